@@ -1,0 +1,183 @@
+// Reports out: contacts, events, each body's contacts, faults and counters. They last until the next
+// abut_begin. Where a call fills an array of structs, `size` is the struct's sizeof and the stride.
+//
+// A pair is *touching* from when it takes an impulse or comes within 5 mm, until it carries none and is
+// beyond 10 mm. A sensor is touching while it overlaps.
+#ifndef ABUT_REPORTS_H
+#define ABUT_REPORTS_H
+
+#include "column.h"
+#include "solver.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Flags for abut_reports.flags.
+enum {
+    ABUT_CONTACT_TOUCHING = 1 << 0,
+    ABUT_CONTACT_SENSOR = 1 << 1,
+    ABUT_CONTACT_OFF = 1 << 2,     // filtered out, or edited off
+    ABUT_CONTACT_ASLEEP = 1 << 3,  // not solved; its impulses are the load that it fell asleep with
+    ABUT_CONTACT_IGNORED = 1 << 4, // a duplicate that lost, or a pair or body that was set aside
+    ABUT_CONTACT_RECYCLED = 1 << 5 // at rest, so its geometry was carried over instead of clipped
+};
+
+enum {
+    ABUT_OVERFLOW_COLOUR = 32, // found no colour, and is solved in rounds of its own
+    ABUT_NO_COLOUR = 33        // not solved
+};
+
+// One report a pair, in the order and orientation submitted; then one for each pair that was kept.
+// Geometry is that of the start of the tick, and can be read from abut_collide on. Fields marked (I) need
+// a finished tick that asked for ABUT_REPORT_IMPULSES. What a manifold lacks reads as 0.
+typedef struct abut_reports {
+    uint32_t size;
+    abut_column index; // integer: which reports to read. Default first, first + 1, ...
+    abut_column flip;  // integer: non-zero reads that report as if A and B had been swapped. Default 0
+
+    abut_output id_a, id_b, row_a, row_b, part_a, part_b; // integers
+    abut_output flags;                                    // integer, ABUT_CONTACT_ flags
+    abut_output colour;                                   // integer: 0 to 31, or one of the two above
+    abut_output word;                                     // integer; see abut_edits
+    abut_output friction, restitution, restitution_threshold, rolling_resistance; // mixed and edited
+
+    abut_output point_count; // integer: at most 2 in 2D and 4 in 3D
+    abut_output normal;      // vector
+    abut_output separation;  // the least of the points'
+
+    abut_output normal_impulse;                       // (I) of all points, over the whole tick
+    abut_output friction_impulse;                     // (I) vector, over the whole tick
+    abut_output twist_impulse;                        // (I) about the normal, over the whole tick; 0 in 2D
+    abut_output rolling_impulse;                      // (I) axial, over the whole tick
+    abut_output last_friction_impulse;                // vector, of the last substep
+    abut_output friction_point;                       // (I) world position
+    abut_output friction_anchor_a, friction_anchor_b; // (I) vectors from the centres of mass to each surface
+
+    // One element a point, for 2 points a report in 2D and 4 in 3D. Point j of report i is at
+    // data + i stride + j point_stride; a stride of 0 means packed points.
+    abut_output point_position;                 // world position, midway between the surfaces
+    abut_output point_anchor_a, point_anchor_b; // vectors from the centres of mass
+    abut_output point_separation;
+    abut_output point_speed;        // (I) along the normal before the solve; negative is approach
+    abut_output point_impulse;      // (I) along the normal, over the whole tick, with the bounce
+    abut_output point_last_impulse; // of the last substep: the next warm start
+    abut_output point_feature;      // integer; ABUT_NO_FEATURE where there is none
+    abut_output point_matched;      // integer: 1 if it continues a point of the last tick
+    uint32_t point_stride;          // bytes; 0 means packed
+    uint32_t reserved;              // 0
+} abut_reports;
+
+typedef enum abut_event_kind {
+    ABUT_BEGIN = 0, // started touching
+    ABUT_END = 1,   // stopped touching, or was removed; its bodies may be gone
+    ABUT_HIT = 2    // took an impulse after approaching faster than abut_tick.hit_speed
+} abut_event_kind;
+
+#define ABUT_NO_INDEX UINT32_C(0xffffffff)
+
+// Sides are as last submitted.
+typedef struct abut_event {
+    uint64_t id_a, id_b;
+    uint32_t part_a, part_b;
+    uint32_t kind;   // an abut_event_kind
+    uint32_t sensor; // 1 if the pair is a sensor
+    uint32_t report; // its index for abut_read_reports, or ABUT_NO_INDEX if the pair was removed
+    float speed;     // of a hit: the fastest approach, positive
+} abut_event;
+
+// A touching contact, as one of its bodies sees it.
+typedef struct abut_body_contact {
+    uint64_t other_id;
+    uint32_t other_row;
+    uint32_t part, other_part;
+    uint32_t report;         // its index for abut_read_reports
+    uint32_t flip;           // 1 if this body is side A of that report
+    uint32_t sensor;         // 1 if the pair is a sensor
+    float normal[3];         // towards this body
+    float separation;        // the least of the points'
+    float normal_impulse;    // over the whole tick
+    float other_velocity[3]; // of the other surface at the contact after the tick, with its belt
+} abut_body_contact;
+
+typedef enum abut_fault_cause {
+    ABUT_FAULT_NONE = 0,
+    ABUT_FAULT_DUPLICATE_ID = 1,
+    ABUT_FAULT_TYPE = 2, // or locks
+    ABUT_FAULT_POSITION = 3,
+    ABUT_FAULT_ROTATION = 4,
+    ABUT_FAULT_VELOCITY = 5,
+    ABUT_FAULT_SPIN = 6,
+    ABUT_FAULT_MASS = 7,
+    ABUT_FAULT_INERTIA = 8,
+    ABUT_FAULT_CENTRE = 9,
+    ABUT_FAULT_FORCE = 10,
+    ABUT_FAULT_TORQUE = 11,
+    ABUT_FAULT_GRAVITY_SCALE = 12,
+    ABUT_FAULT_DAMPING = 13,
+    ABUT_FAULT_MATERIAL = 14,
+    ABUT_FAULT_NORMAL = 15,
+    ABUT_FAULT_POINT = 16 // or its separation or radius
+} abut_fault_cause;
+
+// A body or pair that was set aside. Every other body moves as if it had been left out of the tick.
+typedef struct abut_fault {
+    uint64_t id;    // the body's, or that of the pair's side A
+    uint32_t index; // the body's row, or the pair's place in the order submitted
+    uint32_t pair;  // 1 for a pair, 0 for a body
+    uint32_t cause; // an abut_fault_cause
+    uint32_t reserved;
+} abut_fault;
+
+// Of the latest tick.
+typedef struct abut_counters {
+    uint32_t size;
+    uint32_t backend, lanes; // an abut_backend, never AUTO
+    uint32_t bodies, awake_bodies;
+    uint32_t pairs;   // submitted
+    uint32_t reports; // submitted and kept
+    uint32_t events, faults;
+    uint32_t manifolds;                // contacts that have points, asleep or not
+    uint32_t solved_manifolds;         // those that went through the solver
+    uint32_t clipped, recycled, swept; // pairs by the path they took; `swept` are also `clipped`
+    uint32_t points, matched_points;   // in the manifolds that were made or recycled
+    uint32_t colours;                  // in use
+    uint32_t overflow_manifolds;       // found no colour
+    uint32_t solver_lanes;             // with padding: lane fill is solved_manifolds over this
+    uint32_t groups;                   // of islands, each solved to its end while it is in cache
+    uint64_t bytes, peak_bytes;        // held from the allocator, shapes and the solver itself included
+    // Milliseconds, with ABUT_REPORT_TIMES. The last four split the solve's wall time by work done.
+    float input_ms, table_ms, collide_ms, schedule_ms;
+    float prepare_ms, solve_ms, store_ms, integrate_ms;
+} abut_counters;
+
+ABUT_API abut_status abut_read_counters(const abut_solver *solver, abut_counters *counters);
+
+ABUT_API abut_status abut_read_reports(const abut_solver *solver, uint32_t first, const abut_reports *reports,
+                                       uint32_t count);
+
+// Events come in an order that depends only on kinds, ids and parts: ends, then begins, then hits.
+ABUT_API abut_status abut_read_events(const abut_solver *solver, uint32_t first, abut_event *events,
+                                      uint32_t size, uint32_t count);
+
+// Bodies by row, then pairs.
+ABUT_API abut_status abut_read_faults(const abut_solver *solver, uint32_t first, abut_fault *faults,
+                                      uint32_t size, uint32_t count);
+
+// Writes up to `capacity` of a body's touching contacts, ordered by ids and parts, and gives the number
+// that it has in `count`.
+ABUT_API abut_status abut_read_body_contacts(const abut_solver *solver, uint32_t row,
+                                             abut_body_contact *contacts, uint32_t size, uint32_t capacity,
+                                             uint32_t *count);
+
+// Finds what a body stands on: of its touching solid contacts whose normal has a dot product of at least
+// `min_slope_cosine` with the unit vector `up`, the most level. `standing` is 1 if there is one, else 0.
+// `ground` may be null.
+ABUT_API abut_status abut_find_ground(const abut_solver *solver, uint32_t row, const float *up,
+                                      float min_slope_cosine, abut_body_contact *ground, uint32_t size,
+                                      uint32_t *standing);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

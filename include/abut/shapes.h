@@ -1,0 +1,75 @@
+// What can be done with shapes of either dimension; abut2.h and abut3.h make them. None of these calls
+// needs a tick or changes one.
+#ifndef ABUT_SHAPES_H
+#define ABUT_SHAPES_H
+
+#include "column.h"
+#include "contacts.h"
+#include "solver.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Names an immutable shape in one solver; any number of bodies may share it. 0 is never a shape, and no
+// result depends on a handle's value.
+typedef uint32_t abut_shape;
+
+// Not from the first pair of a tick until abut_collide has run.
+ABUT_API abut_status abut_destroy_shape(abut_solver *solver, abut_shape shape);
+
+typedef struct abut_mass {
+    uint32_t size;
+    float mass;
+    float centre[3];  // in the body's frame
+    float inertia[9]; // about that centre: a 3x3 matrix in 3D, element 0 alone in 2D
+} abut_mass;
+
+// The mass of a body made of `count` shapes. `density` is positive: mass over area in 2D, over volume
+// in 3D. Segments and triangles have none.
+ABUT_API abut_status abut_compute_mass(const abut_solver *solver, const abut_shape *shapes, uint32_t count,
+                                       float density, abut_mass *mass);
+
+// Shapes on moving bodies. Columns are as in abut_bodies.
+typedef struct abut_sweeps {
+    uint32_t size;
+    abut_column shape; // integer. Required
+    abut_column position, rotation, velocity, spin, centre;
+    abut_output lower, upper; // vectors: the corners of each box
+} abut_sweeps;
+
+// Boxes for a broadphase: all that each shape can reach in such a tick (null for the defaults) if
+// nothing strikes it, plus the contact margin. Submit the pairs whose boxes overlap.
+ABUT_API abut_status abut_compute_bounds(const abut_solver *solver, const abut_tick *tick,
+                                         const abut_sweeps *sweeps, uint32_t count);
+
+// The poses of both sides of a batch. Columns are as in abut_bodies.
+typedef struct abut_poses {
+    uint32_t size;
+    abut_column position_a, rotation_a, position_b, rotation_b;
+} abut_poses;
+
+// World manifolds out. The point columns are laid out as in abut_reports.
+typedef struct abut_manifold_outputs {
+    uint32_t size;
+    uint32_t point_stride;
+    abut_output point_count;                   // integer
+    abut_output normal;                        // vector; 0 without points
+    abut_output position, separation, feature; // one a point
+} abut_manifold_outputs;
+
+// Clips pairs of shapes, one pair a lane, and keeps the points whose separation is at most `margin`
+// (0 to 1e6 m). `shape_a` and `shape_b` are integer columns. Two segments or two triangles never meet.
+ABUT_API abut_status abut_clip(const abut_solver *solver, const abut_poses *poses, const abut_column *shape_a,
+                               const abut_column *shape_b, float margin, const abut_manifold_outputs *out,
+                               uint32_t count);
+
+// Turns local manifolds into world manifolds, one a lane.
+ABUT_API abut_status abut_transform(const abut_solver *solver, const abut_poses *poses,
+                                    const abut_local_manifolds *manifolds, const abut_manifold_outputs *out,
+                                    uint32_t count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

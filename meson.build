@@ -1,0 +1,28 @@
+project('abut', 'c',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'warning_level=2', 'default_library=both'],
+)
+
+cc = meson.get_compiler('c')
+math_dep = cc.find_library('m', required: false)
+public_include = include_directories('include')
+
+# Fused multiply-adds round differently, and only some CPUs have them.
+exact_args = cc.get_supported_arguments('-ffp-contract=off', '-fno-math-errno')
+add_project_arguments(exact_args, language: 'c')
+
+subdir('simd')
+subdir('src')
+
+# A subproject builds only the library, unless its parent asks for more.
+wanted = {}
+foreach part : ['tools', 'tests', 'examples', 'benchmarks']
+  wanted += {part: get_option(part).disable_auto_if(meson.is_subproject())}
+endforeach
+
+subdir('tools')
+subdir('examples')
+subdir('tests')
+subdir('bench')

@@ -1,0 +1,45 @@
+// Sine and cosine from arithmetic alone, since libm's differ between platforms.
+#ifndef ABUT_SIMD_TRIG_H
+#define ABUT_SIMD_TRIG_H
+
+#include "vec2.h"
+#include "vec3.h"
+
+// (cos, sin) of half an angle, both negated if the angle holds an odd number of whole turns.
+INLINE wide_vec2 wide_half_turn(wide angle)
+{
+    // Adding and removing 1.5 * 2^23 rounds to a whole number.
+    const wide rounder = wide_splat(12582912.0f);
+    const wide turns = wide_sub(wide_add(wide_times(0.15915494f, angle), rounder), rounder);
+    const wide reduced = wide_sub_mul(wide_times(0.5f, angle), turns, wide_splat(3.14159265f));
+    const wide x = wide_clamp(reduced, wide_splat(-1.6f), wide_splat(1.6f));
+    const wide square = wide_mul(x, x);
+    // Taylor's series, from the highest term down: within 1e-7 on this range.
+    static const float sine_terms[] = {1.0f / 362880, -1.0f / 5040, 1.0f / 120, -1.0f / 6, 1};
+    static const float cosine_terms[] = {1.0f / 40320, -1.0f / 720, 1.0f / 24, -0.5f, 1};
+    wide sine = wide_splat(-1.0f / 39916800);
+    wide cosine = wide_add(wide_splat(-1.0f / 3628800), wide_times(1.0f / 479001600, square));
+    UNROLL
+    for (size_t i = 0; i < 5; i++) {
+        sine = wide_add_mul(wide_splat(sine_terms[i]), sine, square);
+        cosine = wide_add_mul(wide_splat(cosine_terms[i]), cosine, square);
+    }
+    return (wide_vec2){cosine, wide_mul(sine, x)};
+}
+
+// The rotation of the plane by an angle.
+INLINE wide_vec2 wide_turn2(wide angle)
+{
+    const wide_vec2 half = wide_half_turn(angle);
+    return wide_rotate2(half, half);
+}
+
+// The quaternion of a rotation vector.
+INLINE wide_quad wide_turn3(wide_vec3 turn)
+{
+    const wide angle = wide_length3(turn);
+    const wide_vec2 half = wide_half_turn(angle);
+    return wide_join3(wide_scale3(wide_div_or_zero(half.y, angle), turn), half.x);
+}
+
+#endif

@@ -1,0 +1,32 @@
+// Clipping in 3D: the manifolds of a bundle of shape pairs, one pair a lane.
+#ifndef ABUT_3D_CLIP_H
+#define ABUT_3D_CLIP_H
+
+#include "core/clip.h"
+#include "core/shape.h"
+#include "vec3.h"
+
+// In the frame of A's shape. Points come first; the rest have separation NO_POINT.
+// Every value is finite, in the slots that are not used too.
+typedef struct wide_manifold3 {
+    wide_vec3 normal;   // of length 1, from A to B
+    wide_vec3 point[4]; // midway between the surfaces
+    wide separation[4];
+    wide_word feature[4];
+    wide gap; // without points: the shapes can move this far, or more, before they collide
+} wide_manifold3;
+
+// Every lane of a side holds a shape of the same kind, and A's kind is not below B's.
+typedef struct wide_pair3 {
+    const shape *a[LANES], *b[LANES];
+    wide_pose3 b_in_a; // from the frame of B's shape to that of A's
+    wide margin;       // points up to this separation are kept
+    wide_vec3 tie;     // the normal of two spheres whose centres coincide
+    float slop;        // 5 mm in world units; every tolerance is a multiple of it
+} wide_pair3;
+
+// Shapes whose distance is within the margin get at least one point, and the least separation is never
+// more than that distance.
+void KERNEL(abut3_clip)(const wide_pair3 *pair, wide_manifold3 *manifold);
+
+#endif

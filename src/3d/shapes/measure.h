@@ -1,0 +1,12 @@
+// The mass and bounds of a 3D shape.
+#ifndef ABUT_3D_MEASURE_H
+#define ABUT_3D_MEASURE_H
+
+#include "core/shape.h"
+
+shape_mass abut3_shape_mass(const shape *shape);
+
+// The shape's box, from its body's origin, when the body has this unit rotation.
+void abut3_shape_bounds(const shape *shape, const float *rotation, float *lower, float *upper);
+
+#endif

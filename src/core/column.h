@@ -1,0 +1,91 @@
+// Reading and writing the caller's columns and descriptors.
+#ifndef ABUT_CORE_COLUMN_H
+#define ABUT_CORE_COLUMN_H
+
+#include "abut/column.h"
+#include "abut/solver.h"
+
+#include <stdbool.h>
+
+// What a column holds, which decides the format flags that it may have.
+typedef enum column_kind {
+    COLUMN_NUMBER, // also vectors and axial values
+    COLUMN_INTEGER,
+    COLUMN_BODY,
+    COLUMN_ROTATION,
+    COLUMN_MASS,
+    COLUMN_INERTIA,
+    COLUMN_WORLD_POINT
+} column_kind;
+
+typedef enum column_use {
+    OPTIONAL_INPUT,
+    REQUIRED_INPUT,
+    OUTPUT
+} column_use;
+
+// One column of a descriptor.
+typedef struct column_rule {
+    const char *name;
+    uint16_t offset;
+    uint8_t kind; // a column_kind
+    uint8_t use;  // a column_use
+} column_rule;
+
+#define RULE(type, field, kind, use)             \
+    {                                            \
+#field, offsetof(type, field), kind, use \
+    }
+
+// A public struct that starts with its size.
+typedef struct descriptor_type {
+    const char *name;
+    uint32_t size;
+    const column_rule *rules; // ended by one with no name; may be null
+} descriptor_type;
+
+// Copies a descriptor and checks its size and columns. With `count` 0 no column is required.
+abut_status abut_take_descriptor(const abut_solver *solver, const descriptor_type *type, const void *given,
+                                 void *copy, uint32_t count);
+
+// Checks the size that the caller gives for a struct whose first version had `least` bytes.
+abut_status abut_check_size(const abut_solver *solver, const char *name, uint32_t size, size_t least);
+
+// Writes a struct to one of `size` bytes: as much as fits, and zeros for what this version lacks.
+void abut_give_struct(void *to, uint32_t size, const void *from, size_t from_size);
+
+// Checks a column that is required and not part of a descriptor.
+abut_status abut_check_column(const abut_solver *solver, const char *name, const abut_column *column,
+                              column_kind kind);
+
+// A run of elements in a column, and their layout on Abut's side.
+typedef struct span {
+    uint32_t first, count;
+    uint32_t components; // of an element
+    uint32_t stride;     // values from one element to the next in Abut's array
+} span;
+
+// `count` packed elements.
+static inline span packed(uint32_t first, uint32_t count, uint32_t components)
+{
+    return (span){first, count, components, components};
+}
+
+// Each reads a checked column. A null column reads as `fallback`, in every component.
+void abut_read_floats(const abut_column *column, span span, float fallback, float *to);
+void abut_read_doubles(const abut_column *column, span span, double *to);
+void abut_read_wide_integers(const abut_column *column, span span, uint64_t *to);
+// False if a value needs more than 32 bits; it then reads as UINT32_MAX.
+bool abut_read_integers(const abut_column *column, span span, uint32_t fallback, uint32_t *to);
+
+// Each writes a checked output; a null one is skipped.
+void abut_write_floats(const abut_output *output, span span, const float *from);
+void abut_write_doubles(const abut_output *output, span span, const double *from);
+void abut_write_wide_integers(const abut_output *output, span span, const uint64_t *from);
+void abut_write_integers(const abut_output *output, span span, const uint32_t *from);
+
+// Bytes of one component in a column of this format.
+uint32_t abut_number_bytes(uint32_t format);
+uint32_t abut_integer_bytes(uint32_t format);
+
+#endif
