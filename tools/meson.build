@@ -1,0 +1,20 @@
+tools_include = include_directories('.')
+
+# Needs only the library and libc, so tests on every target can use it.
+world_lib = static_library('world',
+  'world/array.c', 'world/scene.c',
+  dependencies: abut_dep,
+  build_by_default: false,
+)
+world_dep = declare_dependency(include_directories: tools_include, link_with: world_lib, dependencies: abut_dep)
+
+# Not found, where the target has no threads.
+pool_dep = dependency('', required: false)
+if cc.has_header('pthread.h') and host_machine.cpu_family() != 'wasm32'
+  pool_needs = [abut_dep, dependency('threads')]
+  pool_lib = static_library('pool', 'pool/pool.c', dependencies: pool_needs, build_by_default: false)
+  pool_dep = declare_dependency(include_directories: tools_include, link_with: pool_lib, dependencies: pool_needs)
+endif
+
+# Not found, without jansson.
+scene_reader_dep = dependency('', required: false)

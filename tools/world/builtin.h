@@ -1,0 +1,39 @@
+// The built-in scenes. They use integer random numbers and no libm trigonometry, so they have the same
+// bits on every platform. Body 0 is the ground or the drum. Free each with scene_free.
+#ifndef ABUT_TOOLS_BUILTIN_H
+#define ABUT_TOOLS_BUILTIN_H
+
+#include "scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct builtin {
+    const char *name, *summary;
+    scene (*make)(uint32_t dimension, uint32_t size);
+    uint32_t dimension, size;
+} builtin;
+
+// Null past the last one.
+const builtin *builtin_at(uint32_t index);
+
+// Null if no scene has that name.
+const builtin *builtin_find(const char *name);
+
+scene builtin_make(const builtin *entry);
+
+// The same families at any size.
+scene builtin_pyramid(uint32_t dimension, uint32_t base);   // the last body is the top
+scene builtin_field(uint32_t dimension, uint32_t pyramids); // each of base 10
+scene builtin_tray(uint32_t dimension, uint32_t boxes);     // body 1 is the tray
+scene builtin_tumbler(uint32_t dimension, uint32_t bodies); // at most the built-in scene's number
+scene builtin_rain(uint32_t dimension, uint32_t bodies);
+
+// The inside of a drum reaches this far from its body's origin, along each of its axes.
+float builtin_drum_half_width(uint32_t dimension);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,84 @@
+// A world plays the user's engine: it owns the body arrays and a broadphase, and runs a scene through the
+// library's public API. A body's id is its index in the scene. Running out of memory for the world's own
+// arrays ends the program with a message.
+//
+//     scene_error error;
+//     world *run = world_create(&stack, NULL, &error);
+//     while (world_ticks(run) < stack.ticks && world_tick(run, 0) == ABUT_OK)
+//         printf("%g\n", world_read_body(run, 1).position[1]);
+//     world_destroy(run);
+#ifndef ABUT_TOOLS_WORLD_H
+#define ABUT_TOOLS_WORLD_H
+
+#include "scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct world world;
+
+// In 2D: z is 0, `rotation` starts with (cos, sin), and the spin is about z.
+typedef struct world_body {
+    double position[3];
+    float rotation[4];
+    float velocity[3], spin[3];
+    uint32_t row; // in the latest tick
+    bool asleep;
+    bool removed; // then all else is 0
+} world_body;
+
+// A manifold of the latest tick. Impulses are on B, and are 0 unless the tick asked for them.
+typedef struct world_contact {
+    uint32_t a, b; // ids
+    uint32_t part_a, part_b;
+    uint32_t report; // its index for abut_read_reports
+    uint32_t flags, colour, point_count;
+    float normal[3], separation;
+    float normal_impulse, friction_impulse[3];
+} world_contact;
+
+// `stage` must outlive the world. `options` may be null; its length unit is replaced by the scene's.
+// On failure gives null, and `error` names the body and the shape.
+world *world_create(const scene *stage, const abut_options *options, scene_error *error);
+void world_destroy(world *run);
+
+// One tick: world_find_pairs, then world_run_stage. After any status but ABUT_OK, abut_error says why.
+abut_status world_tick(world *run, uint32_t reports);
+
+// The engine's half of a tick: applies the actions that are due, and runs the broadphase.
+abut_status world_find_pairs(world *run);
+
+// The library's half: world_submit, abut_solve and world_collect. `reports` are ABUT_REPORT_ flags.
+abut_status world_run_stage(world *run, uint32_t reports);
+
+// For a caller that edits contacts or runs the stages itself, between these two.
+abut_status world_submit(world *run, uint32_t reports); // begins the tick, and adds bodies and pairs
+abut_status world_collect(world *run);                  // reads the bodies back, and counts the tick
+
+// Applies an action now, between ticks, whatever its `tick`.
+abut_status world_act(world *run, const scene_action *action);
+
+abut_solver *world_solver(const world *run);
+abut_tick *world_settings(world *run); // may be changed between ticks
+uint32_t world_ticks(const world *run);
+abut_counters world_counters(const world *run);
+
+world_body world_read_body(const world *run, uint32_t id);
+
+// The mass, centre and inertia that the solver is given; all 0 unless the body is dynamic.
+abut_mass world_read_mass(const world *run, uint32_t id);
+
+// How many parts a body has: one a shape, segment or triangle. `shapes` points to their handles.
+uint32_t world_read_parts(const world *run, uint32_t id, const abut_shape **shapes);
+
+// Every contact that has points and is not off or ignored. The array lasts until the next such call.
+abut_status world_read_contacts(world *run, const world_contact **contacts, uint32_t *count);
+
+// Of the bits of every pose and velocity.
+uint64_t world_hash(const world *run);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
