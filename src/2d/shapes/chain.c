@@ -1,0 +1,121 @@
+// Chains: one-sided segments, each of which knows how the chain bends at its ends.
+#include "build.h"
+#include "core/error.h"
+#include "core/memory.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdbool.h>
+#include <string.h>
+
+// Neighbours overlap by this many metres, so that rounding opens no crack between them.
+#define JOINT_OVERLAP 2e-4
+// A concave joint that bends by less than this sine is flat.
+#define FLAT_SINE 1e-3
+
+typedef struct chain {
+    const abut_column *points;
+    uint32_t point_count, segment_count;
+    bool loop;
+} chain;
+
+static point2 chain_point(const chain *chain, uint32_t index)
+{
+    return abut2_point_at(chain->points, index % chain->point_count);
+}
+
+static abut_status check_segments(const builder *builder, const chain *chain)
+{
+    const double least = LEAST_WIDTH * builder->metre;
+    for (uint32_t i = 0; i < chain->segment_count; i++) {
+        const uint32_t next = (i + 1) % chain->point_count;
+        if (point_distance(chain_point(chain, i), chain_point(chain, next)) < least)
+            return abut_fail(builder->solver, ABUT_BAD_ARGUMENT,
+                             "chain: point %" PRIu32 " repeats point %" PRIu32 " (within %.3g)%s", next, i,
+                             least, next ? "" : "; a loop closes by itself");
+    }
+    return ABUT_OK;
+}
+
+// `onward` runs from the joint to the neighbour's far end, and `outward` along the segment to the joint.
+static void join(joint2 *joint, point2 normal, point2 outward, point2 onward, point2 neighbour_normal)
+{
+    const double rise = point_dot(onward, normal), run = point_dot(onward, outward) / point_length(outward);
+    const bool convex = rise < 0 || (rise == 0 && run < 0);
+    point_store(joint->limit, convex ? neighbour_normal : normal);
+    if (rise > FLAT_SINE * run && run > 0)
+        joint->overhang += (float)run;
+}
+
+static void fill_segment(const builder *builder, const chain *chain, uint32_t index, shape2 *made)
+{
+    const point2 ends[2] = {chain_point(chain, index), chain_point(chain, index + 1)};
+    const outline2 outline = abut2_outline_through(ends, 2, 0);
+    abut2_fill_shape(made, SHAPE2_CHAIN, &outline);
+
+    const point2 normal = point_of(made->corners[CHAIN_FRONT].normal), along = point_sub(ends[1], ends[0]);
+    const double rounding = 4 * FLT_EPSILON * made->base.reach;
+    joint2 *joints = made->chain.joints;
+    for (uint32_t end = 0; end < 2; end++) {
+        point_store(joints[end].limit, point_scale(-1, normal));
+        joints[end].overhang = (float)(JOINT_OVERLAP * builder->metre + rounding);
+    }
+    if (chain->loop || index > 0) {
+        const point2 before = chain_point(chain, index + chain->point_count - 1);
+        join(&joints[0], normal, point_scale(-1, along), point_sub(before, ends[0]),
+             normal_between(ends[0], before));
+    }
+    if (chain->loop || index + 1 < chain->segment_count) {
+        const point2 after = chain_point(chain, index + 2);
+        join(&joints[1], normal, along, point_sub(after, ends[1]), normal_between(after, ends[1]));
+    }
+}
+
+// Stores every segment, or none.
+static abut_status store_segments(const builder *builder, const chain *chain, abut_shape *handles)
+{
+    for (uint32_t i = 0; i < chain->segment_count; i++) {
+        shape2 made;
+        fill_segment(builder, chain, i, &made);
+        const abut_status status = abut2_store_shape(builder, &made, &handles[i]);
+        if (status < ABUT_OK) {
+            while (i > 0)
+                abut_destroy_shape(builder->solver, handles[--i]);
+            return status;
+        }
+    }
+    return ABUT_OK;
+}
+
+static abut_status make_chain(abut_solver *solver, const abut_column *points, uint32_t count, uint32_t loop,
+                              abut_shape *shapes)
+{
+    builder builder;
+    TRY(abut2_start_building(&builder, solver, "chain", shapes));
+    if (loop > 1)
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "chain: loop is %" PRIu32 ", and must be 0 or 1", loop);
+    if (count > ABUT_MAX_SHAPES + 1 - loop)
+        return abut_fail(solver, ABUT_OVER_LIMIT, "chain: %" PRIu32 " points make more than %d shapes", count,
+                         ABUT_MAX_SHAPES);
+    TRY(abut2_check_points(&builder, points, count, 2 + loop));
+    const chain chain = {points, count, count - 1 + loop, loop == 1};
+    TRY(check_segments(&builder, &chain));
+
+    // The caller's array is written only once nothing can fail.
+    const size_t bytes = chain.segment_count * sizeof *shapes;
+    abut_shape *handles = abut_allocate(solver, bytes);
+    if (!handles)
+        return ABUT_OUT_OF_MEMORY;
+    const abut_status status = store_segments(&builder, &chain, handles);
+    if (status == ABUT_OK)
+        memcpy(shapes, handles, bytes);
+    abut_release(solver, handles, bytes);
+    return status;
+}
+
+abut_status abut2_create_chain(abut_solver *solver, const abut_column *points, uint32_t count, uint32_t loop,
+                               abut_shape *shapes)
+{
+    const float_mode mode = abut_enter_float_mode();
+    return leave_with(mode, make_chain(solver, points, count, loop, shapes));
+}
