@@ -12,6 +12,9 @@
 #if FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16
 #error "Abut needs floats evaluated as floats: on 32-bit x86 use -msse2 -mfpmath=sse"
 #endif
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "Abut's columns and snapshots are little-endian"
+#endif
 
 #if defined(__GNUC__)
 #if defined(__OPTIMIZE__)

@@ -53,7 +53,7 @@ typedef enum abut_backend {
 typedef struct abut_solver abut_solver;
 typedef struct abut_work abut_work;
 
-// Returns `bytes` bytes aligned to `alignment` (at most 64), or null. Never called from a task.
+// Returns `bytes` bytes aligned to `alignment` (at most 64), or null. Never called twice at once.
 typedef void *(*abut_allocate_fn)(void *user, size_t bytes, size_t alignment);
 typedef void (*abut_release_fn)(void *user, void *memory, size_t bytes);
 

@@ -2,10 +2,8 @@
 #ifndef ABUT_CORE_CLIP_H
 #define ABUT_CORE_CLIP_H
 
+#include "dimension.h"
 #include "wide.h"
-
-// The separation of a point that a manifold does not have.
-#define NO_POINT 1e15f
 
 INLINE wide_mask wide_is_point(wide separation) { return wide_less(separation, wide_splat(NO_POINT)); }
 

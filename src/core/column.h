@@ -6,10 +6,13 @@
 #include "abut/solver.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 // What a column holds, which decides the format flags that it may have.
 typedef enum column_kind {
-    COLUMN_NUMBER, // also vectors and axial values
+    COLUMN_NUMBER,
+    COLUMN_VECTOR,
+    COLUMN_AXIAL,
     COLUMN_INTEGER,
     COLUMN_BODY,
     COLUMN_ROTATION,
@@ -83,6 +86,26 @@ void abut_write_floats(const abut_output *output, span span, const float *from);
 void abut_write_doubles(const abut_output *output, span span, const double *from);
 void abut_write_wide_integers(const abut_output *output, span span, const uint64_t *from);
 void abut_write_integers(const abut_output *output, span span, const uint32_t *from);
+
+// Where one point of every element is, in a column that holds several points an element.
+typedef struct point_place {
+    uint32_t point, max_points, point_stride;
+} point_place;
+
+// That point's own column. `arrays` is room for the pointers of a split one.
+abut_column abut_point_column(const abut_column *column, point_place place, uint32_t components, uint32_t bytes, const uint8_t *arrays[3]);
+// Each writes that point of a span of elements.
+void abut_write_point_floats(const abut_output *output, point_place place, span span, const float *from);
+void abut_write_point_doubles(const abut_output *output, point_place place, span span, const double *from);
+void abut_write_point_integers(const abut_output *output, point_place place, span span, const uint32_t *from);
+
+// One of the pointers of a split column.
+static inline const uint8_t *split_array(const void *data, uint32_t component)
+{
+    const uint8_t *array = NULL;
+    memcpy(&array, (const uint8_t *)data + component * sizeof array, sizeof array);
+    return array;
+}
 
 // Bytes of one component in a column of this format.
 uint32_t abut_number_bytes(uint32_t format);

@@ -22,7 +22,7 @@ void abut_release(abut_solver *solver, void *memory, size_t bytes);
 
 // Makes room for `count` items and keeps the old ones; new room is zeroed.
 #define RESERVE(solver, array, count)                         \
-    ((size_t)(count) <= (array).bytes / sizeof *(array).items \
+    ((uint64_t)(count) <= (array).bytes / sizeof *(array).items \
          ? ABUT_OK                                            \
          : abut_grow(solver, &(array).items, &(array).bytes, count, sizeof *(array).items))
 #define RELEASE(solver, array) abut_release_array(solver, &(array).items, &(array).bytes)

@@ -36,6 +36,9 @@ float abut_length_unit(const abut_solver *solver);
 // Copies `bytes` of a shape into the table. They hold no pointers, and their padding is zeroed.
 abut_status abut_store_shape(abut_solver *solver, const shape *made, size_t bytes, abut_shape *handle);
 
+// Frees a shape, at any point of a tick: for undoing a call that failed half way.
+void abut_drop_shape(abut_solver *solver, abut_shape handle);
+
 // Null for a handle that names no shape.
 const shape *abut_find_shape(const abut_solver *solver, abut_shape handle);
 

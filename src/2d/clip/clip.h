@@ -13,7 +13,7 @@ typedef struct wide_manifold2 {
     wide_vec2 point[2]; // midway between the surfaces
     wide separation[2];
     wide_word feature[2];
-    wide gap; // without points: the shapes can move this far, or more, before they collide
+    wide gap; // without points: at most the distance, measured along a normal that separates the shapes
 } wide_manifold2;
 
 // Every lane of a side holds a shape of the same kind, and A's kind is not below B's.

@@ -13,7 +13,7 @@ typedef struct wide_manifold3 {
     wide_vec3 point[4]; // midway between the surfaces
     wide separation[4];
     wide_word feature[4];
-    wide gap; // without points: the shapes can move this far, or more, before they collide
+    wide gap; // without points: at most the distance, measured along a normal that separates the shapes
 } wide_manifold3;
 
 // Every lane of a side holds a shape of the same kind, and A's kind is not below B's.

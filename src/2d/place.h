@@ -1,0 +1,68 @@
+// A 2D manifold in the world's axes, from any of the three doors.
+#ifndef ABUT_2D_PLACE_H
+#define ABUT_2D_PLACE_H
+
+#include "clip/clip.h"
+#include "core/gather.h"
+#include "record.h"
+
+typedef struct wide_placed2 {
+    wide_vec2 normal;
+    wide_vec2 base_a, base_b; // the first point, from each centre of mass
+    wide_vec2 span;           // to the second point, or 0
+    wide separation[2];
+    wide_word feature[2];
+    wide gap;
+} wide_placed2;
+
+// Where two shapes are.
+typedef struct wide_poses2 {
+    wide_vec2 rotation_a, rotation_b;
+    wide_vec2 arm_a, arm_b; // each shape's centre, from its body's centre of mass
+    wide_vec2 between;      // from A's shape's centre to B's
+} wide_poses2;
+
+// transform.c
+wide_poses2 KERNEL(abut2_pose_shapes)(const pair_lanes *lanes, const float *frames);
+void KERNEL(abut2_clip_posed)(const pair_lanes *lanes, const wide_poses2 *poses, const wide *margin, float slop, wide_placed2 *placed);
+void KERNEL(abut2_transform)(const pair_lanes *lanes, const float *frames, wide_placed2 *placed);
+
+// From the kernel's order of sides to the contact's.
+INLINE wide_placed2 unswap2(const wide_placed2 *placed, wide_mask swapped)
+{
+    wide_placed2 result = *placed;
+    result.normal = wide_select2(swapped, wide_neg2(placed->normal), placed->normal);
+    result.base_a = wide_select2(swapped, placed->base_b, placed->base_a);
+    result.base_b = wide_select2(swapped, placed->base_a, placed->base_b);
+    for (size_t i = 0; i < 2; i++)
+        result.feature[i] = word_select(swapped, flip_feature(placed->feature[i]), placed->feature[i]);
+    return result;
+}
+
+INLINE wide_placed2 get_placed2(const lane_records *records)
+{
+    const wide_quad front = get(records, AT2(normal)), bases = get(records, AT2(base_a)), rest = get(records, AT2(span));
+    return (wide_placed2){wide_first2(front), wide_first2(bases), wide_last2(bases), wide_first2(rest), {front.z, front.w}, {word_of_bits(rest.z), word_of_bits(rest.w)}, wide_zero()};
+}
+
+INLINE void put_placed2(const lane_records *records, const wide_placed2 *placed)
+{
+    put(records, AT2(normal), (wide_quad){placed->normal.x, placed->normal.y, placed->separation[0], placed->separation[1]});
+    put(records, AT2(base_a), wide_join2(placed->base_a, placed->base_b));
+    put(records, AT2(span), (wide_quad){placed->span.x, placed->span.y, wide_of_bits(placed->feature[0]), wide_of_bits(placed->feature[1])});
+}
+
+// The motion of B's base against A's, for motion records of the two bodies.
+INLINE wide_vec2 relative_motion2(const wide_placed2 *placed, wide_quad a, wide_quad b)
+{
+    return wide_sub2(wide_add_scaled2(wide_first2(b), b.z, wide_left2(placed->base_b)), wide_add_scaled2(wide_first2(a), a.z, wide_left2(placed->base_a)));
+}
+
+// How much that motion, and the relative turn, open each point.
+INLINE void opening2(const wide_placed2 *placed, wide_vec2 motion, wide turn, wide opening[2])
+{
+    opening[0] = wide_dot2(motion, placed->normal);
+    opening[1] = wide_add_mul(opening[0], turn, wide_cross2(placed->span, placed->normal));
+}
+
+#endif

@@ -1,0 +1,3 @@
+#include "kernels.h"
+
+const kernels KERNEL(abut3_kernels) = {.lanes = LANES, .place = KERNEL(abut3_place)};

@@ -1,0 +1,110 @@
+// A 3D manifold in the world's axes, from any of the three doors.
+#ifndef ABUT_3D_PLACE_H
+#define ABUT_3D_PLACE_H
+
+#include "clip/clip.h"
+#include "core/gather.h"
+#include "record.h"
+
+typedef struct wide_placed3 {
+    wide_vec3 normal;
+    wide_vec3 base_a, base_b; // the first point, from each centre of mass
+    wide_vec3 offset[4];      // from the first point; 0 for that one, and where there is no point
+    wide separation[4];
+    wide_word feature[4];
+    wide gap;
+} wide_placed3;
+
+// Where two shapes are.
+typedef struct wide_poses3 {
+    wide_quad rotation_a, rotation_b; // of the shapes' frames
+    wide_vec3 arm_a, arm_b;           // each shape's centre, from its body's centre of mass
+    wide_vec3 between;                // from A's shape's centre to B's
+} wide_poses3;
+
+// A motion record.
+typedef struct wide_motion3 {
+    wide_vec3 linear, angular;
+} wide_motion3;
+
+// transform.c
+void KERNEL(abut3_pose_shapes)(const pair_lanes *lanes, const float *frames, wide_poses3 *poses);
+void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses, const wide *margin, float slop, wide_placed3 *placed);
+void KERNEL(abut3_transform)(const pair_lanes *lanes, const float *frames, wide_placed3 *placed);
+
+INLINE wide_motion3 gather_motion3(const float *records, const uint32_t index[LANES], size_t stride)
+{
+    return (wide_motion3){wide_first3(wide_gather(records, index, stride)), wide_first3(wide_gather(records + 4, index, stride))};
+}
+
+// From the kernel's order of sides to the contact's.
+INLINE void unswap3(wide_placed3 *placed, wide_mask swapped)
+{
+    const wide_vec3 base_a = placed->base_a;
+    placed->normal = wide_select3(swapped, wide_neg3(placed->normal), placed->normal);
+    placed->base_a = wide_select3(swapped, placed->base_b, base_a);
+    placed->base_b = wide_select3(swapped, base_a, placed->base_b);
+    for (size_t i = 0; i < 4; i++)
+        placed->feature[i] = word_select(swapped, flip_feature(placed->feature[i]), placed->feature[i]);
+}
+
+INLINE void get_four(const lane_records *records, size_t offset, wide values[4])
+{
+    const wide_quad quad = get(records, offset);
+    values[0] = quad.x;
+    values[1] = quad.y;
+    values[2] = quad.z;
+    values[3] = quad.w;
+}
+
+INLINE wide_quad quad_of(const wide values[4]) { return (wide_quad){values[0], values[1], values[2], values[3]}; }
+
+// Gives both swings too, which share the bases' quads. With `points` 1 the other points are not read.
+INLINE void get_placed3(const lane_records *records, size_t points, wide_placed3 *placed, wide swing[2])
+{
+    const wide_quad front = get(records, AT3(normal)), a = get(records, AT3(base_a)), b = get(records, AT3(base_b));
+    placed->normal = wide_first3(front);
+    placed->base_a = wide_first3(a);
+    placed->base_b = wide_first3(b);
+    placed->offset[0] = wide_zero3();
+    placed->feature[0] = word_of_bits(front.w);
+    get_four(records, AT3(separation), placed->separation);
+    UNROLL
+    for (size_t i = 1; i < 4; i++) {
+        const wide_quad point = i < points ? get(records, AT3(others) + 4 * (i - 1)) : wide_join3(wide_zero3(), wide_zero());
+        placed->offset[i] = wide_first3(point);
+        placed->feature[i] = word_of_bits(point.w);
+    }
+    swing[0] = a.w;
+    swing[1] = b.w;
+}
+
+INLINE void put_placed3(const lane_records *records, const wide_placed3 *placed, wide swing_a, wide swing_b)
+{
+    put(records, AT3(normal), wide_join3(placed->normal, wide_of_bits(placed->feature[0])));
+    put(records, AT3(separation), quad_of(placed->separation));
+    put(records, AT3(base_a), wide_join3(placed->base_a, swing_a));
+    put(records, AT3(base_b), wide_join3(placed->base_b, swing_b));
+    for (size_t i = 1; i < 4; i++)
+        put(records, AT3(others) + 4 * (i - 1), wide_join3(placed->offset[i], wide_of_bits(placed->feature[i])));
+}
+
+INLINE wide_vec3 motion_at3(wide_motion3 motion, wide_vec3 anchor) { return wide_add3(motion.linear, wide_cross3(motion.angular, anchor)); }
+
+// The motion of B's base against A's.
+INLINE wide_vec3 relative_motion3(const wide_placed3 *placed, wide_motion3 a, wide_motion3 b)
+{
+    return wide_sub3(motion_at3(b, placed->base_b), motion_at3(a, placed->base_a));
+}
+
+// How much that motion, and the relative turn, open each point.
+INLINE void opening3(const wide_placed3 *placed, wide_vec3 motion, wide_vec3 turn, wide opening[4])
+{
+    const wide_vec3 slope = wide_cross3(placed->normal, turn);
+    opening[0] = wide_dot3(motion, placed->normal);
+    UNROLL
+    for (size_t i = 1; i < 4; i++)
+        opening[i] = wide_add(opening[0], wide_dot3(slope, placed->offset[i]));
+}
+
+#endif

@@ -1,0 +1,54 @@
+// The collide stage: which contacts get a new manifold, and the bundles that they are made in.
+#ifndef ABUT_CORE_COLLIDE_H
+#define ABUT_CORE_COLLIDE_H
+
+#include "memory.h"
+#include "pairs.h"
+
+// A bundle of pairs of one kind, with the side that the kernel wants first in front.
+typedef struct pair_lanes {
+    uint32_t count;   // the other lanes repeat the first
+    uint32_t swapped; // a bit for each lane whose first side is the contact's B
+    uint32_t slot[MAX_LANES];
+    uint32_t row[2][MAX_LANES];
+    const shape *shape[2][MAX_LANES];
+    const given_manifold *given[MAX_LANES]; // null with shapes
+    float high[3][MAX_LANES], low[3][MAX_LANES]; // from the first origin to the second, as a sum
+} pair_lanes;
+
+// How a strike is expected to change a body's velocity within the tick.
+typedef struct kick {
+    float velocity[3];
+    float time;
+} kick;
+
+typedef struct kicks {
+    ARRAY(kick) kick;
+    ARRAY(uint32_t) round; // by row: when it was found, or 0
+    bool in_use;           // sweeps follow the kicked paths
+} kicks;
+
+// lanes.c
+void abut_put_shapes(pair_lanes *lanes, uint32_t slot, const uint32_t row[2], const shape *a, const shape *b);
+void abut_put_given(pair_lanes *lanes, uint32_t slot, const uint32_t row[2], const given_manifold *given);
+// Pads the bundle, and fills in `high` and `low` from the rows' positions.
+void abut_close_lanes(pair_lanes *lanes, uint32_t width, const double *position, uint32_t axes);
+
+enum {
+    SHAPE_PAIR_KINDS = MAX_SHAPE_KINDS * (MAX_SHAPE_KINDS + 1) / 2
+};
+
+static inline uint32_t pair_kind(const shape *a, const shape *b)
+{
+    const uint32_t high = a->kind > b->kind ? a->kind : b->kind, low = a->kind + b->kind - high;
+    return high * (high + 1) / 2 + low;
+}
+
+// collide.c
+void abut_collide_contacts(abut_solver *solver);
+void abut_sweep_contacts(abut_solver *solver, const uint32_t *slots, uint32_t count);
+
+// strikes.c: sweeps the pairs of struck bodies again, along the paths that they will take.
+abut_status abut_follow_strikes(abut_solver *solver);
+
+#endif

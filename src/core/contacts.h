@@ -1,0 +1,121 @@
+// The contacts that last from tick to tick, by slot. Side A has the lower id. Slot 0 is an empty contact,
+// for padding lanes to read.
+#ifndef ABUT_CORE_CONTACTS_H
+#define ABUT_CORE_CONTACTS_H
+
+#include "pairs.h"
+
+enum {
+    CONTACT_LIVE = 1 << 0,
+    CONTACT_FLIPPED = 1 << 1, // the caller's A is this B
+    CONTACT_KEPT = 1 << 2,    // left out of this tick's list
+    CONTACT_GIVEN = 1 << 3,   // its manifold comes from the caller
+    CONTACT_STALE = 1 << 4,   // must be clipped again
+
+    CONTACT_FILTERED = 1 << 5, // not even clipped
+    CONTACT_OFF = 1 << 6,
+    CONTACT_SENSOR = 1 << 7,
+    CONTACT_BOUNCY = 1 << 8,
+    CONTACT_SPECIAL = 1 << 9,    // has contact_extras, and takes the rare kernel
+    CONTACT_RESTATED = 1 << 10, // its material or shapes were written since its sleep was last checked
+    CONTACT_MIXED = CONTACT_FILTERED | CONTACT_OFF | CONTACT_SENSOR | CONTACT_BOUNCY | CONTACT_SPECIAL,
+
+    CONTACT_POINTS = 1 << 11, // has a manifold
+    CONTACT_MULTI = 1 << 12,  // of several points
+    CONTACT_IMPACT = 1 << 13, // closes fast, in a way that needs the rare kernel
+    CONTACT_STRIKE = 1 << 14, // closes so fast that it may drive a body through another
+    CONTACT_RECYCLED = 1 << 15,
+    CONTACT_MATCHED_SHIFT = 16, // a bit a point
+    CONTACT_MATCHED = 15 << CONTACT_MATCHED_SHIFT,
+    CONTACT_GEOMETRY = CONTACT_POINTS | CONTACT_MULTI | CONTACT_IMPACT | CONTACT_STRIKE | CONTACT_RECYCLED | CONTACT_MATCHED,
+
+    CONTACT_BRACED = 1 << 20, // one of its bodies may bounce, so it takes part in the bounce pass
+    CONTACT_TOUCHING = 1 << 21,
+    CONTACT_TOGGLED = 1 << 22, // TOUCHING changed in this tick
+    CONTACT_COLOUR_SHIFT = 24, // its colour + 1, or 0
+    CONTACT_COLOUR = 63 << CONTACT_COLOUR_SHIFT,
+
+    // The flags that the schedule is made from.
+    CONTACT_SCHEDULED = CONTACT_OFF | CONTACT_SENSOR | CONTACT_BOUNCY | CONTACT_SPECIAL | CONTACT_POINTS | CONTACT_MULTI | CONTACT_IMPACT | CONTACT_COLOUR
+};
+
+static inline bool is_solid(uint32_t state) { return (state & (CONTACT_POINTS | CONTACT_OFF | CONTACT_SENSOR)) == CONTACT_POINTS; }
+
+// One gather's worth.
+typedef struct contact_head {
+    uint32_t row[2];
+    uint32_t state;
+    uint32_t pair; // its report's index
+} contact_head;
+
+typedef struct contact_link {
+    uint32_t part[2];
+    uint32_t hash, next; // its bucket's chain, or the free list
+    uint32_t shape_digest;
+    uint32_t sleep_digest; // of its material and shapes as it fell asleep
+    material material;
+} contact_link;
+
+typedef struct contact_extras {
+    float belt_a[3], mass_scale_a;
+    float belt_b[3], mass_scale_b;
+    float surface_velocity[3], unused;
+} contact_extras;
+
+typedef struct contact_key {
+    uint64_t id[2];
+    uint32_t part[2];
+} contact_key;
+
+typedef struct contacts {
+    uint32_t count; // slots ever used
+    uint32_t capacity;
+    uint32_t first_free;
+    ARRAY(contact_head) head;
+    ARRAY(contact_link) link;
+    ARRAY(float) record;
+    ARRAY(contact_extras) extras; // these three exist once something has needed them
+    ARRAY(uint64_t) word;
+    ARRAY(float) outcome;
+    ARRAY(uint32_t) buckets;
+    uint32_t bucket_mask;
+    float substep;    // the length that the stored impulses are for
+    uint32_t changes; // the state flags that some contact changed since the last schedule
+    bool has_sensors;
+} contacts;
+
+static inline void set_state(contacts *contacts, uint32_t slot, uint32_t state)
+{
+    contacts->changes |= contacts->head.items[slot].state ^ state;
+    contacts->head.items[slot].state = state;
+}
+
+// Which of the optional arrays to have, besides those that exist.
+enum {
+    WITH_EXTRAS = 1 << 0,
+    WITH_WORDS = 1 << 1,
+    WITH_OUTCOMES = 1 << 2
+};
+
+// table.c
+abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t with);
+void abut_rebuild_table(contacts *contacts);
+// Finds a contact, or makes an empty one.
+abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const uint32_t part[2], uint32_t *slot);
+// Wakes what it held. An end event needs room already.
+void abut_end_contact(abut_solver *solver, uint32_t slot);
+void abut_clear_manifold(abut_solver *solver, uint32_t slot);
+contact_key abut_contact_key(const abut_solver *solver, uint32_t slot);
+float abut_least_separation(const abut_solver *solver, uint32_t slot);
+
+// lookup.c: gives each pair its contact, and ends or keeps the contacts that are absent.
+abut_status abut_look_up_pairs(abut_solver *solver);
+
+// sort.c: sorts items by their keys. Needs SORT_SCRATCH words of scratch an item.
+enum {
+    SORT_SCRATCH = 4
+};
+typedef contact_key (*key_fn)(const abut_solver *solver, uint32_t item);
+void abut_sort(const abut_solver *solver, key_fn key_of, uint32_t *items, uint32_t count, uint32_t *scratch);
+
+#endif

@@ -1,0 +1,131 @@
+// All that the core knows of 2D and 3D: the sizes of their records, and their kernels.
+#ifndef ABUT_CORE_DIMENSION_H
+#define ABUT_CORE_DIMENSION_H
+
+#include "shape.h"
+
+#include <stdbool.h>
+
+enum {
+    MAX_LANES = 16,
+    MAX_POINTS = 4,
+    MAX_MOTION_FLOATS = 8,
+    MAX_RECORD_FLOATS = 52,
+    BACKEND_COUNT = ABUT_BACKEND_AVX512 + 1
+};
+
+// The separation of a point that a manifold does not have.
+#define NO_POINT 1e15f
+
+// The same feature id with A and B swapped.
+static inline uint32_t flipped_feature(uint32_t feature) { return (feature & 0x00ff00ffU) << 8 | (feature >> 8 & 0x00ff00ffU); }
+
+struct bundle_run;
+struct pair_lanes;
+struct worker;
+struct workspace;
+
+// What a solver pass does to each bundle.
+typedef enum pass {
+    PASS_PREPARE,    // builds the rows, and applies the first warm start
+    PASS_WARM_START, // applies the impulses afresh
+    PASS_SEPARATE,   // brings the separations up to date with the deltas
+    PASS_PUSH,
+    PASS_RELAX,
+    PASS_BOUNCE,
+    PASS_STORE,
+    PASS_COUNT
+} pass;
+
+// Checks rows, and fills their records. `shift` is each origin's motion since the last tick, or NaN where
+// the position is out of range. Each verdict has a body's traits, fault, MOVED and MOVING.
+typedef void survey_kernel(abut_solver *solver, uint32_t first, uint32_t count, const float *shift, uint32_t *verdict);
+// Carries over the contacts that can be, and lists the slots that need a new manifold. Gives how many.
+typedef uint32_t refresh_kernel(abut_solver *solver, struct worker *worker, uint32_t first, uint32_t count, uint32_t *due);
+// Makes and matches manifolds. Gives the lanes that it left for the sweep.
+typedef uint32_t collide_kernel(abut_solver *solver, struct worker *worker, const struct pair_lanes *lanes);
+typedef void sweep_kernel(abut_solver *solver, struct worker *worker, const struct pair_lanes *lanes);
+// Writes the geometry of a record for each lane, outside any tick.
+typedef void place_kernel(const struct pair_lanes *lanes, const float *frames, float margin, float slop, float *records);
+typedef void pass_kernel(const struct bundle_run *run);
+// Works on floats `first` to first + count of the motion records, whatever they mean.
+typedef void substep_kernel(const struct workspace *space, size_t first, size_t count, float h, uint32_t substep);
+// Turns the deltas and velocities of some places into the results of their rows.
+typedef void advance_kernel(abut_solver *solver, const struct workspace *space, const uint32_t *rows, uint32_t first, uint32_t count);
+
+// One dimension on one back end.
+typedef struct kernels {
+    uint32_t lanes;
+    uint32_t lane_bytes, rare_lane_bytes; // of a bundle and its rare part, over the lanes
+    survey_kernel *survey;
+    refresh_kernel *refresh;
+    collide_kernel *collide;
+    sweep_kernel *sweep;
+    place_kernel *place;
+    pass_kernel *pass[PASS_COUNT];
+    substep_kernel *integrate_velocities, *integrate_positions;
+    advance_kernel *advance;
+} kernels;
+
+// What a manifold does to B in some span of time. 2D is the plane z = 0, here and in manifold_view.
+typedef struct impulses {
+    float normal[MAX_POINTS];
+    float friction[3], twist, rolling[3];
+} impulses;
+
+// A contact's record and outcome, unpacked.
+typedef struct manifold_view {
+    uint32_t count;
+    float normal[3];
+    float base[2][3];            // the first point, from each centre of mass
+    float offset[MAX_POINTS][3]; // from the first point
+    float separation[MAX_POINTS];
+    uint32_t feature[MAX_POINTS];
+    impulses last, total;
+    float friction_offset[3]; // from the first point
+    float friction_gap;       // friction acts on each surface, this far from the midpoint
+} manifold_view;
+
+// A motion record is a vector in its first half and an axial value in its second, padded with zeros.
+// A frame record is the same size: a unit rotation, then the centre of mass from the origin.
+// A mass record starts with the inverse mass along each axis, and has MASS_SHARE at that place.
+// A contact's record starts with its normal, and its outcome with each point's total impulse.
+enum {
+    MASS_SHARE = 3 // the part of a body that a place stands for: 1, less for a hub's copy, 0 for scenery
+};
+
+typedef struct dimension {
+    uint32_t axes, turn_axes, max_points;
+    uint32_t rotation_floats, inertia_floats, motion_floats, mass_floats;
+    uint32_t record_floats, outcome_floats;
+    uint32_t separation_at, closing_at, slack_at, impulses_at, impulse_floats; // in a record
+    bool solves_impacts_apart; // whether a fast landing on several points needs the rare kernel
+    const kernels *kernels[BACKEND_COUNT];
+    // `outcome` may be null; `view` comes zeroed.
+    void (*unpack)(const float *record, const float *outcome, manifold_view *view);
+    void (*unpack_inertia)(const float *mass_record, float *inverse_inertia);
+    shape_mass (*shape_mass)(const shape *shape);
+    void (*shape_bounds)(const shape *shape, const float *rotation, float *lower, float *upper);
+} dimension;
+
+// A dimension's table of kernels, with null for the back ends that were not compiled.
+#ifdef ABUT_HAS_SIMD4
+#define SIMD4_KERNELS(name) &name##_simd4
+#else
+#define SIMD4_KERNELS(name) NULL
+#endif
+#ifdef ABUT_HAS_AVX2
+#define AVX2_KERNELS(name) &name##_avx2
+#else
+#define AVX2_KERNELS(name) NULL
+#endif
+#ifdef ABUT_HAS_AVX512
+#define AVX512_KERNELS(name) &name##_avx512
+#else
+#define AVX512_KERNELS(name) NULL
+#endif
+#define BUILT_KERNELS(name) {NULL, &name##_scalar, SIMD4_KERNELS(name), AVX2_KERNELS(name), AVX512_KERNELS(name)}
+
+abut_status abut_create(const dimension *dimension, const abut_options *options, abut_solver **solver);
+
+#endif
