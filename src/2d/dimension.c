@@ -1,6 +1,6 @@
 // 2D, as the core sees it.
-#include "abut/abut2.h"
 #include "core/dimension.h"
+#include "abut/abut2.h"
 #include "core/vector.h"
 #include "record.h"
 #include "shapes/measure.h"
@@ -11,7 +11,9 @@ extern const kernels abut2_kernels_scalar, abut2_kernels_simd4, abut2_kernels_av
 
 static impulses unpack_impulses(const float normal[2], const float values[4])
 {
-    return (impulses){.normal = {values[0], values[1]}, .friction = {0 - normal[1] * values[2], normal[0] * values[2] + 0}, .rolling = {0, 0, values[3]}};
+    return (impulses){.normal = {values[0], values[1]},
+                      .friction = {0 - normal[1] * values[2], normal[0] * values[2] + 0},
+                      .rolling = {0, 0, values[3]}};
 }
 
 static void unpack(const float *floats, const float *outcome, manifold_view *view)
@@ -37,7 +39,10 @@ static void unpack(const float *floats, const float *outcome, manifold_view *vie
     view->friction_gap = greater(record.separation[second], 0) / 2;
 }
 
-static void unpack_inertia(const float *mass_record, float *inverse_inertia) { *inverse_inertia = mass_record[2]; }
+static void unpack_inertia(const float *mass_record, float *inverse_inertia)
+{
+    *inverse_inertia = mass_record[2];
+}
 
 abut_status abut2_create(const abut_options *options, abut_solver **solver)
 {

@@ -24,7 +24,8 @@ typedef struct wide_poses2 {
 
 // transform.c
 wide_poses2 KERNEL(abut2_pose_shapes)(const pair_lanes *lanes, const float *frames);
-void KERNEL(abut2_clip_posed)(const pair_lanes *lanes, const wide_poses2 *poses, const wide *margin, float slop, wide_placed2 *placed);
+void KERNEL(abut2_clip_posed)(const pair_lanes *lanes, const wide_poses2 *poses, const wide *margin,
+                              float slop, wide_placed2 *placed);
 void KERNEL(abut2_transform)(const pair_lanes *lanes, const float *frames, wide_placed2 *placed);
 
 // From the kernel's order of sides to the contact's.
@@ -41,21 +42,29 @@ INLINE wide_placed2 unswap2(const wide_placed2 *placed, wide_mask swapped)
 
 INLINE wide_placed2 get_placed2(const lane_records *records)
 {
-    const wide_quad front = get(records, AT2(normal)), bases = get(records, AT2(base_a)), rest = get(records, AT2(span));
-    return (wide_placed2){wide_first2(front), wide_first2(bases), wide_last2(bases), wide_first2(rest), {front.z, front.w}, {word_of_bits(rest.z), word_of_bits(rest.w)}, wide_zero()};
+    const wide_quad front = get(records, AT2(normal)), bases = get(records, AT2(base_a)),
+                    rest = get(records, AT2(span));
+    return (wide_placed2){wide_first2(front), wide_first2(bases),
+                          wide_last2(bases),  wide_first2(rest),
+                          {front.z, front.w}, {word_of_bits(rest.z), word_of_bits(rest.w)},
+                          wide_zero()};
 }
 
 INLINE void put_placed2(const lane_records *records, const wide_placed2 *placed)
 {
-    put(records, AT2(normal), (wide_quad){placed->normal.x, placed->normal.y, placed->separation[0], placed->separation[1]});
+    put(records, AT2(normal),
+        (wide_quad){placed->normal.x, placed->normal.y, placed->separation[0], placed->separation[1]});
     put(records, AT2(base_a), wide_join2(placed->base_a, placed->base_b));
-    put(records, AT2(span), (wide_quad){placed->span.x, placed->span.y, wide_of_bits(placed->feature[0]), wide_of_bits(placed->feature[1])});
+    put(records, AT2(span),
+        (wide_quad){placed->span.x, placed->span.y, wide_of_bits(placed->feature[0]),
+                    wide_of_bits(placed->feature[1])});
 }
 
 // The motion of B's base against A's, for motion records of the two bodies.
 INLINE wide_vec2 relative_motion2(const wide_placed2 *placed, wide_quad a, wide_quad b)
 {
-    return wide_sub2(wide_add_scaled2(wide_first2(b), b.z, wide_left2(placed->base_b)), wide_add_scaled2(wide_first2(a), a.z, wide_left2(placed->base_a)));
+    return wide_sub2(wide_add_scaled2(wide_first2(b), b.z, wide_left2(placed->base_b)),
+                     wide_add_scaled2(wide_first2(a), a.z, wide_left2(placed->base_a)));
 }
 
 // How much that motion, and the relative turn, open each point.

@@ -9,25 +9,30 @@ INLINE wide_vec2 across(const pair_lanes *lanes, wide_vec2 on_a, wide_vec2 on_b)
     const wide_vec2 low = {wide_load(lanes->low[0]), wide_load(lanes->low[1])};
     const wide_mask a_longer = wide_greater(wide_dot2(on_a, on_a), wide_dot2(on_b, on_b));
     const wide_vec2 minus_a = wide_neg2(on_a);
-    return wide_add2(wide_add2(high, wide_select2(a_longer, minus_a, on_b)), wide_add2(low, wide_select2(a_longer, on_b, minus_a)));
+    return wide_add2(wide_add2(high, wide_select2(a_longer, minus_a, on_b)),
+                     wide_add2(low, wide_select2(a_longer, on_b, minus_a)));
 }
 
 wide_poses2 KERNEL(abut2_pose_shapes)(const pair_lanes *lanes, const float *frames)
 {
-    const wide_quad a = wide_gather(frames, lanes->row[0], MOTION2_FLOATS), b = wide_gather(frames, lanes->row[1], MOTION2_FLOATS);
+    const wide_quad a = wide_gather(frames, lanes->row[0], MOTION2_FLOATS),
+                    b = wide_gather(frames, lanes->row[1], MOTION2_FLOATS);
     const wide_vec2 centre_a = wide_rotate2(wide_first2(a), wide_first2(gather_shapes(lanes->shape[0], 0)));
     const wide_vec2 centre_b = wide_rotate2(wide_first2(b), wide_first2(gather_shapes(lanes->shape[1], 0)));
-    return (wide_poses2){wide_first2(a), wide_first2(b), wide_sub2(centre_a, wide_last2(a)), wide_sub2(centre_b, wide_last2(b)), across(lanes, centre_a, centre_b)};
+    return (wide_poses2){wide_first2(a), wide_first2(b), wide_sub2(centre_a, wide_last2(a)),
+                         wide_sub2(centre_b, wide_last2(b)), across(lanes, centre_a, centre_b)};
 }
 
-void KERNEL(abut2_clip_posed)(const pair_lanes *lanes, const wide_poses2 *poses, const wide *margin, float slop, wide_placed2 *placed)
+void KERNEL(abut2_clip_posed)(const pair_lanes *lanes, const wide_poses2 *poses, const wide *margin,
+                              float slop, wide_placed2 *placed)
 {
     const wide_vec2 rotation = poses->rotation_a;
     const wide_vec2 world_x = {wide_negate_if(mask_of_bits(lanes->swapped), wide_splat(1)), wide_zero()};
     wide_pair2 pair;
     memcpy(pair.a, lanes->shape[0], sizeof pair.a);
     memcpy(pair.b, lanes->shape[1], sizeof pair.b);
-    pair.b_in_a = (wide_pose2){wide_unrotate2(rotation, poses->between), wide_unrotate2(rotation, poses->rotation_b)};
+    pair.b_in_a =
+        (wide_pose2){wide_unrotate2(rotation, poses->between), wide_unrotate2(rotation, poses->rotation_b)};
     pair.margin = *margin;
     pair.tie = wide_unrotate2(rotation, world_x);
     pair.slop = slop;
@@ -46,7 +51,8 @@ void KERNEL(abut2_clip_posed)(const pair_lanes *lanes, const wide_poses2 *poses,
 }
 
 // Each clip point gives one point on each skin, and the contact is midway between them.
-static void transform_local(const pair_lanes *lanes, wide_vec2 rotation_a, wide_vec2 rotation_b, wide_placed2 *placed)
+static void transform_local(const pair_lanes *lanes, wide_vec2 rotation_a, wide_vec2 rotation_b,
+                            wide_placed2 *placed)
 {
     const wide_quad face = gather_given(lanes, FLOAT_AT(given_manifold, normal));
     const wide_quad radii = gather_given(lanes, FLOAT_AT(given_manifold, other));
@@ -57,7 +63,8 @@ static void transform_local(const pair_lanes *lanes, wide_vec2 rotation_a, wide_
         const wide_vec2 clip_point = wide_rotate2(rotation_b, wide_first2(point));
         const wide_vec2 apart = across(lanes, reference, clip_point);
         if (i == 0) {
-            const wide_vec2 joining = wide_select2(wide_greater(wide_dot2(apart, apart), wide_splat(1e-30f)), wide_unit2(apart), wide_first2(face));
+            const wide_vec2 joining = wide_select2(wide_greater(wide_dot2(apart, apart), wide_splat(1e-30f)),
+                                                   wide_unit2(apart), wide_first2(face));
             const wide_mask circles = word_equal(word_of_bits(face.w), word_splat(GIVEN_CIRCLES));
             placed->normal = wide_select2(circles, joining, wide_rotate2(rotation_a, wide_first2(face)));
         }
@@ -84,7 +91,8 @@ static void take_world(const pair_lanes *lanes, wide_placed2 *placed)
 
 void KERNEL(abut2_transform)(const pair_lanes *lanes, const float *frames, wide_placed2 *placed)
 {
-    const wide_quad a = wide_gather(frames, lanes->row[0], MOTION2_FLOATS), b = wide_gather(frames, lanes->row[1], MOTION2_FLOATS);
+    const wide_quad a = wide_gather(frames, lanes->row[0], MOTION2_FLOATS),
+                    b = wide_gather(frames, lanes->row[1], MOTION2_FLOATS);
     const wide_quad features = gather_given(lanes, FLOAT_AT(given_manifold, feature));
     placed->base_a = wide_first2(gather_given(lanes, FLOAT_AT(given_manifold, point)));
     if (lanes->given[0]->kind == GIVEN_WORLD)
@@ -98,7 +106,8 @@ void KERNEL(abut2_transform)(const pair_lanes *lanes, const float *frames, wide_
     placed->gap = wide_zero();
 }
 
-void KERNEL(abut2_place)(const pair_lanes *lanes, const float *frames, float margin, float slop, float *records)
+void KERNEL(abut2_place)(const pair_lanes *lanes, const float *frames, float margin, float slop,
+                         float *records)
 {
     wide_placed2 placed;
     if (lanes->given[0]) {

@@ -1,6 +1,6 @@
 // 3D, as the core sees it.
-#include "abut/abut3.h"
 #include "core/dimension.h"
+#include "abut/abut3.h"
 #include "record.h"
 #include "shapes/measure.h"
 

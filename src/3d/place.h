@@ -29,12 +29,14 @@ typedef struct wide_motion3 {
 
 // transform.c
 void KERNEL(abut3_pose_shapes)(const pair_lanes *lanes, const float *frames, wide_poses3 *poses);
-void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses, const wide *margin, float slop, wide_placed3 *placed);
+void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses, const wide *margin,
+                              float slop, wide_placed3 *placed);
 void KERNEL(abut3_transform)(const pair_lanes *lanes, const float *frames, wide_placed3 *placed);
 
 INLINE wide_motion3 gather_motion3(const float *records, const uint32_t index[LANES], size_t stride)
 {
-    return (wide_motion3){wide_first3(wide_gather(records, index, stride)), wide_first3(wide_gather(records + 4, index, stride))};
+    return (wide_motion3){wide_first3(wide_gather(records, index, stride)),
+                          wide_first3(wide_gather(records + 4, index, stride))};
 }
 
 // From the kernel's order of sides to the contact's.
@@ -57,12 +59,16 @@ INLINE void get_four(const lane_records *records, size_t offset, wide values[4])
     values[3] = quad.w;
 }
 
-INLINE wide_quad quad_of(const wide values[4]) { return (wide_quad){values[0], values[1], values[2], values[3]}; }
+INLINE wide_quad quad_of(const wide values[4])
+{
+    return (wide_quad){values[0], values[1], values[2], values[3]};
+}
 
 // Gives both swings too, which share the bases' quads. With `points` 1 the other points are not read.
 INLINE void get_placed3(const lane_records *records, size_t points, wide_placed3 *placed, wide swing[2])
 {
-    const wide_quad front = get(records, AT3(normal)), a = get(records, AT3(base_a)), b = get(records, AT3(base_b));
+    const wide_quad front = get(records, AT3(normal)), a = get(records, AT3(base_a)),
+                    b = get(records, AT3(base_b));
     placed->normal = wide_first3(front);
     placed->base_a = wide_first3(a);
     placed->base_b = wide_first3(b);
@@ -71,7 +77,8 @@ INLINE void get_placed3(const lane_records *records, size_t points, wide_placed3
     get_four(records, AT3(separation), placed->separation);
     UNROLL
     for (size_t i = 1; i < 4; i++) {
-        const wide_quad point = i < points ? get(records, AT3(others) + 4 * (i - 1)) : wide_join3(wide_zero3(), wide_zero());
+        const wide_quad point =
+            i < points ? get(records, AT3(others) + 4 * (i - 1)) : wide_join3(wide_zero3(), wide_zero());
         placed->offset[i] = wide_first3(point);
         placed->feature[i] = word_of_bits(point.w);
     }
@@ -86,10 +93,14 @@ INLINE void put_placed3(const lane_records *records, const wide_placed3 *placed,
     put(records, AT3(base_a), wide_join3(placed->base_a, swing_a));
     put(records, AT3(base_b), wide_join3(placed->base_b, swing_b));
     for (size_t i = 1; i < 4; i++)
-        put(records, AT3(others) + 4 * (i - 1), wide_join3(placed->offset[i], wide_of_bits(placed->feature[i])));
+        put(records, AT3(others) + 4 * (i - 1),
+            wide_join3(placed->offset[i], wide_of_bits(placed->feature[i])));
 }
 
-INLINE wide_vec3 motion_at3(wide_motion3 motion, wide_vec3 anchor) { return wide_add3(motion.linear, wide_cross3(motion.angular, anchor)); }
+INLINE wide_vec3 motion_at3(wide_motion3 motion, wide_vec3 anchor)
+{
+    return wide_add3(motion.linear, wide_cross3(motion.angular, anchor));
+}
 
 // The motion of B's base against A's.
 INLINE wide_vec3 relative_motion3(const wide_placed3 *placed, wide_motion3 a, wide_motion3 b)

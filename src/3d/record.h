@@ -18,10 +18,10 @@ typedef struct record3 {
     float base_a[3], swing_a; // the first point from each centre of mass; the farthest point of that core
     float base_b[3], swing_b;
     record_point3 others[3];
-    float drift[3];  // since it was clipped: B's base from A's, and each side's turn
-    float slack;     // how far it may drift before it is clipped again
+    float drift[3]; // since it was clipped: B's base from A's, and each side's turn
+    float slack;    // how far it may drift before it is clipped again
     float turn_a[3];
-    float closing;   // the fastest approach when it was clipped
+    float closing; // the fastest approach when it was clipped
     float turn_b[3], unused;
     float impulse[4]; // from here on, of the last substep
     float friction[3], twist;

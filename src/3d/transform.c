@@ -10,21 +10,27 @@ typedef struct wide_frame3 {
 
 INLINE wide_frame3 gather_frames(const float *frames, const uint32_t row[LANES])
 {
-    return (wide_frame3){wide_gather(frames, row, MOTION3_FLOATS), wide_first3(wide_gather(frames + 4, row, MOTION3_FLOATS))};
+    return (wide_frame3){wide_gather(frames, row, MOTION3_FLOATS),
+                         wide_first3(wide_gather(frames + 4, row, MOTION3_FLOATS))};
 }
 
-INLINE wide_vec3 load3(const float values[3][MAX_LANES]) { return (wide_vec3){wide_load(values[0]), wide_load(values[1]), wide_load(values[2])}; }
+INLINE wide_vec3 load3(const float values[3][MAX_LANES])
+{
+    return (wide_vec3){wide_load(values[0]), wide_load(values[1]), wide_load(values[2])};
+}
 
 // From the origin of A's body to a point on B, less a point on A. Large parts cancel first.
 INLINE wide_vec3 across(const pair_lanes *lanes, wide_vec3 on_a, wide_vec3 on_b)
 {
     const wide_mask a_longer = wide_greater(wide_dot3(on_a, on_a), wide_dot3(on_b, on_b));
     const wide_vec3 minus_a = wide_neg3(on_a);
-    return wide_add3(wide_add3(load3(lanes->high), wide_select3(a_longer, minus_a, on_b)), wide_add3(load3(lanes->low), wide_select3(a_longer, on_b, minus_a)));
+    return wide_add3(wide_add3(load3(lanes->high), wide_select3(a_longer, minus_a, on_b)),
+                     wide_add3(load3(lanes->low), wide_select3(a_longer, on_b, minus_a)));
 }
 
 // Gives the shape's centre from its body's origin.
-static wide_vec3 pose_side(const pair_lanes *lanes, const float *frames, size_t side, wide_quad *rotation, wide_vec3 *arm)
+static wide_vec3 pose_side(const pair_lanes *lanes, const float *frames, size_t side, wide_quad *rotation,
+                           wide_vec3 *arm)
 {
     const wide_frame3 frame = gather_frames(frames, lanes->row[side]);
     const wide_vec3 centre = quat_rotate(frame.rotation, wide_first3(gather_shapes(lanes->shape[side], 0)));
@@ -40,7 +46,8 @@ void KERNEL(abut3_pose_shapes)(const pair_lanes *lanes, const float *frames, wid
     poses->between = across(lanes, centre_a, centre_b);
 }
 
-void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses, const wide *margin, float slop, wide_placed3 *placed)
+void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses, const wide *margin,
+                              float slop, wide_placed3 *placed)
 {
     const wide_mat3 rotation = quat_matrix(poses->rotation_a);
     const wide sign = wide_negate_if(mask_of_bits(lanes->swapped), wide_splat(1));
@@ -62,14 +69,18 @@ void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses,
     placed->gap = manifold.gap;
     for (size_t i = 0; i < 4; i++) {
         const wide_mask present = wide_is_point(manifold.separation[i]);
-        placed->offset[i] = i > 0 && mask_any(present) ? wide_keep3(present, wide_rotate3(rotation, wide_sub3(manifold.point[i], manifold.point[0]))) : wide_zero3();
+        placed->offset[i] =
+            i > 0 && mask_any(present)
+                ? wide_keep3(present, wide_rotate3(rotation, wide_sub3(manifold.point[i], manifold.point[0])))
+                : wide_zero3();
         placed->separation[i] = manifold.separation[i];
         placed->feature[i] = manifold.feature[i];
     }
 }
 
 // Each clip point gives one point on each skin, and the contact is midway between them.
-static void transform_local(const pair_lanes *lanes, wide_quad rotation_a, wide_quad rotation_b, wide_placed3 *placed)
+static void transform_local(const pair_lanes *lanes, wide_quad rotation_a, wide_quad rotation_b,
+                            wide_placed3 *placed)
 {
     const wide_quad face = gather_given(lanes, FLOAT_AT(given_manifold, normal));
     const wide_quad radii = gather_given(lanes, FLOAT_AT(given_manifold, other));
@@ -79,7 +90,8 @@ static void transform_local(const pair_lanes *lanes, wide_quad rotation_a, wide_
         const wide_vec3 clip_point = quat_rotate(rotation_b, wide_first3(point));
         const wide_vec3 apart = across(lanes, reference, clip_point);
         if (i == 0) {
-            const wide_vec3 joining = wide_select3(wide_greater(wide_dot3(apart, apart), wide_splat(1e-30f)), wide_unit3(apart), wide_first3(face));
+            const wide_vec3 joining = wide_select3(wide_greater(wide_dot3(apart, apart), wide_splat(1e-30f)),
+                                                   wide_unit3(apart), wide_first3(face));
             const wide_mask spheres = word_equal(word_of_bits(face.w), word_splat(GIVEN_CIRCLES));
             placed->normal = wide_select3(spheres, joining, quat_rotate(rotation_a, wide_first3(face)));
         }
@@ -124,7 +136,8 @@ void KERNEL(abut3_transform)(const pair_lanes *lanes, const float *frames, wide_
     placed->gap = wide_zero();
 }
 
-void KERNEL(abut3_place)(const pair_lanes *lanes, const float *frames, float margin, float slop, float *records)
+void KERNEL(abut3_place)(const pair_lanes *lanes, const float *frames, float margin, float slop,
+                         float *records)
 {
     wide_placed3 placed;
     if (lanes->given[0]) {

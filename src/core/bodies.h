@@ -36,22 +36,26 @@ enum {
     BODY_TRAITS = (1 << 11) - 1,
 
     BODY_ASLEEP = 1 << 11,
-    BODY_MOVED = 1 << 12,   // its pose is not that of the last tick
-    BODY_MOVING = 1 << 13,  // kinematic, with a velocity
-    BODY_PARKED = 1 << 14,  // asleep or not dynamic as the tick began, and not moved: its pairs may be left out
-    BODY_NEW = 1 << 15,     // or forgotten: its contacts inherit nothing
+    BODY_MOVED = 1 << 12,  // its pose is not that of the last tick
+    BODY_MOVING = 1 << 13, // kinematic, with a velocity
+    BODY_PARKED =
+        1 << 14,        // asleep or not dynamic as the tick began, and not moved: its pairs may be left out
+    BODY_NEW = 1 << 15, // or forgotten: its contacts inherit nothing
     BODY_RETYPED = 1 << 16, // became or stopped being dynamic
     BODY_ALTERED = 1 << 17, // its mass or centre of mass changed
     BODY_WAKES = 1 << 18,
-    BODY_MARKED = 1 << 19,   // on an island's root, for the length of one search
-    BODY_COPIED = 1 << 20,   // its results are its input
-    BODY_TWIN = 1 << 21,     // shares its id
+    BODY_MARKED = 1 << 19, // on an island's root, for the length of one search
+    BODY_COPIED = 1 << 20, // its results are its input
+    BODY_TWIN = 1 << 21,   // shares its id
     BODY_FAULT_SHIFT = 24, // an abut_fault_cause
     BODY_FAULT = 31 << BODY_FAULT_SHIFT
 };
 
 static inline bool is_dynamic(uint32_t flags) { return (flags & (BODY_TYPE | BODY_FAULT)) == ABUT_DYNAMIC; }
-static inline bool is_awake(uint32_t flags) { return (flags & (BODY_TYPE | BODY_FAULT | BODY_ASLEEP)) == ABUT_DYNAMIC; }
+static inline bool is_awake(uint32_t flags)
+{
+    return (flags & (BODY_TYPE | BODY_FAULT | BODY_ASLEEP)) == ABUT_DYNAMIC;
+}
 // Whether the tick gives it a new pose.
 static inline bool is_advanced(uint32_t flags) { return is_awake(flags) || (flags & BODY_MOVING); }
 static inline bool is_still(uint32_t flags) { return (flags & (BODY_PARKED | BODY_MOVING)) == BODY_PARKED; }
@@ -67,8 +71,14 @@ typedef struct body_set {
 } body_set;
 
 // Null where the field has its default.
-static inline const float *field_of(const body_set *set, body_field field) { return set->present >> field & 1 ? set->field[field].items : NULL; }
-static inline float field_default(body_field field) { return field == FIELD_MASS || field == FIELD_GRAVITY_SCALE ? 1.0f : 0.0f; }
+static inline const float *field_of(const body_set *set, body_field field)
+{
+    return set->present >> field & 1 ? set->field[field].items : NULL;
+}
+static inline float field_default(body_field field)
+{
+    return field == FIELD_MASS || field == FIELD_GRAVITY_SCALE ? 1.0f : 0.0f;
+}
 static inline size_t whole_bundles(size_t count) { return (count + 15) & ~(size_t)15; }
 
 // A call to abut_wake or abut_forget.
@@ -93,8 +103,8 @@ typedef struct bodies {
     // These last from tick to tick.
     ARRAY(uint32_t) flags;
     ARRAY(float) frame;
-    ARRAY(uint32_t) island;    // the row of its island's root, or of a body nearer to that
-    ARRAY(float) rest;         // with sleep: seconds at rest, then the motion that it had when they began
+    ARRAY(uint32_t) island; // the row of its island's root, or of a body nearer to that
+    ARRAY(float) rest;      // with sleep: seconds at rest, then the motion that it had when they began
     uint32_t sleeper_count;
 
     // These follow from the input.
@@ -117,7 +127,8 @@ abut_status abut_reserve_set(abut_solver *solver, body_set *set, uint32_t count,
 abut_status abut_seal_bodies(abut_solver *solver);
 uint32_t abut_row_of(const bodies *bodies, uint64_t id);
 // Reads a column of ids or rows. `guess` (may be null) holds likely rows. Refuses an unknown body.
-abut_status abut_read_rows(const abut_solver *solver, const char *name, const abut_column *column, uint32_t first, uint32_t count, const uint32_t *guess, uint32_t *rows);
+abut_status abut_read_rows(const abut_solver *solver, const char *name, const abut_column *column,
+                           uint32_t first, uint32_t count, const uint32_t *guess, uint32_t *rows);
 void abut_match_rows(abut_solver *solver);
 
 // roster.c: makes `now` the last set, moving all that is kept by row and ending the contacts of the removed.

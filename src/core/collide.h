@@ -12,7 +12,7 @@ typedef struct pair_lanes {
     uint32_t slot[MAX_LANES];
     uint32_t row[2][MAX_LANES];
     const shape *shape[2][MAX_LANES];
-    const given_manifold *given[MAX_LANES]; // null with shapes
+    const given_manifold *given[MAX_LANES];      // null with shapes
     float high[3][MAX_LANES], low[3][MAX_LANES]; // from the first origin to the second, as a sum
 } pair_lanes;
 

@@ -20,10 +20,12 @@ typedef struct strand {
     size_t stride;
 } strand;
 
-static strand strand_of(const void *data, uint32_t stride, uint32_t format, span span, uint32_t bytes, uint32_t component)
+static strand strand_of(const void *data, uint32_t stride, uint32_t format, span span, uint32_t bytes,
+                        uint32_t component)
 {
     const bool split = format & ABUT_SPLIT;
-    const uint8_t *start = split ? split_array(data, component) : (const uint8_t *)data + (size_t)component * bytes;
+    const uint8_t *start =
+        split ? split_array(data, component) : (const uint8_t *)data + (size_t)component * bytes;
     const size_t tight = split ? bytes : (size_t)bytes * span.components;
     const size_t step = format & ABUT_SHARED ? 0 : stride ? stride : tight;
     return (strand){(uint8_t *)start + span.first * step, step};
@@ -87,7 +89,8 @@ static void convert_numbers(strand to, uint32_t to_bytes, strand from, uint32_t 
 }
 
 // One component, between integers of any widths. Those that do not fit 32 bits saturate, and make it false.
-static bool convert_integers(strand to, uint32_t to_bytes, strand from, uint32_t from_bytes, size_t count, bool saturate)
+static bool convert_integers(strand to, uint32_t to_bytes, strand from, uint32_t from_bytes, size_t count,
+                             bool saturate)
 {
     bool fits = true;
     for (size_t i = 0; i < count; i++) {
@@ -124,7 +127,10 @@ typedef enum value_kind {
     INTEGERS
 } value_kind;
 
-static uint32_t bytes_of(value_kind kind, uint32_t format) { return kind == NUMBERS ? abut_number_bytes(format) : abut_integer_bytes(format); }
+static uint32_t bytes_of(value_kind kind, uint32_t format)
+{
+    return kind == NUMBERS ? abut_number_bytes(format) : abut_integer_bytes(format);
+}
 
 static strand own_strand(const void *values, span span, uint32_t bytes, uint32_t component)
 {
@@ -135,7 +141,8 @@ static bool read_values(const abut_column *column, span span, value_kind kind, v
 {
     const uint32_t bytes = bytes_of(kind, column->format);
     if (bytes == to_bytes && !(column->format & ABUT_SPLIT)) {
-        copy_elements(own_strand(to, span, bytes, 0), input_strand(column, span, bytes, 0), span.count, (size_t)bytes * span.components);
+        copy_elements(own_strand(to, span, bytes, 0), input_strand(column, span, bytes, 0), span.count,
+                      (size_t)bytes * span.components);
         return true;
     }
     bool fits = true;
@@ -149,17 +156,20 @@ static bool read_values(const abut_column *column, span span, value_kind kind, v
     return fits;
 }
 
-static void write_values(const abut_output *output, span span, value_kind kind, const void *from, uint32_t from_bytes)
+static void write_values(const abut_output *output, span span, value_kind kind, const void *from,
+                         uint32_t from_bytes)
 {
     if (!output->data || span.count == 0)
         return;
     const uint32_t bytes = bytes_of(kind, output->format);
     if (bytes == from_bytes && !(output->format & ABUT_SPLIT)) {
-        copy_elements(output_strand(output, span, bytes, 0), own_strand(from, span, bytes, 0), span.count, (size_t)bytes * span.components);
+        copy_elements(output_strand(output, span, bytes, 0), own_strand(from, span, bytes, 0), span.count,
+                      (size_t)bytes * span.components);
         return;
     }
     for (uint32_t i = 0; i < span.components; i++) {
-        const strand own = own_strand(from, span, from_bytes, i), theirs = output_strand(output, span, bytes, i);
+        const strand own = own_strand(from, span, from_bytes, i),
+                     theirs = output_strand(output, span, bytes, i);
         if (kind == NUMBERS)
             convert_numbers(theirs, bytes, own, from_bytes, span.count);
         else
@@ -180,7 +190,8 @@ static void fill(span span, void *to, uint32_t bytes, uint32_t bits)
     }
 }
 
-static bool read_or_fill(const abut_column *column, span span, value_kind kind, void *to, uint32_t bytes, uint32_t fallback)
+static bool read_or_fill(const abut_column *column, span span, value_kind kind, void *to, uint32_t bytes,
+                         uint32_t fallback)
 {
     if (span.count == 0)
         return true;
@@ -197,16 +208,34 @@ void abut_read_floats(const abut_column *column, span span, float fallback, floa
     (void)read_or_fill(column, span, NUMBERS, to, sizeof *to, bits);
 }
 
-void abut_read_doubles(const abut_column *column, span span, double *to) { (void)read_or_fill(column, span, NUMBERS, to, sizeof *to, 0); }
+void abut_read_doubles(const abut_column *column, span span, double *to)
+{
+    (void)read_or_fill(column, span, NUMBERS, to, sizeof *to, 0);
+}
 
-void abut_read_wide_integers(const abut_column *column, span span, uint64_t *to) { (void)read_or_fill(column, span, INTEGERS, to, sizeof *to, 0); }
+void abut_read_wide_integers(const abut_column *column, span span, uint64_t *to)
+{
+    (void)read_or_fill(column, span, INTEGERS, to, sizeof *to, 0);
+}
 
 bool abut_read_integers(const abut_column *column, span span, uint32_t fallback, uint32_t *to)
 {
     return read_or_fill(column, span, INTEGERS, to, sizeof *to, fallback);
 }
 
-void abut_write_floats(const abut_output *output, span span, const float *from) { write_values(output, span, NUMBERS, from, sizeof *from); }
-void abut_write_doubles(const abut_output *output, span span, const double *from) { write_values(output, span, NUMBERS, from, sizeof *from); }
-void abut_write_wide_integers(const abut_output *output, span span, const uint64_t *from) { write_values(output, span, INTEGERS, from, sizeof *from); }
-void abut_write_integers(const abut_output *output, span span, const uint32_t *from) { write_values(output, span, INTEGERS, from, sizeof *from); }
+void abut_write_floats(const abut_output *output, span span, const float *from)
+{
+    write_values(output, span, NUMBERS, from, sizeof *from);
+}
+void abut_write_doubles(const abut_output *output, span span, const double *from)
+{
+    write_values(output, span, NUMBERS, from, sizeof *from);
+}
+void abut_write_wide_integers(const abut_output *output, span span, const uint64_t *from)
+{
+    write_values(output, span, INTEGERS, from, sizeof *from);
+}
+void abut_write_integers(const abut_output *output, span span, const uint32_t *from)
+{
+    write_values(output, span, INTEGERS, from, sizeof *from);
+}

@@ -93,7 +93,8 @@ typedef struct point_place {
 } point_place;
 
 // That point's own column. `arrays` is room for the pointers of a split one.
-abut_column abut_point_column(const abut_column *column, point_place place, uint32_t components, uint32_t bytes, const uint8_t *arrays[3]);
+abut_column abut_point_column(const abut_column *column, point_place place, uint32_t components,
+                              uint32_t bytes, const uint8_t *arrays[3]);
 // Each writes that point of a span of elements.
 void abut_write_point_floats(const abut_output *output, point_place place, span span, const float *from);
 void abut_write_point_doubles(const abut_output *output, point_place place, span span, const double *from);

@@ -16,7 +16,7 @@ enum {
     CONTACT_OFF = 1 << 6,
     CONTACT_SENSOR = 1 << 7,
     CONTACT_BOUNCY = 1 << 8,
-    CONTACT_SPECIAL = 1 << 9,    // has contact_extras, and takes the rare kernel
+    CONTACT_SPECIAL = 1 << 9,   // has contact_extras, and takes the rare kernel
     CONTACT_RESTATED = 1 << 10, // its material or shapes were written since its sleep was last checked
     CONTACT_MIXED = CONTACT_FILTERED | CONTACT_OFF | CONTACT_SENSOR | CONTACT_BOUNCY | CONTACT_SPECIAL,
 
@@ -27,7 +27,8 @@ enum {
     CONTACT_RECYCLED = 1 << 15,
     CONTACT_MATCHED_SHIFT = 16, // a bit a point
     CONTACT_MATCHED = 15 << CONTACT_MATCHED_SHIFT,
-    CONTACT_GEOMETRY = CONTACT_POINTS | CONTACT_MULTI | CONTACT_IMPACT | CONTACT_STRIKE | CONTACT_RECYCLED | CONTACT_MATCHED,
+    CONTACT_GEOMETRY =
+        CONTACT_POINTS | CONTACT_MULTI | CONTACT_IMPACT | CONTACT_STRIKE | CONTACT_RECYCLED | CONTACT_MATCHED,
 
     CONTACT_BRACED = 1 << 20, // one of its bodies may bounce, so it takes part in the bounce pass
     CONTACT_TOUCHING = 1 << 21,
@@ -36,10 +37,14 @@ enum {
     CONTACT_COLOUR = 63 << CONTACT_COLOUR_SHIFT,
 
     // The flags that the schedule is made from.
-    CONTACT_SCHEDULED = CONTACT_OFF | CONTACT_SENSOR | CONTACT_BOUNCY | CONTACT_SPECIAL | CONTACT_POINTS | CONTACT_MULTI | CONTACT_IMPACT | CONTACT_COLOUR
+    CONTACT_SCHEDULED = CONTACT_OFF | CONTACT_SENSOR | CONTACT_BOUNCY | CONTACT_SPECIAL | CONTACT_POINTS |
+                        CONTACT_MULTI | CONTACT_IMPACT | CONTACT_COLOUR
 };
 
-static inline bool is_solid(uint32_t state) { return (state & (CONTACT_POINTS | CONTACT_OFF | CONTACT_SENSOR)) == CONTACT_POINTS; }
+static inline bool is_solid(uint32_t state)
+{
+    return (state & (CONTACT_POINTS | CONTACT_OFF | CONTACT_SENSOR)) == CONTACT_POINTS;
+}
 
 // One gather's worth.
 typedef struct contact_head {
@@ -101,7 +106,8 @@ enum {
 abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t with);
 void abut_rebuild_table(contacts *contacts);
 // Finds a contact, or makes an empty one.
-abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const uint32_t part[2], uint32_t *slot);
+abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const uint32_t part[2],
+                               uint32_t *slot);
 // Wakes what it held. An end event needs room already.
 void abut_end_contact(abut_solver *solver, uint32_t slot);
 void abut_clear_manifold(abut_solver *solver, uint32_t slot);

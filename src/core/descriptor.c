@@ -48,24 +48,32 @@ static uint32_t split_arrays(const abut_solver *solver, column_kind kind, uint32
     }
 }
 
-static abut_status check(const abut_solver *solver, const char *owner, const column_rule *rule, const abut_column *column, bool needed)
+static abut_status check(const abut_solver *solver, const char *owner, const column_rule *rule,
+                         const abut_column *column, bool needed)
 {
     const char *dot = *owner ? "." : "";
     if (!column->data)
-        return needed ? abut_fail(solver, ABUT_BAD_ARGUMENT, "%s%s%s is null, and has no default", owner, dot, rule->name) : ABUT_OK;
+        return needed ? abut_fail(solver, ABUT_BAD_ARGUMENT, "%s%s%s is null, and has no default", owner, dot,
+                                  rule->name)
+                      : ABUT_OK;
 
-    const uint32_t allowed = allowed_formats(solver, rule->kind) | ABUT_SPLIT | (rule->use == OUTPUT ? 0 : ABUT_SHARED);
-    if (column->format & ~allowed || count_bits(column->format & (ABUT_8_BIT | ABUT_16_BIT | ABUT_64_BIT)) > 1)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s%s%s cannot have the format 0x%x in %uD", owner, dot, rule->name, column->format, solver->dimension->axes);
+    const uint32_t allowed =
+        allowed_formats(solver, rule->kind) | ABUT_SPLIT | (rule->use == OUTPUT ? 0 : ABUT_SHARED);
+    if (column->format & ~allowed ||
+        count_bits(column->format & (ABUT_8_BIT | ABUT_16_BIT | ABUT_64_BIT)) > 1)
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s%s%s cannot have the format 0x%x in %uD", owner, dot,
+                         rule->name, column->format, solver->dimension->axes);
 
     if (column->format & ABUT_SPLIT)
         for (uint32_t i = 0; i < split_arrays(solver, rule->kind, column->format); i++)
             if (!split_array(column->data, i))
-                return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s%s%s is split, and its array %u is null", owner, dot, rule->name, i);
+                return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s%s%s is split, and its array %u is null",
+                                 owner, dot, rule->name, i);
     return ABUT_OK;
 }
 
-abut_status abut_check_column(const abut_solver *solver, const char *name, const abut_column *column, column_kind kind)
+abut_status abut_check_column(const abut_solver *solver, const char *name, const abut_column *column,
+                              column_kind kind)
 {
     if (!column)
         return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s is null", name);
@@ -76,11 +84,14 @@ abut_status abut_check_column(const abut_solver *solver, const char *name, const
 abut_status abut_check_size(const abut_solver *solver, const char *name, uint32_t size, size_t least)
 {
     if (size < least || size > MAX_STRUCT_BYTES)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "the size of %s is given as %u: use its sizeof, %u in this version", name, size, (uint32_t)least);
+        return abut_fail(solver, ABUT_BAD_ARGUMENT,
+                         "the size of %s is given as %u: use its sizeof, %u in this version", name, size,
+                         (uint32_t)least);
     return ABUT_OK;
 }
 
-abut_status abut_take_descriptor(const abut_solver *solver, const descriptor_type *type, const void *given, void *copy, uint32_t count)
+abut_status abut_take_descriptor(const abut_solver *solver, const descriptor_type *type, const void *given,
+                                 void *copy, uint32_t count)
 {
     if (!given)
         return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s is null", type->name);
@@ -89,7 +100,8 @@ abut_status abut_take_descriptor(const abut_solver *solver, const descriptor_typ
     TRY(abut_check_size(solver, type->name, size, type->size));
     for (uint32_t i = type->size; i < size; i++)
         if (((const uint8_t *)given)[i])
-            return abut_fail(solver, ABUT_UNSUPPORTED, "%s sets a field that Abut %s does not have", type->name, abut_version());
+            return abut_fail(solver, ABUT_UNSUPPORTED, "%s sets a field that Abut %s does not have",
+                             type->name, abut_version());
     memcpy(copy, given, type->size);
 
     for (const column_rule *rule = type->rules; rule && rule->name; rule++) {

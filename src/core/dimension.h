@@ -18,7 +18,10 @@ enum {
 #define NO_POINT 1e15f
 
 // The same feature id with A and B swapped.
-static inline uint32_t flipped_feature(uint32_t feature) { return (feature & 0x00ff00ffU) << 8 | (feature >> 8 & 0x00ff00ffU); }
+static inline uint32_t flipped_feature(uint32_t feature)
+{
+    return (feature & 0x00ff00ffU) << 8 | (feature >> 8 & 0x00ff00ffU);
+}
 
 struct bundle_run;
 struct pair_lanes;
@@ -39,19 +42,24 @@ typedef enum pass {
 
 // Checks rows, and fills their records. `shift` is each origin's motion since the last tick, or NaN where
 // the position is out of range. Each verdict has a body's traits, fault, MOVED and MOVING.
-typedef void survey_kernel(abut_solver *solver, uint32_t first, uint32_t count, const float *shift, uint32_t *verdict);
+typedef void survey_kernel(abut_solver *solver, uint32_t first, uint32_t count, const float *shift,
+                           uint32_t *verdict);
 // Carries over the contacts that can be, and lists the slots that need a new manifold. Gives how many.
-typedef uint32_t refresh_kernel(abut_solver *solver, struct worker *worker, uint32_t first, uint32_t count, uint32_t *due);
+typedef uint32_t refresh_kernel(abut_solver *solver, struct worker *worker, uint32_t first, uint32_t count,
+                                uint32_t *due);
 // Makes and matches manifolds. Gives the lanes that it left for the sweep.
 typedef uint32_t collide_kernel(abut_solver *solver, struct worker *worker, const struct pair_lanes *lanes);
 typedef void sweep_kernel(abut_solver *solver, struct worker *worker, const struct pair_lanes *lanes);
 // Writes the geometry of a record for each lane, outside any tick.
-typedef void place_kernel(const struct pair_lanes *lanes, const float *frames, float margin, float slop, float *records);
+typedef void place_kernel(const struct pair_lanes *lanes, const float *frames, float margin, float slop,
+                          float *records);
 typedef void pass_kernel(const struct bundle_run *run);
 // Works on floats `first` to first + count of the motion records, whatever they mean.
-typedef void substep_kernel(const struct workspace *space, size_t first, size_t count, float h, uint32_t substep);
+typedef void substep_kernel(const struct workspace *space, size_t first, size_t count, float h,
+                            uint32_t substep);
 // Turns the deltas and velocities of some places into the results of their rows.
-typedef void advance_kernel(abut_solver *solver, const struct workspace *space, const uint32_t *rows, uint32_t first, uint32_t count);
+typedef void advance_kernel(abut_solver *solver, const struct workspace *space, const uint32_t *rows,
+                            uint32_t first, uint32_t count);
 
 // One dimension on one back end.
 typedef struct kernels {
@@ -124,7 +132,10 @@ typedef struct dimension {
 #else
 #define AVX512_KERNELS(name) NULL
 #endif
-#define BUILT_KERNELS(name) {NULL, &name##_scalar, SIMD4_KERNELS(name), AVX2_KERNELS(name), AVX512_KERNELS(name)}
+#define BUILT_KERNELS(name)                                                                 \
+    {                                                                                       \
+        NULL, &name##_scalar, SIMD4_KERNELS(name), AVX2_KERNELS(name), AVX512_KERNELS(name) \
+    }
 
 abut_status abut_create(const dimension *dimension, const abut_options *options, abut_solver **solver);
 

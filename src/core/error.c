@@ -16,7 +16,10 @@ abut_status abut_fail(const abut_solver *solver, abut_status status, const char 
     return status;
 }
 
-const char *abut_error(const abut_solver *solver) { return solver ? solver->message->text : "the solver is null"; }
+const char *abut_error(const abut_solver *solver)
+{
+    return solver ? solver->message->text : "the solver is null";
+}
 
 const char *abut_status_text(abut_status status)
 {

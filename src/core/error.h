@@ -20,14 +20,14 @@ abut_status abut_fail(const abut_solver *solver, abut_status status, const char 
 
 // The body of a public function: refuses a null solver, and returns `call`, made in the plain
 // floating-point mode.
-#define RETURN_IN_PLAIN_MODE(solver, call) \
-    do { \
-        if (!(solver)) \
-            return ABUT_BAD_ARGUMENT; \
+#define RETURN_IN_PLAIN_MODE(solver, call)                \
+    do {                                                  \
+        if (!(solver))                                    \
+            return ABUT_BAD_ARGUMENT;                     \
         const float_mode mode_ = abut_enter_float_mode(); \
-        const abut_status status_ = (call); \
-        abut_leave_float_mode(mode_); \
-        return status_; \
+        const abut_status status_ = (call);               \
+        abut_leave_float_mode(mode_);                     \
+        return status_;                                   \
     } while (0)
 
 #endif

@@ -29,11 +29,14 @@ float abut_contact_load(const abut_solver *solver, uint32_t slot);
 void abut_view_contact(const abut_solver *solver, uint32_t slot, manifold_view *view);
 void abut_flip_view(manifold_view *view);
 // The velocity of a body's point, given the body's motion record.
-void abut_point_velocity(const dimension *dimension, const float *motion, const float anchor[3], float velocity[3]);
+void abut_point_velocity(const dimension *dimension, const float *motion, const float anchor[3],
+                         float velocity[3]);
 // Along the normal at one point, before the solve.
-float abut_point_speed(const abut_solver *solver, const uint32_t row[2], const manifold_view *view, uint32_t point);
+float abut_point_speed(const abut_solver *solver, const uint32_t row[2], const manifold_view *view,
+                       uint32_t point);
 // The world position of a point given by its offset, for bodies whose centres of mass are at `centre`.
-void abut_point_position(const manifold_view *view, const double centre_a[3], const double centre_b[3], const float offset[3], double position[3]);
+void abut_point_position(const manifold_view *view, const double centre_a[3], const double centre_b[3],
+                         const float offset[3], double position[3]);
 void abut_centre_of(const abut_solver *solver, uint32_t row, double centre[3]);
 
 #endif

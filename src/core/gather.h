@@ -31,7 +31,8 @@ INLINE lane_records records_in_run(float *first, size_t stride)
 }
 
 // Lanes outside `lanes` point at `sink` instead.
-INLINE lane_records records_or_sink(float *base, const uint32_t index[LANES], size_t stride, uint32_t lanes, float *sink)
+INLINE lane_records records_or_sink(float *base, const uint32_t index[LANES], size_t stride, uint32_t lanes,
+                                    float *sink)
 {
     lane_records records = records_at(base, index, stride);
     FOR_EACH_LANE (lane, ~lanes & ALL_LANES)
@@ -39,10 +40,19 @@ INLINE lane_records records_or_sink(float *base, const uint32_t index[LANES], si
     return records;
 }
 
-INLINE wide_quad get(const lane_records *records, size_t offset) { return wide_gather_each((const float *const *)records->at, offset); }
-INLINE void put(const lane_records *records, size_t offset, wide_quad quad) { wide_scatter_each(records->at, offset, quad); }
+INLINE wide_quad get(const lane_records *records, size_t offset)
+{
+    return wide_gather_each((const float *const *)records->at, offset);
+}
+INLINE void put(const lane_records *records, size_t offset, wide_quad quad)
+{
+    wide_scatter_each(records->at, offset, quad);
+}
 
-INLINE wide_word gather_words(const uint32_t *base, const uint32_t index[LANES]) { return word_of_bits(wide_gather((const float *)base, index, 1).x); }
+INLINE wide_word gather_words(const uint32_t *base, const uint32_t index[LANES])
+{
+    return word_of_bits(wide_gather((const float *)base, index, 1).x);
+}
 
 INLINE wide_word gather_states(const contacts *contacts, const uint32_t slot[LANES])
 {

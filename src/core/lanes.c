@@ -40,7 +40,8 @@ void abut_close_lanes(pair_lanes *lanes, uint32_t width, const double *position,
     }
     for (uint32_t axis = 0; axis < axes; axis++)
         for (uint32_t lane = 0; lane < width; lane++) {
-            const double between = position[(size_t)lanes->row[1][lane] * axes + axis] - position[(size_t)lanes->row[0][lane] * axes + axis];
+            const double between = position[(size_t)lanes->row[1][lane] * axes + axis] -
+                                   position[(size_t)lanes->row[0][lane] * axes + axis];
             const float high = (float)between;
             lanes->high[axis][lane] = high;
             lanes->low[axis][lane] = (float)(between - high);

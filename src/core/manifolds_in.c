@@ -4,13 +4,15 @@
 static abut_status check_layout(const abut_solver *solver, const char *name, abut_point_layout *layout)
 {
     if (layout->max_points > ABUT_MAX_GIVEN_POINTS)
-        return abut_fail(solver, ABUT_OVER_LIMIT, "%s.points.max_points is %u, and at most %d", name, layout->max_points, ABUT_MAX_GIVEN_POINTS);
+        return abut_fail(solver, ABUT_OVER_LIMIT, "%s.points.max_points is %u, and at most %d", name,
+                         layout->max_points, ABUT_MAX_GIVEN_POINTS);
     if (layout->max_points == 0)
         layout->max_points = solver->dimension->max_points;
     return ABUT_OK;
 }
 
-abut_status abut_take_local_manifolds(const abut_solver *solver, const abut_local_manifolds *given, uint32_t count, abut_local_manifolds *copy)
+abut_status abut_take_local_manifolds(const abut_solver *solver, const abut_local_manifolds *given,
+                                      uint32_t count, abut_local_manifolds *copy)
 {
     static const column_rule rules[] = {
         RULE(abut_local_manifolds, points.count, COLUMN_INTEGER, OPTIONAL_INPUT),
@@ -28,7 +30,8 @@ abut_status abut_take_local_manifolds(const abut_solver *solver, const abut_loca
     return check_layout(solver, type.name, &copy->points);
 }
 
-abut_status abut_take_manifolds(const abut_solver *solver, const abut_manifolds *given, uint32_t count, abut_manifolds *copy)
+abut_status abut_take_manifolds(const abut_solver *solver, const abut_manifolds *given, uint32_t count,
+                                abut_manifolds *copy)
 {
     static const column_rule rules[] = {
         RULE(abut_manifolds, points.count, COLUMN_INTEGER, OPTIONAL_INPUT),
@@ -49,26 +52,31 @@ typedef struct point_run {
     uint32_t manifold, first, count;
 } point_run;
 
-static abut_status find_points(const abut_solver *solver, const abut_point_layout *layout, uint32_t index, point_run *run)
+static abut_status find_points(const abut_solver *solver, const abut_point_layout *layout, uint32_t index,
+                               point_run *run)
 {
     *run = (point_run){.layout = layout, .manifold = index};
     (void)abut_read_integers(&layout->count, packed(index, 1, 1), layout->max_points, &run->count);
     if (!abut_read_integers(&layout->first_point, packed(index, 1, 1), 0, &run->first))
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "manifold %u: its first_point does not fit 32 bits", index);
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "manifold %u: its first_point does not fit 32 bits",
+                         index);
     if (run->count > layout->max_points)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "manifold %u has %u points, and max_points is %u", index, run->count, layout->max_points);
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "manifold %u has %u points, and max_points is %u", index,
+                         run->count, layout->max_points);
     return ABUT_OK;
 }
 
 // A column whose elements, from run->first on, are the run's points.
-static abut_column points_of(const point_run *run, const abut_column *column, uint32_t components, uint32_t bytes, const uint8_t *arrays[3])
+static abut_column points_of(const point_run *run, const abut_column *column, uint32_t components,
+                             uint32_t bytes, const uint8_t *arrays[3])
 {
     if (run->layout->first_point.data)
         return *column;
     const uint32_t tight = bytes * (column->format & ABUT_SPLIT ? 1 : components);
     const uint32_t point_stride = run->layout->point_stride ? run->layout->point_stride : tight;
     const uint32_t stride = column->stride ? column->stride : run->layout->max_points * point_stride;
-    abut_column points = abut_point_column(column, (point_place){run->manifold, 1, stride}, components, bytes, arrays);
+    abut_column points =
+        abut_point_column(column, (point_place){run->manifold, 1, stride}, components, bytes, arrays);
     points.stride = point_stride;
     return points;
 }
@@ -101,7 +109,8 @@ static void swap_floats(float *a, float *b, uint32_t count)
     }
 }
 
-abut_status abut_read_local_manifold(const abut_solver *solver, const abut_local_manifolds *from, uint32_t index, bool flipped, given_manifold *to)
+abut_status abut_read_local_manifold(const abut_solver *solver, const abut_local_manifolds *from,
+                                     uint32_t index, bool flipped, given_manifold *to)
 {
     const uint32_t axes = solver->dimension->axes;
     const float longest = MAX_LENGTH * solver->options.length_unit;
@@ -113,14 +122,17 @@ abut_status abut_read_local_manifold(const abut_solver *solver, const abut_local
         return ABUT_OK;
     (void)abut_read_integers(&from->kind, packed(index, 1, 1), 0, &kind);
     if (kind > ABUT_FACE_B)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "local manifold %u: %u is not an abut_manifold_kind", index, kind);
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "local manifold %u: %u is not an abut_manifold_kind",
+                         index, kind);
     if (kind == ABUT_CIRCLES)
         run.count = 1;
     if (run.count > solver->dimension->max_points)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "local manifold %u has %u points, and at most %u", index, run.count, solver->dimension->max_points);
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "local manifold %u has %u points, and at most %u", index,
+                         run.count, solver->dimension->max_points);
 
     const uint8_t *arrays[3];
-    const abut_column clip_points = points_of(&run, &from->clip_point, axes, abut_number_bytes(from->clip_point.format), arrays);
+    const abut_column clip_points =
+        points_of(&run, &from->clip_point, axes, abut_number_bytes(from->clip_point.format), arrays);
     const bool b_first = kind == ABUT_CIRCLES ? flipped : kind == ABUT_FACE_B;
     abut_read_floats(&clip_points, (span){run.first, run.count, axes, 4}, 0, to->points[0]);
     abut_read_floats(&from->point, packed(index, 1, axes), 0, to->point);
@@ -135,7 +147,8 @@ abut_status abut_read_local_manifold(const abut_solver *solver, const abut_local
         abut_read_floats(&from->normal, packed(index, 1, axes), 0, to->normal);
     }
 
-    bool sound = all_within(to->point, axes, longest) && in_range(to->other[0], 0, longest) && in_range(to->other[1], 0, longest);
+    bool sound = all_within(to->point, axes, longest) && in_range(to->other[0], 0, longest) &&
+                 in_range(to->other[1], 0, longest);
     for (uint32_t i = 0; i < run.count; i++) {
         sound &= all_within(to->points[i], axes, longest);
         to->points[i][3] = 0;
@@ -146,11 +159,13 @@ abut_status abut_read_local_manifold(const abut_solver *solver, const abut_local
 }
 
 // Gives each point as an offset from the first and a separation. False if one is out of range.
-static bool read_world_points(const abut_solver *solver, const abut_manifolds *from, const point_run *run, double (*position)[3], float (*points)[4])
+static bool read_world_points(const abut_solver *solver, const abut_manifolds *from, const point_run *run,
+                              double (*position)[3], float (*points)[4])
 {
     const uint32_t axes = solver->dimension->axes;
     const uint8_t *arrays[3];
-    abut_column column = points_of(run, &from->position, axes, abut_number_bytes(from->position.format), arrays);
+    abut_column column =
+        points_of(run, &from->position, axes, abut_number_bytes(from->position.format), arrays);
     abut_read_doubles(&column, (span){run->first, run->count, axes, 3}, position[0]);
     column = points_of(run, &from->separation, 1, abut_number_bytes(from->separation.format), arrays);
     abut_read_floats(&column, (span){run->first, run->count, 1, 4}, 0, &points[0][3]);
@@ -163,7 +178,8 @@ static bool read_world_points(const abut_solver *solver, const abut_manifolds *f
     return sound;
 }
 
-abut_status abut_read_manifold(const abut_solver *solver, const abut_manifolds *from, uint32_t index, const manifold_sides *sides, given_manifold *to)
+abut_status abut_read_manifold(const abut_solver *solver, const abut_manifolds *from, uint32_t index,
+                               const manifold_sides *sides, given_manifold *to)
 {
     const uint32_t axes = solver->dimension->axes;
     point_run run;
@@ -186,23 +202,28 @@ abut_status abut_read_manifold(const abut_solver *solver, const abut_manifolds *
     for (uint32_t axis = 0; axis < axes; axis++)
         to->normal[axis] = (sides->flipped ? -to->normal[axis] : to->normal[axis]) + 0.0f;
 
-    const uint32_t count = abut_reduce_points((const float(*)[4])points, run.count, to->normal, solver->dimension->max_points, solver->step.slop, picked);
+    const uint32_t count = abut_reduce_points((const float(*)[4])points, run.count, to->normal,
+                                              solver->dimension->max_points, solver->step.slop, picked);
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t axis = 0; axis < axes; axis++)
             to->points[i][axis] = points[picked[i]][axis] - points[picked[0]][axis];
         to->points[i][3] = points[picked[i]][3];
         to->feature[i] = features[picked[i]];
     }
-    float *const from_origin[2] = {sides->flipped ? to->other : to->point, sides->flipped ? to->point : to->other};
+    float *const from_origin[2] = {sides->flipped ? to->other : to->point,
+                                   sides->flipped ? to->point : to->other};
     for (uint32_t side = 0; side < 2; side++)
         for (uint32_t axis = 0; axis < axes; axis++) {
             const double start = from->position.format & ABUT_FROM_A ? sides->origin[0][axis] : 0;
-            from_origin[side][axis] = (float)(position[picked[0]][axis] + (start - sides->origin[side][axis]));
+            from_origin[side][axis] =
+                (float)(position[picked[0]][axis] + (start - sides->origin[side][axis]));
         }
     // A body whose own position is bad takes the blame, and its pairs are ignored.
     const float unit = solver->options.length_unit;
-    if (!(all_within(to->point, axes, 10 * MAX_LENGTH * unit) && all_within(to->other, axes, 10 * MAX_LENGTH * unit))) {
-        const bool placed = position_within(sides->origin[0], axes, MAX_POSITION * unit) && position_within(sides->origin[1], axes, MAX_POSITION * unit);
+    if (!(all_within(to->point, axes, 10 * MAX_LENGTH * unit) &&
+          all_within(to->other, axes, 10 * MAX_LENGTH * unit))) {
+        const bool placed = position_within(sides->origin[0], axes, MAX_POSITION * unit) &&
+                            position_within(sides->origin[1], axes, MAX_POSITION * unit);
         *to = empty_manifold(GIVEN_WORLD, placed ? ABUT_FAULT_POINT : ABUT_FAULT_NONE);
     }
     return ABUT_OK;

@@ -21,20 +21,24 @@ static void add_inertia(const shape_mass *part, const double centre[3], uint32_t
         inertia[i] += part->inertia[i] + part->mass * ((i % 4 ? 0 : square) - arm[i / 3] * arm[i % 3]);
 }
 
-static abut_status compute_mass(const abut_solver *solver, const abut_shape *shapes, uint32_t count, float density, abut_mass *mass)
+static abut_status compute_mass(const abut_solver *solver, const abut_shape *shapes, uint32_t count,
+                                float density, abut_mass *mass)
 {
     const dimension *dimension = solver->dimension;
     if (!mass || (count && !shapes))
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_compute_mass: %s is null", mass ? "shapes" : "mass");
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_compute_mass: %s is null",
+                         mass ? "shapes" : "mass");
     TRY(abut_check_size(solver, "abut_mass", mass->size, sizeof *mass));
     if (!in_range(density, FLT_MIN, FLT_MAX))
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_compute_mass: the density is %g, and must be positive", density);
+        return abut_fail(solver, ABUT_BAD_ARGUMENT,
+                         "abut_compute_mass: the density is %g, and must be positive", density);
 
     shape_mass whole = {0};
     for (uint32_t i = 0; i < count; i++) {
         const shape *shape = abut_find_shape(solver, shapes[i]);
         if (!shape)
-            return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_compute_mass: shape %u (0x%x) is not a shape", i, shapes[i]);
+            return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_compute_mass: shape %u (0x%x) is not a shape",
+                             i, shapes[i]);
         const shape_mass part = dimension->shape_mass(shape);
         whole.mass += part.mass;
         for (uint32_t axis = 0; axis < dimension->axes; axis++)
@@ -53,12 +57,14 @@ static abut_status compute_mass(const abut_solver *solver, const abut_shape *sha
     for (uint32_t i = 0; i < 9; i++)
         result.inertia[i] = (float)(density * whole.inertia[i]);
     if (!(result.mass <= FLT_MAX) || !all_within(result.inertia, 9, FLT_MAX))
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_compute_mass: at density %g the result overflows", density);
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_compute_mass: at density %g the result overflows",
+                         density);
     abut_give_struct(mass, mass->size, &result, sizeof result);
     return ABUT_OK;
 }
 
-abut_status abut_compute_mass(const abut_solver *solver, const abut_shape *shapes, uint32_t count, float density, abut_mass *mass)
+abut_status abut_compute_mass(const abut_solver *solver, const abut_shape *shapes, uint32_t count,
+                              float density, abut_mass *mass)
 {
     RETURN_IN_PLAIN_MODE(solver, compute_mass(solver, shapes, count, density, mass));
 }
@@ -69,7 +75,8 @@ typedef struct sweep_block {
     float rotation[BLOCK][4], velocity[BLOCK][3], spin[BLOCK][3], centre[BLOCK][3];
 } sweep_block;
 
-static abut_status read_sweeps(const abut_solver *solver, const abut_sweeps *sweeps, uint32_t first, uint32_t count, sweep_block *block)
+static abut_status read_sweeps(const abut_solver *solver, const abut_sweeps *sweeps, uint32_t first,
+                               uint32_t count, sweep_block *block)
 {
     const dimension *dimension = solver->dimension;
     const float unit = solver->options.length_unit;
@@ -83,7 +90,8 @@ static abut_status read_sweeps(const abut_solver *solver, const abut_sweeps *swe
     for (uint32_t i = 0; i < count; i++) {
         abut_fault_cause cause = ABUT_FAULT_NONE;
         if (!abut_find_shape(solver, block->shape[i]))
-            return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_sweeps element %u: 0x%x is not a shape", first + i, block->shape[i]);
+            return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_sweeps element %u: 0x%x is not a shape",
+                             first + i, block->shape[i]);
         if (!position_within(block->position[i], dimension->axes, MAX_POSITION * unit))
             cause = ABUT_FAULT_POSITION;
         else if (!abut_normalise(block->rotation[i], dimension->rotation_floats))
@@ -95,12 +103,14 @@ static abut_status read_sweeps(const abut_solver *solver, const abut_sweeps *swe
         else if (!all_within(block->centre[i], dimension->axes, MAX_LENGTH * unit))
             cause = ABUT_FAULT_CENTRE;
         if (cause)
-            return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_sweeps element %u: %s", first + i, abut_fault_text(cause));
+            return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_sweeps element %u: %s", first + i,
+                             abut_fault_text(cause));
     }
     return ABUT_OK;
 }
 
-static void bound(const abut_solver *solver, const step *step, const sweep_block *block, uint32_t i, double lower[3], double upper[3])
+static void bound(const abut_solver *solver, const step *step, const sweep_block *block, uint32_t i,
+                  double lower[3], double upper[3])
 {
     const dimension *dimension = solver->dimension;
     const shape *shape = abut_find_shape(solver, block->shape[i]);
@@ -126,18 +136,18 @@ static void bound(const abut_solver *solver, const step *step, const sweep_block
     }
 }
 
-static abut_status compute_bounds(const abut_solver *solver, const abut_tick *given_tick, const abut_sweeps *given, uint32_t count)
+static abut_status compute_bounds(const abut_solver *solver, const abut_tick *given_tick,
+                                  const abut_sweeps *given, uint32_t count)
 {
-    static const column_rule rules[] = {
-        RULE(abut_sweeps, shape, COLUMN_INTEGER, REQUIRED_INPUT),
-        RULE(abut_sweeps, position, COLUMN_VECTOR, OPTIONAL_INPUT),
-        RULE(abut_sweeps, rotation, COLUMN_ROTATION, OPTIONAL_INPUT),
-        RULE(abut_sweeps, velocity, COLUMN_VECTOR, OPTIONAL_INPUT),
-        RULE(abut_sweeps, spin, COLUMN_AXIAL, OPTIONAL_INPUT),
-        RULE(abut_sweeps, centre, COLUMN_VECTOR, OPTIONAL_INPUT),
-        RULE(abut_sweeps, lower, COLUMN_VECTOR, OUTPUT),
-        RULE(abut_sweeps, upper, COLUMN_VECTOR, OUTPUT),
-        {0}};
+    static const column_rule rules[] = {RULE(abut_sweeps, shape, COLUMN_INTEGER, REQUIRED_INPUT),
+                                        RULE(abut_sweeps, position, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_sweeps, rotation, COLUMN_ROTATION, OPTIONAL_INPUT),
+                                        RULE(abut_sweeps, velocity, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_sweeps, spin, COLUMN_AXIAL, OPTIONAL_INPUT),
+                                        RULE(abut_sweeps, centre, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_sweeps, lower, COLUMN_VECTOR, OUTPUT),
+                                        RULE(abut_sweeps, upper, COLUMN_VECTOR, OUTPUT),
+                                        {0}};
     static const descriptor_type type = {"abut_sweeps", sizeof(abut_sweeps), rules};
     abut_sweeps sweeps;
     abut_tick tick;
@@ -161,7 +171,8 @@ static abut_status compute_bounds(const abut_solver *solver, const abut_tick *gi
     return ABUT_OK;
 }
 
-abut_status abut_compute_bounds(const abut_solver *solver, const abut_tick *tick, const abut_sweeps *sweeps, uint32_t count)
+abut_status abut_compute_bounds(const abut_solver *solver, const abut_tick *tick, const abut_sweeps *sweeps,
+                                uint32_t count)
 {
     RETURN_IN_PLAIN_MODE(solver, compute_bounds(solver, tick, sweeps, count));
 }

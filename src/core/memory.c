@@ -6,7 +6,8 @@ void *abut_allocate(abut_solver *solver, size_t bytes)
 {
     void *memory = solver->options.allocate(solver->options.allocator_user, bytes, CACHE_LINE);
     if (!memory) {
-        (void)abut_fail(solver, ABUT_OUT_OF_MEMORY, "out of memory: the allocator refused %llu bytes", (unsigned long long)bytes);
+        (void)abut_fail(solver, ABUT_OUT_OF_MEMORY, "out of memory: the allocator refused %llu bytes",
+                        (unsigned long long)bytes);
         return NULL;
     }
     solver->bytes += bytes;
@@ -29,7 +30,8 @@ abut_status abut_grow(abut_solver *solver, void *items, size_t *bytes, uint64_t 
     const uint64_t had = *bytes / item_bytes, stepped = had + had / 4;
     const uint64_t room = (count > stepped ? count + count / 32 : stepped) * item_bytes;
     if (room > SIZE_MAX / 2)
-        return abut_fail(solver, ABUT_OUT_OF_MEMORY, "out of memory: an array would not fit the address space");
+        return abut_fail(solver, ABUT_OUT_OF_MEMORY,
+                         "out of memory: an array would not fit the address space");
 
     uint8_t *grown = abut_allocate(solver, (size_t)room + CACHE_LINE);
     if (!grown)

@@ -21,9 +21,9 @@ void abut_release(abut_solver *solver, void *memory, size_t bytes);
     }
 
 // Makes room for `count` items and keeps the old ones; new room is zeroed.
-#define RESERVE(solver, array, count)                         \
+#define RESERVE(solver, array, count)                           \
     ((uint64_t)(count) <= (array).bytes / sizeof *(array).items \
-         ? ABUT_OK                                            \
+         ? ABUT_OK                                              \
          : abut_grow(solver, &(array).items, &(array).bytes, count, sizeof *(array).items))
 #define RELEASE(solver, array) abut_release_array(solver, &(array).items, &(array).bytes)
 

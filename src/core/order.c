@@ -40,9 +40,11 @@ abut_status abut_check_stage(const abut_solver *solver, const char *call, stage 
     return ABUT_OK;
 }
 
-abut_status abut_check_range(const abut_solver *solver, const char *things, uint32_t first, uint32_t count, uint32_t have)
+abut_status abut_check_range(const abut_solver *solver, const char *things, uint32_t first, uint32_t count,
+                             uint32_t have)
 {
     if ((uint64_t)first + count > have)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "%u %s from %u on are out of range: the tick has %u", count, things, first, have);
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "%u %s from %u on are out of range: the tick has %u",
+                         count, things, first, have);
     return ABUT_OK;
 }

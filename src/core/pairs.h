@@ -29,12 +29,13 @@ typedef enum given_kind {
 // A manifold from the caller. Its first side is the one with the face, or else the one with the lower id.
 typedef struct given_manifold {
     float normal[3];
-    uint32_t kind;     // a given_kind
-    float point[3];    // local: on the first side. World: the first point, from the first side's origin
-    uint32_t swapped;  // 1 if the first side is the contact's B
-    float other[3];    // local: the two radii. World: the first point, from the second side's origin
-    uint32_t fault;    // an abut_fault_cause
-    float points[MAX_POINTS][4]; // local: a clip point, and 0. World: an offset, and a separation. Or NO_POINT
+    uint32_t kind;    // a given_kind
+    float point[3];   // local: on the first side. World: the first point, from the first side's origin
+    uint32_t swapped; // 1 if the first side is the contact's B
+    float other[3];   // local: the two radii. World: the first point, from the second side's origin
+    uint32_t fault;   // an abut_fault_cause
+    float points[MAX_POINTS]
+                [4]; // local: a clip point, and 0. World: an offset, and a separation. Or NO_POINT
     uint32_t feature[MAX_POINTS];
 } given_manifold;
 
@@ -76,7 +77,8 @@ typedef struct mixer {
 } mixer;
 
 abut_status abut_check_surfaces(const abut_solver *solver, const abut_pairs *pairs);
-abut_status abut_mix_block(abut_solver *solver, mixer *mixer, uint32_t first, uint32_t count, uint32_t *mixtures);
+abut_status abut_mix_block(abut_solver *solver, mixer *mixer, uint32_t first, uint32_t count,
+                           uint32_t *mixtures);
 bool abut_material_in_range(const abut_solver *solver, const material *material);
 // The BOUNCY and SPECIAL flags that a material calls for.
 uint32_t abut_material_state(const abut_solver *solver, const material *material);
@@ -88,13 +90,18 @@ typedef struct manifold_sides {
     bool flipped;
 } manifold_sides;
 
-abut_status abut_take_local_manifolds(const abut_solver *solver, const abut_local_manifolds *given, uint32_t count, abut_local_manifolds *copy);
-abut_status abut_take_manifolds(const abut_solver *solver, const abut_manifolds *given, uint32_t count, abut_manifolds *copy);
-abut_status abut_read_local_manifold(const abut_solver *solver, const abut_local_manifolds *from, uint32_t index, bool flipped, given_manifold *to);
-abut_status abut_read_manifold(const abut_solver *solver, const abut_manifolds *from, uint32_t index, const manifold_sides *sides, given_manifold *to);
+abut_status abut_take_local_manifolds(const abut_solver *solver, const abut_local_manifolds *given,
+                                      uint32_t count, abut_local_manifolds *copy);
+abut_status abut_take_manifolds(const abut_solver *solver, const abut_manifolds *given, uint32_t count,
+                                abut_manifolds *copy);
+abut_status abut_read_local_manifold(const abut_solver *solver, const abut_local_manifolds *from,
+                                     uint32_t index, bool flipped, given_manifold *to);
+abut_status abut_read_manifold(const abut_solver *solver, const abut_manifolds *from, uint32_t index,
+                               const manifold_sides *sides, given_manifold *to);
 
 // reduce.c: picks up to `most` (2 or 4) of the points, in their order. Gives how many.
-uint32_t abut_reduce_points(const float (*points)[4], uint32_t count, const float normal[3], uint32_t most, float slop, uint32_t *picked);
+uint32_t abut_reduce_points(const float (*points)[4], uint32_t count, const float normal[3], uint32_t most,
+                            float slop, uint32_t *picked);
 
 // faults.c
 uint32_t abut_pair_fault(const pairs *pairs, uint32_t pair);

@@ -1,7 +1,8 @@
 // Columns that hold several points an element.
 #include "column.h"
 
-abut_column abut_point_column(const abut_column *column, point_place place, uint32_t components, uint32_t bytes, const uint8_t *arrays[3])
+abut_column abut_point_column(const abut_column *column, point_place place, uint32_t components,
+                              uint32_t bytes, const uint8_t *arrays[3])
 {
     if (!column->data || column->format & ABUT_SHARED)
         return *column;
@@ -14,7 +15,8 @@ abut_column abut_point_column(const abut_column *column, point_place place, uint
                          column->stride ? column->stride : place.max_points * point_stride, column->format};
 }
 
-static abut_output point_output(const abut_output *output, point_place place, uint32_t components, uint32_t bytes, const uint8_t *arrays[3])
+static abut_output point_output(const abut_output *output, point_place place, uint32_t components,
+                                uint32_t bytes, const uint8_t *arrays[3])
 {
     const abut_column whole = {output->data, output->stride, output->format};
     const abut_column point = abut_point_column(&whole, place, components, bytes, arrays);
@@ -24,20 +26,23 @@ static abut_output point_output(const abut_output *output, point_place place, ui
 void abut_write_point_floats(const abut_output *output, point_place place, span span, const float *from)
 {
     const uint8_t *arrays[3];
-    const abut_output point = point_output(output, place, span.components, abut_number_bytes(output->format), arrays);
+    const abut_output point =
+        point_output(output, place, span.components, abut_number_bytes(output->format), arrays);
     abut_write_floats(&point, span, from);
 }
 
 void abut_write_point_doubles(const abut_output *output, point_place place, span span, const double *from)
 {
     const uint8_t *arrays[3];
-    const abut_output point = point_output(output, place, span.components, abut_number_bytes(output->format), arrays);
+    const abut_output point =
+        point_output(output, place, span.components, abut_number_bytes(output->format), arrays);
     abut_write_doubles(&point, span, from);
 }
 
 void abut_write_point_integers(const abut_output *output, point_place place, span span, const uint32_t *from)
 {
     const uint8_t *arrays[3];
-    const abut_output point = point_output(output, place, span.components, abut_integer_bytes(output->format), arrays);
+    const abut_output point =
+        point_output(output, place, span.components, abut_integer_bytes(output->format), arrays);
     abut_write_integers(&point, span, from);
 }

@@ -19,7 +19,8 @@
 
 #define SLOP 0.005f
 #define MARGIN 0.02f
-#define IMPACT_SPEED 0.5f // a contact that closes faster is an impact, and one that moves faster is not at rest
+#define IMPACT_SPEED \
+    0.5f // a contact that closes faster is an impact, and one that moves faster is not at rest
 #define SMALL_SHAPE 0.1f  // below this thickness, the thresholds for sweeping and recycling shrink with it
 #define TINY_SPEED 1e-12f // snapped to zero, before it can decay into a slow denormal
 #define TINY_IMPULSE 1e-30f

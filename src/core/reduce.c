@@ -5,7 +5,8 @@
 // Twice the area of a triangle, positive if it runs counter-clockwise about the normal.
 static float signed_area(const float *a, const float *b, const float *c, const float normal[3])
 {
-    const float ab[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]}, ac[3] = {c[0] - a[0], c[1] - a[1], c[2] - a[2]};
+    const float ab[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]},
+                ac[3] = {c[0] - a[0], c[1] - a[1], c[2] - a[2]};
     float product[3];
     cross(ab, ac, product);
     return dot(product, normal);
@@ -43,7 +44,8 @@ static uint32_t farthest(const float (*points)[4], uint32_t count, const float *
     return best;
 }
 
-uint32_t abut_reduce_points(const float (*points)[4], uint32_t count, const float normal[3], uint32_t most, float slop, uint32_t *picked)
+uint32_t abut_reduce_points(const float (*points)[4], uint32_t count, const float normal[3], uint32_t most,
+                            float slop, uint32_t *picked)
 {
     if (count <= most) {
         for (uint32_t i = 0; i < count; i++)
@@ -54,7 +56,8 @@ uint32_t abut_reduce_points(const float (*points)[4], uint32_t count, const floa
     for (uint32_t i = 1; i < count; i++)
         if (points[i][3] < points[deepest][3])
             deepest = i;
-    // On a flat patch rounding picks the deepest, maybe in the middle: a far corner is as deep, and holds more.
+    // On a flat patch rounding picks the deepest, maybe in the middle: a far corner is as deep, and holds
+    // more.
     const uint32_t corner = farthest(points, count, points[deepest], normal);
     picked[0] = points[corner][3] <= points[deepest][3] + slop / 5 ? corner : deepest;
 

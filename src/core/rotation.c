@@ -15,8 +15,11 @@ static void cosine_and_sine(float angle, float *rotation)
     }
     const int32_t quarters = (int32_t)(angle / HALF_PI + (angle < 0 ? -0.5 : 0.5));
     const double x = angle - quarters * HALF_PI, s = x * x;
-    const double sine = x * (1 + s * (-1.0 / 6 + s * (1.0 / 120 + s * (-1.0 / 5040 + s * (1.0 / 362880 + s * (-1.0 / 39916800))))));
-    const double cosine = 1 + s * (-0.5 + s * (1.0 / 24 + s * (-1.0 / 720 + s * (1.0 / 40320 + s * (-1.0 / 3628800)))));
+    const double sine =
+        x * (1 + s * (-1.0 / 6 +
+                      s * (1.0 / 120 + s * (-1.0 / 5040 + s * (1.0 / 362880 + s * (-1.0 / 39916800))))));
+    const double cosine =
+        1 + s * (-0.5 + s * (1.0 / 24 + s * (-1.0 / 720 + s * (1.0 / 40320 + s * (-1.0 / 3628800)))));
     const double around[5] = {sine, cosine, -sine, -cosine, sine};
     rotation[0] = (float)around[((uint32_t)quarters & 3) + 1];
     rotation[1] = (float)around[(uint32_t)quarters & 3];
@@ -32,7 +35,8 @@ static float angle_of(const float *rotation)
     for (uint32_t i = 0; i < 2; i++)
         tangent /= 1 + sqrt(1 + tangent * tangent);
     const double s = tangent * tangent;
-    double angle = 4 * tangent * (1 + s * (-1.0 / 3 + s * (1.0 / 5 + s * (-1.0 / 7 + s * (1.0 / 9 + s * (-1.0 / 11))))));
+    double angle =
+        4 * tangent * (1 + s * (-1.0 / 3 + s * (1.0 / 5 + s * (-1.0 / 7 + s * (1.0 / 9 + s * (-1.0 / 11))))));
     if (x <= y)
         angle = HALF_PI - angle;
     if (rotation[0] < 0)

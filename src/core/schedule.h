@@ -64,7 +64,7 @@ typedef struct entry {
 
 typedef struct schedule {
     bool valid;
-    bool whole; // one group, as the public stages need
+    bool whole;              // one group, as the public stages need
     uint32_t grouping_pause; // schedules to make before looking for separate islands again
 
     ARRAY(entry) entries;
@@ -113,15 +113,18 @@ void abut_find_islands(abut_solver *solver);
 abut_status abut_make_schedule(abut_solver *solver, bool whole);
 
 // layout.c: appends a group of these rows and entries.
-abut_status abut_lay_out_group(abut_solver *solver, const uint32_t *rows, uint32_t row_count, const entry *entries, uint32_t entry_count);
+abut_status abut_lay_out_group(abut_solver *solver, const uint32_t *rows, uint32_t row_count,
+                               const entry *entries, uint32_t entry_count);
 // Appends a batch of `lanes` padding lanes to the latest phase, and gives the first in the schedule's arrays.
-abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *kernels, contact_class contact_class, uint32_t lanes, uint32_t *first_lane);
+abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *kernels,
+                           contact_class contact_class, uint32_t lanes, uint32_t *first_lane);
 abut_status abut_add_phase(abut_solver *solver, group *group, phase_kind kind);
 // The place of a body for one contact: its own, or a new one for scenery.
 uint32_t abut_place_of(abut_solver *solver, group *group, uint32_t row);
 
 // overflow.c: appends the phases of the entries that have no colour.
-abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry *entries, uint32_t entry_count, uint32_t overflow_count);
+abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry *entries,
+                                  uint32_t entry_count, uint32_t overflow_count);
 
 // passes.c: the steps of a group's tick.
 typedef struct group_run {
@@ -148,7 +151,8 @@ static inline bool redoes_warm_start(uint32_t substep) { return substep != 0 && 
 
 // sleep.c
 void abut_wake_islands(abut_solver *solver);
-void abut_time_rest(abut_solver *solver, const workspace *space, const uint32_t *rows, uint32_t first, uint32_t count);
+void abut_time_rest(abut_solver *solver, const workspace *space, const uint32_t *rows, uint32_t first,
+                    uint32_t count);
 void abut_sleep_islands(abut_solver *solver);
 
 #endif

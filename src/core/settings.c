@@ -33,7 +33,10 @@ static abut_status give_default_tick(const abut_solver *solver, abut_tick *tick,
     return ABUT_OK;
 }
 
-abut_status abut_default_tick(const abut_solver *solver, abut_tick *tick, uint32_t size) { RETURN_IN_PLAIN_MODE(solver, give_default_tick(solver, tick, size)); }
+abut_status abut_default_tick(const abut_solver *solver, abut_tick *tick, uint32_t size)
+{
+    RETURN_IN_PLAIN_MODE(solver, give_default_tick(solver, tick, size));
+}
 
 abut_status abut_take_tick(const abut_solver *solver, const abut_tick *given, abut_tick *tick)
 {
@@ -63,7 +66,8 @@ abut_status abut_take_tick(const abut_solver *solver, const abut_tick *given, ab
                   {"sleep_time", tick->sleep_time, 0, 1e6f}};
     for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
         if (!in_range(ranges[i].value, ranges[i].low, ranges[i].high))
-            return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_tick.%s is %g, outside %g to %g", ranges[i].name, ranges[i].value, ranges[i].low, ranges[i].high);
+            return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_tick.%s is %g, outside %g to %g",
+                             ranges[i].name, ranges[i].value, ranges[i].low, ranges[i].high);
 
     if (tick->reports & (ABUT_REPORT_HITS | ABUT_REPORT_BODY_CONTACTS))
         tick->reports |= ABUT_REPORT_IMPULSES;

@@ -10,7 +10,8 @@ abut_status abut_check_dimension(const abut_solver *solver, uint32_t dimension)
     if (!solver)
         return ABUT_BAD_ARGUMENT;
     if (solver->dimension->axes != dimension)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "an abut%u_ call was given a %uD solver", dimension, solver->dimension->axes);
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "an abut%u_ call was given a %uD solver", dimension,
+                         solver->dimension->axes);
     return ABUT_OK;
 }
 
@@ -70,7 +71,9 @@ abut_status abut_destroy_shape(abut_solver *solver, abut_shape shape)
     if (!abut_find_shape(solver, shape))
         return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_destroy_shape: 0x%x is not a shape", shape);
     if (solver->stage >= STAGE_PAIRS && solver->stage < STAGE_COLLIDED && solver->pairs.count > 0)
-        return abut_fail(solver, ABUT_BAD_ORDER, "abut_destroy_shape: the tick's pairs may need the shape until abut_collide has run");
+        return abut_fail(
+            solver, ABUT_BAD_ORDER,
+            "abut_destroy_shape: the tick's pairs may need the shape until abut_collide has run");
     abut_drop_shape(solver, shape);
     return ABUT_OK;
 }

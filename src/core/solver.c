@@ -6,7 +6,10 @@
 #define SPELL(number) #number
 #define SPELL_VERSION(major, minor, patch) SPELL(major) "." SPELL(minor) "." SPELL(patch)
 
-const char *abut_version(void) { return SPELL_VERSION(ABUT_VERSION_MAJOR, ABUT_VERSION_MINOR, ABUT_VERSION_PATCH); }
+const char *abut_version(void)
+{
+    return SPELL_VERSION(ABUT_VERSION_MAJOR, ABUT_VERSION_MINOR, ABUT_VERSION_PATCH);
+}
 
 const char *abut_backend_name(abut_backend backend)
 {
@@ -85,7 +88,10 @@ static abut_status take_options(const abut_options *given, abut_options *options
     return lanes_of(options->backend) ? ABUT_OK : ABUT_UNSUPPORTED;
 }
 
-static size_t solver_bytes(const abut_options *options) { return options->workers * sizeof(worker) + sizeof(abut_solver); }
+static size_t solver_bytes(const abut_options *options)
+{
+    return options->workers * sizeof(worker) + sizeof(abut_solver);
+}
 
 abut_status abut_create(const dimension *dimension, const abut_options *given, abut_solver **made)
 {
@@ -114,7 +120,8 @@ abut_status abut_create(const dimension *dimension, const abut_options *given, a
         bodies->components[field] = 1;
     bodies->components[FIELD_ROTATION] = dimension->rotation_floats;
     bodies->components[FIELD_INERTIA] = dimension->inertia_floats;
-    bodies->components[FIELD_VELOCITY] = bodies->components[FIELD_CENTRE] = bodies->components[FIELD_FORCE] = dimension->axes;
+    bodies->components[FIELD_VELOCITY] = bodies->components[FIELD_CENTRE] = bodies->components[FIELD_FORCE] =
+        dimension->axes;
     bodies->components[FIELD_SPIN] = bodies->components[FIELD_TORQUE] = dimension->turn_axes;
     *made = solver;
     return ABUT_OK;

@@ -23,14 +23,14 @@ typedef struct pair_block {
     given_manifold given[BLOCK];
 } pair_block;
 
-static abut_status take_request(const abut_solver *solver, const abut_poses *poses, const abut_manifold_outputs *out, uint32_t count, request *request)
+static abut_status take_request(const abut_solver *solver, const abut_poses *poses,
+                                const abut_manifold_outputs *out, uint32_t count, request *request)
 {
-    static const column_rule pose_rules[] = {
-        RULE(abut_poses, position_a, COLUMN_VECTOR, OPTIONAL_INPUT),
-        RULE(abut_poses, rotation_a, COLUMN_ROTATION, OPTIONAL_INPUT),
-        RULE(abut_poses, position_b, COLUMN_VECTOR, OPTIONAL_INPUT),
-        RULE(abut_poses, rotation_b, COLUMN_ROTATION, OPTIONAL_INPUT),
-        {0}};
+    static const column_rule pose_rules[] = {RULE(abut_poses, position_a, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                             RULE(abut_poses, rotation_a, COLUMN_ROTATION, OPTIONAL_INPUT),
+                                             RULE(abut_poses, position_b, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                             RULE(abut_poses, rotation_b, COLUMN_ROTATION, OPTIONAL_INPUT),
+                                             {0}};
     static const column_rule output_rules[] = {
         RULE(abut_manifold_outputs, point_count, COLUMN_INTEGER, OUTPUT),
         RULE(abut_manifold_outputs, normal, COLUMN_VECTOR, OUTPUT),
@@ -39,19 +39,25 @@ static abut_status take_request(const abut_solver *solver, const abut_poses *pos
         RULE(abut_manifold_outputs, feature, COLUMN_INTEGER, OUTPUT),
         {0}};
     static const descriptor_type pose_type = {"abut_poses", sizeof(abut_poses), pose_rules};
-    static const descriptor_type output_type = {"abut_manifold_outputs", sizeof(abut_manifold_outputs), output_rules};
+    static const descriptor_type output_type = {"abut_manifold_outputs", sizeof(abut_manifold_outputs),
+                                                output_rules};
     TRY(abut_take_descriptor(solver, &pose_type, poses, &request->poses, count));
     return abut_take_descriptor(solver, &output_type, out, &request->out, count);
 }
 
-static abut_status read_side(const abut_solver *solver, const request *request, uint32_t side, pair_block *block)
+static abut_status read_side(const abut_solver *solver, const request *request, uint32_t side,
+                             pair_block *block)
 {
     const dimension *dimension = solver->dimension;
     const uint32_t axes = dimension->axes, floats = dimension->motion_floats;
     const abut_poses *poses = &request->poses;
     uint32_t handles[BLOCK];
-    abut_read_doubles(side ? &poses->position_b : &poses->position_a, (span){block->first, block->count, axes, 2 * axes}, block->position + (size_t)side * axes);
-    abut_read_rotations(dimension, side ? &poses->rotation_b : &poses->rotation_a, (span){block->first, block->count, 0, 2 * floats}, block->frames + (size_t)side * floats);
+    abut_read_doubles(side ? &poses->position_b : &poses->position_a,
+                      (span){block->first, block->count, axes, 2 * axes},
+                      block->position + (size_t)side * axes);
+    abut_read_rotations(dimension, side ? &poses->rotation_b : &poses->rotation_a,
+                        (span){block->first, block->count, 0, 2 * floats},
+                        block->frames + (size_t)side * floats);
     if (request->shape[side])
         (void)abut_read_integers(request->shape[side], packed(block->first, block->count, 1), 0, handles);
     for (uint32_t i = 0; i < block->count; i++) {
@@ -65,12 +71,14 @@ static abut_status read_side(const abut_solver *solver, const request *request, 
         else if (request->shape[side] && !block->shape[i][side])
             fault = "its handle is not a shape";
         if (fault)
-            return abut_fail(solver, ABUT_BAD_ARGUMENT, "pair %u, side %c: %s", block->first + i, "AB"[side], fault);
+            return abut_fail(solver, ABUT_BAD_ARGUMENT, "pair %u, side %c: %s", block->first + i, "AB"[side],
+                             fault);
     }
     return ABUT_OK;
 }
 
-static abut_status read_block(const abut_solver *solver, const request *request, uint32_t first, uint32_t total, pair_block *block)
+static abut_status read_block(const abut_solver *solver, const request *request, uint32_t first,
+                              uint32_t total, pair_block *block)
 {
     block->first = first;
     block->count = at_most(total - first, BLOCK);
@@ -79,18 +87,21 @@ static abut_status read_block(const abut_solver *solver, const request *request,
     for (uint32_t i = 0; !request->shape[0] && i < block->count; i++) {
         TRY(abut_read_local_manifold(solver, &request->local, first + i, false, &block->given[i]));
         if (block->given[i].fault)
-            return abut_fail(solver, ABUT_BAD_ARGUMENT, "local manifold %u: %s", first + i, abut_fault_text(block->given[i].fault));
+            return abut_fail(solver, ABUT_BAD_ARGUMENT, "local manifold %u: %s", first + i,
+                             abut_fault_text(block->given[i].fault));
     }
     return ABUT_OK;
 }
 
-static void write_manifold(const dimension *dimension, const abut_manifold_outputs *out, const pair_block *block, uint32_t i, const float *record)
+static void write_manifold(const dimension *dimension, const abut_manifold_outputs *out,
+                           const pair_block *block, uint32_t i, const float *record)
 {
     manifold_view view = {0};
     double origin[2][3] = {{0}};
     dimension->unpack(record, NULL, &view);
     for (uint32_t side = 0; side < 2; side++)
-        memcpy(origin[side], block->position + (size_t)(2 * i + side) * dimension->axes, dimension->axes * sizeof(double));
+        memcpy(origin[side], block->position + (size_t)(2 * i + side) * dimension->axes,
+               dimension->axes * sizeof(double));
 
     const span one = packed(block->first + i, 1, 1), vector = packed(block->first + i, 1, dimension->axes);
     abut_write_integers(&out->point_count, one, &view.count);
@@ -107,14 +118,17 @@ static void write_manifold(const dimension *dimension, const abut_manifold_outpu
     }
 }
 
-static void flush(const abut_solver *solver, const request *request, const pair_block *block, pair_lanes *lanes)
+static void flush(const abut_solver *solver, const request *request, const pair_block *block,
+                  pair_lanes *lanes)
 {
     const dimension *dimension = solver->dimension;
     float records[MAX_LANES * MAX_RECORD_FLOATS] = {0};
     abut_close_lanes(lanes, solver->kernels->lanes, block->position, dimension->axes);
-    solver->kernels->place(lanes, block->frames, request->margin, SLOP * solver->options.length_unit, records);
+    solver->kernels->place(lanes, block->frames, request->margin, SLOP * solver->options.length_unit,
+                           records);
     for (uint32_t lane = 0; lane < lanes->count; lane++)
-        write_manifold(dimension, &request->out, block, lanes->slot[lane], records + (size_t)lane * dimension->record_floats);
+        write_manifold(dimension, &request->out, block, lanes->slot[lane],
+                       records + (size_t)lane * dimension->record_floats);
     lanes->count = 0;
 }
 
@@ -146,7 +160,8 @@ static void place_block(const abut_solver *solver, const request *request, const
 static abut_status place_all(const abut_solver *solver, const request *request, uint32_t count)
 {
     if (count > ABUT_MAX_PAIRS)
-        return abut_fail(solver, ABUT_OVER_LIMIT, "a batch has at most %d pairs, not %u", ABUT_MAX_PAIRS, count);
+        return abut_fail(solver, ABUT_OVER_LIMIT, "a batch has at most %d pairs, not %u", ABUT_MAX_PAIRS,
+                         count);
     // Everything is checked before anything is written.
     pair_block block = {0};
     for (uint32_t first = BLOCK; first < count; first += BLOCK)
@@ -158,11 +173,13 @@ static abut_status place_all(const abut_solver *solver, const request *request, 
     return ABUT_OK;
 }
 
-static abut_status clip(const abut_solver *solver, const abut_poses *poses, request *request, const abut_manifold_outputs *out, uint32_t count)
+static abut_status clip(const abut_solver *solver, const abut_poses *poses, request *request,
+                        const abut_manifold_outputs *out, uint32_t count)
 {
     TRY(take_request(solver, poses, out, count, request));
     if (!in_range(request->margin, 0, MAX_LENGTH * solver->options.length_unit))
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_clip: the margin is %g, outside 0 to 1e6 m", request->margin);
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_clip: the margin is %g, outside 0 to 1e6 m",
+                         request->margin);
     if (count > 0) {
         TRY(abut_check_column(solver, "shape_a", request->shape[0], COLUMN_INTEGER));
         TRY(abut_check_column(solver, "shape_b", request->shape[1], COLUMN_INTEGER));
@@ -170,13 +187,17 @@ static abut_status clip(const abut_solver *solver, const abut_poses *poses, requ
     return place_all(solver, request, count);
 }
 
-abut_status abut_clip(const abut_solver *solver, const abut_poses *poses, const abut_column *shape_a, const abut_column *shape_b, float margin, const abut_manifold_outputs *out, uint32_t count)
+abut_status abut_clip(const abut_solver *solver, const abut_poses *poses, const abut_column *shape_a,
+                      const abut_column *shape_b, float margin, const abut_manifold_outputs *out,
+                      uint32_t count)
 {
     request request = {.shape = {shape_a, shape_b}, .margin = margin};
     RETURN_IN_PLAIN_MODE(solver, clip(solver, poses, &request, out, count));
 }
 
-static abut_status transform(const abut_solver *solver, const abut_poses *poses, const abut_local_manifolds *manifolds, const abut_manifold_outputs *out, uint32_t count)
+static abut_status transform(const abut_solver *solver, const abut_poses *poses,
+                             const abut_local_manifolds *manifolds, const abut_manifold_outputs *out,
+                             uint32_t count)
 {
     request request = {0};
     TRY(take_request(solver, poses, out, count, &request));
@@ -184,7 +205,9 @@ static abut_status transform(const abut_solver *solver, const abut_poses *poses,
     return place_all(solver, &request, count);
 }
 
-abut_status abut_transform(const abut_solver *solver, const abut_poses *poses, const abut_local_manifolds *manifolds, const abut_manifold_outputs *out, uint32_t count)
+abut_status abut_transform(const abut_solver *solver, const abut_poses *poses,
+                           const abut_local_manifolds *manifolds, const abut_manifold_outputs *out,
+                           uint32_t count)
 {
     RETURN_IN_PLAIN_MODE(solver, transform(solver, poses, manifolds, out, count));
 }

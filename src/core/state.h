@@ -94,7 +94,10 @@ struct abut_solver {
 };
 
 static inline bool is_paused(const abut_solver *solver) { return solver->tick.dt == 0; }
-static inline bool wants(const abut_solver *solver, uint32_t reports) { return solver->tick.reports & reports; }
+static inline bool wants(const abut_solver *solver, uint32_t reports)
+{
+    return solver->tick.reports & reports;
+}
 
 static inline float *record_of(const abut_solver *solver, uint32_t slot)
 {
@@ -107,7 +110,10 @@ enum {
     SHAPE_INDEX = (1 << SHAPE_INDEX_BITS) - 1
 };
 
-static inline const shape_entry *entry_of(const abut_solver *solver, abut_shape handle) { return &solver->shapes.entries.items[handle & SHAPE_INDEX]; }
+static inline const shape_entry *entry_of(const abut_solver *solver, abut_shape handle)
+{
+    return &solver->shapes.entries.items[handle & SHAPE_INDEX];
+}
 
 // Spreads every bit of a value over the high half.
 static inline uint64_t mix_bits(uint64_t value)
@@ -125,9 +131,11 @@ step abut_make_step(const abut_solver *solver, const abut_tick *tick);
 
 // order.c: refuses a null solver, or a call outside these stages.
 abut_status abut_check_stage(const abut_solver *solver, const char *call, stage first, stage last);
-abut_status abut_check_range(const abut_solver *solver, const char *things, uint32_t first, uint32_t count, uint32_t have);
+abut_status abut_check_range(const abut_solver *solver, const char *things, uint32_t first, uint32_t count,
+                             uint32_t have);
 
-// tick.c: with ABUT_REPORT_TIMES, the time now; and adds the time since `start` to `seconds`, giving the time now.
+// tick.c: with ABUT_REPORT_TIMES, the time now; and adds the time since `start` to `seconds`, giving the time
+// now.
 double abut_clock(const abut_solver *solver);
 double abut_lap(const abut_solver *solver, double start, double *seconds);
 // Drops what was derived from the last tick, when the state is replaced.
@@ -139,7 +147,8 @@ void abut_release_shapes(abut_solver *solver);
 // rotation.c: rotations as (cos, sin) or x, y, z, w, whatever the column's format. A null one is no turn.
 void abut_read_rotations(const dimension *dimension, const abut_column *column, span span, float *to);
 // A 2D rotation is followed by its angle, which is used unless it is NaN.
-void abut_write_rotations(const dimension *dimension, const abut_output *output, span span, const float *from);
+void abut_write_rotations(const dimension *dimension, const abut_output *output, span span,
+                          const float *from);
 // False if its length is not 1 within 1%.
 bool abut_normalise(float *values, uint32_t count);
 void abut_rotate(const dimension *dimension, const float *rotation, const float vector[3], float turned[3]);

@@ -6,7 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-static inline float dot(const float a[3], const float b[3]) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+static inline float dot(const float a[3], const float b[3])
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
 
 static inline void cross(const float a[3], const float b[3], float product[3])
 {

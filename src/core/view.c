@@ -10,7 +10,8 @@ bool abut_contact_is_asleep(const abut_solver *solver, uint32_t slot)
 
 static bool has_totals(const abut_solver *solver, uint32_t slot)
 {
-    return solver->stage >= STAGE_ADVANCED && wants(solver, ABUT_REPORT_IMPULSES) && is_solid(solver->contacts.head.items[slot].state);
+    return solver->stage >= STAGE_ADVANCED && wants(solver, ABUT_REPORT_IMPULSES) &&
+           is_solid(solver->contacts.head.items[slot].state);
 }
 
 static const float *outcome_of(const abut_solver *solver, uint32_t slot)
@@ -23,7 +24,8 @@ float abut_contact_load(const abut_solver *solver, uint32_t slot)
     if (!has_totals(solver, slot))
         return 0;
     const bool asleep = abut_contact_is_asleep(solver, slot);
-    const float *impulse = asleep ? record_of(solver, slot) + solver->dimension->impulses_at : outcome_of(solver, slot);
+    const float *impulse =
+        asleep ? record_of(solver, slot) + solver->dimension->impulses_at : outcome_of(solver, slot);
     float sum = impulse[0] + impulse[1];
     if (solver->dimension->max_points > 2)
         sum += impulse[2] + impulse[3];
@@ -42,7 +44,8 @@ void abut_view_contact(const abut_solver *solver, uint32_t slot, manifold_view *
     if (!(solver->contacts.head.items[slot].state & CONTACT_POINTS))
         return;
     const bool totals = has_totals(solver, slot), asleep = abut_contact_is_asleep(solver, slot);
-    solver->dimension->unpack(record_of(solver, slot), totals && !asleep ? outcome_of(solver, slot) : NULL, view);
+    solver->dimension->unpack(record_of(solver, slot), totals && !asleep ? outcome_of(solver, slot) : NULL,
+                              view);
     if (totals && asleep) {
         const float substeps = (float)solver->tick.substeps;
         view->total = view->last;
@@ -75,33 +78,40 @@ void abut_flip_view(manifold_view *view)
         view->feature[i] = flipped_feature(view->feature[i]);
 }
 
-void abut_point_velocity(const dimension *dimension, const float *motion, const float anchor[3], float velocity[3])
+void abut_point_velocity(const dimension *dimension, const float *motion, const float anchor[3],
+                         float velocity[3])
 {
     float spin[3] = {0};
-    memcpy(spin + 3 - dimension->turn_axes, motion + dimension->motion_floats / 2, dimension->turn_axes * sizeof *spin);
+    memcpy(spin + 3 - dimension->turn_axes, motion + dimension->motion_floats / 2,
+           dimension->turn_axes * sizeof *spin);
     cross(spin, anchor, velocity);
     for (uint32_t axis = 0; axis < dimension->axes; axis++)
         velocity[axis] += motion[axis];
 }
 
-float abut_point_speed(const abut_solver *solver, const uint32_t row[2], const manifold_view *view, uint32_t point)
+float abut_point_speed(const abut_solver *solver, const uint32_t row[2], const manifold_view *view,
+                       uint32_t point)
 {
     float along[2];
     for (uint32_t side = 0; side < 2; side++) {
         float anchor[3], velocity[3];
         for (uint32_t axis = 0; axis < 3; axis++)
             anchor[axis] = view->base[side][axis] + view->offset[point][axis];
-        abut_point_velocity(solver->dimension, solver->bodies.speed.items + (size_t)row[side] * solver->dimension->motion_floats, anchor, velocity);
+        abut_point_velocity(solver->dimension,
+                            solver->bodies.speed.items + (size_t)row[side] * solver->dimension->motion_floats,
+                            anchor, velocity);
         along[side] = dot(velocity, view->normal);
     }
     return along[1] - along[0];
 }
 
-void abut_point_position(const manifold_view *view, const double centre_a[3], const double centre_b[3], const float offset[3], double position[3])
+void abut_point_position(const manifold_view *view, const double centre_a[3], const double centre_b[3],
+                         const float offset[3], double position[3])
 {
     // The shorter anchor is the more exact. Ties go by the centres, so that a flip changes nothing.
     const float square_a = dot(view->base[0], view->base[0]), square_b = dot(view->base[1], view->base[1]);
-    const bool from_b = square_b < square_a || (square_b == square_a && memcmp(centre_b, centre_a, sizeof(double[3])) < 0);
+    const bool from_b =
+        square_b < square_a || (square_b == square_a && memcmp(centre_b, centre_a, sizeof(double[3])) < 0);
     for (uint32_t axis = 0; axis < 3; axis++)
         position[axis] = (from_b ? centre_b : centre_a)[axis] + view->base[from_b][axis] + offset[axis];
 }
@@ -111,5 +121,6 @@ void abut_centre_of(const abut_solver *solver, uint32_t row, double centre[3])
     const uint32_t axes = solver->dimension->axes, floats = solver->dimension->motion_floats;
     const float *arm = solver->bodies.frame.items + (size_t)row * floats + floats / 2;
     for (uint32_t axis = 0; axis < 3; axis++)
-        centre[axis] = axis < axes ? solver->bodies.now->position.items[(size_t)row * axes + axis] + arm[axis] : 0;
+        centre[axis] =
+            axis < axes ? solver->bodies.now->position.items[(size_t)row * axes + axis] + arm[axis] : 0;
 }

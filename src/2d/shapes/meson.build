@@ -1,1 +1,1 @@
-sources += files('measure.c')
+sources += files('build.c', 'chain.c', 'hull.c', 'measure.c', 'simple.c')
