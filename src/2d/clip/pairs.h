@@ -45,12 +45,4 @@ INLINE wide_vec2 midway(wide_vec2 point, wide_vec2 normal, wide height, wide own
                             normal);
 }
 
-// Takes the points out of some lanes.
-INLINE void reject(wide_manifold2 *manifold, wide_mask rejected)
-{
-    UNROLL
-    for (size_t i = 0; i < 2; i++)
-        manifold->separation[i] = wide_select(rejected, wide_splat(NO_POINT), manifold->separation[i]);
-}
-
 #endif

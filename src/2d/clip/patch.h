@@ -42,10 +42,13 @@ INLINE wide tie_tolerance(float slop, wide thickness)
 }
 
 // Chooses between an axis out of A and one out of B, and gives it from A to B. Of two faces that lie against
-// each other A's wins a tie, so that rounding does not swap them from tick to tick.
+// each other A's wins a tie, so that rounding does not swap them from tick to tick; but not if the tilt
+// between them, over the distance of the cores, would move the contact sideways.
 INLINE wide_vec2 choose_axis(wide_patch *patch, wide_axis a, wide_axis b, wide tolerance)
 {
-    const wide_mask opposed = wide_less(wide_dot2(a.normal, b.normal), wide_splat(-OPPOSED_COSINE));
+    const wide drift = wide_abs(wide_mul(wide_cross2(a.normal, b.normal), a.separation));
+    const wide_mask opposed = mask_and(wide_less(wide_dot2(a.normal, b.normal), wide_splat(-OPPOSED_COSINE)),
+                                       wide_less(drift, tolerance));
     patch->tolerance = tolerance;
     patch->flipped = wide_greater(b.separation, wide_add(a.separation, wide_keep(opposed, tolerance)));
     patch->distance = wide_max(a.separation, b.separation);

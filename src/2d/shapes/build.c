@@ -2,6 +2,7 @@
 
 #include "core/column.h"
 #include "core/error.h"
+#include "core/ranges.h"
 
 #include <inttypes.h>
 #include <stdbool.h>
@@ -19,7 +20,7 @@ abut_status abut2_start_building(builder *builder, abut_solver *solver, const ch
 
 abut_status abut2_check_length(const builder *builder, const char *name, float length, double least)
 {
-    const double low = least * builder->metre, high = GREATEST_LENGTH * builder->metre;
+    const double low = least * builder->metre, high = MAX_LENGTH * builder->metre;
     if (length >= low && length <= high)
         return ABUT_OK;
     return abut_fail(builder->solver, ABUT_BAD_ARGUMENT, "%s: %s is %g, and must be from %.3g to %.3g",
@@ -29,7 +30,7 @@ abut_status abut2_check_length(const builder *builder, const char *name, float l
 // False for a NaN.
 static bool is_in_range(const builder *builder, point2 point)
 {
-    const double limit = GREATEST_LENGTH * builder->metre;
+    const double limit = MAX_LENGTH * builder->metre;
     return fabs(point.x) <= limit && fabs(point.y) <= limit;
 }
 
@@ -42,7 +43,7 @@ abut_status abut2_take_point(const builder *builder, const char *name, const flo
         return ABUT_OK;
     return abut_fail(builder->solver, ABUT_BAD_ARGUMENT,
                      "%s: %s is (%g, %g), and must be finite and within %g", builder->what, name, point->x,
-                     point->y, GREATEST_LENGTH * builder->metre);
+                     point->y, MAX_LENGTH * builder->metre);
 }
 
 point2 abut2_point_at(const abut_column *points, uint32_t index)
@@ -59,13 +60,13 @@ abut_status abut2_check_points(const builder *builder, const abut_column *points
         return abut_fail(builder->solver, ABUT_BAD_ARGUMENT,
                          "%s: needs at least %" PRIu32 " points, and has %" PRIu32, builder->what, least,
                          count);
-    TRY(abut_check_column(builder->solver, "points", points, COLUMN_NUMBER));
+    TRY(abut_check_column(builder->solver, "points", points, COLUMN_VECTOR));
     for (uint32_t i = 0; i < count; i++) {
         const point2 point = abut2_point_at(points, i);
         if (!is_in_range(builder, point))
             return abut_fail(builder->solver, ABUT_BAD_ARGUMENT,
                              "%s: point %" PRIu32 " is (%g, %g), and must be finite and within %g",
-                             builder->what, i, point.x, point.y, GREATEST_LENGTH * builder->metre);
+                             builder->what, i, point.x, point.y, MAX_LENGTH * builder->metre);
     }
     return ABUT_OK;
 }

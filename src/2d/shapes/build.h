@@ -2,13 +2,11 @@
 #ifndef ABUT_2D_BUILD_H
 #define ABUT_2D_BUILD_H
 
-#include "cpu.h"
 #include "point.h"
 #include "shape2.h"
 
 // Metres. The least width is a little under 0.1 mm, so that a float's 0.1 mm passes however it rounds.
 #define LEAST_WIDTH 0.9999e-4
-#define GREATEST_LENGTH 1e6
 
 // A call that makes shapes.
 typedef struct builder {
@@ -24,13 +22,6 @@ typedef struct outline2 {
     uint32_t count;
     float radius;
 } outline2;
-
-// Ends a public call: puts the caller's floating-point mode back, and passes the status on.
-static inline abut_status leave_with(float_mode mode, abut_status status)
-{
-    abut_leave_float_mode(mode);
-    return status;
-}
 
 // Checks the solver and the place for the result.
 abut_status abut2_start_building(builder *builder, abut_solver *solver, const char *what,

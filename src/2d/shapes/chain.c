@@ -80,7 +80,7 @@ static abut_status store_segments(const builder *builder, const chain *chain, ab
         const abut_status status = abut2_store_shape(builder, &made, &handles[i]);
         if (status < ABUT_OK) {
             while (i > 0)
-                abut_destroy_shape(builder->solver, handles[--i]);
+                abut_drop_shape(builder->solver, handles[--i]);
             return status;
         }
     }
@@ -116,6 +116,5 @@ static abut_status make_chain(abut_solver *solver, const abut_column *points, ui
 abut_status abut2_create_chain(abut_solver *solver, const abut_column *points, uint32_t count, uint32_t loop,
                                abut_shape *shapes)
 {
-    const float_mode mode = abut_enter_float_mode();
-    return leave_with(mode, make_chain(solver, points, count, loop, shapes));
+    RETURN_IN_PLAIN_MODE(solver, make_chain(solver, points, count, loop, shapes));
 }

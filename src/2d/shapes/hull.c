@@ -138,6 +138,5 @@ static abut_status make_hull(abut_solver *solver, const abut_column *points, uin
 abut_status abut2_create_hull(abut_solver *solver, const abut_column *points, uint32_t count, float radius,
                               abut_shape *handle)
 {
-    const float_mode mode = abut_enter_float_mode();
-    return leave_with(mode, make_hull(solver, points, count, radius, handle));
+    RETURN_IN_PLAIN_MODE(solver, make_hull(solver, points, count, radius, handle));
 }

@@ -1,11 +1,10 @@
 // Circles, capsules, boxes and segments, and reading any shape back.
 #include "build.h"
 #include "core/error.h"
+#include "core/ranges.h"
 
 #include <inttypes.h>
 
-// A rotation's length may be this far from 1.
-#define ROTATION_TOLERANCE 0.01
 // A capsule whose core is shorter than this part of its radius is a circle to a float.
 #define LEAST_CORE_FRACTION 1e-6
 
@@ -66,7 +65,7 @@ static abut_status make_segment(abut_solver *solver, const float *from, const fl
 static abut_status take_rotation(const builder *builder, const float *given, point2 *rotation)
 {
     const double length = point_length(point_of(given));
-    if (!(fabs(length - 1) <= ROTATION_TOLERANCE))
+    if (!(fabs(length * length - 1) <= UNIT_SQUARE_ERROR))
         return abut_fail(builder->solver, ABUT_BAD_ARGUMENT,
                          "%s: rotation is (%g, %g), and must have length 1", builder->what, (double)given[0],
                          (double)given[1]);
@@ -117,34 +116,29 @@ static abut_status read_shape(const abut_solver *solver, abut_shape handle, floa
 
 abut_status abut2_create_circle(abut_solver *solver, const float centre[2], float radius, abut_shape *handle)
 {
-    const float_mode mode = abut_enter_float_mode();
-    return leave_with(mode, make_circle(solver, centre, radius, handle));
+    RETURN_IN_PLAIN_MODE(solver, make_circle(solver, centre, radius, handle));
 }
 
 abut_status abut2_create_capsule(abut_solver *solver, const float from[2], const float to[2], float radius,
                                  abut_shape *handle)
 {
-    const float_mode mode = abut_enter_float_mode();
-    return leave_with(mode, make_capsule(solver, from, to, radius, handle));
+    RETURN_IN_PLAIN_MODE(solver, make_capsule(solver, from, to, radius, handle));
 }
 
 abut_status abut2_create_segment(abut_solver *solver, const float from[2], const float to[2],
                                  abut_shape *handle)
 {
-    const float_mode mode = abut_enter_float_mode();
-    return leave_with(mode, make_segment(solver, from, to, handle));
+    RETURN_IN_PLAIN_MODE(solver, make_segment(solver, from, to, handle));
 }
 
 abut_status abut2_create_box(abut_solver *solver, const float half_extents[2], const float centre[2],
                              const float rotation[2], abut_shape *handle)
 {
-    const float_mode mode = abut_enter_float_mode();
-    return leave_with(mode, make_box(solver, half_extents, centre, rotation, handle));
+    RETURN_IN_PLAIN_MODE(solver, make_box(solver, half_extents, centre, rotation, handle));
 }
 
 abut_status abut2_read_shape(const abut_solver *solver, abut_shape handle, float *vertices,
                              uint32_t *vertex_count, float *radius)
 {
-    const float_mode mode = abut_enter_float_mode();
-    return leave_with(mode, read_shape(solver, handle, vertices, vertex_count, radius));
+    RETURN_IN_PLAIN_MODE(solver, read_shape(solver, handle, vertices, vertex_count, radius));
 }
