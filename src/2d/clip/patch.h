@@ -124,9 +124,11 @@ INLINE wide_mask meet_at_corner(wide_patch *patch, const wide_corner *corner, wi
         pack_feature(patch->reference.index, corner->incident_index, ABUT_FACE, ABUT_VERTEX));
     const wide height = wide_select(turned, corner->distance, corner->height);
 
-    patch->distance = wide_select(nearest, corner->distance, patch->distance);
     patch->normal = wide_select2(turned, corner->direction, patch->normal);
-    patch->single = mask_or(patch->beside, turned);
+    // Corners that all but coincide meet along the face's normal.
+    patch->single = mask_or(mask_or(patch->beside, turned),
+                            mask_and(needs_corner(patch), mask_but(better, has_direction)));
+    patch->distance = wide_select(nearest, corner->distance, patch->distance);
     patch->point[0] = wide_select2(patch->single, corner->point, patch->point[0]);
     patch->feature[0] = word_select(patch->single, feature, patch->feature[0]);
     UNROLL
