@@ -1,0 +1,83 @@
+// The changes that a scene makes to its world between ticks.
+#include "array.h"
+#include "state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_actions(const void *left, const void *right)
+{
+    const scene_action *one = *(const scene_action *const *)left,
+                       *other = *(const scene_action *const *)right;
+    if (one->tick != other->tick)
+        return one->tick < other->tick ? -1 : 1;
+    return (one > other) - (one < other);
+}
+
+void world_sort_actions(world *run)
+{
+    run->actions = array_make(run->stage->action_count, sizeof(const scene_action *));
+    for (uint32_t i = 0; i < run->stage->action_count; i++)
+        run->actions[i] = &run->stage->actions[i];
+    qsort(run->actions, run->stage->action_count, sizeof(const scene_action *), compare_actions);
+}
+
+static void change_surface(world *run, body_record *record, const scene_action *action)
+{
+    abut_surface surface;
+    memcpy(&surface, run->surfaces.keys + record->surface * sizeof surface, sizeof surface);
+    if (action->sets & SCENE_MASK)
+        surface.mask = action->mask;
+    if (action->sets & SCENE_FRICTION)
+        surface.friction = action->friction;
+    if (action->sets & SCENE_BELT)
+        memcpy(surface.belt, action->belt, sizeof surface.belt);
+    record->surface = intern(&run->surfaces, &surface, sizeof surface);
+}
+
+static void remove_body(world *run, body_record *record)
+{
+    record->removed = run->rows.has_gaps = true;
+    for (uint32_t i = 0; i < record->part_count; i++)
+        broadphase_remove(run->finder, record->first_part + i);
+}
+
+static abut_status change_body(world *run, const scene_action *action)
+{
+    body_record *record = &run->bodies[action->body];
+    size_t dimension = run->stage->dimension;
+    if (record->removed)
+        return ABUT_OK;
+    if (action->sets & SCENE_REMOVE) {
+        remove_body(run, record);
+        return ABUT_OK;
+    }
+    record->changed = true;
+    change_surface(run, record, action);
+    if (action->sets & SCENE_VELOCITY)
+        world_set_velocity(run, record->row, action->velocity);
+    if (action->sets & SCENE_SPIN)
+        world_set_spin(run, record->row, action->spin);
+    if (!(action->sets & SCENE_POSITION))
+        return ABUT_OK;
+    memcpy(&run->rows.position[record->row * dimension], action->position, dimension * sizeof(double));
+    return abut_forget(run->solver, action->body);
+}
+
+abut_status world_act(world *run, const scene_action *action)
+{
+    if (action->sets & SCENE_DT)
+        run->settings.dt = action->dt;
+    if (action->sets & SCENE_SUBSTEPS)
+        run->settings.substeps = action->substeps;
+    return action->sets & SCENE_BODY_CHANGES ? change_body(run, action) : ABUT_OK;
+}
+
+abut_status world_apply_due_actions(world *run)
+{
+    abut_status status = ABUT_OK;
+    while (status == ABUT_OK && run->next_action < run->stage->action_count &&
+           run->actions[run->next_action]->tick <= run->ticks)
+        status = world_act(run, run->actions[run->next_action++]);
+    return status;
+}

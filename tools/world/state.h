@@ -1,0 +1,111 @@
+// The inside of a world, shared by the files of this folder.
+#ifndef ABUT_TOOLS_STATE_H
+#define ABUT_TOOLS_STATE_H
+
+#include "broadphase.h"
+#include "intern.h"
+#include "world.h"
+
+#include <math.h>
+
+// What the world keeps of a body, by id.
+typedef struct body_record {
+    uint32_t row;
+    uint32_t first_part, part_count;
+    uint32_t surface;
+    bool removed;
+    bool changed; // by an action, since the last tick that took time
+    bool active;  // its pairs are submitted in this tick
+    bool placed;  // its proxies hold the bounds of its present state
+    float inverse_mass, restitution;
+} body_record;
+
+// One convex shape, segment or triangle of a body. Its index is its proxy.
+typedef struct part {
+    float thickness; // half the least width; infinite for a segment or a triangle, which has none
+    float reach;     // from the centre of mass to the farthest point whose turning moves the outline
+    float sweep;     // how far such a point turns in this tick
+    float motion[3]; // of the centre of mass in this tick
+} part;
+
+// The arrays that the library reads and writes, by row and packed for the scene's dimension.
+typedef struct body_rows {
+    uint32_t count;
+    uint32_t *id, *type, *locks, *flags;
+    double *position;
+    float *rotation, *velocity, *spin, *mass, *inertia, *centre;
+    uint32_t rotation_width, spin_width, inertia_width; // numbers a body
+    bool has_locks, has_centres, has_sleepers;
+    bool has_gaps; // the rows of removed bodies
+} body_rows;
+
+// One side of every pair of this tick.
+typedef struct pair_side {
+    uint32_t *row, *part, *shape, *surface;
+} pair_side;
+
+// A body that may be knocked off its course in this tick.
+typedef struct struck_body {
+    uint32_t id;
+    bounds knock;   // how far off, as a box around 0
+    bounds pending; // the same, with what the present round has found
+} struck_body;
+
+struct world {
+    const scene *stage;
+    abut_solver *solver;
+    abut_tick settings;
+    uint32_t ticks;
+
+    body_record *bodies;
+    abut_mass *masses; // by id
+    body_rows rows;
+    intern_table surfaces; // its keys are the array of abut_surface
+
+    part *parts;
+    abut_shape *shapes; // by part
+    bounds *boxes;      // by part, without knocks
+    uint32_t part_count, part_capacity, shape_capacity;
+    bool has_compounds; // some body has more than one part
+
+    const scene_action **actions; // by tick
+    uint32_t next_action;
+
+    broadphase *finder;
+    struck_body *struck;
+    uint32_t *struck_place; // by id: 1 + its place in `struck`, or 0
+    uint32_t struck_count, struck_capacity;
+
+    pair_side sides[2];
+    uint32_t pair_count, pair_capacity;
+
+    world_contact *contacts;
+    uint32_t contact_capacity;
+};
+
+static inline float larger(float a, float b) { return a > b ? a : b; }
+static inline float smaller(float a, float b) { return a < b ? a : b; }
+
+static inline float length3(const float vector[3])
+{
+    return sqrtf(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
+}
+
+// parts.c: makes every body's shapes, and works out its mass.
+bool world_make_parts(world *run, scene_error *error);
+
+// rows.c
+void world_make_rows(world *run);
+void world_free_rows(body_rows *rows);
+void world_close_gaps(world *run);
+void world_set_velocity(world *run, uint32_t row, const float velocity[3]);
+void world_set_spin(world *run, uint32_t row, const float spin[3]);
+
+// actions.c
+void world_sort_actions(world *run);
+abut_status world_apply_due_actions(world *run);
+
+// strikes.c: finds the overlapping pairs, with the boxes of struck bodies grown.
+const proxy_pair *world_find_overlaps(world *run, uint32_t *count);
+
+#endif

@@ -1,0 +1,117 @@
+// A swept box holds what a body reaches if nothing strikes it. But a ball that is struck hard can cross a
+// wall in the same tick, unless the library is given that pair too. So the boxes of bodies in fast impacts
+// grow by how far they can be knocked, and so do the boxes of what those can then strike.
+#include "array.h"
+#include "state.h"
+
+enum {
+    STRIKE_ROUNDS = 3
+};
+
+// Adds `share` of a knock to a body, if that can carry it further than `thickness`.
+static void strike(world *run, uint32_t id, const bounds *knock, float share, float thickness)
+{
+    bounds scaled;
+    bool far = false;
+    for (int axis = 0; axis < 3; axis++) {
+        scaled.lower[axis] = share * knock->lower[axis];
+        scaled.upper[axis] = share * knock->upper[axis];
+        far |= scaled.upper[axis] - scaled.lower[axis] > thickness;
+    }
+    if (!far)
+        return;
+    if (run->struck_place[id] == 0) {
+        ARRAY_RESERVE(run->struck, run->struck_capacity, run->struck_count + 1);
+        run->struck[run->struck_count] = (struck_body){.id = id};
+        run->struck_place[id] = ++run->struck_count;
+    }
+    bounds_include(&run->struck[run->struck_place[id] - 1].pending, &scaled);
+}
+
+// Whatever the normal, an impact adds no energy, so the change of motion that it gives lies in the ball
+// which has the striker's relative motion as a diameter.
+static bounds knock_from(const float motion[3], float sign, float sweep, uint32_t dimension)
+{
+    bounds knock = {{0}, {0}};
+    float radius = length3(motion) / 2 + sweep;
+    for (uint32_t axis = 0; axis < dimension; axis++) {
+        knock.lower[axis] = sign * motion[axis] / 2 - radius;
+        knock.upper[axis] = sign * motion[axis] / 2 + radius;
+    }
+    return knock;
+}
+
+// How much of the closing speed a body takes, in an impact with no bounce.
+static float mass_share(const body_record *body, const body_record *other)
+{
+    return body->inverse_mass / (body->inverse_mass + other->inverse_mass);
+}
+
+static void find_impact(world *run, const proxy_pair *pair)
+{
+    const body_record *a = &run->bodies[pair->body_a], *b = &run->bodies[pair->body_b];
+    const part *on_a = &run->parts[pair->a], *on_b = &run->parts[pair->b];
+    float motion[3], sweep = on_a->sweep + on_b->sweep;
+    for (int axis = 0; axis < 3; axis++)
+        motion[axis] = on_a->motion[axis] - on_b->motion[axis];
+    float bounce = 1 + larger(a->restitution, b->restitution);
+    float thickness = smaller(on_a->thickness, on_b->thickness);
+    if (bounce * (length3(motion) + sweep) <= thickness)
+        return;
+    // The share is doubled, since the other body may have something behind it.
+    bounds knock = knock_from(motion, 1, sweep, run->stage->dimension);
+    strike(run, pair->body_b, &knock, bounce * smaller(1, 2 * mass_share(b, a)), thickness);
+    knock = knock_from(motion, -1, sweep, run->stage->dimension);
+    strike(run, pair->body_a, &knock, bounce * smaller(1, 2 * mass_share(a, b)), thickness);
+}
+
+static void pass_on(world *run, uint32_t from, uint32_t to, uint32_t proxy)
+{
+    if (run->struck_place[from] == 0)
+        return;
+    const body_record *striker = &run->bodies[from], *body = &run->bodies[to];
+    float bounce = 1 + larger(striker->restitution, body->restitution);
+    strike(run, to, &run->struck[run->struck_place[from] - 1].knock,
+           smaller(1, bounce * mass_share(body, striker)), run->parts[proxy].thickness);
+}
+
+// Gives whether any box grew.
+static bool grow_boxes(world *run)
+{
+    bool grew = false;
+    for (uint32_t i = 0; i < run->struck_count; i++) {
+        struck_body *struck = &run->struck[i];
+        if (bounds_contain(&struck->knock, &struck->pending))
+            continue;
+        body_record *record = &run->bodies[struck->id];
+        struck->knock = struck->pending;
+        grew = record->active = true;
+        record->placed = false;
+        for (uint32_t proxy = record->first_part; proxy < record->first_part + record->part_count; proxy++) {
+            bounds box = run->boxes[proxy];
+            for (int axis = 0; axis < 3; axis++) {
+                box.lower[axis] += struck->knock.lower[axis];
+                box.upper[axis] += struck->knock.upper[axis];
+            }
+            broadphase_place(run->finder, proxy, &box, run->parts[proxy].motion);
+        }
+    }
+    return grew;
+}
+
+const proxy_pair *world_find_overlaps(world *run, uint32_t *count)
+{
+    const proxy_pair *pairs = broadphase_find(run->finder, count);
+    for (uint32_t i = 0; i < *count; i++)
+        find_impact(run, &pairs[i]);
+    for (uint32_t round = 1; grow_boxes(run); round++) {
+        pairs = broadphase_find(run->finder, count);
+        for (uint32_t i = 0; i < *count && round < STRIKE_ROUNDS; i++) {
+            pass_on(run, pairs[i].body_a, pairs[i].body_b, pairs[i].b);
+            pass_on(run, pairs[i].body_b, pairs[i].body_a, pairs[i].a);
+        }
+    }
+    for (; run->struck_count > 0; run->struck_count--)
+        run->struck_place[run->struck[run->struck_count - 1].id] = 0;
+    return pairs;
+}

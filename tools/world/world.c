@@ -1,0 +1,111 @@
+// Making and freeing a world, and reading what it holds.
+#include "array.h"
+#include "state.h"
+
+#include <abut/abut2.h>
+#include <abut/abut3.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static abut_status create_solver(world *run, const abut_options *given)
+{
+    const scene *stage = run->stage;
+    abut_options options = given ? *given : (abut_options){0};
+    options.size = sizeof options;
+    options.length_unit = stage->length_unit;
+    abut_status status = (stage->dimension == 2 ? abut2_create : abut3_create)(&options, &run->solver);
+    if (status == ABUT_OK)
+        status = abut_default_tick(run->solver, &run->settings, sizeof run->settings);
+    run->settings.dt = stage->dt;
+    run->settings.substeps = stage->substeps;
+    run->settings.contact_hertz = stage->contact_hertz;
+    run->settings.sleep = stage->sleep;
+    memcpy(run->settings.gravity, stage->gravity, sizeof stage->gravity);
+    return status;
+}
+
+static void make_surfaces(world *run)
+{
+    abut_surface surface = {0};
+    abut_default_surface(run->solver, &surface, sizeof surface);
+    for (uint32_t id = 0; id < run->stage->body_count; id++) {
+        const scene_body *body = &run->stage->bodies[id];
+        surface.category = body->category;
+        surface.mask = body->mask;
+        surface.group = body->group;
+        surface.friction = body->friction;
+        surface.restitution = run->bodies[id].restitution = body->restitution;
+        surface.rolling_resistance = body->rolling_resistance;
+        memcpy(surface.belt, body->belt, sizeof surface.belt);
+        run->bodies[id].surface = intern(&run->surfaces, &surface, sizeof surface);
+    }
+}
+
+static void make_proxies(world *run)
+{
+    run->boxes = array_make(run->part_count, sizeof *run->boxes);
+    run->struck_place = array_make(run->stage->body_count, sizeof *run->struck_place);
+    run->finder = broadphase_create(run->part_count);
+    for (uint32_t id = 0; id < run->stage->body_count; id++) {
+        for (uint32_t i = 0; i < run->bodies[id].part_count; i++)
+            broadphase_add(run->finder, run->bodies[id].first_part + i, id, run->stage->bodies[id].type);
+    }
+}
+
+world *world_create(const scene *stage, const abut_options *options, scene_error *error)
+{
+    world *run = array_make(1, sizeof *run);
+    run->stage = stage;
+    run->bodies = array_make(stage->body_count, sizeof *run->bodies);
+    run->masses = array_make(stage->body_count, sizeof *run->masses);
+    abut_status status = create_solver(run, options);
+    if (status != ABUT_OK)
+        snprintf(error->text, sizeof error->text, "cannot make a solver: %s", abut_status_text(status));
+    if (status != ABUT_OK || !world_make_parts(run, error)) {
+        world_destroy(run);
+        return NULL;
+    }
+    world_make_rows(run);
+    make_surfaces(run);
+    make_proxies(run);
+    world_sort_actions(run);
+    return run;
+}
+
+void world_destroy(world *run)
+{
+    if (!run)
+        return;
+    void *arrays[] = {run->bodies,       run->masses,       run->parts,   run->shapes,
+                      run->boxes,        run->actions,      run->struck,  run->struck_place,
+                      run->sides[0].row, run->sides[1].row, run->contacts};
+    for (size_t i = 0; i < ARRAY_LENGTH(arrays); i++)
+        free(arrays[i]);
+    world_free_rows(&run->rows);
+    intern_free(&run->surfaces);
+    broadphase_destroy(run->finder);
+    abut_destroy(run->solver);
+    free(run);
+}
+
+abut_solver *world_solver(const world *run) { return run->solver; }
+
+abut_tick *world_settings(world *run) { return &run->settings; }
+
+uint32_t world_ticks(const world *run) { return run->ticks; }
+
+abut_counters world_counters(const world *run)
+{
+    abut_counters counters = {.size = sizeof counters};
+    abut_read_counters(run->solver, &counters);
+    return counters;
+}
+
+abut_mass world_read_mass(const world *run, uint32_t id) { return run->masses[id]; }
+
+uint32_t world_read_parts(const world *run, uint32_t id, const abut_shape **shapes)
+{
+    *shapes = run->shapes + run->bodies[id].first_part;
+    return run->bodies[id].part_count;
+}
