@@ -20,3 +20,25 @@ endif
 
 # Not found, without jansson.
 scene_reader_dep = dependency('', required: false)
+jansson_dep = dependency('jansson', version: '>=2.11', required: wanted['tools'])
+if not jansson_dep.found()
+  subdir_done()
+endif
+
+scene_reader_lib = static_library('scene_reader',
+  'reader/hint.c', 'reader/reader.c', 'reader/shapes.c', 'reader/text.c', 'reader/values.c',
+  dependencies: [world_dep, jansson_dep],
+  build_by_default: false,
+)
+scene_reader_dep = declare_dependency(link_with: scene_reader_lib, dependencies: [world_dep, jansson_dep])
+
+if not pool_dep.found()
+  subdir_done()
+endif
+
+abut_command = executable('abut',
+  'command/arguments.c', 'command/compare.c', 'command/complain.c', 'command/frames.c', 'command/json.c',
+  'command/main.c', 'command/progress.c', 'command/run.c', 'command/summary.c',
+  dependencies: [scene_reader_dep, pool_dep],
+  build_by_default: false,
+)

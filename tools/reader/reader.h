@@ -6,7 +6,7 @@
 
 enum {
     SCENE_FORMAT_VERSION = 1,
-    SCENE_MAX_FILE_BYTES = 256 << 20,
+    SCENE_MAX_FILE_BYTES = 128 << 20,
     SCENE_MAX_NESTING = 32,
     SCENE_MAX_BODIES = 1 << 20,
     SCENE_MAX_TICKS = 1000000000,
@@ -16,6 +16,8 @@ enum {
 // On failure `*stage` is empty, and `error` names the body and the key. What only the library can judge,
 // such as a flat hull, is found by world_create.
 bool scene_read_text(const char *text, size_t bytes, scene *stage, scene_error *error);
+
+// The path "-" is standard input.
 bool scene_read_file(const char *path, scene *stage, scene_error *error);
 
 #endif

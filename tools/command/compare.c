@@ -1,0 +1,42 @@
+// abut compare: one scene on every back end.
+#include "command.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void print_row(abut_backend backend, const outcome *result, const outcome *scalar)
+{
+    if (backend == ABUT_BACKEND_SCALAR)
+        printf("%-8s  %5s  %10s  %8s  %s\n", "back end", "lanes", "median ms", "speed-up", "hash");
+    printf("%-8s  %5" PRIu32 "  %10.4f  %7.2fx  %016" PRIx64 "\n", abut_backend_name(backend),
+           result->last.lanes, result->median_ms,
+           result->median_ms > 0 ? scalar->median_ms / result->median_ms : 1, result->hash);
+}
+
+exit_status compare_backends(const request *wanted, const scene *stage)
+{
+    request one = *wanted;
+    outcome scalar = {0};
+    bool agree = true;
+    for (one.backend = ABUT_BACKEND_SCALAR; abut_backend_name(one.backend); one.backend++) {
+        if (abut_backend_lanes(one.backend) == 0)
+            continue;
+        outcome result;
+        exit_status status = run_scene(&one, stage, &result);
+        if (status != EXIT_DONE)
+            return status;
+        if (one.backend == ABUT_BACKEND_SCALAR)
+            scalar = result;
+        agree &= result.hash == scalar.hash;
+        if (wanted->json)
+            print_json_summary(&one, &result);
+        else
+            print_row(one.backend, &result, &scalar);
+        fflush(stdout);
+    }
+    if (!agree)
+        return complain(EXIT_RUN_FAILED, "the hashes differ, which is a bug in Abut");
+    if (!wanted->json)
+        puts("The hashes agree.");
+    return EXIT_DONE;
+}

@@ -1,0 +1,157 @@
+// The tick loop of one run, with its timing.
+#include "command.h"
+#include "frames.h"
+#include "pool/pool.h"
+#include "progress.h"
+#include "world/array.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MAX_TIMED_TICKS = 1 << 20 // a longer run's median is of its last ticks
+};
+
+typedef struct runner {
+    const request *wanted;
+    const scene *stage;
+    world *run;
+    frames *printer; // null unless frames are printed
+    progress bar;
+    float *tick_ms;
+    outcome *result;
+} runner;
+
+static void add_up(outcome *result, const abut_counters *tick)
+{
+    const float stage_ms[STAGE_COUNT] = {tick->input_ms,    tick->table_ms,    tick->collide_ms,
+                                         tick->schedule_ms, tick->prepare_ms,  tick->solve_ms,
+                                         tick->store_ms,    tick->integrate_ms};
+    for (int i = 0; i < STAGE_COUNT; i++)
+        result->stage_ms[i] += stage_ms[i];
+    result->solved_manifolds += tick->solved_manifolds;
+    result->solver_lanes += tick->solver_lanes;
+    result->points += tick->points;
+    result->matched_points += tick->matched_points;
+}
+
+static void print_tick(runner *state, const world_contact *contacts, uint32_t contact_count, double ms)
+{
+    progress_erase(&state->bar);
+    if (state->printer) {
+        frames_print(state->printer, contacts, contact_count);
+        return;
+    }
+    abut_counters counters = world_counters(state->run);
+    printf("tick %u: %u bodies, %u awake, %u manifolds, %.3g ms\n", (unsigned)world_ticks(state->run),
+           (unsigned)counters.bodies, (unsigned)counters.awake_bodies, (unsigned)counters.manifolds, ms);
+}
+
+static abut_status run_tick(runner *state, uint32_t tick)
+{
+    const request *wanted = state->wanted;
+    bool prints = wanted->every > 0 && (tick % wanted->every == 0 || tick == state->stage->ticks);
+    bool reads_contacts = prints && state->printer;
+    uint32_t reports = (reads_contacts ? ABUT_REPORT_IMPULSES : 0u) |
+                       (state->printer ? ABUT_REPORT_EVENTS : 0u) |
+                       (wanted->json || wanted->comparing ? 0u : ABUT_REPORT_TIMES);
+    const world_contact *contacts = NULL;
+    uint32_t contact_count = 0;
+
+    double start_ms = clock_ms();
+    abut_status status = world_find_pairs(state->run);
+    double paired_ms = clock_ms();
+    if (status == ABUT_OK)
+        status = world_run_stage(state->run, reports);
+    if (status == ABUT_OK && reads_contacts)
+        status = world_read_contacts(state->run, &contacts, &contact_count);
+    double ms = clock_ms() - paired_ms;
+    if (status == ABUT_OK && state->printer)
+        status = frames_follow(state->printer);
+    if (status != ABUT_OK)
+        return status;
+
+    abut_counters counters = world_counters(state->run);
+    add_up(state->result, &counters);
+    state->result->broadphase_ms += paired_ms - start_ms;
+    state->tick_ms[(tick - 1) % MAX_TIMED_TICKS] = (float)ms;
+    if (prints)
+        print_tick(state, contacts, contact_count, ms);
+    progress_update(&state->bar, tick);
+    return ABUT_OK;
+}
+
+// The library names bodies by id, so the message adds the scene's name for the first one at fault.
+static exit_status explain_failure(const runner *state, uint32_t tick, abut_status status)
+{
+    const abut_solver *solver = world_solver(state->run);
+    abut_fault fault;
+    char digits[SCENE_INDEX_DIGITS];
+    if (status != ABUT_SET_ASIDE || abut_read_faults(solver, 0, &fault, sizeof fault, 1) != ABUT_OK)
+        return complain(EXIT_RUN_FAILED, "tick %u failed: %s", (unsigned)tick, abut_error(solver));
+    return complain(EXIT_RUN_FAILED, "tick %u failed at body \"%s\": %s", (unsigned)tick,
+                    scene_body_name(state->stage, (uint32_t)fault.id, digits), abut_error(solver));
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    float one = *(const float *)left, other = *(const float *)right;
+    return (one > other) - (one < other);
+}
+
+static exit_status run_ticks(runner *state)
+{
+    uint32_t ticks = state->stage->ticks, timed = ticks < MAX_TIMED_TICKS ? ticks : MAX_TIMED_TICKS;
+    abut_status status = ABUT_OK;
+    uint32_t tick = 0;
+    state->tick_ms = array_make(timed, sizeof(float));
+    state->bar = progress_start(ticks);
+    while (tick < ticks && status == ABUT_OK && !ferror(stdout))
+        status = run_tick(state, ++tick);
+    progress_erase(&state->bar);
+
+    outcome *result = state->result;
+    qsort(state->tick_ms, timed, sizeof(float), compare_times);
+    if (timed > 0) {
+        result->median_ms = (state->tick_ms[timed / 2] + state->tick_ms[(timed - 1) / 2]) / 2;
+        result->slowest_ms = state->tick_ms[timed - 1];
+    }
+    free(state->tick_ms);
+    result->ticks = tick;
+    result->hash = world_hash(state->run);
+    result->last = world_counters(state->run);
+    if (tick == 0)
+        result->last.bodies = state->stage->body_count;
+    return status == ABUT_OK ? EXIT_DONE : explain_failure(state, tick, status);
+}
+
+static exit_status run_world(runner *state, const abut_options *options)
+{
+    const request *wanted = state->wanted;
+    scene_error error;
+    state->run = world_create(state->stage, options, &error);
+    if (!state->run)
+        return complain(EXIT_BAD_INPUT, "%s: %s", wanted->source, error.text);
+    if (wanted->json && wanted->every > 0)
+        state->printer = frames_create(state->stage, state->run);
+    exit_status status = run_ticks(state);
+    frames_destroy(state->printer);
+    world_destroy(state->run);
+    return status;
+}
+
+exit_status run_scene(const request *wanted, const scene *stage, outcome *result)
+{
+    *result = (outcome){0};
+    abut_options options = {.size = sizeof options, .backend = wanted->backend};
+    if (wanted->threads > 1) {
+        options.workers = wanted->threads;
+        options.run_tasks = pool_run_tasks;
+        options.task_user = pool_create(wanted->threads);
+        if (!options.task_user)
+            return complain(EXIT_RUN_FAILED, "cannot start %u threads", (unsigned)wanted->threads);
+    }
+    exit_status status = run_world(&(runner){.wanted = wanted, .stage = stage, .result = result}, &options);
+    pool_destroy(options.task_user);
+    return status;
+}
