@@ -109,7 +109,7 @@ static void check_distances(terrain *terrain, double spread, double deepest)
         const solid start = solid_of(&at_origin);
         const vector way = {sin(heading), cos(heading)}, centre = centroid_of(&start);
         double range = 3, distance = INFINITY;
-        placed body;
+        placed body = at_origin;
         for (int step = 0; step < 200 && distance > wanted + 0.001; step++) {
             range -= step ? distance - wanted : 0;
             body = place(shape, range * way.x - centre.x, range * way.y - centre.y, angle);

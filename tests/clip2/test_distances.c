@@ -167,8 +167,8 @@ static void flush_boxes_keep_both_points_and_their_features_as_they_jiggle(void 
 static void features_name_the_face_and_vertex_that_meet(void **state)
 {
     const placed floor = place(box_figure(3, 1), 0, -1, 0),
-                 diamond = place(box_figure(1, 1), 0, sqrt(2), PI / 4);
-    const uint32_t top_face = 2, lowest_vertex = 0;
+                 diamond = place(box_figure(1, 1), 0, sqrt(2), -PI / 4);
+    const uint32_t top_face = 2, lowest_vertex = 1;
     assert_int_equal(clip_one(*state, floor, diamond, 0.02f).points[0].feature,
                      top_face | lowest_vertex << 8 | ABUT_FACE << 16 | ABUT_VERTEX << 24);
     assert_int_equal(clip_one(*state, diamond, floor, 0.02f).points[0].feature,

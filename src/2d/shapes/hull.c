@@ -30,7 +30,7 @@ static bool comes_before(point2 a, point2 b) { return a.x < b.x || (a.x == b.x &
 static void start_hull(hull *hull, double metre)
 {
     point2 first = abut2_point_at(hull->points, 0), last = first;
-    double low = first.y, high = first.y;
+    double low = first.y, high = low;
     for (uint32_t i = 1; i < hull->point_count; i++) {
         const point2 point = abut2_point_at(hull->points, i);
         first = comes_before(point, first) ? point : first;
@@ -100,8 +100,8 @@ static bool grow_hull(hull *hull)
         if (!split_face(hull, face))
             face++;
     }
-    while (hull->count > 2 && drop_flattest(hull))
-        continue;
+    for (bool dropped = true; dropped && hull->count > 2;)
+        dropped = drop_flattest(hull);
     return true;
 }
 
