@@ -1,0 +1,12 @@
+sources += files(
+  'check.c',
+  'corners.c',
+  'faces.c',
+  'hull.c',
+  'measure.c',
+  'mesh.c',
+  'neighbours.c',
+  'outline.c',
+  'primitives.c',
+  'wrap.c',
+)

@@ -1,0 +1,239 @@
+// Looking along the axis, the overlap of two convex faces has three kinds of corner: B's corners inside A,
+// crossings of their edges, and A's corners inside B. Every lane tries them all, so no list changes length.
+#include "patch.h"
+
+#include "segment.h"
+
+// A face whose normal has a smaller cosine with the axis is seen edge on, and gives no heights.
+#define EDGE_ON_COSINE 0.05f
+// Below this cosine, A's face gives way to a squarer face of B as the one that clips.
+#define STEEP_COSINE 0.3f
+// The normal may have been preferred, twice, to one whose separation is greater by the tolerance.
+#define AXIS_TOLERANCES 3.0f
+
+enum {
+    MAX_CANDIDATES = 3 * ABUT3_MAX_VERTICES
+};
+
+typedef struct patch {
+    wide radius, tolerance;
+    wide least_allowed, least; // separations
+    uint32_t count;
+    wide_candidate3 candidates[MAX_CANDIDATES];
+} patch;
+
+// A face's plane, as a height over x and y.
+typedef struct slope {
+    wide x, y, base;
+    wide_mask valid;
+} slope;
+
+// The line of an edge. Neither the distance nor the allowance is divided by its length, and so the repeated
+// corners of a short face shut nothing out.
+typedef struct side {
+    wide x, y, offset, allowance;
+} side;
+
+INLINE slope slope_of(const wide_face3 *face, wide_mask valid)
+{
+    const wide scale = wide_div(wide_splat(1), face->normal.z);
+    return (slope){wide_mul(scale, face->normal.x), wide_mul(scale, face->normal.y),
+                   wide_mul(scale, face->offset), valid};
+}
+
+INLINE wide height_on(slope plane, wide_vec3 at)
+{
+    return wide_sub_mul(wide_sub_mul(plane.base, plane.x, at.x), plane.y, at.y);
+}
+
+// The outside is to the right.
+INLINE side side_between(wide_vec3 from, wide_vec3 to, wide tolerance)
+{
+    const wide x = wide_sub(to.y, from.y), y = wide_sub(from.x, to.x);
+    return (side){x, y, wide_add_mul(wide_mul(x, from.x), y, from.y),
+                  wide_mul(tolerance, wide_max(wide_abs(x), wide_abs(y)))};
+}
+
+INLINE wide distance_outside(const side *line, wide_vec3 at)
+{
+    return wide_sub(wide_add_mul(wide_mul(line->x, at.x), line->y, at.y), line->offset);
+}
+
+// `on_b` is on B's core, over a point of A at this height.
+INLINE void add_candidate(patch *found, wide_mask valid, wide_vec3 on_b, wide height, wide_word feature)
+{
+    const wide apart = wide_max(wide_sub(wide_sub(on_b.z, height), found->radius), found->least_allowed);
+    const wide separation = wide_select(valid, apart, wide_splat(NO_POINT));
+    const wide middle = wide_sub_mul(wide_sub(on_b.z, found->radius), wide_splat(0.5f), apart);
+    found->candidates[found->count] = (wide_candidate3){{on_b.x, on_b.y, middle}, separation, feature};
+    found->count += mask_any(valid);
+    found->least = wide_min(found->least, separation);
+}
+
+// Adds the start of one of B's edges, or where it enters A; and where it leaves.
+INLINE void clip_edge(patch *found, const wide_face3 *a, const side *sides, slope plane,
+                      const wide_corner3 corner[2])
+{
+    const wide zero = wide_zero(), one = wide_splat(1);
+    wide enter = zero, leave = one;
+    wide_word entered = word_splat(0), left = word_splat(0);
+    wide_mask starts_outside = mask_splat(false), crosses = plane.valid;
+    for (uint32_t i = 0; i < a->count; i++) {
+        const wide from = distance_outside(&sides[i], corner[0].at),
+                   to = distance_outside(&sides[i], corner[1].at);
+        const wide_mask from_out = wide_greater(from, sides[i].allowance);
+        const wide_mask to_out = wide_greater(to, sides[i].allowance);
+        const wide crossing = wide_div(from, wide_sub(from, to));
+        const wide later = wide_keep(from_out, crossing), sooner = wide_select(to_out, crossing, one);
+        entered = word_select(wide_greater(later, enter), a->corner[i].index, entered);
+        left = word_select(wide_less(sooner, leave), a->corner[i].index, left);
+        enter = wide_max(later, enter);
+        leave = wide_min(sooner, leave);
+        starts_outside = mask_or(starts_outside, from_out);
+        crosses = mask_but(crosses, mask_and(from_out, to_out));
+    }
+    crosses = mask_and(crosses, wide_less(enter, leave));
+
+    const wide_segment3 edge = {corner[0].at, wide_sub3(corner[1].at, corner[0].at)};
+    const wide_vec3 first = point_along(edge, enter), last = point_along(edge, leave);
+    add_candidate(found, mask_or(crosses, mask_but(plane.valid, starts_outside)), first,
+                  height_on(plane, first),
+                  word_select(starts_outside, pack_feature(entered, corner->index, ABUT_EDGE, ABUT_EDGE),
+                              pack_feature(a->index, corner->index, ABUT_FACE, ABUT_VERTEX)));
+    add_candidate(found, mask_and(crosses, wide_less(leave, one)), last, height_on(plane, last),
+                  pack_feature(left, corner->index, ABUT_EDGE, ABUT_EDGE));
+}
+
+static void add_points_of_b(patch *found, const wide_face3 *a, const wide_face3 *b, wide_mask near)
+{
+    const slope plane = slope_of(a, mask_and(near, wide_greater(a->normal.z, wide_splat(EDGE_ON_COSINE))));
+    side sides[ABUT3_MAX_VERTICES];
+    for (uint32_t i = 0; i < a->count; i++)
+        sides[i] = side_between(a->corner[i].at, a->corner[i + 1].at, found->tolerance);
+    for (uint32_t i = 0; i < b->count; i++)
+        clip_edge(found, a, sides, plane, &b->corner[i]);
+}
+
+static void add_corners_of_a(patch *found, const wide_face3 *a, const wide_face3 *b, wide_mask near)
+{
+    const slope plane = slope_of(b, mask_and(near, wide_less(b->normal.z, wide_splat(-EDGE_ON_COSINE))));
+    if (!mask_any(plane.valid))
+        return;
+    side sides[ABUT3_MAX_VERTICES];
+    for (uint32_t i = 0; i < b->count; i++)
+        sides[i] = side_between(b->corner[i + 1].at, b->corner[i].at, found->tolerance);
+    for (uint32_t i = 0; i < a->count; i++) {
+        const wide_vec3 at = a->corner[i].at;
+        wide_mask inside = plane.valid;
+        for (uint32_t j = 0; j < b->count; j++)
+            inside = mask_and(inside, wide_at_most(distance_outside(&sides[j], at), sides[j].allowance));
+        add_candidate(found, inside, (wide_vec3){at.x, at.y, height_on(plane, at)}, at.z,
+                      pack_feature(a->corner[i].index, b->index, ABUT_VERTEX, ABUT_FACE));
+    }
+}
+
+// Gives the lanes in which the face has this edge.
+INLINE wide_mask edge_of(const wide_face3 *face, uint32_t index, wide_segment3 *edge)
+{
+    const wide_corner3 *corner = &face->corner[index];
+    *edge = (wide_segment3){corner[0].at, wide_sub3(corner[1].at, corner[0].at)};
+    return mask_not(word_equal(corner[0].index, corner[1].index));
+}
+
+// Where the overlap misses the closest point, that lies between the rims of the faces.
+static void add_closest_rims(patch *found, const wide_face3 *a, const wide_face3 *b, wide separation,
+                             wide_mask missed)
+{
+    wide least = wide_splat(NO_POINT);
+    wide_candidate3 closest = {wide_zero3(), separation, word_splat(0)};
+    for (uint32_t i = 0; i < (b->count == 2 ? 1 : b->count); i++) {
+        wide_segment3 of_a, of_b;
+        const wide_mask on_rim = edge_of(b, i, &of_b);
+        for (uint32_t j = 0; j < a->count; j++) {
+            const wide_mask both = mask_and(on_rim, edge_of(a, j, &of_a));
+            const wide_vec3 on_b = nearest_to_segment(of_a, of_b), offset = offset_from(of_a, on_b);
+            const wide squared = wide_dot3(offset, offset);
+            const wide_mask nearer = mask_and(both, wide_less(squared, least));
+            least = wide_select(nearer, squared, least);
+            closest.at = wide_select3(nearer, wide_sub_scaled3(on_b, wide_splat(0.5f), offset), closest.at);
+            closest.feature = word_select(
+                nearer, pack_feature(a->corner[j].index, b->corner[i].index, ABUT_VERTEX, ABUT_VERTEX),
+                closest.feature);
+        }
+    }
+    // Rounding alone can make a large face miss by a little, and then its rim is far from the contact.
+    const wide depth = wide_positive_part(wide_neg(wide_add(separation, found->radius)));
+    const wide plausible = wide_max(wide_add(found->least, found->radius), wide_add(depth, found->tolerance));
+    const wide_mask valid = mask_and(missed, wide_less(wide_sqrt(least), plausible));
+    closest.at.z = wide_sub_mul(closest.at.z, wide_splat(0.5f), found->radius);
+    closest.separation = wide_select(valid, separation, wide_splat(NO_POINT));
+    found->candidates[found->count++] = closest;
+}
+
+static void swap_faces(wide_mask swapped, wide_face3 *a, wide_face3 *b)
+{
+    const uint32_t count = a->count > b->count ? a->count : b->count;
+    for (uint32_t i = count + 1; i-- > 0;) {
+        const wide_corner3 of_a = a->corner[i < a->count ? i : 0], of_b = b->corner[i < b->count ? i : 0];
+        a->corner[i] = (wide_corner3){wide_select3(swapped, of_b.at, of_a.at),
+                                      word_select(swapped, of_b.index, of_a.index)};
+        b->corner[i] = (wide_corner3){wide_select3(swapped, of_a.at, of_b.at),
+                                      word_select(swapped, of_a.index, of_b.index)};
+    }
+    a->count = b->count = count;
+    const wide_quad plane_a = wide_join3(a->normal, a->offset), plane_b = wide_join3(b->normal, b->offset);
+    const wide_word index_a = a->index;
+    a->normal = wide_select3(swapped, wide_first3(plane_b), a->normal);
+    b->normal = wide_select3(swapped, wide_first3(plane_a), b->normal);
+    a->offset = wide_select(swapped, plane_b.w, a->offset);
+    b->offset = wide_select(swapped, plane_a.w, b->offset);
+    a->index = word_select(swapped, b->index, index_a);
+    b->index = word_select(swapped, index_a, b->index);
+}
+
+static void view_face(const wide_mat3 *view, wide_face3 *face)
+{
+    face->normal = wide_unrotate3(*view, face->normal);
+    for (uint32_t i = 0; i < face->count; i++)
+        face->corner[i].at = wide_unrotate3(*view, face->corner[i].at);
+    face->corner[face->count].at = face->corner[0].at;
+}
+
+void KERNEL(abut3_clip_faces)(const wide_meeting3 *meeting, const wide_verdict3 *verdict, wide_face3 *a,
+                              wide_face3 *b, wide_manifold3 *manifold)
+{
+    const wide_axis3 *axis = &verdict->axis;
+    const wide cosine_a = wide_dot3(a->normal, axis->normal),
+               cosine_b = wide_neg(wide_dot3(b->normal, axis->normal));
+    const wide_mask swapped = mask_and(mask_and(verdict->near, wide_less(cosine_a, wide_splat(STEEP_COSINE))),
+                                       wide_greater(cosine_b, wide_positive_part(cosine_a)));
+    if (mask_any(swapped))
+        swap_faces(swapped, a, b);
+    wide_mat3 view = {.z = wide_select3(swapped, wide_neg3(axis->normal), axis->normal)};
+    wide_tangents3(view.z, &view.x, &view.y);
+    view_face(&view, a);
+    view_face(&view, b);
+
+    const wide allowance = wide_times(AXIS_TOLERANCES, meeting->tolerance);
+    patch found;
+    found.radius = meeting->radius_b;
+    found.tolerance = meeting->tolerance;
+    found.least_allowed = wide_sub(axis->separation, allowance);
+    found.least = wide_splat(NO_POINT);
+    found.count = 0;
+    add_points_of_b(&found, a, b, verdict->near);
+    add_corners_of_a(&found, a, b, verdict->near);
+    const wide_mask missed = mask_and(
+        verdict->promised, wide_greater(found.least, wide_add(axis->separation, meeting->tolerance)));
+    if (mask_any(missed))
+        add_closest_rims(&found, a, b, axis->separation, missed);
+
+    wide_candidate3 kept[4];
+    KERNEL(abut3_reduce_patch)(meeting, verdict, found.candidates, found.count, kept);
+    for (uint32_t i = 0; i < 4; i++) {
+        const wide_mask is_point = wide_is_point(kept[i].separation);
+        manifold->point[i] = wide_keep3(is_point, wide_rotate3(view, kept[i].at));
+        manifold->separation[i] = kept[i].separation;
+        manifold->feature[i] = word_select(swapped, flip_feature(kept[i].feature), kept[i].feature);
+    }
+}

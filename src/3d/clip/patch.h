@@ -1,0 +1,49 @@
+// The second half of clipping: where the two faces that lie most squarely across the axis cover each other.
+// Face, edge and corner contacts all take this one way, so a manifold does not jump when the axis changes
+// from one kind to another.
+#ifndef ABUT_3D_PATCH_H
+#define ABUT_3D_PATCH_H
+
+#include "abut/abut3.h"
+#include "axis.h"
+
+typedef struct wide_corner3 {
+    wide_vec3 at;
+    wide_word index; // also names the edge that leaves it
+} wide_corner3;
+
+// A convex polygon, counter-clockwise from outside; or the core of a capsule, which has no normal.
+// Lanes with fewer than `count` corners repeat their first, and so does corner[count].
+typedef struct wide_face3 {
+    wide_vec3 normal;
+    wide offset;
+    wide_word index;
+    uint32_t count;
+    wide_corner3 corner[ABUT3_MAX_VERTICES];
+} wide_face3;
+
+// A point of the patch. x and y lie across the axis, and z along it, midway between the surfaces.
+typedef struct wide_candidate3 {
+    wide_vec3 at;
+    wide separation; // NO_POINT in the lanes that do not have it
+    wide_word feature;
+} wide_candidate3;
+
+// The faces of A and B that meet along `normal`, in A's frame. Only the lanes in `near` mean anything.
+void KERNEL(abut3_find_faces)(const wide_meeting3 *meeting, const wide_verdict3 *verdict, wide_face3 *a,
+                              wide_face3 *b);
+
+// The face of each hull that lies most squarely across `direction` and holds its farthest point that way.
+void KERNEL(abut3_find_hull_face)(const shape *const hulls[LANES], const wide_vec3 *direction, uint32_t lanes,
+                                  wide_face3 *face);
+
+// Writes the manifold's points. Uses up both faces.
+void KERNEL(abut3_clip_faces)(const wide_meeting3 *meeting, const wide_verdict3 *verdict, wide_face3 *a,
+                              wide_face3 *b, wide_manifold3 *manifold);
+
+// Keeps the deepest candidate and up to three that span the most area with it. Beyond the margin only the
+// deepest is kept, and only where it is promised.
+void KERNEL(abut3_reduce_patch)(const wide_meeting3 *meeting, const wide_verdict3 *verdict,
+                                const wide_candidate3 *candidates, uint32_t count, wide_candidate3 kept[4]);
+
+#endif

@@ -1,0 +1,117 @@
+// From the corners of a patch to at most four points. Of candidates that are about as good, the earliest
+// wins, so rounding does not change the choice from tick to tick.
+#include "patch.h"
+
+// In tolerances: how much deeper a later candidate must be, and how far a point must be from the others.
+#define DEPTH_TIE 0.1f
+#define LEAST_SPACING 4.0f
+// How much more area, or squared distance, a later candidate must give.
+#define SPREAD_TIE 1.02f
+
+// Twice the area to the left of a line, as a function of a point.
+typedef struct area_gauge {
+    wide x, y, offset;
+} area_gauge;
+
+INLINE area_gauge gauge_between(wide_vec3 from, wide_vec3 to, wide sign)
+{
+    const wide x = wide_mul(sign, wide_sub(from.y, to.y)), y = wide_mul(sign, wide_sub(to.x, from.x));
+    return (area_gauge){x, y, wide_add_mul(wide_mul(x, from.x), y, from.y)};
+}
+
+INLINE wide area_at(area_gauge gauge, wide_vec3 at)
+{
+    return wide_sub(wide_add_mul(wide_mul(gauge.x, at.x), gauge.y, at.y), gauge.offset);
+}
+
+INLINE wide squared_across(wide_vec3 a, wide_vec3 b)
+{
+    const wide x = wide_sub(a.x, b.x), y = wide_sub(a.y, b.y);
+    return wide_add_mul(wide_mul(x, x), y, y);
+}
+
+INLINE wide_candidate3 no_candidate(void)
+{
+    return (wide_candidate3){wide_zero3(), wide_splat(NO_POINT), word_splat(0)};
+}
+
+INLINE void take_if(wide_mask better, wide_candidate3 *best, const wide_candidate3 *other)
+{
+    best->at = wide_select3(better, other->at, best->at);
+    best->separation = wide_select(better, other->separation, best->separation);
+    best->feature = word_select(better, other->feature, best->feature);
+}
+
+// The search for the candidate within the margin that has the highest score.
+typedef struct contest {
+    wide_candidate3 best;
+    wide to_beat, margin;
+} contest;
+
+// A lane that lacks the previous point gets no further one.
+INLINE contest start_contest(const wide_candidate3 *previous, wide least_score, wide margin)
+{
+    return (contest){no_candidate(), least_score, separation_if(wide_is_point(previous->separation), margin)};
+}
+
+INLINE void enter_contest(contest *search, const wide_candidate3 *candidate, wide score)
+{
+    const wide_mask better =
+        mask_and(wide_at_most(candidate->separation, search->margin), wide_greater(score, search->to_beat));
+    search->to_beat = wide_select(better, wide_times(SPREAD_TIE, score), search->to_beat);
+    take_if(better, &search->best, candidate);
+}
+
+INLINE wide_candidate3 find_deepest(const wide_meeting3 *meeting, const wide_verdict3 *verdict,
+                                    const wide_candidate3 *candidates, uint32_t count)
+{
+    const wide tie = wide_times(DEPTH_TIE, meeting->tolerance);
+    wide_candidate3 best = no_candidate();
+    for (uint32_t i = 0; i < count; i++)
+        take_if(wide_less(wide_add(candidates[i].separation, tie), best.separation), &best, &candidates[i]);
+
+    // Across a gap, the least separation must not be more than the distance.
+    const wide promise = wide_positive_part(verdict->axis.separation);
+    best.separation = wide_select(mask_and(verdict->promised, wide_is_point(best.separation)),
+                                  wide_min(best.separation, promise), best.separation);
+    const wide_candidate3 none = no_candidate();
+    take_if(wide_greater(best.separation, meeting->pair->margin), &best, &none);
+    return best;
+}
+
+void KERNEL(abut3_reduce_patch)(const wide_meeting3 *meeting, const wide_verdict3 *verdict,
+                                const wide_candidate3 *candidates, uint32_t count, wide_candidate3 kept[4])
+{
+    const wide margin = meeting->pair->margin, spacing = wide_times(LEAST_SPACING, meeting->tolerance);
+    kept[0] = find_deepest(meeting, verdict, candidates, count);
+    kept[2] = kept[3] = no_candidate();
+
+    contest search = start_contest(&kept[0], wide_mul(spacing, spacing), margin);
+    for (uint32_t i = 0; i < count; i++)
+        enter_contest(&search, &candidates[i], squared_across(candidates[i].at, kept[0].at));
+    kept[1] = search.best;
+    if (meeting->kind_b == CAPSULE3 || !mask_any(wide_is_point(kept[1].separation)))
+        return;
+
+    const wide least_area = wide_mul(spacing, wide_sqrt(squared_across(kept[0].at, kept[1].at)));
+    const area_gauge base = gauge_between(kept[0].at, kept[1].at, wide_splat(1));
+    search = start_contest(&kept[1], least_area, margin);
+    for (uint32_t i = 0; i < count; i++)
+        enter_contest(&search, &candidates[i], wide_abs(area_at(base, candidates[i].at)));
+    kept[2] = search.best;
+    if (!mask_any(wide_is_point(kept[2].separation)))
+        return;
+
+    const wide outward = wide_negate_if(wide_is_positive(area_at(base, kept[2].at)), wide_splat(1));
+    const area_gauge beyond[3] = {gauge_between(kept[0].at, kept[1].at, outward),
+                                  gauge_between(kept[1].at, kept[2].at, outward),
+                                  gauge_between(kept[2].at, kept[0].at, outward)};
+    search = start_contest(&kept[2], least_area, margin);
+    for (uint32_t i = 0; i < count; i++) {
+        const wide_vec3 at = candidates[i].at;
+        enter_contest(
+            &search, &candidates[i],
+            wide_max(area_at(beyond[0], at), wide_max(area_at(beyond[1], at), area_at(beyond[2], at))));
+    }
+    kept[3] = search.best;
+}

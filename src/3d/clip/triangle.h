@@ -1,0 +1,39 @@
+// A triangle of a mesh in its own frame, and the axes between it and another shape.
+#ifndef ABUT_3D_TRIANGLE_H
+#define ABUT_3D_TRIANGLE_H
+
+#include "axis.h"
+
+// How far, in radians, a normal may stray from the directions that a feature of the mesh has.
+#define ANGLE_TOLERANCE 2e-4f
+// A normal with a lower z points through the triangle from behind.
+#define LEAST_NORMAL_Z (-0.99f)
+
+// A corner, and the edge that leaves it. The vectors are of length 1.
+typedef struct wide_rim {
+    wide_vec3 corner, along, outward;
+    wide_vec3 wing; // square to the edge, along the neighbour's surface; 0 if there is none
+    wide_mask convex;
+    wide_word spoke;
+} wide_rim;
+
+// Axes between the cores, other than the triangle's own normal.
+typedef struct wide_triangle_axes {
+    wide_axis3 edge;     // the best that is square to an edge and that the mesh has there
+    wide_axis3 corner;   // the best of the rest; the mesh may not have it
+    wide_axis3 any_edge; // the best that is square to an edge
+} wide_triangle_axes;
+
+// Whether a normal that is square to the edge, and points away from the triangle, stops short of the
+// neighbour's. Beyond that the edge is hidden in the surface.
+INLINE wide_mask edge_has_normal(wide_mask convex, wide along_wing, wide z)
+{
+    return mask_and(mask_and(convex, wide_at_most(along_wing, wide_splat(ANGLE_TOLERANCE))),
+                    wide_greater(z, wide_splat(LEAST_NORMAL_Z)));
+}
+
+// Gives the height of each hull over the triangle's plane, and the other axes where they can be better.
+wide KERNEL(abut3_triangle_hull_axes)(const wide_meeting3 *meeting, const wide_rim rims[3], uint32_t lanes,
+                                      wide_triangle_axes *axes);
+
+#endif

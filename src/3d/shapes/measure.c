@@ -1,0 +1,105 @@
+#include "measure.h"
+
+#include "outline.h"
+
+#define PI 3.14159265358979323846
+
+// The integrals of 1, r and r rᵀ over a solid, with r from the shape's origin along the body's axes.
+typedef struct moments {
+    double volume;
+    vector3 first;
+    double second[3][3];
+} moments;
+
+static void add_square(moments *sum, double weight, vector3 a)
+{
+    const double part[3] = {a.x, a.y, a.z};
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            sum->second[i][j] += weight * (part[i] * part[j]);
+}
+
+// A cylinder between two half balls.
+static moments round_moments(const shape *round, const basis3 *basis)
+{
+    const double r = round->radius, h = round->reach;
+    const double ball = 4 * PI / 3 * r * r * r, cylinder = 2 * PI * r * r * h;
+    const double across = (ball / 5 + cylinder / 4) * r * r;
+    const double along = ball * (r * r / 5 + 3 * r * h / 4 + h * h) + cylinder * h * h / 3;
+    moments sum = {.volume = ball + cylinder};
+    add_square(&sum, across, basis->x);
+    add_square(&sum, across, basis->y);
+    add_square(&sum, along, basis->z);
+    return sum;
+}
+
+static moments box_moments(const box3 *box, const basis3 *basis)
+{
+    const vector3 half = load3(box->half);
+    moments sum = {.volume = 8 * half.x * half.y * half.z};
+    add_square(&sum, sum.volume / 3, scale3(half.x, basis->x));
+    add_square(&sum, sum.volume / 3, scale3(half.y, basis->y));
+    add_square(&sum, sum.volume / 3, scale3(half.z, basis->z));
+    return sum;
+}
+
+// One tetrahedron from the origin to each triangle of the surface.
+static moments hull_moments(const shape *hull)
+{
+    vector3 vertices[ABUT3_MAX_VERTICES];
+    uint32_t triangles[3 * MAX_HULL_FACES];
+    abut3_outline_vertices(hull, vertices);
+    const uint32_t count = abut3_outline_triangles(hull, triangles);
+    moments sum = {0};
+    for (const uint32_t *corner = triangles; corner < triangles + 3 * count; corner += 3) {
+        const vector3 a = vertices[corner[0]], b = vertices[corner[1]], c = vertices[corner[2]];
+        const vector3 all = add3(add3(a, b), c);
+        const double volume = dot3(a, cross3(b, c)) / 6;
+        sum.volume += volume;
+        sum.first = add3(sum.first, scale3(volume / 4, all));
+        add_square(&sum, volume / 20, all);
+        for (int i = 0; i < 3; i++)
+            add_square(&sum, volume / 20, vertices[corner[i]]);
+    }
+    return sum;
+}
+
+shape_mass abut3_shape_mass(const shape *solid)
+{
+    if (solid->kind == TRIANGLE3)
+        return (shape_mass){.centre = {solid->centre[0], solid->centre[1], solid->centre[2]}};
+
+    const basis3 basis = basis_of(((const shape3 *)solid)->rotation);
+    moments sum = solid->kind == HULL3  ? hull_moments(solid)
+                  : solid->kind == BOX3 ? box_moments((const box3 *)solid, &basis)
+                                        : round_moments(solid, &basis);
+    const vector3 shift = scale3(1 / sum.volume, sum.first), centre = add3(load3(solid->centre), shift);
+    add_square(&sum, -sum.volume, shift);
+
+    shape_mass mass = {.mass = sum.volume, .centre = {centre.x, centre.y, centre.z}};
+    for (int i = 0; i < 3; i++) {
+        const int next = (i + 1) % 3, last = (i + 2) % 3;
+        mass.inertia[4 * i] = sum.second[next][next] + sum.second[last][last];
+        mass.inertia[3 * next + last] = mass.inertia[3 * last + next] = 0 - sum.second[next][last];
+    }
+    return mass;
+}
+
+void abut3_shape_bounds(const shape *solid, const float *rotation, float *lower, float *upper)
+{
+    const basis3 body = basis_of(rotation), own = basis_of(((const shape3 *)solid)->rotation);
+    const basis3 both = {rotate3(&body, own.x), rotate3(&body, own.y), rotate3(&body, own.z)};
+    vector3 vertices[ABUT3_MAX_VERTICES];
+    const uint32_t count = abut3_outline_vertices(solid, vertices);
+    // The origin of the shape's frame is inside its core.
+    vector3 least = {0, 0, 0}, most = {0, 0, 0};
+    for (uint32_t i = 0; i < count; i++) {
+        const vector3 turned = rotate3(&both, vertices[i]);
+        least = smaller3(least, turned);
+        most = larger3(most, turned);
+    }
+    const vector3 centre = rotate3(&body, load3(solid->centre));
+    const vector3 skin = {solid->radius, solid->radius, solid->radius};
+    store3(lower, add3(centre, sub3(least, skin)));
+    store3(upper, add3(centre, add3(most, skin)));
+}

@@ -1,0 +1,103 @@
+#include "outline.h"
+
+#include "core/error.h"
+#include "cpu.h"
+
+#include <inttypes.h>
+
+enum {
+    BOX_CORNERS = 8,
+    BOX_FACES = 6
+};
+
+uint32_t abut3_outline_vertices(const shape *core, vector3 vertices[ABUT3_MAX_VERTICES])
+{
+    switch ((shape_kind3)core->kind) {
+    case SPHERE3:
+        vertices[0] = (vector3){0, 0, 0};
+        return 1;
+    case CAPSULE3:
+        vertices[0] = (vector3){0, 0, -core->reach};
+        vertices[1] = (vector3){0, 0, core->reach};
+        return 2;
+    case BOX3: {
+        const vector3 half = load3(((const box3 *)core)->half);
+        for (uint32_t i = 0; i < BOX_CORNERS; i++)
+            vertices[i] =
+                (vector3){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z};
+        return BOX_CORNERS;
+    }
+    case HULL3: {
+        const hull3 *hull = (const hull3 *)core;
+        for (uint32_t i = 0; i < hull->vertex_count; i++)
+            vertices[i] = load3(hull_corners(hull)[i].at);
+        return hull->vertex_count;
+    }
+    case TRIANGLE3:
+        break;
+    }
+    const triangle_corner *corner = ((const triangle3 *)core)->corner;
+    for (uint32_t i = 0; i < 3; i++)
+        vertices[i] = (vector3){corner[i].x, corner[i].y, 0};
+    return 3;
+}
+
+// Appends a fan to `count` triangles, and gives the new count.
+static uint32_t add_face(uint32_t *triangles, uint32_t count, const uint8_t *loop, uint32_t corners)
+{
+    for (uint32_t i = 2; i < corners; i++, count++) {
+        triangles[3 * count] = loop[0];
+        triangles[3 * count + 1] = loop[i - 1];
+        triangles[3 * count + 2] = loop[i];
+    }
+    return count;
+}
+
+uint32_t abut3_outline_triangles(const shape *core, uint32_t triangles[3 * MAX_HULL_FACES])
+{
+    static const uint8_t triangle_loop[3] = {0, 1, 2};
+    static const uint8_t box_loops[BOX_FACES][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
+                                                    {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    uint32_t count = 0;
+    if (core->kind == TRIANGLE3)
+        count = add_face(triangles, count, triangle_loop, 3);
+    if (core->kind == BOX3)
+        for (uint32_t face = 0; face < BOX_FACES; face++)
+            count = add_face(triangles, count, box_loops[face], 4);
+    if (core->kind == HULL3) {
+        const hull3 *hull = (const hull3 *)core;
+        const hull_run *loops = hull_loops(hull);
+        for (uint32_t face = 0; face < hull->face_count; face++)
+            count = add_face(triangles, count, hull_links(hull) + loops[face].first, loops[face].count);
+    }
+    return count;
+}
+
+static uint32_t write_vertices(const shape3 *frame, float *to)
+{
+    vector3 vertices[ABUT3_MAX_VERTICES];
+    const uint32_t count = abut3_outline_vertices(&frame->base, vertices);
+    const basis3 basis = basis_of(frame->rotation);
+    for (uint32_t i = 0; i < count; i++)
+        store3(to + 3 * i, add3(load3(frame->base.centre), rotate3(&basis, vertices[i])));
+    return count;
+}
+
+abut_status abut3_read_shape(const abut_solver *solver, abut_shape handle, float *vertices,
+                             uint32_t *vertex_count, uint32_t *triangles, uint32_t *triangle_count,
+                             float *radius)
+{
+    TRY(abut_check_dimension(solver, 3));
+    const shape *found = abut_find_shape(solver, handle);
+    if (!found)
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "shape %" PRIu32 " does not exist", handle);
+    if (!vertices || !vertex_count || !triangles || !triangle_count || !radius)
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "reading shape %" PRIu32 ": an output is null", handle);
+
+    const float_mode mode = abut_enter_float_mode();
+    *vertex_count = write_vertices((const shape3 *)found, vertices);
+    abut_leave_float_mode(mode);
+    *triangle_count = abut3_outline_triangles(found, triangles);
+    *radius = found->radius;
+    return ABUT_OK;
+}
