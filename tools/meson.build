@@ -36,9 +36,21 @@ if not pool_dep.found()
   subdir_done()
 endif
 
+page_text = custom_target('page_text',
+  input: 'page/page.html',
+  output: 'page_text.h',
+  command: [find_program('page/embed.py'), '@INPUT@', '@OUTPUT@'],
+  depend_files: [
+    'page/basics.js', 'page/camera.js', 'page/controls.js', 'page/inspector.js', 'page/meshes.js',
+    'page/overlays.js', 'page/page.css', 'page/player.js', 'page/plots.js', 'page/recording.js',
+    'page/renderer.js', 'page/shaders.js',
+  ],
+)
+
 abut_command = executable('abut',
-  'command/arguments.c', 'command/compare.c', 'command/complain.c', 'command/frames.c', 'command/json.c',
-  'command/main.c', 'command/progress.c', 'command/run.c', 'command/summary.c',
+  'command/arguments.c', 'command/blocks.c', 'command/compare.c', 'command/complain.c', 'command/frames.c',
+  'command/json.c', 'command/main.c', 'command/measures.c', 'command/outline.c', 'command/progress.c',
+  'command/recorder.c', 'command/run.c', 'command/summary.c', page_text,
   dependencies: [scene_reader_dep, pool_dep],
   build_by_default: false,
 )

@@ -14,11 +14,12 @@ typedef enum option {
     OPTION_BACKEND,
     OPTION_EVERY,
     OPTION_HTML,
+    OPTION_FROM,
     OPTION_COUNT
 } option;
 
 static const char *const option_names[OPTION_COUNT + 1] = {"--ticks",   "--substeps", "--threads", "--json",
-                                                           "--backend", "--every",    "--html"};
+                                                           "--backend", "--every",    "--html",    "--from"};
 
 static exit_status parse_count(option which, const char *text, uint32_t low, uint32_t high, uint32_t *count)
 {
@@ -59,6 +60,8 @@ static exit_status set_option(request *wanted, option which, const char *value)
         return parse_count(which, value, 1, ABUT_MAX_WORKERS, &wanted->threads);
     case OPTION_EVERY:
         return parse_count(which, value, 1, SCENE_MAX_TICKS, &wanted->every);
+    case OPTION_FROM:
+        return parse_count(which, value, 0, SCENE_MAX_TICKS, &wanted->from);
     case OPTION_BACKEND:
         return parse_backend(value, &wanted->backend);
     case OPTION_HTML:
@@ -107,6 +110,8 @@ exit_status parse_request(char *const *arguments, request *wanted)
             wanted->source = *at;
         }
     }
+    if (wanted->from > 0 && !wanted->html)
+        return complain(EXIT_BAD_INPUT, "--from needs --html");
     return wanted->source ? EXIT_DONE
                           : complain(EXIT_BAD_INPUT, "give a scene: a file, or a name from abut scenes");
 }

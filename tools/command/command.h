@@ -19,6 +19,7 @@ typedef struct request {
     uint32_t ticks;    // if `has_ticks`
     uint32_t substeps; // 0 keeps the scene's
     uint32_t every;    // 0 for no frames
+    uint32_t from;     // the first tick of the page
     bool has_ticks, json, comparing;
 } request;
 

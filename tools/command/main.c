@@ -28,6 +28,7 @@ static const char help[] =
     "  --backend NAME   scalar, simd4, avx2 or avx512 (default: the fastest)\n"
     "  --every N        report after every Nth tick; with --json, every body, contact and event\n"
     "  --html FILE      write a self-contained page that replays the run\n"
+    "  --from N         start the page at tick N; a shorter span is kept in more detail\n"
     "\n"
     "examples:\n"
     "  abut run pyramid2d\n"

@@ -1,12 +1,17 @@
 // The tick loop of one run, with its timing.
+#define _POSIX_C_SOURCE 200809L
 #include "command.h"
 #include "frames.h"
 #include "pool/pool.h"
 #include "progress.h"
+#include "recorder.h"
 #include "world/array.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 enum {
     MAX_TIMED_TICKS = 1 << 20 // a longer run's median is of its last ticks
@@ -17,6 +22,7 @@ typedef struct runner {
     const scene *stage;
     world *run;
     frames *printer; // null unless frames are printed
+    recorder *page;  // null unless a page is written
     progress bar;
     float *tick_ms;
     outcome *result;
@@ -50,9 +56,11 @@ static void print_tick(runner *state, const world_contact *contacts, uint32_t co
 static abut_status run_tick(runner *state, uint32_t tick)
 {
     const request *wanted = state->wanted;
-    bool prints = wanted->every > 0 && (tick % wanted->every == 0 || tick == state->stage->ticks);
+    bool prints = wanted->every > 0 && (wanted->json || !wanted->html) &&
+                  (tick % wanted->every == 0 || tick == state->stage->ticks);
     bool reads_contacts = prints && state->printer;
-    uint32_t reports = (reads_contacts ? ABUT_REPORT_IMPULSES : 0u) |
+    bool records = state->page && recorder_wants_impulses(state->page, tick);
+    uint32_t reports = (reads_contacts || records ? ABUT_REPORT_IMPULSES : 0u) |
                        (state->printer ? ABUT_REPORT_EVENTS : 0u) |
                        (wanted->json || wanted->comparing ? 0u : ABUT_REPORT_TIMES);
     const world_contact *contacts = NULL;
@@ -78,7 +86,7 @@ static abut_status run_tick(runner *state, uint32_t tick)
     if (prints)
         print_tick(state, contacts, contact_count, ms);
     progress_update(&state->bar, tick);
-    return ABUT_OK;
+    return state->page ? recorder_follow(state->page, ms) : ABUT_OK;
 }
 
 // The library names bodies by id, so the message adds the scene's name for the first one at fault.
@@ -125,6 +133,31 @@ static exit_status run_ticks(runner *state)
     return status == ABUT_OK ? EXIT_DONE : explain_failure(state, tick, status);
 }
 
+static bool is_same_file(const char *one, const char *other)
+{
+    struct stat first, second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_ino != 0 &&
+           first.st_ino == second.st_ino && first.st_dev == second.st_dev;
+}
+
+// A run that fails still leaves a page of the ticks before it.
+static exit_status run_and_record(runner *state)
+{
+    const request *wanted = state->wanted;
+    if (wanted->from > state->stage->ticks)
+        return complain(EXIT_BAD_INPUT, "--from %u is after the last tick, %u", (unsigned)wanted->from,
+                        (unsigned)state->stage->ticks);
+    if (is_same_file(wanted->html, wanted->source))
+        return complain(EXIT_BAD_INPUT, "--html would overwrite the scene file %s", wanted->source);
+    state->page = recorder_open(wanted, state->stage, state->run);
+    if (!state->page)
+        return complain(EXIT_BAD_INPUT, "cannot write %s: %s", wanted->html, strerror(errno));
+    exit_status status = run_ticks(state);
+    if (!recorder_close(state->page) && status == EXIT_DONE)
+        return complain(EXIT_RUN_FAILED, "cannot write %s: %s", wanted->html, strerror(errno));
+    return status;
+}
+
 static exit_status run_world(runner *state, const abut_options *options)
 {
     const request *wanted = state->wanted;
@@ -134,7 +167,7 @@ static exit_status run_world(runner *state, const abut_options *options)
         return complain(EXIT_BAD_INPUT, "%s: %s", wanted->source, error.text);
     if (wanted->json && wanted->every > 0)
         state->printer = frames_create(state->stage, state->run);
-    exit_status status = run_ticks(state);
+    exit_status status = wanted->html ? run_and_record(state) : run_ticks(state);
     frames_destroy(state->printer);
     world_destroy(state->run);
     return status;

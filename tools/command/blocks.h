@@ -1,0 +1,22 @@
+// The binary blocks of a replay page: little-endian, with positions relative to an origin.
+#ifndef ABUT_TOOLS_BLOCKS_H
+#define ABUT_TOOLS_BLOCKS_H
+
+#include "world/world.h"
+
+#include <stdio.h>
+
+typedef struct block {
+    uint8_t *bytes;
+    uint32_t length, capacity;
+    const scene *stage;
+    double origin[3];
+} block;
+
+// Each replaces the block's bytes.
+void block_of_poses(block *out, const world *run);
+abut_status block_of_details(block *out, world *run); // velocities and contacts
+
+void block_write_base64(const block *data, FILE *out);
+
+#endif

@@ -1,0 +1,18 @@
+// The figures that the replay page plots.
+#ifndef ABUT_TOOLS_MEASURES_H
+#define ABUT_TOOLS_MEASURES_H
+
+#include "world/world.h"
+
+typedef struct energy {
+    double kinetic;
+    double potential; // of gravity, from where each body's origin started
+} energy;
+
+// Of the dynamic bodies that remain.
+energy measure_energy(const scene *stage, const world *run);
+
+// Of the latest tick; 0 if nothing overlaps.
+abut_status measure_deepest_overlap(world *run, float *depth);
+
+#endif
