@@ -9,8 +9,6 @@
 
 // Two directions whose cross product is shorter than this give no axis.
 #define LEAST_CROSS 1e-6f
-// Round shapes roll from one feature to the next, so they need only this fraction of the tolerance.
-#define ROUND_BIAS 0.1f
 
 typedef struct wide_axis3 {
     wide_vec3 normal; // from A to B
@@ -24,6 +22,7 @@ typedef struct wide_meeting3 {
     wide radius_a, radius_b, reach_a, reach_b;
     wide_vec3 half_b; // of B's core, unless it is a hull
     wide tolerance;   // lengths that differ by less than this count as equal
+    wide bias; // how much better an axis must be to replace one of a preferred kind
 } wide_meeting3;
 
 // What the search tells the second half.

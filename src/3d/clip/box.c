@@ -67,7 +67,7 @@ static wide_axis3 box_against_box(const wide_meeting3 *meeting, wide_vec3 half)
     wide_axis3 best = face_axis(half, pose, meeting->half_b);
     const wide_axis3 of_b = face_axis(meeting->half_b, &inverse, half);
     prefer_axis(&best, (wide_axis3){wide_neg3(wide_rotate3(pose->rotation, of_b.normal)), of_b.separation},
-                meeting->tolerance);
+                meeting->bias);
     const wide_mask near = wide_at_most(best.separation, meeting->pair->margin);
     if (!mask_any(near))
         return best;
@@ -81,7 +81,7 @@ static wide_axis3 box_against_box(const wide_meeting3 *meeting, wide_vec3 half)
         try_edge(half, (edge_view){pose->position, edges[i], {arms[(i + 1) % 3], arms[(i + 2) % 3]}},
                  &of_edges);
     of_edges.separation = separation_if(near, of_edges.separation);
-    prefer_axis(&best, of_edges, meeting->tolerance);
+    prefer_axis(&best, of_edges, meeting->bias);
     return best;
 }
 
@@ -153,7 +153,7 @@ static wide_axis3 box_against_capsule(const wide_meeting3 *meeting, wide_vec3 ha
                                               wide_sub(wide_dot3(normal, pose->position), extent))};
     try_edge(half, (edge_view){pose->position, pose->rotation.z, {wide_zero3(), wide_zero3()}}, &other);
     other.separation = separation_if(near, other.separation);
-    prefer_axis(&best, other, wide_times(ROUND_BIAS, meeting->tolerance));
+    prefer_axis(&best, other, meeting->bias);
     return best;
 }
 

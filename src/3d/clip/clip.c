@@ -4,6 +4,8 @@
 // The tolerance is the smaller of these fractions of the slop and of the thinner shape.
 #define SLOP_FRACTION 0.05f
 #define THICKNESS_FRACTION 0.01f
+// Round shapes roll from one feature to the next, so their bias is only this fraction of the tolerance.
+#define ROUND_BIAS 0.002f
 
 static void measure_pairs(const wide_pair3 *pair, wide_meeting3 *meeting)
 {
@@ -22,6 +24,7 @@ static void measure_pairs(const wide_pair3 *pair, wide_meeting3 *meeting)
     const wide thickness = meeting->kind_a == TRIANGLE3 ? b.z : wide_min(a.z, b.z);
     meeting->tolerance =
         wide_min(wide_splat(SLOP_FRACTION * pair->slop), wide_times(THICKNESS_FRACTION, thickness));
+    meeting->bias = wide_times(meeting->kind_b <= CAPSULE3 ? ROUND_BIAS : 1, meeting->tolerance);
 }
 
 static void clear_manifold(wide_manifold3 *manifold)

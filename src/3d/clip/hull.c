@@ -38,7 +38,7 @@ static wide_axis3 against_round(const wide_meeting3 *meeting, uint32_t lane)
         lane_of(&meeting->pair->margin, lane))
         return best;
 
-    const wide tolerance = spread_lane(&meeting->tolerance, lane), bias = wide_times(ROUND_BIAS, tolerance);
+    const wide tolerance = spread_lane(&meeting->tolerance, lane), bias = spread_lane(&meeting->bias, lane);
     const wide_vec3 offset = offset_from_edges(hull, capsule_core(&pose, reach), meeting->kind_b == SPHERE3);
     const wide_vec3 normal = wide_unit3(offset);
     const wide extent = wide_add(hull_extent(hull, normal), wide_abs(wide_dot3(normal, arm)));
@@ -116,11 +116,11 @@ static wide_axis3 against_box(const wide_meeting3 *meeting, uint32_t lane)
                             {wide_scale3(half.x, pose.rotation.x), wide_scale3(half.y, pose.rotation.y),
                              wide_scale3(half.z, pose.rotation.z)},
                             {half.x, half.y, half.z}};
-    const wide tolerance = spread_lane(&meeting->tolerance, lane);
+    const wide bias = spread_lane(&meeting->bias, lane);
     wide_axis3 best = best_hull_face(hull, &box);
-    prefer_axis(&best, best_box_face(hull, &box), tolerance);
+    prefer_axis(&best, best_box_face(hull, &box), bias);
     if (lane_of(&best.separation, 0) <= lane_of(&meeting->pair->margin, lane))
-        try_box_edges(hull, &box, &best, tolerance);
+        try_box_edges(hull, &box, &best, bias);
     return best;
 }
 

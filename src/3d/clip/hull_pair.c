@@ -91,18 +91,18 @@ wide_axis3 KERNEL(abut3_hull_pair_axis)(const wide_meeting3 *meeting, const wide
     const hull3 *a = (const hull3 *)meeting->pair->a[lane], *b = (const hull3 *)meeting->pair->b[lane];
     const wide_pose3 pose = spread_pose(&meeting->pair->b_in_a, lane), inverse = spread_pose(a_in_b, lane);
     const wide margin = spread_lane(&meeting->pair->margin, lane),
-               tolerance = spread_lane(&meeting->tolerance, lane);
+               bias = spread_lane(&meeting->bias, lane);
 
     const wide_axis3 of_a = best_face(a, b, &inverse, pose.position);
     if (mask_any(wide_greater(of_a.separation, margin)))
         return of_a;
     wide_axis3 best = of_a, of_b = best_face(b, a, &pose, inverse.position);
     of_b.normal = wide_neg3(wide_rotate3(pose.rotation, of_b.normal));
-    prefer_axis(&best, of_b, tolerance);
+    prefer_axis(&best, of_b, bias);
     if (mask_any(wide_greater(best.separation, margin)))
         return best;
 
-    const wide to_beat = wide_add(best.separation, tolerance);
+    const wide to_beat = wide_add(best.separation, bias);
     const wide_vec3 on_b = farthest_point(b, wide_neg3(wide_rotate3(inverse.rotation, of_a.normal)));
     edge_list edges_a, edges_b;
     list_edges(a, wide_apply_pose3(pose, on_b), to_beat, &edges_a);
@@ -114,6 +114,6 @@ wide_axis3 KERNEL(abut3_hull_pair_axis)(const wide_meeting3 *meeting, const wide
     for (uint32_t i = 0; i < edges_b.count; i += LANES)
         scan_edge_pairs(a, &edges_a, gather_edges(b, &edges_b, i, &pose), i, &search);
     search.vector = wide_neg3(search.vector);
-    prefer_scanned(&best, &search, tolerance);
+    prefer_scanned(&best, &search, bias);
     return best;
 }

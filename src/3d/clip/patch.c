@@ -8,8 +8,6 @@
 #define EDGE_ON_COSINE 0.05f
 // Below this cosine, A's face gives way to a squarer face of B as the one that clips.
 #define STEEP_COSINE 0.3f
-// The normal may have been preferred, twice, to one whose separation is greater by the tolerance.
-#define AXIS_TOLERANCES 3.0f
 
 enum {
     MAX_CANDIDATES = 3 * ABUT3_MAX_VERTICES
@@ -214,11 +212,11 @@ void KERNEL(abut3_clip_faces)(const wide_meeting3 *meeting, const wide_verdict3 
     view_face(&view, a);
     view_face(&view, b);
 
-    const wide allowance = wide_times(AXIS_TOLERANCES, meeting->tolerance);
     patch found;
     found.radius = meeting->radius_b;
     found.tolerance = meeting->tolerance;
-    found.least_allowed = wide_sub(axis->separation, allowance);
+    // The normal may have been preferred, twice, to one whose separation is greater by the bias.
+    found.least_allowed = wide_sub(axis->separation, wide_times(2, meeting->bias));
     found.least = wide_splat(NO_POINT);
     found.count = 0;
     add_points_of_b(&found, a, b, verdict->near);

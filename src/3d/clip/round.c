@@ -41,14 +41,13 @@ static wide_vec3 escape_direction(const wide_meeting3 *meeting)
                         unit_x);
 }
 
-static void set_point(const wide_meeting3 *meeting, wide_manifold3 *manifold, uint32_t slot, core_point point,
-                      wide_mask kept)
+static void set_point(const wide_meeting3 *meeting, wide_manifold3 *manifold, uint32_t slot, core_point point, wide_vec3 direction, wide_mask kept)
 {
     const wide separation = wide_sub(point.distance, wide_add(meeting->radius_a, meeting->radius_b));
     const wide_vec3 middle = wide_sub_scaled3(point.on_b, wide_splat(0.5f), point.offset);
     const wide shift = wide_times(0.5f, wide_sub(meeting->radius_a, meeting->radius_b));
     kept = mask_and(kept, wide_at_most(separation, meeting->pair->margin));
-    manifold->point[slot] = wide_keep3(kept, wide_add_scaled3(middle, shift, manifold->normal));
+    manifold->point[slot] = wide_keep3(kept, wide_add_scaled3(middle, shift, direction));
     manifold->separation[slot] = wide_select(kept, separation, wide_splat(NO_POINT));
 }
 
@@ -57,6 +56,11 @@ INLINE core_point core_at_height(const wide_meeting3 *meeting, wide_segment3 cor
 {
     const wide rise = wide_select(parallel, core.span.z, wide_splat(1));
     return see_from_a(meeting, point_along(core, clamp_fraction(wide_div(wide_sub(z, core.tail.z), rise))));
+}
+
+INLINE wide_vec3 direction_of(const wide_meeting3 *meeting, core_point point, wide_vec3 normal)
+{
+    return wide_select3(wide_greater(point.distance, meeting->tolerance), wide_unit3(point.offset), normal);
 }
 
 // Capsules that lie along each other touch at both ends of the stretch that they share.
@@ -84,9 +88,9 @@ static void spread_points(const wide_meeting3 *meeting, core_point closest, wide
     const wide_mask agrees =
         wide_at_least(wide_add(wide_dot3(second.offset, manifold->normal), meeting->tolerance),
                       wide_times(SHARED_NORMAL_COSINE, second.distance));
-    set_point(meeting, manifold, 1, second, mask_and(parallel, mask_and(apart, agrees)));
+    set_point(meeting, manifold, 1, second, direction_of(meeting, second, manifold->normal), mask_and(parallel, mask_and(apart, agrees)));
     const wide_mask spread = wide_is_point(manifold->separation[1]);
-    set_point(meeting, manifold, 0, select_core_point(spread, first, closest), mask_splat(true));
+    set_point(meeting, manifold, 0, select_core_point(spread, first, closest), wide_select3(spread, direction_of(meeting, first, manifold->normal), manifold->normal), mask_splat(true));
 
     const wide_word low_end = pack_feature(word_splat(0), word_splat(0), ABUT_VERTEX, ABUT_EDGE);
     const wide_word high_end = pack_feature(word_splat(1), word_splat(0), ABUT_VERTEX, ABUT_EDGE);
@@ -114,7 +118,7 @@ void KERNEL(abut3_clip_round)(const wide_meeting3 *meeting, wide_manifold3 *mani
     manifold->feature[0] =
         pack_feature(word_splat(0), word_splat(0), meeting->kind_a == CAPSULE3 ? ABUT_EDGE : ABUT_VERTEX,
                      meeting->kind_b == CAPSULE3 ? ABUT_EDGE : ABUT_VERTEX);
-    set_point(meeting, manifold, 0, closest, mask_splat(true));
+    set_point(meeting, manifold, 0, closest, manifold->normal, mask_splat(true));
     if (meeting->kind_b == CAPSULE3)
         spread_points(meeting, closest, manifold);
 }

@@ -72,8 +72,8 @@ INLINE wide_edges load_edges(const edge_block *blocks, uint32_t first)
 INLINE float greatest_lane(wide a)
 {
 #if LANES > 1
-    a = wide_max(wide_low_halves(a, a), wide_high_halves(a, a));
     a = wide_max(wide_zip_low(a, a), wide_zip_high(a, a));
+    a = wide_max(wide_low_halves(a, a), wide_high_halves(a, a));
 #endif
     float greatest = lane_of(&a, 0);
     UNROLL

@@ -145,7 +145,9 @@ static wide_axis3 closest_direction(const wide_meeting3 *meeting, const wide_rim
     for (uint32_t i = 1; i < 3; i++)
         extent = wide_max(extent, flat_dot(rims[i].corner, normal));
     extent = wide_add_mul(extent, meeting->reach_b, wide_abs(wide_dot3(normal, pose->rotation.z)));
-    return (wide_axis3){normal, separation_if(wide_greater(least, wide_splat(FLT_MIN)),
+    // Straight over an edge the plane's normal serves, so that rounding opens no crack between two triangles.
+    const wide_mask beside = wide_greater(flat_dot(closest, closest), wide_mul(meeting->tolerance, meeting->tolerance));
+    return (wide_axis3){normal, separation_if(beside,
                                               wide_sub(wide_dot3(normal, pose->position), extent))};
 }
 
@@ -205,9 +207,11 @@ void KERNEL(abut3_judge_triangle)(const wide_meeting3 *meeting, wide_verdict3 *v
 
     wide_triangle_axes axes;
     wide_axis3 best = {unit_z(), find_axes(meeting, rims, verdict->near, &axes)}, gap = best;
+    if (meeting->kind_b == SPHERE3)
+        axes.corner.separation = separation_if(mask_not(over), axes.corner.separation);
     improve_axis(&gap, axes.corner);
     improve_axis(&gap, axes.any_edge);
-    const wide bias = wide_times(meeting->kind_b <= CAPSULE3 ? ROUND_BIAS : 1, meeting->tolerance);
+    const wide bias = meeting->bias;
     axes.corner.separation = separation_if(mesh_has_normal(rims, axes.corner.normal), axes.corner.separation);
     prefer_axis(&best, axes.corner, bias);
     prefer_axis(&best, axes.edge, bias);
