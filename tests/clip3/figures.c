@@ -40,7 +40,8 @@ figure read_figure(const abut_solver *solver, abut_shape shape, figure_kind kind
     figure made = {.shape = shape, .kind = kind};
     float vertices[3 * ABUT3_MAX_VERTICES], radius = 0;
     uint32_t triangles[3 * 2 * ABUT3_MAX_VERTICES] = {0};
-    assert_ok(abut3_read_shape(solver, shape, vertices, &made.vertex_count, triangles, &made.triangle_count, &radius));
+    assert_ok(abut3_read_shape(solver, shape, vertices, &made.vertex_count, triangles, &made.triangle_count,
+                               &radius));
     made.radius = radius;
     memcpy(made.triangles, triangles, sizeof triangles);
     for (uint32_t i = 0; i < made.vertex_count; i++)
@@ -107,7 +108,10 @@ void make_mesh(abut_solver *solver, const point *vertices, uint32_t vertex_count
                                 &(abut_column){indices, 0, 0}, triangle_count, shapes));
 }
 
-double draw(uint64_t *seed, double low, double high) { return low + (high - low) * random_between(seed, 0, 1); }
+double draw(uint64_t *seed, double low, double high)
+{
+    return low + (high - low) * random_between(seed, 0, 1);
+}
 
 point draw_point(uint64_t *seed, double limit)
 {
@@ -144,7 +148,8 @@ figure draw_figure(abut_solver *solver, uint64_t *seed, figure_kind kind, double
     if (kind == SPHERE)
         return make_sphere(solver, radius);
     if (kind == CAPSULE)
-        return make_capsule(solver, placed(in_body, (point){-extent.x, 0, 0}), placed(in_body, (point){extent.x, 0, 0}), radius / 2);
+        return make_capsule(solver, placed(in_body, (point){-extent.x, 0, 0}),
+                            placed(in_body, (point){extent.x, 0, 0}), radius / 2);
     if (kind == BOX)
         return make_box(solver, extent, in_body);
     if (kind == HULL)
@@ -176,7 +181,8 @@ abut_manifold_outputs outputs_to(manifold *manifolds)
                                    .feature = {manifolds->feature, sizeof *manifolds, 0}};
 }
 
-void clip_all(const abut_solver *solver, const meeting *meetings, uint32_t count, double margin, manifold *manifolds)
+void clip_all(const abut_solver *solver, const meeting *meetings, uint32_t count, double margin,
+              manifold *manifolds)
 {
     abut_shape *shapes = test_calloc(2 * count + 2, sizeof *shapes);
     for (uint32_t i = 0; i < count; i++) {
@@ -186,7 +192,8 @@ void clip_all(const abut_solver *solver, const meeting *meetings, uint32_t count
     memset(manifolds, 0, count * sizeof *manifolds);
     const abut_poses poses = poses_of(meetings);
     const abut_manifold_outputs out = outputs_to(manifolds);
-    if (abut_clip(solver, &poses, &(abut_column){shapes, 0, 0}, &(abut_column){shapes + count, 0, 0}, (float)margin, &out, count) != ABUT_OK)
+    if (abut_clip(solver, &poses, &(abut_column){shapes, 0, 0}, &(abut_column){shapes + count, 0, 0},
+                  (float)margin, &out, count) != ABUT_OK)
         fail_msg("%s", abut_error(solver));
     test_free(shapes);
 }

@@ -13,7 +13,8 @@
 #include <cmocka.h>
 
 #define COUNT(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
-#define assert_near(value, expected, tolerance) check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
+#define assert_near(value, expected, tolerance) \
+    check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
 #define assert_ok(call) assert_int_equal(call, ABUT_OK)
 
 typedef enum figure_kind {
@@ -46,7 +47,8 @@ typedef struct manifold {
     uint32_t feature[4];
 } manifold;
 
-void check_near(double value, double expected, double tolerance, const char *name, const char *file, int line);
+void check_near(double value, double expected, double tolerance, const char *name, const char *file,
+                int line);
 
 abut_solver *make_solver(abut_backend backend, float length_unit);
 // A cmocka fixture: the state is a solver with the defaults.
@@ -75,7 +77,8 @@ figure draw_figure(abut_solver *solver, uint64_t *seed, figure_kind kind, double
 abut_poses poses_of(const meeting *meetings);
 abut_manifold_outputs outputs_to(manifold *manifolds);
 // Unused points are left zero.
-void clip_all(const abut_solver *solver, const meeting *meetings, uint32_t count, double margin, manifold *manifolds);
+void clip_all(const abut_solver *solver, const meeting *meetings, uint32_t count, double margin,
+              manifold *manifolds);
 manifold clip_one(const abut_solver *solver, meeting pair, double margin);
 double least_separation(const manifold *found);
 

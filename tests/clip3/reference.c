@@ -6,7 +6,8 @@
 
 static point normal_of(const point *vertices, const uint32_t corner[3])
 {
-    return direction(outer(minus(vertices[corner[1]], vertices[corner[0]]), minus(vertices[corner[2]], vertices[corner[0]])));
+    return direction(outer(minus(vertices[corner[1]], vertices[corner[0]]),
+                           minus(vertices[corner[2]], vertices[corner[0]])));
 }
 
 static void add_edge(solid *to, uint32_t tail, uint32_t head)
@@ -34,7 +35,8 @@ void place_figure(const figure *source, pose at, solid *placed_solid)
     for (uint32_t i = 0; i < 3 * source->triangle_count; i++) {
         const uint32_t tail = source->triangles[i / 3][i % 3], head = source->triangles[i / 3][(i + 1) % 3];
         const point *normals = placed_solid->normals;
-        if (source->kind == TRIANGLE || (tail < head && norm(minus(normals[i / 3], normals[on_left[head][tail]])) > 1e-5))
+        if (source->kind == TRIANGLE ||
+            (tail < head && norm(minus(normals[i / 3], normals[on_left[head][tail]])) > 1e-5))
             add_edge(placed_solid, tail, head);
     }
     if (source->triangle_count == 0)
@@ -87,13 +89,17 @@ static point shortest_link(const solid *a, const solid *b)
     point best = {INFINITY, 0, 0};
     for (uint32_t i = 0; i < a->vertex_count; i++)
         for (uint32_t j = 0; j < b->edge_count; j++) {
-            const point link = offset_to_edge(a->vertices[i], b->vertices[b->edges[j][0]], b->vertices[b->edges[j][1]]);
+            const point link =
+                offset_to_edge(a->vertices[i], b->vertices[b->edges[j][0]], b->vertices[b->edges[j][1]]);
             best = inner(link, link) < inner(best, best) ? link : best;
         }
     return best;
 }
 
-static point span_of(const solid *a, uint32_t edge) { return minus(a->vertices[a->edges[edge][1]], a->vertices[a->edges[edge][0]]); }
+static point span_of(const solid *a, uint32_t edge)
+{
+    return minus(a->vertices[a->edges[edge][1]], a->vertices[a->edges[edge][0]]);
+}
 
 // Two edges give an axis of their own if they are not parallel, and each is its figure's foremost part.
 static void try_edges(const solid *a, const solid *b, uint32_t of_a, uint32_t of_b, distance *best)
@@ -101,7 +107,8 @@ static void try_edges(const solid *a, const solid *b, uint32_t of_a, uint32_t of
     const point across = outer(span_of(a, of_a), span_of(b, of_b));
     distance own = {.value = -INFINITY};
     try_both_ways(a, b, across, &own);
-    const double apart = inner(own.normal, minus(b->vertices[b->edges[of_b][0]], a->vertices[a->edges[of_a][0]]));
+    const double apart =
+        inner(own.normal, minus(b->vertices[b->edges[of_b][0]], a->vertices[a->edges[of_a][0]]));
     const double length = norm(span_of(a, of_a));
     if (norm(across) > 1e-4 * length * norm(span_of(b, of_b)) && apart - own.value < 1e-6 * length)
         best->by_axes = fmax(best->by_axes, own.value);

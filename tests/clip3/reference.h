@@ -13,9 +13,9 @@ typedef struct solid {
 } solid;
 
 typedef struct distance {
-    double value;    // negative for the depth of an overlap
-    double by_axes;  // the most that the separating axis test of two polyhedra shows
-    point normal;    // from A to B
+    double value;   // negative for the depth of an overlap
+    double by_axes; // the most that the separating axis test of two polyhedra shows
+    point normal;   // from A to B
 } distance;
 
 void place_figure(const figure *source, pose at, solid *placed_solid);

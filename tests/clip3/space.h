@@ -22,7 +22,10 @@ typedef struct pose {
 
 #define NO_TURN ((turn){{0, 0, 0}, 1})
 
-static inline point mix(point a, double s, point b) { return (point){a.x + s * b.x, a.y + s * b.y, a.z + s * b.z}; }
+static inline point mix(point a, double s, point b)
+{
+    return (point){a.x + s * b.x, a.y + s * b.y, a.z + s * b.z};
+}
 static inline point times(double s, point a) { return mix((point){0, 0, 0}, s, a); }
 static inline point plus(point a, point b) { return mix(a, 1, b); }
 static inline point minus(point a, point b) { return mix(a, -1, b); }

@@ -22,13 +22,15 @@ typedef struct wide_meeting3 {
     wide radius_a, radius_b, reach_a, reach_b;
     wide_vec3 half_b; // of B's core, unless it is a hull
     wide tolerance;   // lengths that differ by less than this count as equal
-    wide bias; // how much better an axis must be to replace one of a preferred kind
+    wide bias;        // how much better an axis must be to replace one of a preferred kind
 } wide_meeting3;
 
 // What the search tells the second half.
 typedef struct wide_verdict3 {
     wide_axis3 axis;    // of the contact
     wide_axis3 gap;     // the best axis found, even if a mesh does not have it
+    wide limit;         // a lane whose deepest point has a greater separation gets none
+    wide overhang;      // how far beside A's face a corner of B may be, and still be a point
     wide_mask near;     // lanes that may have points
     wide_mask promised; // those of them that must have a point with the axis's separation
 } wide_verdict3;

@@ -44,6 +44,8 @@ static void judge_solids(const wide_meeting3 *meeting, wide_verdict3 *verdict)
         meeting->kind_a == BOX3 ? KERNEL(abut3_box_axis)(meeting) : KERNEL(abut3_hull_axis)(meeting);
     verdict->axis.separation = wide_sub(verdict->axis.separation, meeting->radius_b);
     verdict->gap = verdict->axis;
+    verdict->overhang = wide_zero();
+    verdict->limit = meeting->pair->margin;
     verdict->near = verdict->promised = wide_at_most(verdict->gap.separation, meeting->pair->margin);
 }
 

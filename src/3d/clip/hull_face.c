@@ -1,4 +1,5 @@
 // The face that a hull turns towards the other shape.
+#include "core/vector.h"
 #include "patch.h"
 #include "scan.h"
 
@@ -6,6 +7,15 @@ static float dot_element(const vector_block *block, uint32_t index, const float 
 {
     const uint32_t slot = index % HULL_BLOCK;
     return block->x[slot] * vector[0] + block->y[slot] * vector[1] + block->z[slot] * vector[2];
+}
+
+// Between two unit vectors. It tells small angles apart, which their cosines do not.
+static float squared_chord(const vector_block *block, uint32_t index, const float vector[3])
+{
+    const uint32_t slot = index % HULL_BLOCK;
+    const float chord[3] = {block->x[slot] - vector[0], block->y[slot] - vector[1],
+                            block->z[slot] - vector[2]};
+    return dot(chord, chord);
 }
 
 // The most level edge at the farthest vertex is the one that the hull comes to rest on, so the face must hold
@@ -26,8 +36,8 @@ static uint32_t face_towards(const hull3 *hull, uint32_t vertex, const float dir
         least = slope < least ? slope : least;
     }
     const edge_block *block = hull_edges(hull) + level_edge / HULL_BLOCK;
-    const bool right =
-        dot_element(&block->right, level_edge, direction) > dot_element(&block->left, level_edge, direction);
+    const bool right = squared_chord(&block->right, level_edge, direction) <
+                       squared_chord(&block->left, level_edge, direction);
     return links[2 * level_edge + right];
 }
 

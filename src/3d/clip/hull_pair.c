@@ -90,8 +90,7 @@ wide_axis3 KERNEL(abut3_hull_pair_axis)(const wide_meeting3 *meeting, const wide
 {
     const hull3 *a = (const hull3 *)meeting->pair->a[lane], *b = (const hull3 *)meeting->pair->b[lane];
     const wide_pose3 pose = spread_pose(&meeting->pair->b_in_a, lane), inverse = spread_pose(a_in_b, lane);
-    const wide margin = spread_lane(&meeting->pair->margin, lane),
-               bias = spread_lane(&meeting->bias, lane);
+    const wide margin = spread_lane(&meeting->pair->margin, lane), bias = spread_lane(&meeting->bias, lane);
 
     const wide_axis3 of_a = best_face(a, b, &inverse, pose.position);
     if (mask_any(wide_greater(of_a.separation, margin)))

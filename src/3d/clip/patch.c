@@ -102,12 +102,15 @@ INLINE void clip_edge(patch *found, const wide_face3 *a, const side *sides, slop
                   pack_feature(left, corner->index, ABUT_EDGE, ABUT_EDGE));
 }
 
-static void add_points_of_b(patch *found, const wide_face3 *a, const wide_face3 *b, wide_mask near)
+static void add_points_of_b(patch *found, const wide_face3 *a, const wide_face3 *b,
+                            const wide_verdict3 *verdict)
 {
-    const slope plane = slope_of(a, mask_and(near, wide_greater(a->normal.z, wide_splat(EDGE_ON_COSINE))));
+    const wide allowance = wide_add(found->tolerance, verdict->overhang);
+    const slope plane =
+        slope_of(a, mask_and(verdict->near, wide_greater(a->normal.z, wide_splat(EDGE_ON_COSINE))));
     side sides[ABUT3_MAX_VERTICES];
     for (uint32_t i = 0; i < a->count; i++)
-        sides[i] = side_between(a->corner[i].at, a->corner[i + 1].at, found->tolerance);
+        sides[i] = side_between(a->corner[i].at, a->corner[i + 1].at, allowance);
     for (uint32_t i = 0; i < b->count; i++)
         clip_edge(found, a, sides, plane, &b->corner[i]);
 }
@@ -219,7 +222,7 @@ void KERNEL(abut3_clip_faces)(const wide_meeting3 *meeting, const wide_verdict3 
     found.least_allowed = wide_sub(axis->separation, wide_times(2, meeting->bias));
     found.least = wide_splat(NO_POINT);
     found.count = 0;
-    add_points_of_b(&found, a, b, verdict->near);
+    add_points_of_b(&found, a, b, verdict);
     add_corners_of_a(&found, a, b, verdict->near);
     const wide_mask missed = mask_and(
         verdict->promised, wide_greater(found.least, wide_add(axis->separation, meeting->tolerance)));

@@ -41,8 +41,7 @@ void KERNEL(abut3_find_hull_face)(const shape *const hulls[LANES], const wide_ve
 void KERNEL(abut3_clip_faces)(const wide_meeting3 *meeting, const wide_verdict3 *verdict, wide_face3 *a,
                               wide_face3 *b, wide_manifold3 *manifold);
 
-// Keeps the deepest candidate and up to three that span the most area with it. Beyond the margin only the
-// deepest is kept, and only where it is promised.
+// Keeps the deepest candidate and up to three that span the most area with it.
 void KERNEL(abut3_reduce_patch)(const wide_meeting3 *meeting, const wide_verdict3 *verdict,
                                 const wide_candidate3 *candidates, uint32_t count, wide_candidate3 kept[4]);
 

@@ -75,7 +75,7 @@ INLINE wide_candidate3 find_deepest(const wide_meeting3 *meeting, const wide_ver
     best.separation = wide_select(mask_and(verdict->promised, wide_is_point(best.separation)),
                                   wide_min(best.separation, promise), best.separation);
     const wide_candidate3 none = no_candidate();
-    take_if(wide_greater(best.separation, meeting->pair->margin), &best, &none);
+    take_if(wide_greater(best.separation, verdict->limit), &best, &none);
     return best;
 }
 

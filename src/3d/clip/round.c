@@ -41,7 +41,8 @@ static wide_vec3 escape_direction(const wide_meeting3 *meeting)
                         unit_x);
 }
 
-static void set_point(const wide_meeting3 *meeting, wide_manifold3 *manifold, uint32_t slot, core_point point, wide_vec3 direction, wide_mask kept)
+static void set_point(const wide_meeting3 *meeting, wide_manifold3 *manifold, uint32_t slot, core_point point,
+                      wide_vec3 direction, wide_mask kept)
 {
     const wide separation = wide_sub(point.distance, wide_add(meeting->radius_a, meeting->radius_b));
     const wide_vec3 middle = wide_sub_scaled3(point.on_b, wide_splat(0.5f), point.offset);
@@ -88,9 +89,12 @@ static void spread_points(const wide_meeting3 *meeting, core_point closest, wide
     const wide_mask agrees =
         wide_at_least(wide_add(wide_dot3(second.offset, manifold->normal), meeting->tolerance),
                       wide_times(SHARED_NORMAL_COSINE, second.distance));
-    set_point(meeting, manifold, 1, second, direction_of(meeting, second, manifold->normal), mask_and(parallel, mask_and(apart, agrees)));
+    set_point(meeting, manifold, 1, second, direction_of(meeting, second, manifold->normal),
+              mask_and(parallel, mask_and(apart, agrees)));
     const wide_mask spread = wide_is_point(manifold->separation[1]);
-    set_point(meeting, manifold, 0, select_core_point(spread, first, closest), wide_select3(spread, direction_of(meeting, first, manifold->normal), manifold->normal), mask_splat(true));
+    set_point(meeting, manifold, 0, select_core_point(spread, first, closest),
+              wide_select3(spread, direction_of(meeting, first, manifold->normal), manifold->normal),
+              mask_splat(true));
 
     const wide_word low_end = pack_feature(word_splat(0), word_splat(0), ABUT_VERTEX, ABUT_EDGE);
     const wide_word high_end = pack_feature(word_splat(1), word_splat(0), ABUT_VERTEX, ABUT_EDGE);

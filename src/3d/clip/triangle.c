@@ -146,9 +146,9 @@ static wide_axis3 closest_direction(const wide_meeting3 *meeting, const wide_rim
         extent = wide_max(extent, flat_dot(rims[i].corner, normal));
     extent = wide_add_mul(extent, meeting->reach_b, wide_abs(wide_dot3(normal, pose->rotation.z)));
     // Straight over an edge the plane's normal serves, so that rounding opens no crack between two triangles.
-    const wide_mask beside = wide_greater(flat_dot(closest, closest), wide_mul(meeting->tolerance, meeting->tolerance));
-    return (wide_axis3){normal, separation_if(beside,
-                                              wide_sub(wide_dot3(normal, pose->position), extent))};
+    const wide_mask beside =
+        wide_greater(flat_dot(closest, closest), wide_mul(meeting->tolerance, meeting->tolerance));
+    return (wide_axis3){normal, separation_if(beside, wide_sub(wide_dot3(normal, pose->position), extent))};
 }
 
 // Gives the height of B's core over the plane.
@@ -225,10 +225,16 @@ void KERNEL(abut3_judge_triangle)(const wide_meeting3 *meeting, wide_verdict3 *v
         mask_and(wide_greater(margin, wide_splat(SWEPT_MARGIN_SLOPS * meeting->pair->slop)),
                  wide_is_positive(best.separation));
     const wide_mask promised = mask_or(is_true, approaching);
-    const wide_mask stands_in = mask_or(over, may_stand_in(meeting, best.separation, gap.separation));
+    const wide_mask trusted = mask_or(promised, may_stand_in(meeting, best.separation, gap.separation));
+    // A thin shape that has sunk far beside a seam is shallow sideways, but its depth lies under the
+    // triangle.
+    verdict->limit = wide_select(trusted, margin, wide_times(0.5f, best.separation));
+    // A corner that has sunk into the bottom of a valley is under neither slope.
+    verdict->overhang = wide_keep(mask_but(trusted, promised),
+                                  wide_positive_part(wide_neg(wide_add(best.separation, meeting->radius_b))));
     verdict->axis = best;
     verdict->gap = select_axis(verdict->near, gap, verdict->gap);
     verdict->near =
-        mask_and(mask_and(verdict->near, wide_at_most(gap.separation, margin)), mask_or(promised, stands_in));
+        mask_and(mask_and(verdict->near, wide_at_most(gap.separation, margin)), mask_or(trusted, over));
     verdict->promised = mask_and(verdict->near, promised);
 }
