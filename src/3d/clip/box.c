@@ -1,29 +1,16 @@
 // The axis between a box and a sphere, a capsule or another box.
-#include "axis.h"
+#include "box.h"
+
 #include "segment.h"
-
-// Renames the axes, x to z and y to x, so that code written for x serves all three.
-INLINE wide_vec3 cycle(wide_vec3 a) { return (wide_vec3){a.y, a.z, a.x}; }
-
-// Of the faces of a box, given the separation along each of its axes and the other shape's centre.
-INLINE wide_axis3 best_face(wide_vec3 separation, wide_vec3 centre)
-{
-    const wide zero = wide_zero(), one = wide_splat(1);
-    wide_axis3 best = {{wide_negate_if(wide_is_negative(centre.x), one), zero, zero}, separation.x};
-    improve_axis(&best,
-                 (wide_axis3){{zero, wide_negate_if(wide_is_negative(centre.y), one), zero}, separation.y});
-    improve_axis(&best,
-                 (wide_axis3){{zero, zero, wide_negate_if(wide_is_negative(centre.z), one)}, separation.z});
-    return best;
-}
 
 // Of the faces of a box, against another box with this pose in its frame.
 INLINE wide_axis3 face_axis(wide_vec3 half, const wide_pose3 *pose, wide_vec3 other_half)
 {
     const wide_mat3 spread = {wide_abs3(pose->rotation.x), wide_abs3(pose->rotation.y),
                               wide_abs3(pose->rotation.z)};
-    return best_face(wide_sub3(wide_sub3(wide_abs3(pose->position), half), wide_rotate3(spread, other_half)),
-                     pose->position);
+    return best_box_axis(
+        wide_sub3(wide_sub3(wide_abs3(pose->position), half), wide_rotate3(spread, other_half)),
+        pose->position);
 }
 
 // The other shape as seen along one of its edges: a centre, and two arms that span its outline.
@@ -85,17 +72,9 @@ static wide_axis3 box_against_box(const wide_meeting3 *meeting, wide_vec3 half)
     return best;
 }
 
-// To `point` from the nearest point of the box.
-INLINE wide_vec3 offset_from_box(wide_vec3 half, wide_vec3 point)
-{
-    return wide_sub3(point, (wide_vec3){wide_clamp(point.x, wide_neg(half.x), half.x),
-                                        wide_clamp(point.y, wide_neg(half.y), half.y),
-                                        wide_clamp(point.z, wide_neg(half.z), half.z)});
-}
-
 static wide_axis3 box_against_sphere(wide_vec3 half, wide_vec3 centre)
 {
-    const wide_axis3 inside = best_face(wide_sub3(wide_abs3(centre), half), centre);
+    const wide_axis3 inside = best_box_axis(wide_sub3(wide_abs3(centre), half), centre);
     const wide_vec3 offset = offset_from_box(half, centre);
     const wide distance = wide_length3(offset);
     const wide_mask outside = wide_is_positive(distance);
@@ -140,7 +119,7 @@ static wide_axis3 box_against_capsule(const wide_meeting3 *meeting, wide_vec3 ha
     const wide_pose3 *pose = &meeting->pair->b_in_a;
     const wide_vec3 arm = wide_scale3(meeting->reach_b, pose->rotation.z);
     wide_axis3 best =
-        best_face(wide_sub3(wide_sub3(wide_abs3(pose->position), half), wide_abs3(arm)), pose->position);
+        best_box_axis(wide_sub3(wide_sub3(wide_abs3(pose->position), half), wide_abs3(arm)), pose->position);
     const wide_mask near = wide_at_most(wide_sub(best.separation, meeting->radius_b), meeting->pair->margin);
     if (!mask_any(near))
         return best;

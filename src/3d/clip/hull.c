@@ -1,139 +1,143 @@
-// The axis between a hull and a sphere, a capsule or a box.
+// The axis between a hull and any solid: a first guess for all, and the search for spheres and capsules.
+#include "box.h"
 #include "scan.h"
 #include "segment.h"
 
-// To the nearest point of a sphere's or capsule's core, from the hull's nearest edge.
-static wide_vec3 offset_from_edges(const hull3 *hull, wide_segment3 core, bool is_point)
+INLINE const hull3 *hull_in(const wide_meeting3 *meeting, uint32_t lane)
 {
-    scan search = start_scan();
-    for (uint32_t i = 0; i < hull->edge_count; i += LANES) {
-        const edge_block *block = hull_edges(hull) + i / HULL_BLOCK;
-        const wide_segment3 edge = {load_vectors(&block->tail, i), load_vectors(&block->span, i)};
-        const wide_vec3 on_core = is_point ? core.tail : nearest_to_segment(edge, core);
-        const wide_vec3 offset = offset_from(edge, on_core);
-        scan_elements(&search, i, wide_neg(wide_dot3(offset, offset)), on_core);
-    }
-    const uint32_t index = best_index(&search);
-    const edge_block *block = hull_edges(hull) + index / HULL_BLOCK;
-    return square_offset_from(
-        (wide_segment3){spread_vector(&block->tail, index), spread_vector(&block->span, index)},
-        spread_lane3(&search.vector, index % LANES));
+    return (const hull3 *)meeting->pair->a[lane];
 }
 
-static wide_axis3 against_round(const wide_meeting3 *meeting, uint32_t lane)
+// 0 in the other lanes.
+static wide hull_extents(const shape *const hulls[LANES], const wide_vec3 *direction, wide_mask lanes)
 {
-    const hull3 *hull = (const hull3 *)meeting->pair->a[lane];
-    const wide_pose3 pose = spread_pose(&meeting->pair->b_in_a, lane);
-    const wide reach = spread_lane(&meeting->reach_b, lane);
-    const wide_vec3 arm = wide_scale3(reach, pose.rotation.z);
-    scan faces = start_scan();
-    for (uint32_t i = 0; i < hull->face_count; i += LANES) {
-        const wide_quad plane = load_planes(hull, i);
-        const wide_vec3 normal = wide_first3(plane);
-        const wide extent = wide_add(plane.w, wide_abs(wide_dot3(normal, arm)));
-        scan_elements(&faces, i, wide_sub(wide_dot3(normal, pose.position), extent), normal);
-    }
-    wide_axis3 best = best_axis(&faces);
-    if (lane_of(&best.separation, 0) - lane_of(&meeting->radius_b, lane) >
-        lane_of(&meeting->pair->margin, lane))
-        return best;
-
-    const wide tolerance = spread_lane(&meeting->tolerance, lane), bias = spread_lane(&meeting->bias, lane);
-    const wide_vec3 offset = offset_from_edges(hull, capsule_core(&pose, reach), meeting->kind_b == SPHERE3);
-    const wide_vec3 normal = wide_unit3(offset);
-    const wide extent = wide_add(hull_extent(hull, normal), wide_abs(wide_dot3(normal, arm)));
-    const wide separation = separation_if(wide_greater(wide_dot3(offset, offset), wide_splat(FLT_MIN)),
-                                          wide_sub(wide_dot3(normal, pose.position), extent));
-    prefer_axis(&best, (wide_axis3){normal, separation}, bias);
-
-    // Cores that touch or overlap have no closest points to give the direction.
-    if (meeting->kind_b == CAPSULE3 && mask_any(wide_less(best.separation, tolerance))) {
-        scan edges = start_scan();
-        for (uint32_t i = 0; i < hull->edge_count; i += LANES) {
-            const wide_axis3 axes =
-                outline_axes(load_edges(hull_edges(hull), i), pose.position, pose.rotation.z);
-            scan_elements(&edges, i, axes.separation, axes.normal);
-        }
-        prefer_scanned(&best, &edges, bias);
-    }
-    return best;
+    float extents[LANES] = {0};
+    FOR_EACH_LANE (lane, mask_bits(lanes))
+        extents[lane] = hull_extent((const hull3 *)hulls[lane], spread_lane3(direction, lane));
+    return wide_load(extents);
 }
 
-// A box in the hull's frame.
-typedef struct placed_box {
-    wide_vec3 centre, axis[3], arm[3];
-    wide half[3];
-} placed_box;
-
-static wide_axis3 best_hull_face(const hull3 *hull, const placed_box *box)
+INLINE wide_mask is_near(const wide_meeting3 *meeting, wide separation)
 {
-    scan faces = start_scan();
-    for (uint32_t i = 0; i < hull->face_count; i += LANES) {
-        const wide_quad plane = load_planes(hull, i);
-        const wide_vec3 normal = wide_first3(plane);
-        wide extent = plane.w;
-        UNROLL
-        for (uint32_t k = 0; k < 3; k++)
-            extent = wide_add(extent, wide_abs(wide_dot3(normal, box->arm[k])));
-        scan_elements(&faces, i, wide_sub(wide_dot3(normal, box->centre), extent), normal);
-    }
-    return best_axis(&faces);
+    return wide_at_most(wide_sub(separation, meeting->radius_b), meeting->pair->margin);
 }
 
-static wide_axis3 best_box_face(const hull3 *hull, const placed_box *box)
+// The direction from the hull's centre to the nearest point of the other core parts most pairs that are
+// apart.
+static wide_axis3 guess_axis(const wide_meeting3 *meeting, const wide_pose3 *a_in_b)
+{
+    const bool b_is_hull = meeting->kind_b == HULL3;
+    const wide_vec3 half = b_is_hull ? wide_zero3() : meeting->half_b;
+    const wide_vec3 offset = offset_from_box(half, a_in_b->position), back = wide_unit3(offset);
+    const wide_mask outside = wide_greater(wide_dot3(offset, offset), wide_splat(FLT_MIN));
+    const wide_vec3 normal = wide_neg3(wide_unrotate3(a_in_b->rotation, back));
+    const wide distance = separation_if(outside, wide_length3(offset));
+    const wide rough =
+        wide_sub(distance, b_is_hull ? wide_add(meeting->reach_a, meeting->reach_b) : meeting->reach_a);
+    const wide_mask near = is_near(meeting, rough);
+    wide extent = hull_extents(meeting->pair->a, &normal, near);
+    if (b_is_hull)
+        extent = wide_add(extent, hull_extents(meeting->pair->b, &back, near));
+    return (wide_axis3){normal, wide_select(near, wide_sub(distance, extent), rough)};
+}
+
+static wide_axis3 best_faces(const wide_meeting3 *meeting, const wide_vec3 *arms, wide_mask lanes)
 {
     wide_axis3 best = no_axis();
-    for (uint32_t k = 0; k < 6; k++) {
-        const wide_vec3 normal = k % 2 ? wide_neg3(box->axis[k / 2]) : box->axis[k / 2];
-        const wide extent = wide_add(hull_extent(hull, normal), box->half[k / 2]);
-        improve_axis(&best, (wide_axis3){normal, wide_sub(wide_dot3(normal, box->centre), extent)});
+    FOR_EACH_LANE (lane, mask_bits(lanes)) {
+        const hull3 *hull = hull_in(meeting, lane);
+        const wide_vec3 centre = spread_lane3(&meeting->pair->b_in_a.position, lane),
+                        arm = spread_lane3(arms, lane);
+        scan faces = start_scan();
+        for (size_t i = 0; i < hull->face_count; i += LANES) {
+            const wide_quad plane = load_planes(hull, i);
+            const wide extent = wide_add(plane.w, wide_abs(wide_dot3(wide_first3(plane), arm)));
+            scan_elements(&faces, i, wide_sub(wide_dot3(wide_first3(plane), centre), extent));
+        }
+        put_axis(&best, lane, best_plane(hull, faces));
     }
     return best;
 }
 
-static void try_box_edges(const hull3 *hull, const placed_box *box, wide_axis3 *best, wide bias)
+INLINE uint32_t nearest_edge(const hull3 *hull, wide_segment3 core, bool is_point)
 {
-    scan edges = start_scan();
-    for (uint32_t k = 0; k < 3; k++) {
-        const wide_vec3 first = box->arm[(k + 1) % 3], second = box->arm[(k + 2) % 3];
-        for (uint32_t i = 0; i < hull->edge_count; i += LANES) {
-            const wide_axis3 axes = outline_axes(load_edges(hull_edges(hull), i), box->centre, box->axis[k]);
-            const wide extent =
-                wide_add(wide_abs(wide_dot3(axes.normal, first)), wide_abs(wide_dot3(axes.normal, second)));
-            scan_elements(&edges, k * EDGE_PASS + i, wide_sub(axes.separation, extent), axes.normal);
-        }
+    scan search = start_scan();
+    for (size_t i = 0; i < hull->edge_count; i += LANES) {
+        const wide_edges edges = load_edges(edge_at(hull, i));
+        const wide_segment3 edge = {edges.tail, edges.span};
+        const wide_vec3 offset = offset_from(edge, is_point ? core.tail : nearest_to_segment(edge, core));
+        scan_elements(&search, i, wide_neg(wide_dot3(offset, offset)));
     }
-    prefer_scanned(best, &edges, bias);
+    return finish_scan(search).index;
 }
 
-static wide_axis3 against_box(const wide_meeting3 *meeting, uint32_t lane)
+// From the hull's nearest edge to the core of a sphere or capsule.
+static wide_axis3 closest_directions(const wide_meeting3 *meeting, wide_vec3 arm, wide_mask lanes)
 {
-    const hull3 *hull = (const hull3 *)meeting->pair->a[lane];
-    const wide_pose3 pose = spread_pose(&meeting->pair->b_in_a, lane);
-    const wide_vec3 half = spread_lane3(&meeting->half_b, lane);
-    const placed_box box = {pose.position,
-                            {pose.rotation.x, pose.rotation.y, pose.rotation.z},
-                            {wide_scale3(half.x, pose.rotation.x), wide_scale3(half.y, pose.rotation.y),
-                             wide_scale3(half.z, pose.rotation.z)},
-                            {half.x, half.y, half.z}};
-    const wide bias = spread_lane(&meeting->bias, lane);
-    wide_axis3 best = best_hull_face(hull, &box);
-    prefer_axis(&best, best_box_face(hull, &box), bias);
-    if (lane_of(&best.separation, 0) <= lane_of(&meeting->pair->margin, lane))
-        try_box_edges(hull, &box, &best, bias);
+    const wide_pose3 *pose = &meeting->pair->b_in_a;
+    const wide_segment3 cores = capsule_core(pose, meeting->reach_b);
+    const bool is_point = meeting->kind_b == SPHERE3;
+    wide_segment3 edges = {wide_zero3(), wide_zero3()};
+    FOR_EACH_LANE (lane, mask_bits(lanes)) {
+        const hull3 *hull = hull_in(meeting, lane);
+        const wide_segment3 core = {spread_lane3(&cores.tail, lane), spread_lane3(&cores.span, lane)};
+        const wide_edges edge = spread_edge(
+            edge_at(hull, is_point ? nearest_edge(hull, core, true) : nearest_edge(hull, core, false)));
+        const wide_mask own = mask_of_bits(1U << lane);
+        edges = (wide_segment3){wide_select3(own, edge.tail, edges.tail),
+                                wide_select3(own, edge.span, edges.span)};
+    }
+    const wide_vec3 offset =
+        square_offset_from(edges, is_point ? cores.tail : nearest_to_segment(edges, cores));
+    const wide_vec3 normal = wide_unit3(offset);
+    const wide extent =
+        wide_add(hull_extents(meeting->pair->a, &normal, lanes), wide_abs(wide_dot3(normal, arm)));
+    return (wide_axis3){
+        normal, separation_if(mask_and(lanes, wide_greater(wide_dot3(offset, offset), wide_splat(FLT_MIN))),
+                              wide_sub(wide_dot3(normal, pose->position), extent))};
+}
+
+// Square to an edge of the hull and to a capsule's core.
+static wide_axis3 best_crossings(const wide_meeting3 *meeting, wide_mask lanes)
+{
+    const wide_pose3 *pose = &meeting->pair->b_in_a;
+    wide_axis3 best = no_axis();
+    FOR_EACH_LANE (lane, mask_bits(lanes)) {
+        const hull3 *hull = hull_in(meeting, lane);
+        const wide_vec3 centre = spread_lane3(&pose->position, lane),
+                        along = spread_lane3(&pose->rotation.z, lane);
+        axis_scan axes = start_axis_scan();
+        for (size_t i = 0; i < hull->edge_count; i += LANES)
+            scan_axes(&axes, i, outline_axes(load_edges(edge_at(hull, i)), centre, along));
+        put_axis(&best, lane, best_axis(axes, wide_splat(-NO_POINT)));
+    }
+    return best;
+}
+
+static wide_axis3 against_round(const wide_meeting3 *meeting, wide_mask lanes)
+{
+    const wide_vec3 arm = wide_scale3(meeting->reach_b, meeting->pair->b_in_a.rotation.z);
+    wide_axis3 best = best_faces(meeting, &arm, lanes);
+    lanes = mask_and(lanes, is_near(meeting, best.separation));
+    prefer_axis(&best, closest_directions(meeting, arm, lanes), meeting->bias);
+    // Cores that touch or overlap have no closest points to give the direction.
+    if (meeting->kind_b == CAPSULE3)
+        prefer_axis(&best,
+                    best_crossings(meeting, mask_and(lanes, wide_less(best.separation, meeting->tolerance))),
+                    meeting->bias);
     return best;
 }
 
 wide_axis3 KERNEL(abut3_hull_axis)(const wide_meeting3 *meeting)
 {
-    const wide_pose3 *pose = &meeting->pair->b_in_a, a_in_b = invert_pose(pose);
-    wide_axis3 axes = {wide_unit3(pose->position),
-                       wide_sub(wide_length3(pose->position), wide_add(meeting->reach_a, meeting->reach_b))};
-    const wide_mask near = wide_at_most(wide_sub(axes.separation, meeting->radius_b), meeting->pair->margin);
+    const wide_pose3 a_in_b = invert_pose(&meeting->pair->b_in_a);
+    wide_axis3 axes = guess_axis(meeting, &a_in_b);
+    const wide_mask near = is_near(meeting, axes.separation);
+    if (meeting->kind_b <= CAPSULE3)
+        return mask_any(near) ? select_axis(near, against_round(meeting, near), axes) : axes;
     FOR_EACH_LANE (lane, mask_bits(near))
         put_axis(&axes, lane,
-                 meeting->kind_b == HULL3  ? KERNEL(abut3_hull_pair_axis)(meeting, &a_in_b, lane)
-                 : meeting->kind_b == BOX3 ? against_box(meeting, lane)
-                                           : against_round(meeting, lane));
+                 meeting->kind_b == HULL3 ? KERNEL(abut3_hull_pair_axis)(meeting, &a_in_b, lane)
+                                          : KERNEL(abut3_hull_box_axis)(meeting, &a_in_b, lane));
     return axes;
 }

@@ -3,80 +3,79 @@
 #include "patch.h"
 #include "scan.h"
 
-static float dot_element(const vector_block *block, uint32_t index, const float vector[3])
+// The most level edge at the farthest vertex is the one that the hull comes to rest on, so the face must hold
+// it. The face with the nearest normal need not.
+static const hull_spoke *level_spoke(const hull3 *hull, uint32_t vertex, const wide_vec3 *direction,
+                                     uint32_t lane)
 {
-    const uint32_t slot = index % HULL_BLOCK;
-    return block->x[slot] * vector[0] + block->y[slot] * vector[1] + block->z[slot] * vector[2];
+    const float own[3] = {lane_of(&direction->x, lane), lane_of(&direction->y, lane),
+                          lane_of(&direction->z, lane)};
+    const hull_run fan = hull_fans(hull)[vertex];
+    const hull_spoke *spoke = hull_spokes(hull) + fan.first, *end = spoke + fan.count, *best = spoke;
+    for (float greatest = -FLT_MAX; spoke < end; spoke++) {
+        const float rise = dot(spoke->direction, own);
+        best = rise > greatest ? spoke : best;
+        greatest = rise > greatest ? rise : greatest;
+    }
+    return best;
 }
 
 // Between two unit vectors. It tells small angles apart, which their cosines do not.
-static float squared_chord(const vector_block *block, uint32_t index, const float vector[3])
+INLINE wide squared_chord(wide_quad plane, wide_vec3 direction)
 {
-    const uint32_t slot = index % HULL_BLOCK;
-    const float chord[3] = {block->x[slot] - vector[0], block->y[slot] - vector[1],
-                            block->z[slot] - vector[2]};
-    return dot(chord, chord);
+    const wide_vec3 chord = wide_sub3(wide_first3(plane), direction);
+    return wide_dot3(chord, chord);
 }
 
-// The most level edge at the farthest vertex is the one that the hull comes to rest on, so the face must hold
-// it. The face with the nearest normal need not.
-static uint32_t face_towards(const hull3 *hull, uint32_t vertex, const float direction[3])
+static void choose_planes(const shape *const hulls[LANES], const wide_vec3 *direction, uint32_t lanes,
+                          wide_face3 *face)
 {
-    const hull_run fan = hull_fans(hull)[vertex];
-    const uint8_t *links = hull_links(hull);
-    uint32_t level_edge = 0;
-    float least = FLT_MAX;
-    for (uint32_t i = 0; i < fan.count; i++) {
-        const uint32_t edge = links[fan.first + i], slot = edge % HULL_BLOCK;
-        const vector_block *spans = &hull_edges(hull)[edge / HULL_BLOCK].span;
-        const float span[3] = {spans->x[slot], spans->y[slot], spans->z[slot]};
-        const float rise = dot_element(spans, edge, direction);
-        const float slope = rise * rise / dot_element(spans, edge, span);
-        level_edge = slope < least ? edge : level_edge;
-        least = slope < least ? slope : least;
+    static const hull_plane no_plane;
+    uint32_t vertex[LANES], index[2][LANES] = {{0}};
+    const float *planes[2][LANES];
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        planes[0][lane] = planes[1][lane] = no_plane.normal;
+    // One loop for each step lets the lanes' searches overlap in the CPU.
+    FOR_EACH_LANE (lane, lanes)
+        vertex[lane] = farthest_vertex((const hull3 *)hulls[lane], spread_lane3(direction, lane));
+    FOR_EACH_LANE (lane, lanes) {
+        const hull3 *hull = (const hull3 *)hulls[lane];
+        const hull_spoke *spoke = level_spoke(hull, vertex[lane], direction, lane);
+        for (uint32_t side = 0; side < 2; side++) {
+            index[side][lane] = spoke->face[side];
+            planes[side][lane] = hull_planes(hull)[spoke->face[side]].normal;
+        }
     }
-    const edge_block *block = hull_edges(hull) + level_edge / HULL_BLOCK;
-    const bool right = squared_chord(&block->right, level_edge, direction) <
-                       squared_chord(&block->left, level_edge, direction);
-    return links[2 * level_edge + right];
+    const wide_quad left = wide_gather_each(planes[0], 0), right = wide_gather_each(planes[1], 0);
+    const wide_mask is_right = wide_less(squared_chord(right, *direction), squared_chord(left, *direction));
+    face->normal = wide_select3(is_right, wide_first3(right), wide_first3(left));
+    face->offset = wide_select(is_right, right.w, left.w);
+    face->index = word_select(is_right, word_load(index[1]), word_load(index[0]));
 }
 
 void KERNEL(abut3_find_hull_face)(const shape *const hulls[LANES], const wide_vec3 *direction, uint32_t lanes,
                                   wide_face3 *face)
 {
-    uint32_t vertex[LANES], index[LANES] = {0};
-    FOR_EACH_LANE (lane, lanes)
-        vertex[lane] = farthest_vertex((const hull3 *)hulls[lane], spread_lane3(direction, lane));
-    hull_run loops[LANES] = {{0}};
-    float planes[LANES][4] = {{0}};
-    face->count = 0;
-    FOR_EACH_LANE (lane, lanes) {
+    choose_planes(hulls, direction, lanes, face);
+    uint32_t index[LANES], counts[LANES], most = 0;
+    word_store(index, face->index);
+    const hull_corner *corners[LANES];
+    const uint8_t *loops[LANES];
+    // The other lanes take face 0, which spares a branch for each corner.
+    for (uint32_t lane = 0; lane < LANES; lane++) {
         const hull3 *hull = (const hull3 *)hulls[lane];
-        const float own[3] = {lane_of(&direction->x, lane), lane_of(&direction->y, lane),
-                              lane_of(&direction->z, lane)};
-        index[lane] = face_towards(hull, vertex[lane], own);
-        const face_block *block = hull_faces(hull) + index[lane] / HULL_BLOCK;
-        const uint32_t slot = index[lane] % HULL_BLOCK;
-        const float plane[4] = {block->normal.x[slot], block->normal.y[slot], block->normal.z[slot],
-                                block->offset[slot]};
-        memcpy(planes[lane], plane, sizeof plane);
-        loops[lane] = hull_loops(hull)[index[lane]];
-        face->count = loops[lane].count > face->count ? loops[lane].count : face->count;
+        const hull_run loop = hull_loops(hull)[index[lane]];
+        corners[lane] = hull_corners(hull);
+        loops[lane] = hull_links(hull) + loop.first;
+        counts[lane] = lanes >> lane & 1 ? loop.count : 0;
+        most = counts[lane] > most ? counts[lane] : most;
     }
-    const wide_quad plane = wide_gather_run(&planes[0][0], 4);
-    face->normal = wide_first3(plane);
-    face->offset = plane.w;
-    face->index = word_load(index);
-
-    const float *from[LANES];
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        from[lane] = planes[lane];
-    for (uint32_t i = 0; i < face->count; i++) {
-        FOR_EACH_LANE (lane, lanes) {
-            const hull3 *hull = (const hull3 *)hulls[lane];
-            from[lane] =
-                hull_corners(hull)[hull_links(hull)[loops[lane].first + (i < loops[lane].count ? i : 0)]].at;
-        }
+    face->count = most;
+    for (uint32_t i = 0; i < most; i++) {
+        const float *from[LANES];
+        UNROLL
+        for (uint32_t lane = 0; lane < LANES; lane++)
+            from[lane] = corners[lane][loops[lane][i < counts[lane] ? i : 0]].at;
         const wide_quad corner = wide_gather_each(from, 0);
         face->corner[i] = (wide_corner3){wide_first3(corner), word_of_bits(corner.w)};
     }

@@ -14,15 +14,15 @@ static wide_axis3 best_face(const hull3 *hull, const hull3 *other, const wide_po
 {
     const hull_corner *corners = hull_corners(other);
     scan faces = start_scan();
-    for (uint32_t i = 0; i < hull->face_count; i += LANES) {
+    for (size_t i = 0; i < hull->face_count; i += LANES) {
         const wide_quad plane = load_planes(hull, i);
         const wide_vec3 normal = wide_first3(plane), turned = wide_rotate3(pose->rotation, normal);
         wide least = wide_splat(FLT_MAX);
-        for (uint32_t j = 0; j < other->vertex_count; j++)
+        for (size_t j = 0; j < other->vertex_count; j++)
             least = wide_min(least, wide_dot3(turned, wide_splat3(corners[j].at)));
-        scan_elements(&faces, i, wide_add(wide_sub(wide_dot3(normal, other_centre), plane.w), least), normal);
+        scan_elements(&faces, i, wide_add(wide_sub(wide_dot3(normal, other_centre), plane.w), least));
     }
-    return best_axis(&faces);
+    return best_plane(hull, faces);
 }
 
 // No axis separates the other hull from an edge by more than it separates one of its points. So this lists
@@ -30,8 +30,8 @@ static wide_axis3 best_face(const hull3 *hull, const hull3 *other, const wide_po
 static void list_edges(const hull3 *hull, wide_vec3 witness, wide to_beat, edge_list *list)
 {
     list->count = 0;
-    for (uint32_t i = 0; i < hull->edge_count; i += LANES) {
-        const wide_edges edges = load_edges(hull_edges(hull), i);
+    for (size_t i = 0; i < hull->edge_count; i += LANES) {
+        const wide_edges edges = load_edges(edge_at(hull, i));
         const wide_vec3 offset = wide_sub3(witness, edges.tail);
         const wide left = wide_dot3(edges.left, offset), right = wide_dot3(edges.right, offset);
         const wide higher = wide_max(left, right), cosine = wide_dot3(edges.left, edges.right);
@@ -43,11 +43,11 @@ static void list_edges(const hull3 *hull, wide_vec3 witness, wide to_beat, edge_
     }
 }
 
-INLINE void copy_vector(vector_block *to, uint32_t slot, const vector_block *from, uint32_t index)
+INLINE void copy_vector(vector_block *to, uint32_t slot, const float *from)
 {
-    to->x[slot] = from->x[index % HULL_BLOCK];
-    to->y[slot] = from->y[index % HULL_BLOCK];
-    to->z[slot] = from->z[index % HULL_BLOCK];
+    to->x[slot] = from[0];
+    to->y[slot] = from[HULL_BLOCK];
+    to->z[slot] = from[2 * HULL_BLOCK];
 }
 
 // The listed edges from `first` on, moved by `pose`. The last is repeated to fill the lanes.
@@ -57,32 +57,31 @@ INLINE wide_edges gather_edges(const hull3 *hull, const edge_list *list, uint32_
     edge_block gathered;
     for (uint32_t lane = 0; lane < LANES; lane++) {
         const uint32_t index = list->index[first + lane < list->count ? first + lane : list->count - 1];
-        const edge_block *block = hull_edges(hull) + index / HULL_BLOCK;
-        copy_vector(&gathered.tail, lane, &block->tail, index);
-        copy_vector(&gathered.left, lane, &block->left, index);
-        copy_vector(&gathered.right, lane, &block->right, index);
+        const uint8_t *edge = edge_at(hull, index);
+        copy_vector(&gathered.tail, lane, row_of(edge, offsetof(edge_block, tail)));
+        copy_vector(&gathered.left, lane, row_of(edge, offsetof(edge_block, left)));
+        copy_vector(&gathered.right, lane, row_of(edge, offsetof(edge_block, right)));
     }
-    const wide_edges edges = load_edges(&gathered, 0);
-    return (wide_edges){wide_apply_pose3(*pose, edges.tail), wide_rotate3(pose->rotation, edges.left),
-                        wide_rotate3(pose->rotation, edges.right)};
+    const uint8_t *edges = (const uint8_t *)&gathered;
+    return (wide_edges){.tail = wide_apply_pose3(*pose, load_vectors(edges, offsetof(edge_block, tail))),
+                        .left = wide_rotate3(pose->rotation, load_vectors(edges, offsetof(edge_block, left))),
+                        .right =
+                            wide_rotate3(pose->rotation, load_vectors(edges, offsetof(edge_block, right)))};
 }
 
 // Scans the axes between some edges of B and each listed edge of A. Their normals point out of B.
 INLINE void scan_edge_pairs(const hull3 *a, const edge_list *of_a, wide_edges of_b, uint32_t first,
-                            scan *search)
+                            axis_scan *search)
 {
     for (uint32_t i = 0; i < of_a->count; i++) {
-        const uint32_t index = of_a->index[i];
-        const edge_block *block = hull_edges(a) + index / HULL_BLOCK;
-        const wide_vec3 span = spread_vector(&block->span, index);
-        const wide_vec3 left = spread_vector(&block->left, index),
-                        right = spread_vector(&block->right, index);
-        const wide_axis3 axes = outline_axes(of_b, spread_vector(&block->tail, index), span);
-        const wide_vec3 side = wide_cross3(axes.normal, span);
+        const wide_edges edge = spread_edge(edge_at(a, of_a->index[i]));
+        const wide_vec3 left = edge.left, right = edge.right;
+        const wide_axis3 axes = outline_axes(of_b, edge.tail, edge.span);
+        const wide_vec3 side = wide_cross3(axes.normal, edge.span);
         const wide_mask on_arc = mask_and(mask_and(wide_at_most(wide_dot3(side, left), wide_zero()),
                                                    wide_at_least(wide_dot3(side, right), wide_zero())),
                                           wide_is_negative(wide_dot3(axes.normal, wide_add3(left, right))));
-        scan_elements(search, first, separation_if(on_arc, axes.separation), axes.normal);
+        scan_axes(search, first, (wide_axis3){axes.normal, separation_if(on_arc, axes.separation)});
     }
 }
 
@@ -109,10 +108,10 @@ wide_axis3 KERNEL(abut3_hull_pair_axis)(const wide_meeting3 *meeting, const wide
         return best;
     list_edges(b, wide_apply_pose3(inverse, farthest_point(a, of_b.normal)), to_beat, &edges_b);
 
-    scan search = start_scan();
+    axis_scan search = start_axis_scan();
     for (uint32_t i = 0; i < edges_b.count; i += LANES)
         scan_edge_pairs(a, &edges_a, gather_edges(b, &edges_b, i, &pose), i, &search);
-    search.vector = wide_neg3(search.vector);
-    prefer_scanned(&best, &search, bias);
+    search.normal = wide_neg3(search.normal);
+    prefer_axis(&best, best_axis(search, best.separation), bias);
     return best;
 }

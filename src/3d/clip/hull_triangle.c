@@ -28,19 +28,19 @@ static wide_axis3 best_hull_face(const hull3 *hull, const placed_triangle *trian
                     b = spread_lane3(&triangle->rims[1].corner, lane);
     const wide_vec3 c = spread_lane3(&triangle->rims[2].corner, lane);
     scan faces = start_scan();
-    for (uint32_t i = 0; i < hull->face_count; i += LANES) {
+    for (size_t i = 0; i < hull->face_count; i += LANES) {
         const wide_quad plane = load_planes(hull, i);
         const wide_vec3 normal = wide_first3(plane);
         const wide least =
             wide_min(wide_dot3(normal, a), wide_min(wide_dot3(normal, b), wide_dot3(normal, c)));
-        scan_elements(&faces, i, wide_sub(least, plane.w), normal);
+        scan_elements(&faces, i, wide_sub(least, plane.w));
     }
-    return best_axis(&faces);
+    return best_plane(hull, faces);
 }
 
 // Scans all axes that are square to two edges, and those that the mesh has. Normals point out of the hull.
-INLINE void scan_edges(const hull3 *hull, const placed_triangle *triangle, uint32_t lane, scan *all,
-                       scan *search)
+INLINE void scan_edges(const hull3 *hull, const placed_triangle *triangle, uint32_t lane, axis_scan *all,
+                       axis_scan *search)
 {
     const wide_vec3 down = wide_neg3(spread_lane3(&triangle->up, lane));
     for (uint32_t k = 0; k < 3; k++) {
@@ -49,14 +49,14 @@ INLINE void scan_edges(const hull3 *hull, const placed_triangle *triangle, uint3
         const wide_vec3 outward = spread_lane3(&rim->outward, lane),
                         back = wide_neg3(spread_lane3(&rim->wing, lane));
         const wide_mask convex = mask_splat(mask_bits(rim->convex) >> lane & 1);
-        for (uint32_t i = 0; i < hull->edge_count; i += LANES) {
-            const wide_axis3 axes = outline_axes(load_edges(hull_edges(hull), i), corner, along);
+        for (size_t i = 0; i < hull->edge_count; i += LANES) {
+            const wide_axis3 axes = outline_axes(load_edges(edge_at(hull, i)), corner, along);
             const wide separation =
                 separation_if(wide_at_most(wide_dot3(axes.normal, outward), wide_zero()), axes.separation);
             const wide_mask has =
                 edge_has_normal(convex, wide_dot3(axes.normal, back), wide_dot3(axes.normal, down));
-            scan_elements(all, k * EDGE_PASS + i, separation, axes.normal);
-            scan_elements(search, k * EDGE_PASS + i, separation_if(has, separation), axes.normal);
+            scan_axes(all, k * EDGE_PASS + i, (wide_axis3){axes.normal, separation});
+            scan_axes(search, k * EDGE_PASS + i, (wide_axis3){axes.normal, separation_if(has, separation)});
         }
     }
 }
@@ -69,12 +69,10 @@ static void search_lane(const wide_meeting3 *meeting, const placed_triangle *tri
     put_axis(&axes->corner, lane, face);
     if (lane_of(&face.separation, 0) > lane_of(&meeting->pair->margin, lane))
         return;
-    scan all = start_scan(), edges = start_scan();
+    axis_scan all = start_axis_scan(), edges = start_axis_scan();
     scan_edges(hull, triangle, lane, &all, &edges);
-    if (mask_any(wide_greater(all.score, spread_lane(height, lane))))
-        put_axis(&axes->any_edge, lane, best_axis(&all));
-    if (mask_any(wide_greater(edges.score, spread_lane(height, lane))))
-        put_axis(&axes->edge, lane, best_axis(&edges));
+    put_axis(&axes->any_edge, lane, best_axis(all, spread_lane(height, lane)));
+    put_axis(&axes->edge, lane, best_axis(edges, spread_lane(height, lane)));
 }
 
 wide KERNEL(abut3_triangle_hull_axes)(const wide_meeting3 *meeting, const wide_rim rims[3], uint32_t lanes,

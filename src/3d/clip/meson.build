@@ -3,6 +3,7 @@ kernel_sources += files(
   'clip.c',
   'face.c',
   'hull.c',
+  'hull_box.c',
   'hull_face.c',
   'hull_pair.c',
   'hull_triangle.c',

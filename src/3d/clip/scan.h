@@ -38,34 +38,60 @@ INLINE void put_axis(wide_axis3 *bundle, uint32_t lane, wide_axis3 axis)
     *bundle = select_axis(mask_of_bits(1U << lane), axis, *bundle);
 }
 
-// `block` is the one that holds element `index`. The first gives LANES elements, the second one in all lanes.
-INLINE wide_vec3 load_vectors(const vector_block *block, uint32_t index)
+// Where element `index` starts in an array of blocks of this size.
+INLINE const uint8_t *element_in(const void *blocks, size_t block_bytes, size_t index)
 {
-    const uint32_t slot = index % HULL_BLOCK;
-    return (wide_vec3){wide_load(block->x + slot), wide_load(block->y + slot), wide_load(block->z + slot)};
+    return (const uint8_t *)blocks + index / HULL_BLOCK * (block_bytes - sizeof(float[HULL_BLOCK])) +
+           index * sizeof(float);
 }
 
-INLINE wide_vec3 spread_vector(const vector_block *block, uint32_t index)
+INLINE const float *row_of(const uint8_t *element, size_t field) { return (const void *)(element + field); }
+
+// The first gives a vector field of LANES elements, and the second that of one element in all lanes.
+INLINE wide_vec3 load_vectors(const uint8_t *element, size_t field)
 {
-    const uint32_t slot = index % HULL_BLOCK;
-    return (wide_vec3){wide_splat(block->x[slot]), wide_splat(block->y[slot]), wide_splat(block->z[slot])};
+    const float *x = row_of(element, field);
+    return (wide_vec3){wide_load(x), wide_load(x + HULL_BLOCK), wide_load(x + 2 * HULL_BLOCK)};
 }
 
-INLINE wide_quad load_planes(const hull3 *hull, uint32_t first)
+INLINE wide_vec3 spread_vector(const uint8_t *element, size_t field)
 {
-    const face_block *block = hull_faces(hull) + first / HULL_BLOCK;
-    return wide_join3(load_vectors(&block->normal, first), wide_load(block->offset + first % HULL_BLOCK));
+    const float *x = row_of(element, field);
+    return (wide_vec3){wide_splat(x[0]), wide_splat(x[HULL_BLOCK]), wide_splat(x[2 * HULL_BLOCK])};
+}
+
+INLINE wide_vec3 load_vertices(const hull3 *hull, size_t first)
+{
+    return load_vectors(element_in(hull_vertices(hull), sizeof(vector_block), first), 0);
+}
+
+INLINE wide_quad load_planes(const hull3 *hull, size_t first)
+{
+    const uint8_t *face = element_in(hull_faces(hull), sizeof(face_block), first);
+    return wide_join3(load_vectors(face, 0), wide_load(row_of(face, offsetof(face_block, offset))));
+}
+
+INLINE const uint8_t *edge_at(const hull3 *hull, size_t index)
+{
+    return element_in(hull_edges(hull), sizeof(edge_block), index);
 }
 
 typedef struct wide_edges {
-    wide_vec3 tail, left, right;
+    wide_vec3 tail, span, left, right;
 } wide_edges;
 
-INLINE wide_edges load_edges(const edge_block *blocks, uint32_t first)
+INLINE wide_edges load_edges(const uint8_t *first)
 {
-    const edge_block *block = blocks + first / HULL_BLOCK;
-    return (wide_edges){load_vectors(&block->tail, first), load_vectors(&block->left, first),
-                        load_vectors(&block->right, first)};
+    return (wide_edges){
+        load_vectors(first, offsetof(edge_block, tail)), load_vectors(first, offsetof(edge_block, span)),
+        load_vectors(first, offsetof(edge_block, left)), load_vectors(first, offsetof(edge_block, right))};
+}
+
+INLINE wide_edges spread_edge(const uint8_t *edge)
+{
+    return (wide_edges){
+        spread_vector(edge, offsetof(edge_block, tail)), spread_vector(edge, offsetof(edge_block, span)),
+        spread_vector(edge, offsetof(edge_block, left)), spread_vector(edge, offsetof(edge_block, right))};
 }
 
 // The greatest of all lanes. The sign of a zero would depend on their number, so it is made positive.
@@ -82,52 +108,81 @@ INLINE float greatest_lane(wide a)
     return greatest + 0.0f;
 }
 
+INLINE wide_vec3 greatest_lanes(wide_vec3 a)
+{
+    return (wide_vec3){wide_splat(greatest_lane(a.x)), wide_splat(greatest_lane(a.y)),
+                       wide_splat(greatest_lane(a.z))};
+}
+
 // The search for the element with the highest score. Ties go to the lowest index, whatever the lane width.
 typedef struct scan {
-    wide score, rank; // the rank is minus the index
-    wide_vec3 vector; // carried along with the best
+    wide score;
+    wide_word first; // the index of lane 0 when each lane found its best
 } scan;
 
-INLINE scan start_scan(void) { return (scan){wide_splat(-FLT_MAX), wide_zero(), unit_z()}; }
+INLINE scan start_scan(void) { return (scan){wide_splat(-FLT_MAX), word_splat(0)}; }
 
-INLINE void scan_elements(scan *search, uint32_t first, wide score, wide_vec3 vector)
+// Gives the lanes that found a better element.
+INLINE wide_mask scan_elements(scan *search, size_t first, wide score)
 {
-    static const float lane_index[HULL_BLOCK] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const wide_mask better = wide_greater(score, search->score);
-    const wide rank = wide_sub(wide_splat((float)-(int32_t)first), wide_load(lane_index));
-    search->rank = wide_select(better, rank, search->rank);
-    search->vector = wide_select3(better, vector, search->vector);
+    search->first = word_select(better, word_splat((uint32_t)first), search->first);
     search->score = wide_max(score, search->score);
+    return better;
 }
 
-INLINE uint32_t best_index(const scan *search)
+typedef struct winner {
+    uint32_t index;
+    float score;
+} winner;
+
+INLINE winner finish_scan(scan search)
 {
-    const wide_mask best = wide_equal(search->score, wide_splat(greatest_lane(search->score)));
-    return (uint32_t)(int32_t)-greatest_lane(wide_select(best, search->rank, wide_splat(-FLT_MAX)));
+    uint32_t first[LANES];
+    word_store(first, search.first);
+    winner best = {UINT32_MAX, greatest_lane(search.score)};
+    FOR_EACH_LANE (lane, mask_bits(wide_equal(search.score, wide_splat(best.score))))
+        best.index = first[lane] + lane < best.index ? first[lane] + lane : best.index;
+    return best;
 }
 
-// The best score as a separation, with its vector as the normal.
-INLINE wide_axis3 best_axis(const scan *search)
+// The best of a scan of separations along the hull's face normals.
+INLINE wide_axis3 best_plane(const hull3 *hull, scan faces)
 {
-    const uint32_t lane = best_index(search) % LANES;
-    return (wide_axis3){spread_lane3(&search->vector, lane), spread_lane(&search->score, lane)};
+    const winner best = finish_scan(faces);
+    return (wide_axis3){wide_splat3(hull_planes(hull)[best.index].normal), wide_splat(best.score)};
 }
 
-// prefer_axis with the best of a scan, which is only looked for if it matters.
-INLINE void prefer_scanned(wide_axis3 *best, const scan *search, wide bias)
+// A scan of axes that are stored nowhere.
+typedef struct axis_scan {
+    scan search;
+    wide_vec3 normal;
+} axis_scan;
+
+INLINE axis_scan start_axis_scan(void) { return (axis_scan){start_scan(), unit_z()}; }
+
+INLINE void scan_axes(axis_scan *axes, size_t first, wide_axis3 axis)
 {
-    if (mask_any(wide_greater(search->score, best->separation)))
-        prefer_axis(best, best_axis(search), bias);
+    axes->normal =
+        wide_select3(scan_elements(&axes->search, first, axis.separation), axis.normal, axes->normal);
+}
+
+// The best axis, if its separation is over `least`.
+INLINE wide_axis3 best_axis(axis_scan axes, wide least)
+{
+    if (!mask_any(wide_greater(axes.search.score, least)))
+        return no_axis();
+    const winner best = finish_scan(axes.search);
+    const wide_vec3 normals = axes.normal;
+    return (wide_axis3){spread_lane3(&normals, best.index % LANES), wide_splat(best.score)};
 }
 
 INLINE uint32_t farthest_vertex(const hull3 *hull, wide_vec3 direction)
 {
     scan search = start_scan();
-    for (uint32_t i = 0; i < hull->vertex_count; i += LANES) {
-        const wide_vec3 at = load_vectors(hull_vertices(hull) + i / HULL_BLOCK, i);
-        scan_elements(&search, i, wide_dot3(at, direction), at);
-    }
-    return best_index(&search);
+    for (size_t i = 0; i < hull->vertex_count; i += LANES)
+        scan_elements(&search, i, wide_dot3(load_vertices(hull, i), direction));
+    return finish_scan(search).index;
 }
 
 INLINE wide_vec3 farthest_point(const hull3 *hull, wide_vec3 direction)
@@ -136,13 +191,18 @@ INLINE wide_vec3 farthest_point(const hull3 *hull, wide_vec3 direction)
 }
 
 // How far the hull reaches along a direction.
-INLINE wide hull_extent(const hull3 *hull, wide_vec3 direction)
+INLINE float hull_extent(const hull3 *hull, wide_vec3 direction)
 {
-    wide extent = wide_splat(-FLT_MAX);
-    for (uint32_t i = 0; i < hull->vertex_count; i += LANES)
-        extent =
-            wide_max(extent, wide_dot3(load_vectors(hull_vertices(hull) + i / HULL_BLOCK, i), direction));
-    return wide_splat(greatest_lane(extent));
+    wide extent = wide_dot3(load_vertices(hull, 0), direction);
+    for (size_t i = LANES; i < hull->vertex_count; i += LANES)
+        extent = wide_max(extent, wide_dot3(load_vertices(hull, i), direction));
+    return greatest_lane(extent);
+}
+
+// `left` and `right` are the line's parts along the edge's normals, and `squared` is for their mixture.
+INLINE wide_mask is_on_outline(wide left, wide right, wide squared)
+{
+    return mask_and(wide_is_negative(wide_mul(left, right)), wide_greater(squared, wide_splat(FLT_MIN)));
 }
 
 // For each edge on the hull's outline as seen along a line, the outward axis square to both, and the line's
@@ -153,13 +213,13 @@ INLINE wide_axis3 outline_axes(wide_edges edges, wide_vec3 point, wide_vec3 alon
     const wide_vec3 mixed =
         wide_add_scaled3(wide_scale3(wide_abs(right), edges.left), wide_abs(left), edges.right);
     const wide squared = wide_dot3(mixed, mixed);
-    const wide_mask on_outline =
-        mask_and(wide_is_negative(wide_mul(left, right)), wide_greater(squared, wide_splat(FLT_MIN)));
+    const wide_mask on_outline = is_on_outline(left, right, squared);
     const wide_vec3 normal = wide_scale3(wide_div(wide_splat(1), wide_sqrt(squared)), mixed);
     return (wide_axis3){normal, separation_if(on_outline, wide_dot3(normal, wide_sub3(point, edges.tail)))};
 }
 
-// The axis between the hulls in one lane, in every lane.
+// Each gives the axis of the pair in one lane, in every lane.
+wide_axis3 KERNEL(abut3_hull_box_axis)(const wide_meeting3 *meeting, const wide_pose3 *a_in_b, uint32_t lane);
 wide_axis3 KERNEL(abut3_hull_pair_axis)(const wide_meeting3 *meeting, const wide_pose3 *a_in_b,
                                         uint32_t lane);
 

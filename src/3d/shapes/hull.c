@@ -20,7 +20,7 @@ typedef struct workshop {
                       HULL_BLOCKS(MAX_HULL_EDGES) * sizeof(edge_block) +
                       ABUT3_MAX_VERTICES * sizeof(hull_corner) +
                       (MAX_HULL_FACES + ABUT3_MAX_VERTICES) * sizeof(hull_run) +
-                      MAX_HULL_EDGES * LINKS_AN_EDGE];
+                      MAX_HULL_FACES * sizeof(hull_plane) + 2 * MAX_HULL_EDGES * (sizeof(hull_spoke) + 1)];
     } made;
     polyhedron solid;
     hull_edge edges[MAX_HULL_EDGES];
@@ -90,9 +90,11 @@ static size_t lay_out_arrays(hull3 *hull)
     const size_t bytes[HULL_ARRAYS] = {[HULL_FACES] = HULL_BLOCKS(faces) * sizeof(face_block),
                                        [HULL_EDGES] = HULL_BLOCKS(edges) * sizeof(edge_block),
                                        [HULL_CORNERS] = vertices * sizeof(hull_corner),
-                                       [HULL_LOOPS] = faces * sizeof(hull_run),
+                                       [HULL_PLANES] = faces * sizeof(hull_plane),
+                                       [HULL_SPOKES] = 2 * edges * sizeof(hull_spoke),
                                        [HULL_FANS] = vertices * sizeof(hull_run),
-                                       [HULL_LINKS] = edges * LINKS_AN_EDGE};
+                                       [HULL_LOOPS] = faces * sizeof(hull_run),
+                                       [HULL_LINKS] = 2 * edges};
     size_t end = sizeof *hull + HULL_BLOCKS(vertices) * sizeof(vector_block);
     for (uint32_t i = 0; i < HULL_ARRAYS; i++) {
         hull->start[i] = (uint16_t)end;
@@ -141,30 +143,41 @@ static void write_blocks(workshop *work)
     }
 }
 
-static void write_links(workshop *work)
+static void write_faces(workshop *work)
 {
     const polyhedron *solid = &work->solid;
-    const uint32_t edge_count = work->made.hull.edge_count;
-    hull_corner *corners = array_in(work, HULL_CORNERS);
-    hull_run *loops = array_in(work, HULL_LOOPS), *fans = array_in(work, HULL_FANS);
+    hull_plane *planes = array_in(work, HULL_PLANES);
+    hull_run *loops = array_in(work, HULL_LOOPS);
     uint8_t *links = array_in(work, HULL_LINKS);
     uint16_t end = 0;
-    for (uint32_t i = 0; i < edge_count; i++) {
-        links[end++] = work->edges[i].left;
-        links[end++] = work->edges[i].right;
-    }
     for (uint32_t i = 0; i < solid->face_count; i++) {
-        loops[i] = (hull_run){end, (uint16_t)solid->faces[i].count};
-        for (uint32_t j = 0; j < solid->faces[i].count; j++)
-            links[end++] = solid->faces[i].loop[j];
+        const hull_face *face = &solid->faces[i];
+        store3(planes[i].normal, face->normal);
+        planes[i].offset = (float)extent_along(solid, face->normal);
+        loops[i] = (hull_run){end, (uint16_t)face->count};
+        for (uint32_t j = 0; j < face->count; j++)
+            links[end++] = face->loop[j];
     }
+}
+
+static void write_vertices(workshop *work)
+{
+    const polyhedron *solid = &work->solid;
+    hull_corner *corners = array_in(work, HULL_CORNERS);
+    hull_spoke *spokes = array_in(work, HULL_SPOKES);
+    hull_run *fans = array_in(work, HULL_FANS);
+    uint16_t end = 0;
     for (uint32_t i = 0; i < solid->vertex_count; i++) {
         store3(corners[i].at, solid->vertices[i]);
         corners[i].index = i;
         const uint16_t first = end;
-        for (uint32_t j = 0; j < edge_count; j++)
-            if (work->edges[j].tail == i || work->edges[j].head == i)
-                links[end++] = (uint8_t)j;
+        for (const hull_edge *edge = work->edges; edge < work->edges + work->made.hull.edge_count; edge++) {
+            if (edge->tail != i && edge->head != i)
+                continue;
+            const vector3 other = solid->vertices[edge->tail == i ? edge->head : edge->tail];
+            spokes[end] = (hull_spoke){.face = {edge->left, edge->right}};
+            store3(spokes[end++].direction, unit3(sub3(other, solid->vertices[i])));
+        }
         fans[i] = (hull_run){first, (uint16_t)(end - first)};
     }
 }
@@ -190,7 +203,8 @@ static abut_status build_hull(abut_solver *solver, const abut_column *column, ui
     hull->edge_count = (uint8_t)list_edges(solid, work->edges);
     const size_t bytes = lay_out_arrays(hull);
     write_blocks(work);
-    write_links(work);
+    write_faces(work);
+    write_vertices(work);
     return abut_store_shape(solver, &hull->frame.base, bytes, handle);
 }
 

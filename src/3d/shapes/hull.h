@@ -11,8 +11,7 @@
 enum {
     HULL_BLOCK = 16,
     MAX_HULL_FACES = 2 * ABUT3_MAX_VERTICES - 4,
-    MAX_HULL_EDGES = 3 * ABUT3_MAX_VERTICES - 6,
-    LINKS_AN_EDGE = 6 // two faces, two places in loops and two in fans
+    MAX_HULL_EDGES = 3 * ABUT3_MAX_VERTICES - 6
 };
 
 #define HULL_BLOCKS(count) (((count) + HULL_BLOCK - 1) / HULL_BLOCK)
@@ -37,7 +36,17 @@ typedef struct hull_corner {
     uint32_t index;
 } hull_corner;
 
-// A run in the array of links.
+// A face again, for gathers.
+typedef struct hull_plane {
+    float normal[3], offset;
+} hull_plane;
+
+// An edge as it leaves one of its vertices.
+typedef struct hull_spoke {
+    float direction[3]; // of length 1
+    uint16_t face[2];
+} hull_spoke;
+
 typedef struct hull_run {
     uint16_t first, count;
 } hull_run;
@@ -46,9 +55,11 @@ typedef enum hull_array {
     HULL_FACES,   // face_block
     HULL_EDGES,   // edge_block
     HULL_CORNERS, // hull_corner
-    HULL_LOOPS,   // a hull_run a face: its vertices, counter-clockwise from outside
-    HULL_FANS,    // a hull_run a vertex: its edges
-    HULL_LINKS,   // bytes: the left and right face of each edge, and then the runs
+    HULL_PLANES,  // hull_plane
+    HULL_SPOKES,  // hull_spoke
+    HULL_FANS,    // a hull_run of spokes for each vertex
+    HULL_LOOPS,   // a hull_run of links for each face
+    HULL_LINKS,   // bytes: the vertices of the faces, counter-clockwise from outside
     HULL_ARRAYS
 } hull_array;
 
@@ -57,6 +68,7 @@ typedef struct hull3 {
     shape3 frame;
     uint8_t vertex_count, face_count, edge_count, padding;
     uint16_t start[HULL_ARRAYS]; // bytes from the start of the shape
+    uint8_t to_cache_line[60];   // so that no load from a block straddles two
 } hull3;
 
 static inline const void *hull_part(const hull3 *hull, hull_array array)
@@ -68,6 +80,8 @@ static inline const vector_block *hull_vertices(const hull3 *hull) { return (con
 static inline const face_block *hull_faces(const hull3 *hull) { return hull_part(hull, HULL_FACES); }
 static inline const edge_block *hull_edges(const hull3 *hull) { return hull_part(hull, HULL_EDGES); }
 static inline const hull_corner *hull_corners(const hull3 *hull) { return hull_part(hull, HULL_CORNERS); }
+static inline const hull_plane *hull_planes(const hull3 *hull) { return hull_part(hull, HULL_PLANES); }
+static inline const hull_spoke *hull_spokes(const hull3 *hull) { return hull_part(hull, HULL_SPOKES); }
 static inline const hull_run *hull_loops(const hull3 *hull) { return hull_part(hull, HULL_LOOPS); }
 static inline const hull_run *hull_fans(const hull3 *hull) { return hull_part(hull, HULL_FANS); }
 static inline const uint8_t *hull_links(const hull3 *hull) { return hull_part(hull, HULL_LINKS); }
