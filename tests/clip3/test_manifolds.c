@@ -154,29 +154,42 @@ static void shapes_in_the_same_place_leave_by_the_shortest_way(void **state)
     }
 }
 
-static void a_manifold_scales_with_the_length_unit(void **state)
+// `scale` is a power of two, which changes no rounding.
+static void assert_manifolds_scale(abut_solver *solver, double scale, double size)
 {
-    abut_solver *solvers[2] = {*state, make_solver(ABUT_BACKEND_AUTO, 1024)};
+    abut_solver *solvers[2] = {solver, make_solver(ABUT_BACKEND_AUTO, (float)scale)};
     for (uint64_t trial = 0; trial < 500; trial++) {
         manifold found[2];
         meeting pair = {0};
         for (uint32_t i = 0; i < 2; i++) {
             uint64_t seed = trial;
-            const double unit = i ? 1024 : 1;
-            const figure a = draw_figure(solvers[i], &seed, (figure_kind)(trial % 5), unit);
-            const figure b = draw_figure(solvers[i], &seed, (figure_kind)(trial / 5 % 4), unit);
+            const double unit = i ? scale : 1;
+            const figure a = draw_figure(solvers[i], &seed, (figure_kind)(trial % 5), size * unit);
+            const figure b = draw_figure(solvers[i], &seed, (figure_kind)(trial / 5 % 4), size * unit);
             pair =
                 i ? (meeting){&a, &b, pair.pose_a, {times(unit, pair.pose_b.position), pair.pose_b.rotation}}
-                  : draw_meeting(&seed, &a, &b, 1);
+                  : draw_meeting(&seed, &a, &b, size);
             found[i] = clip_one(solvers[i], pair, MARGIN * unit);
         }
-        assert_int_equal(found[0].count, found[1].count);
-        for (uint32_t i = 0; i < found[0].count; i++) {
-            assert_int_equal(found[0].feature[i], found[1].feature[i]);
-            assert_near(found[1].separation[i] / 1024, found[0].separation[i], 1e-6);
+        // Shapes of one kind may be taken in the other order, which favours the other's face.
+        if (trial % 5 == trial / 5 % 4) {
+            assert_near(fmin(least_separation(&found[1]) / scale, MARGIN),
+                        fmin(least_separation(&found[0]), MARGIN), 1e-3 * size);
+            continue;
         }
+        assert_int_equal(found[0].count, found[1].count);
+        assert_memory_equal(found[0].feature, found[1].feature, sizeof found[0].feature);
+        for (uint32_t i = 0; i < found[0].count; i++)
+            assert_near(found[1].separation[i] / scale, found[0].separation[i], 0);
     }
     abut_destroy(solvers[1]);
+}
+
+static void a_manifold_scales_with_the_length_unit(void **state)
+{
+    assert_manifolds_scale(*state, 128, 1);
+    assert_manifolds_scale(*state, 1.0 / 8192, 0.005);
+    assert_manifolds_scale(*state, 8192, 5e5);
 }
 
 int main(void)

@@ -133,8 +133,8 @@ static void measure_room(const figure *body, const flight *path, double dt, doub
                         above = minus(path->upper, at);
             const double left[6] = {below.x, below.y, below.z, above.x, above.y, above.z};
             for (uint32_t side = 0; side < 6; side++)
-                room[side] =
-                    step + i ? fmin(room[side], left[side] - body->radius) : left[side] - body->radius;
+                room[side] = step > 0 || i > 0 ? fmin(room[side], left[side] - body->radius)
+                                               : left[side] - body->radius;
         }
     }
 }

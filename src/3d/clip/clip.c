@@ -56,7 +56,7 @@ static void touch_sphere(const wide_meeting3 *meeting, const wide_verdict3 *verd
     manifold->point[0] =
         wide_keep3(verdict->promised, wide_sub_scaled3(meeting->pair->b_in_a.position, inward, axis->normal));
     manifold->separation[0] = wide_select(verdict->promised, axis->separation, wide_splat(NO_POINT));
-    manifold->feature[0] = word_flag(verdict->promised, ABUT_FACE << 16 | ABUT_VERTEX << 24);
+    manifold->feature[0] = pack_feature(word_splat(0), word_splat(0), ABUT_FACE, ABUT_VERTEX);
 }
 
 void KERNEL(abut3_clip)(const wide_pair3 *pair, wide_manifold3 *manifold)

@@ -145,7 +145,7 @@ INLINE wide_mask edge_of(const wide_face3 *face, uint32_t index, wide_segment3 *
 static void add_closest_rims(patch *found, const wide_face3 *a, const wide_face3 *b, wide separation,
                              wide_mask missed)
 {
-    wide least = wide_splat(NO_POINT);
+    wide least = wide_splat(FLT_MAX);
     wide_candidate3 closest = {wide_zero3(), separation, word_splat(0)};
     for (uint32_t i = 0; i < (b->count == 2 ? 1 : b->count); i++) {
         wide_segment3 of_a, of_b;

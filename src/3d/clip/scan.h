@@ -174,7 +174,7 @@ INLINE wide_axis3 best_axis(axis_scan axes, wide least)
         return no_axis();
     const winner best = finish_scan(axes.search);
     const wide_vec3 normals = axes.normal;
-    return (wide_axis3){spread_lane3(&normals, best.index % LANES), wide_splat(best.score)};
+    return (wide_axis3){spread_lane3(&normals, best.index & (LANES - 1)), wide_splat(best.score)};
 }
 
 INLINE uint32_t farthest_vertex(const hull3 *hull, wide_vec3 direction)

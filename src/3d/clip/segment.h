@@ -48,8 +48,9 @@ INLINE wide_vec3 square_offset_from(wide_segment3 segment, wide_vec3 point)
 // The point of `b` that is nearest to `a`. Cross products keep nearly parallel segments accurate.
 INLINE wide_vec3 nearest_to_segment(wide_segment3 a, wide_segment3 b)
 {
-    const wide_vec3 across = wide_cross3(a.span, b.span);
-    const wide on_line = wide_div_or_zero(wide_dot3(wide_cross3(wide_sub3(b.tail, a.tail), b.span), across),
+    // Without its length, which would put a fourth power out of range in the smallest and largest worlds.
+    const wide_vec3 along = wide_unit3(b.span), across = wide_cross3(a.span, along);
+    const wide on_line = wide_div_or_zero(wide_dot3(wide_cross3(wide_sub3(b.tail, a.tail), along), across),
                                           wide_dot3(across, across));
     return point_along(b, nearest_fraction(b, point_along(a, clamp_fraction(on_line))));
 }
