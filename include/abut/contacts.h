@@ -106,7 +106,7 @@ ABUT_API abut_status abut_add_local_manifolds(abut_solver *solver, const abut_pa
 ABUT_API abut_status abut_add_manifolds(abut_solver *solver, const abut_pairs *pairs,
                                         const abut_manifolds *manifolds, uint32_t count);
 
-// Flags for abut_edits.flags.
+// Flags for abut_edits.flags. They only add: 0 leaves a filtered pair off, and a sensor a sensor.
 enum {
     ABUT_EDIT_OFF = 1 << 0,   // the contact does nothing in this tick, and does not touch
     ABUT_EDIT_SENSOR = 1 << 1 // it reports overlap, and pushes nothing

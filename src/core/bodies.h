@@ -47,6 +47,8 @@ enum {
     BODY_MARKED = 1 << 19, // on an island's root, for the length of one search
     BODY_COPIED = 1 << 20, // its results are its input
     BODY_TWIN = 1 << 21,   // shares its id
+    BODY_TURNING = 1 << 22, // kinematic, with a spin
+    BODY_LOPSIDED = 1 << 23, // free to turn in 3D, with unequal moments of inertia
     BODY_FAULT_SHIFT = 24, // an abut_fault_cause
     BODY_FAULT = 31 << BODY_FAULT_SHIFT
 };
@@ -58,7 +60,7 @@ static inline bool is_awake(uint32_t flags)
 }
 // Whether the tick gives it a new pose.
 static inline bool is_advanced(uint32_t flags) { return is_awake(flags) || (flags & BODY_MOVING); }
-static inline bool is_still(uint32_t flags) { return (flags & (BODY_PARKED | BODY_MOVING)) == BODY_PARKED; }
+static inline bool is_still(uint32_t flags) { return (flags & (BODY_PARKED | BODY_MOVING | BODY_WAKES)) == BODY_PARKED; }
 
 // The caller's columns, packed. Arrays have room for whole bundles.
 typedef struct body_set {
@@ -105,15 +107,14 @@ typedef struct bodies {
     ARRAY(float) frame;
     ARRAY(uint32_t) island; // the row of its island's root, or of a body nearer to that
     ARRAY(float) rest;      // with sleep: seconds at rest, then the motion that it had when they began
-    uint32_t sleeper_count;
+    bool has_sleepers, rest_valid;
 
     // These follow from the input.
     ARRAY(float) moved; // motion since the last tick. The turn is a rotation: (sin, cos), or (2 xyz, w)
     ARRAY(float) speed, acceleration, mass;
     bool records_valid;
-    uint32_t any_flags; // of all rows, after the survey
     uint32_t fault_count;
-    bool all_still;
+    bool stirred; // whether anything in this tick can move a body or wake one
 
     ARRAY(double) next_position;
     ARRAY(float) next_rotation; // 4 floats; in 2D cos, sin, angle, and the angle turned

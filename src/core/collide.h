@@ -16,6 +16,9 @@ typedef struct pair_lanes {
     float high[3][MAX_LANES], low[3][MAX_LANES]; // from the first origin to the second, as a sum
 } pair_lanes;
 
+// A contact is a strike if it closes by this many times its slack in a tick.
+#define SLACKS_A_STRIKE 5.0f
+
 // How a strike is expected to change a body's velocity within the tick.
 typedef struct kick {
     float velocity[3];
@@ -28,10 +31,33 @@ typedef struct kicks {
     bool in_use;           // sweeps follow the kicked paths
 } kicks;
 
-// lanes.c
-void abut_put_shapes(pair_lanes *lanes, uint32_t slot, const uint32_t row[2], const shape *a, const shape *b);
-void abut_put_given(pair_lanes *lanes, uint32_t slot, const uint32_t row[2], const given_manifold *given);
-// Pads the bundle, and fills in `high` and `low` from the rows' positions.
+static inline uint32_t put_rows(pair_lanes *lanes, uint32_t slot, const uint32_t row[2], uint32_t swapped)
+{
+    const uint32_t lane = lanes->count++;
+    lanes->swapped = (lane ? lanes->swapped : 0) | swapped << lane;
+    lanes->slot[lane] = slot;
+    lanes->row[0][lane] = row[swapped];
+    lanes->row[1][lane] = row[1 - swapped];
+    return lane;
+}
+
+static inline void put_shapes(pair_lanes *lanes, uint32_t slot, const uint32_t row[2], const shape *a, const shape *b)
+{
+    const bool swapped = a->kind < b->kind;
+    const uint32_t lane = put_rows(lanes, slot, row, swapped);
+    lanes->shape[0][lane] = swapped ? b : a;
+    lanes->shape[1][lane] = swapped ? a : b;
+    lanes->given[lane] = NULL;
+}
+
+static inline void put_given(pair_lanes *lanes, uint32_t slot, const uint32_t row[2], const given_manifold *given)
+{
+    const uint32_t lane = put_rows(lanes, slot, row, given->swapped);
+    lanes->shape[0][lane] = lanes->shape[1][lane] = NULL;
+    lanes->given[lane] = given;
+}
+
+// lanes.c: pads the bundle, and fills in `high` and `low` from the rows' positions.
 void abut_close_lanes(pair_lanes *lanes, uint32_t width, const double *position, uint32_t axes);
 
 enum {

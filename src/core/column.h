@@ -13,6 +13,7 @@ typedef enum column_kind {
     COLUMN_NUMBER,
     COLUMN_VECTOR,
     COLUMN_AXIAL,
+    COLUMN_MATRIX,
     COLUMN_INTEGER,
     COLUMN_BODY,
     COLUMN_ROTATION,

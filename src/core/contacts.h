@@ -74,7 +74,7 @@ typedef struct contact_key {
 
 typedef struct contacts {
     uint32_t count; // slots ever used
-    uint32_t capacity;
+    uint32_t live, capacity;
     uint32_t first_free;
     ARRAY(contact_head) head;
     ARRAY(contact_link) link;
@@ -87,6 +87,7 @@ typedef struct contacts {
     float substep;    // the length that the stored impulses are for
     uint32_t changes; // the state flags that some contact changed since the last schedule
     bool has_sensors;
+    bool touches_due; // some contact may have begun or stopped touching
 } contacts;
 
 static inline void set_state(contacts *contacts, uint32_t slot, uint32_t state)
@@ -94,6 +95,14 @@ static inline void set_state(contacts *contacts, uint32_t slot, uint32_t state)
     contacts->changes |= contacts->head.items[slot].state ^ state;
     contacts->head.items[slot].state = state;
 }
+
+static inline bool is_contact(const contacts *contacts, uint32_t slot, const uint32_t row[2], const uint32_t part[2])
+{
+    const uint32_t *own_row = contacts->head.items[slot].row, *own_part = contacts->link.items[slot].part;
+    return !((own_row[0] ^ row[0]) | (own_row[1] ^ row[1]) | (own_part[0] ^ part[0]) | (own_part[1] ^ part[1]));
+}
+
+static inline contact_extras plain_extras(void) { return (contact_extras){.mass_scale_a = 1, .mass_scale_b = 1}; }
 
 // Which of the optional arrays to have, besides those that exist.
 enum {

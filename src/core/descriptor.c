@@ -41,6 +41,7 @@ static uint32_t split_arrays(const abut_solver *solver, column_kind kind, uint32
         return dimension->turn_axes;
     case COLUMN_ROTATION:
         return format & ABUT_ANGLE ? 1 : dimension->rotation_floats;
+    case COLUMN_MATRIX:
     case COLUMN_INERTIA:
         return dimension->turn_axes * (format & ABUT_DIAGONAL ? 1 : dimension->turn_axes);
     default:

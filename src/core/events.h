@@ -8,7 +8,8 @@
 
 typedef struct events {
     ARRAY(abut_event) list;
-    uint32_t count;
+    uint32_t count; // those of an abandoned tick wait for the next one
+    uint32_t ready; // to be read
     ARRAY(uint32_t) order;
     ARRAY(uint32_t) first_of_row; // into `of_rows`, with one more for the end
     ARRAY(uint32_t) of_rows;      // slots
@@ -24,8 +25,8 @@ abut_status abut_list_body_contacts(abut_solver *solver);
 
 // view.c
 bool abut_contact_is_asleep(const abut_solver *solver, uint32_t slot);
-// The sum of a contact's normal impulses over the tick.
-float abut_contact_load(const abut_solver *solver, uint32_t slot);
+// The sum of each contact's normal impulses over a finished tick that asked for them.
+void abut_contact_loads(const abut_solver *solver, const uint32_t *slots, uint32_t count, float *loads);
 void abut_view_contact(const abut_solver *solver, uint32_t slot, manifold_view *view);
 void abut_flip_view(manifold_view *view);
 // The velocity of a body's point, given the body's motion record.

@@ -82,15 +82,27 @@ INLINE wide_quad gather_given(const pair_lanes *lanes, size_t offset)
     return wide_gather_each(from, offset);
 }
 
-INLINE uint32_t first_lanes(uint32_t count) { return count >= LANES ? ALL_LANES : (1U << count) - 1; }
-
-INLINE uint32_t word_any_bits(wide_word word)
+// Copies these lanes of a struct that is all wide values.
+INLINE void select_lanes(uint32_t lanes, const void *from, void *to, size_t bytes)
 {
-    uint32_t lanes[LANES], bits = 0;
-    word_store(lanes, word);
-    for (size_t i = 0; i < LANES; i++)
-        bits |= lanes[i];
-    return bits;
+    const wide_mask mask = mask_of_bits(lanes);
+    for (size_t at = 0; at < bytes; at += sizeof(wide)) {
+        wide source, target;
+        memcpy(&source, (const uint8_t *)from + at, sizeof source);
+        memcpy(&target, (uint8_t *)to + at, sizeof target);
+        target = wide_select(mask, source, target);
+        memcpy((uint8_t *)to + at, &target, sizeof target);
+    }
 }
+
+// Of 1, 2 or 4 values.
+INLINE wide sum_of(const wide *values, size_t count)
+{
+    if (count < 4)
+        return count == 1 ? values[0] : wide_add(values[0], values[1]);
+    return wide_add(wide_add(values[0], values[1]), wide_add(values[2], values[3]));
+}
+
+INLINE uint32_t first_lanes(uint32_t count) { return count >= LANES ? ALL_LANES : (1U << count) - 1; }
 
 #endif

@@ -58,6 +58,7 @@ typedef struct pairs {
 
     ARRAY(uint32_t) links; // two rows each
     uint32_t link_count, last_link_count;
+    bool links_changed;
 } pairs;
 
 enum {

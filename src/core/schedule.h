@@ -53,7 +53,6 @@ typedef struct group {
     uint32_t first_lane, lane_count, rare_lane_count;
     uint32_t first_phase, phase_count;
     uint32_t first_hub, hub_count;
-    bool bounces;
     bool large; // shared between the workers, phase by phase
 } group;
 
@@ -63,7 +62,7 @@ typedef struct entry {
 } entry;
 
 typedef struct schedule {
-    bool valid;
+    bool valid, bounces, has_islands;
     bool whole;              // one group, as the public stages need
     uint32_t grouping_pause; // schedules to make before looking for separate islands again
 
@@ -115,10 +114,9 @@ abut_status abut_make_schedule(abut_solver *solver, bool whole);
 // layout.c: appends a group of these rows and entries.
 abut_status abut_lay_out_group(abut_solver *solver, const uint32_t *rows, uint32_t row_count,
                                const entry *entries, uint32_t entry_count);
-// Appends a batch of `lanes` padding lanes to the latest phase, and gives the first in the schedule's arrays.
-abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *kernels,
-                           contact_class contact_class, uint32_t lanes, uint32_t *first_lane);
 abut_status abut_add_phase(abut_solver *solver, group *group, phase_kind kind);
+// Appends a batch to the latest phase, at the end of the schedule's lanes. Those from `used` on are padding.
+abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *kernels, contact_class contact_class, uint32_t lanes, uint32_t used);
 // The place of a body for one contact: its own, or a new one for scenery.
 uint32_t abut_place_of(abut_solver *solver, group *group, uint32_t row);
 
@@ -126,7 +124,9 @@ uint32_t abut_place_of(abut_solver *solver, group *group, uint32_t row);
 abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry *entries,
                                   uint32_t entry_count, uint32_t overflow_count);
 
-// passes.c: the steps of a group's tick.
+typedef void (*loop_fn)(const void *context, struct worker *worker, uint32_t begin, uint32_t end);
+
+// passes.c
 typedef struct group_run {
     abut_solver *solver;
     const group *group;
@@ -134,8 +134,14 @@ typedef struct group_run {
     bool shared;
 } group_run;
 
-abut_status abut_reserve_workspaces(abut_solver *solver);
 void abut_run_pass(const group_run *run, pass pass);
+// Runs a loop over the group's places or bundles, with help if it is shared.
+void abut_run_loop(const group_run *run, loop_fn loop, const void *context, uint32_t count, uint32_t grain);
+
+// workspace.c
+abut_status abut_reserve_workspaces(abut_solver *solver);
+// Carves the worker's workspace for the group, and fills it from the bodies' records.
+void abut_load_group(const group_run *run);
 
 // steps.c
 void abut_prepare_group(const group_run *run);

@@ -89,6 +89,7 @@ step abut_make_step(const abut_solver *solver, const abut_tick *tick)
         return step;
     step.h = tick->dt / (float)tick->substeps;
     step.inverse_h = 1 / step.h;
+    step.push_speed = tick->push_speed;
     step.horizon = tick->dt + step.h;
     step.fall = sqrtf(dot(tick->gravity, tick->gravity)) * step.horizon * tick->dt;
     const float hertz = lesser(tick->contact_hertz, step.inverse_h / 8);

@@ -47,10 +47,7 @@ abut_status abut_store_shape(abut_solver *solver, const shape *made, size_t byte
 
 const shape *abut_find_shape(const abut_solver *solver, abut_shape handle)
 {
-    if ((handle & SHAPE_INDEX) >= solver->shapes.count)
-        return NULL;
-    const shape_entry *entry = entry_of(solver, handle);
-    return entry->handle == handle ? entry->shape : NULL;
+    return is_shape(solver, handle) ? entry_of(solver, handle)->shape : NULL;
 }
 
 void abut_drop_shape(abut_solver *solver, abut_shape handle)

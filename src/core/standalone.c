@@ -146,9 +146,9 @@ static void place_block(const abut_solver *solver, const request *request, const
             if (kind[i] != lowest_bit(kinds))
                 continue;
             if (request->shape[0])
-                abut_put_shapes(&lanes, i, row, block->shape[i][0], block->shape[i][1]);
+                put_shapes(&lanes, i, row, block->shape[i][0], block->shape[i][1]);
             else
-                abut_put_given(&lanes, i, row, &block->given[i]);
+                put_given(&lanes, i, row, &block->given[i]);
             if (lanes.count == solver->kernels->lanes)
                 flush(solver, request, block, &lanes);
         }

@@ -44,7 +44,7 @@ typedef struct step {
     float h, inverse_h;
     float horizon; // a contact can act this far ahead: the tick, and the substep that the last relax foresees
     softness soft[2]; // between dynamic bodies, and against scenery
-    float slop, margin, impact_speed;
+    float slop, margin, impact_speed, push_speed;
     float fall; // how far gravity can close a gap within the horizon
 } step;
 
@@ -115,6 +115,11 @@ static inline const shape_entry *entry_of(const abut_solver *solver, abut_shape 
     return &solver->shapes.entries.items[handle & SHAPE_INDEX];
 }
 
+static inline bool is_shape(const abut_solver *solver, abut_shape handle)
+{
+    return (handle & SHAPE_INDEX) < solver->shapes.count && entry_of(solver, handle)->handle == handle && entry_of(solver, handle)->shape;
+}
+
 // Spreads every bit of a value over the high half.
 static inline uint64_t mix_bits(uint64_t value)
 {
@@ -134,12 +139,15 @@ abut_status abut_check_stage(const abut_solver *solver, const char *call, stage 
 abut_status abut_check_range(const abut_solver *solver, const char *things, uint32_t first, uint32_t count,
                              uint32_t have);
 
-// tick.c: with ABUT_REPORT_TIMES, the time now; and adds the time since `start` to `seconds`, giving the time
+// counters.c: with ABUT_REPORT_TIMES, the time now; and adds the time since `start` to `seconds`, giving the time
 // now.
 double abut_clock(const abut_solver *solver);
 double abut_lap(const abut_solver *solver, double start, double *seconds);
-// Drops what was derived from the last tick, when the state is replaced.
+
+// tick.c: drops what was derived from the last tick.
 void abut_reset_caches(abut_solver *solver);
+// Drops all bodies and contacts; the contacts' table must then be rebuilt.
+void abut_drop_world(abut_solver *solver);
 
 // shape.c
 void abut_release_shapes(abut_solver *solver);

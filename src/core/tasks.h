@@ -34,11 +34,12 @@ typedef struct worker {
     workspace space;
 } worker;
 
-typedef void (*loop_fn)(const void *context, worker *worker, uint32_t begin, uint32_t end);
 typedef abut_status (*lead_fn)(abut_solver *solver);
 
 // Runs `lead` in the plain floating-point mode, with helpers if the tick is large enough to gain.
 abut_status abut_lead(abut_solver *solver, lead_fn lead);
+
+tally abut_sum_tallies(const abut_solver *solver);
 
 // From the leader: runs `loop` over 0 to count, in blocks of at least `grain`.
 void abut_share(abut_solver *solver, loop_fn loop, const void *context, uint32_t count, uint32_t grain);

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 static inline float dot(const float a[3], const float b[3])
 {
@@ -44,6 +45,10 @@ static inline bool position_within(const double *position, uint32_t axes, double
         within &= fabs(position[i]) <= limit;
     return within;
 }
+
+// For plain data with no padding, where equal means bit for bit.
+static inline int compare_bytes(const void *a, const void *b, size_t bytes) { return memcmp(a, b, bytes); }
+static inline bool same_bytes(const void *a, const void *b, size_t bytes) { return memcmp(a, b, bytes) == 0; }
 
 static inline float lesser(float a, float b) { return a < b ? a : b; }
 static inline float greater(float a, float b) { return a > b ? a : b; }

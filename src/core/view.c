@@ -5,7 +5,7 @@ bool abut_contact_is_asleep(const abut_solver *solver, uint32_t slot)
 {
     const contact_head *head = &solver->contacts.head.items[slot];
     const uint32_t *flags = solver->bodies.flags.items;
-    return solver->bodies.sleeper_count && (flags[head->row[0]] | flags[head->row[1]]) & BODY_ASLEEP;
+    return solver->bodies.has_sleepers && (flags[head->row[0]] | flags[head->row[1]]) & BODY_ASLEEP;
 }
 
 static bool has_totals(const abut_solver *solver, uint32_t slot)
@@ -19,17 +19,24 @@ static const float *outcome_of(const abut_solver *solver, uint32_t slot)
     return solver->contacts.outcome.items + (size_t)slot * solver->dimension->outcome_floats;
 }
 
-float abut_contact_load(const abut_solver *solver, uint32_t slot)
+static float sum_points(const float *impulse, bool four) { return four ? (impulse[0] + impulse[1]) + (impulse[2] + impulse[3]) : impulse[0] + impulse[1]; }
+
+void abut_contact_loads(const abut_solver *solver, const uint32_t *slots, uint32_t count, float *loads)
 {
-    if (!has_totals(solver, slot))
-        return 0;
-    const bool asleep = abut_contact_is_asleep(solver, slot);
-    const float *impulse =
-        asleep ? record_of(solver, slot) + solver->dimension->impulses_at : outcome_of(solver, slot);
-    float sum = impulse[0] + impulse[1];
-    if (solver->dimension->max_points > 2)
-        sum += impulse[2] + impulse[3];
-    return asleep ? sum * (float)solver->tick.substeps : sum;
+    const contact_head *heads = solver->contacts.head.items;
+    const float *outcomes = solver->contacts.outcome.items;
+    const size_t floats = solver->dimension->outcome_floats;
+    const bool four = solver->dimension->max_points == 4;
+    if (is_paused(solver)) {
+        memset(loads, 0, count * sizeof *loads);
+        return;
+    }
+    // Slot 0 has the outcome of a contact that is not solved.
+    for (uint32_t i = 0; i < count; i++)
+        loads[i] = sum_points(outcomes + floats * slots[i] * is_solid(heads[slots[i]].state), four);
+    for (uint32_t i = 0; solver->bodies.has_sleepers && i < count; i++)
+        if (is_solid(heads[slots[i]].state) && abut_contact_is_asleep(solver, slots[i]))
+            loads[i] = sum_points(record_of(solver, slots[i]) + solver->dimension->impulses_at, four) * (float)solver->tick.substeps;
 }
 
 static void scale(float *values, uint32_t count, float factor)
@@ -41,7 +48,7 @@ static void scale(float *values, uint32_t count, float factor)
 void abut_view_contact(const abut_solver *solver, uint32_t slot, manifold_view *view)
 {
     *view = (manifold_view){0};
-    if (!(solver->contacts.head.items[slot].state & CONTACT_POINTS))
+    if (!slot || !(solver->contacts.head.items[slot].state & CONTACT_POINTS))
         return;
     const bool totals = has_totals(solver, slot), asleep = abut_contact_is_asleep(solver, slot);
     solver->dimension->unpack(record_of(solver, slot), totals && !asleep ? outcome_of(solver, slot) : NULL,

@@ -1,0 +1,108 @@
+// A bundle of 2D contacts as the solver holds them: a normal row a point, and one friction row.
+#ifndef ABUT_2D_BUNDLE_H
+#define ABUT_2D_BUNDLE_H
+
+#include "core/row_lanes.h"
+#include "record.h"
+#include "vec2.h"
+
+// An arm is a row's lever: its anchor crossed with its direction. Arrays are by side, or by point.
+typedef struct bundle2 {
+    wide_vec2 normal;
+    wide inverse_mass[2], inverse_inertia[2];
+    wide_softness softness;
+    wide arm_a[2], arm_b[2];
+    wide mass[2];  // effective; 0 where there is no point
+    wide coupling; // the speed at one point from a unit impulse at the other
+    wide separation[2], impulse[2];
+    // The biased pass reads no further.
+    wide start[2]; // the separations at the start of the tick
+    wide friction_arm[2], friction_mass, friction_coefficient, friction;
+    wide total[2], friction_total;
+} bundle2;
+
+typedef struct rare2 {
+    wide_vec2 inverse_mass[2]; // along each axis
+    wide surface_speed;
+    wide rolling_resistance, rolling_mass, rolling, rolling_total;
+    wide_bounce bounce;
+    wide bounce_friction;
+} rare2;
+
+// One bundle, its rare part (or null), and its bodies' velocities.
+typedef struct rows2 {
+    bundle2 *bundle;
+    rare2 *rare;
+    const uint32_t *place[2];
+    float *velocities;
+    wide_quad a, b;
+} rows2;
+
+INLINE rows2 find_rows2(const bundle_run *run, size_t index, bool rare)
+{
+    return (rows2){.bundle = (bundle2 *)run->bundles + index,
+                   .rare = rare ? (rare2 *)run->rare + index : NULL,
+                   .place = {run->place_a + index * LANES, run->place_b + index * LANES},
+                   .velocities = run->space->velocity};
+}
+
+INLINE void gather_velocities2(rows2 *rows)
+{
+    rows->a = wide_gather(rows->velocities, rows->place[0], 1);
+    rows->b = wide_gather(rows->velocities, rows->place[1], 1);
+}
+
+INLINE void scatter_velocities2(const rows2 *rows)
+{
+    wide_scatter(rows->velocities, rows->place[0], 1, rows->a);
+    wide_scatter(rows->velocities, rows->place[1], 1, rows->b);
+}
+
+// How much two motion records open each point.
+INLINE void along_normal2(const bundle2 *bundle, wide_quad a, wide_quad b, size_t points, wide opening[2])
+{
+    const wide linear = wide_dot2(wide_sub2(wide_first2(b), wide_first2(a)), bundle->normal);
+    UNROLL
+    for (size_t i = 0; i < points; i++)
+        opening[i] = wide_add(linear, wide_sub_mul(wide_mul(b.z, bundle->arm_b[i]), a.z, bundle->arm_a[i]));
+}
+
+// An impulse on B, with its moments about each centre of mass; A takes the opposite.
+INLINE void apply2(rows2 *rows, wide_vec2 impulse, wide moment_a, wide moment_b, bool rare)
+{
+    const bundle2 *bundle = rows->bundle;
+    const wide_vec2 change_a = rare ? wide_mul2(rows->rare->inverse_mass[0], impulse) : wide_scale2(bundle->inverse_mass[0], impulse);
+    const wide_vec2 change_b = rare ? wide_mul2(rows->rare->inverse_mass[1], impulse) : wide_scale2(bundle->inverse_mass[1], impulse);
+    rows->a = (wide_quad){wide_sub(rows->a.x, change_a.x), wide_sub(rows->a.y, change_a.y), wide_sub_mul(rows->a.z, bundle->inverse_inertia[0], moment_a), wide_zero()};
+    rows->b = (wide_quad){wide_add(rows->b.x, change_b.x), wide_add(rows->b.y, change_b.y), wide_add_mul(rows->b.z, bundle->inverse_inertia[1], moment_b), wide_zero()};
+}
+
+INLINE void apply_normals2(rows2 *rows, const wide impulse[2], size_t points, bool rare)
+{
+    const bundle2 *bundle = rows->bundle;
+    wide sum = impulse[0], moment_a = wide_mul(bundle->arm_a[0], sum), moment_b = wide_mul(bundle->arm_b[0], sum);
+    if (points == 2) {
+        sum = wide_add(sum, impulse[1]);
+        moment_a = wide_add_mul(moment_a, bundle->arm_a[1], impulse[1]);
+        moment_b = wide_add_mul(moment_b, bundle->arm_b[1], impulse[1]);
+    }
+    apply2(rows, wide_scale2(sum, bundle->normal), moment_a, moment_b, rare);
+}
+
+INLINE void apply_friction2(rows2 *rows, wide impulse, bool rare)
+{
+    const bundle2 *bundle = rows->bundle;
+    apply2(rows, wide_scale2(impulse, wide_left2(bundle->normal)), wide_mul(bundle->friction_arm[0], impulse), wide_mul(bundle->friction_arm[1], impulse), rare);
+}
+
+INLINE void warm_start2(rows2 *rows, size_t points, bool rare)
+{
+    gather_velocities2(rows);
+    apply_normals2(rows, rows->bundle->impulse, points, rare);
+    apply_friction2(rows, rows->bundle->friction, rare);
+    if (rare)
+        apply2(rows, wide_zero2(), rows->rare->rolling, rows->rare->rolling, true);
+    scatter_velocities2(rows);
+}
+
+#endif

@@ -1,0 +1,131 @@
+// New manifolds for a bundle of pairs: clipped where they are, or swept along their paths.
+#include "kernels.h"
+#include "match.h"
+#include "trig.h"
+
+typedef struct moving_pair {
+    sweeper sweeper;
+    const pair_lanes *lanes;
+    float slop;
+    wide_poses2 poses;
+    wide_quad speed[2];
+    wide_vec2 lag;
+    wide_placed2 placed, kept;
+} moving_pair;
+
+INLINE void load_speeds(const abut_solver *solver, const pair_lanes *lanes, wide_quad speed[2])
+{
+    speed[0] = wide_gather(solver->bodies.speed.items, lanes->row[0], MOTION2_FLOATS);
+    speed[1] = wide_gather(solver->bodies.speed.items, lanes->row[1], MOTION2_FLOATS);
+}
+
+INLINE wide_vec2 relative_velocity(const moving_pair *pair) { return wide_sub2(wide_first2(pair->speed[1]), wide_first2(pair->speed[0])); }
+
+INLINE void add_kicks(const abut_solver *solver, moving_pair *pair)
+{
+    for (size_t side = 0; side < 2; side++) {
+        const wide_quad kick = wide_gather(solver->kicks.kick.items->velocity, pair->lanes->row[side], 4);
+        pair->speed[side].x = wide_add(pair->speed[side].x, kick.x);
+        pair->speed[side].y = wide_add(pair->speed[side].y, kick.y);
+        pair->lag = wide_add_scaled2(pair->lag, side ? wide_neg(kick.w) : kick.w, wide_first2(kick));
+        pair->sweeper.start = wide_max(pair->sweeper.start, kick.w);
+    }
+}
+
+static void open_pair(const abut_solver *solver, const pair_lanes *lanes, moving_pair *pair)
+{
+    pair->lanes = lanes;
+    pair->slop = solver->step.slop;
+    pair->poses = KERNEL(abut2_pose_shapes)(lanes, solver->bodies.frame.items);
+    pair->lag = wide_zero2();
+    pair->sweeper.start = wide_zero();
+    pair->sweeper.kicked = solver->kicks.in_use;
+    load_speeds(solver, lanes, pair->speed);
+    if (solver->kicks.in_use)
+        add_kicks(solver, pair);
+    const wide arm[2] = {wide_length2(pair->poses.arm_a), wide_length2(pair->poses.arm_b)}, spin[2] = {wide_abs(pair->speed[0].z), wide_abs(pair->speed[1].z)};
+    pair->sweeper.approach = make_approach(solver, lanes, arm, wide_length2(relative_velocity(pair)), spin);
+}
+
+INLINE void find_closing(const wide_placed2 *placed, const wide_quad speed[2], wide_sample *sample)
+{
+    opening2(placed, wide_neg2(relative_motion2(placed, speed[0], speed[1])), wide_sub(speed[0].z, speed[1].z), sample->closing);
+    sample->separation[0] = placed->separation[0];
+    sample->separation[1] = placed->separation[1];
+}
+
+INLINE void clip(moving_pair *pair, const wide_poses2 *poses, wide_sample *sample)
+{
+    const wide_approach *approach = &pair->sweeper.approach;
+    KERNEL(abut2_clip_posed)(pair->lanes, poses, &approach->margin, pair->slop, &pair->placed);
+    find_closing(&pair->placed, pair->speed, sample);
+    sample_gap(approach, pair->placed.gap, wide_dot2(relative_velocity(pair), pair->placed.normal), sample);
+    sample->lag = wide_dot2(pair->lag, pair->placed.normal);
+}
+
+static void sample_path(sweeper *sweeper, const wide *time, const wide *push, wide_sample *sample)
+{
+    moving_pair *pair = (moving_pair *)sweeper;
+    const wide_poses2 *start = &pair->poses;
+    const wide_vec2 turn_a = wide_turn2(wide_mul(*time, pair->speed[0].z)), turn_b = wide_turn2(wide_mul(*time, pair->speed[1].z));
+    wide_poses2 poses = {wide_rotate2(turn_a, start->rotation_a), wide_rotate2(turn_b, start->rotation_b), wide_rotate2(turn_a, start->arm_a), wide_rotate2(turn_b, start->arm_b), start->between};
+    const wide_vec2 swung = wide_sub2(wide_sub2(poses.arm_b, start->arm_b), wide_sub2(poses.arm_a, start->arm_a));
+    const wide_vec2 travel = wide_sub_scaled2(wide_add_scaled2(pair->lag, *time, relative_velocity(pair)), *push, pair->kept.normal);
+    poses.between = wide_add2(start->between, wide_add2(travel, swung));
+    clip(pair, &poses, sample);
+}
+
+static void keep_sample(sweeper *sweeper, uint32_t lanes)
+{
+    moving_pair *pair = (moving_pair *)sweeper;
+    select_lanes(lanes, &pair->placed, &pair->kept, sizeof pair->kept);
+}
+
+// The contact's own closing speed, whatever path found its manifold.
+static void store(abut_solver *solver, worker *worker, const pair_lanes *lanes, const wide_placed2 *placed, wide_news *news)
+{
+    wide_quad speed[2];
+    wide_sample sample;
+    load_speeds(solver, lanes, speed);
+    find_closing(placed, speed, &sample);
+    news->closing = fastest_closing(&sample, 2);
+    KERNEL(abut2_match)(solver, worker, lanes, placed, news);
+}
+
+uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_lanes *lanes)
+{
+    wide_news news = begin_news(solver, lanes);
+    moving_pair pair;
+    if (lanes->given[0]) {
+        KERNEL(abut2_transform)(lanes, solver->bodies.frame.items, &pair.placed);
+        size_by_patch(solver, wide_length2(pair.placed.span), &news);
+        store(solver, worker, lanes, &pair.placed, &news);
+        return 0;
+    }
+    wide_sample sample;
+    open_pair(solver, lanes, &pair);
+    clip(&pair, &pair.poses, &sample);
+    const wide_quad impulses = wide_gather(solver->contacts.record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
+    const wide_judgement judgement = judge(&solver->step, &pair.sweeper.approach, &sample, 2, is_trusted(&news, wide_add(impulses.x, impulses.y)));
+    const uint32_t to_sweep = news.lanes & mask_bits(judgement.sweep);
+    news.lanes &= ~to_sweep;
+    news.closing = fastest_closing(&sample, 2);
+    keep_points(&solver->step, &pair.sweeper.approach, judgement.keep, judgement.slack, pair.placed.separation, 2, &news);
+    if (news.lanes)
+        KERNEL(abut2_match)(solver, worker, lanes, &pair.placed, &news);
+    return to_sweep;
+}
+
+void KERNEL(abut2_sweep)(abut_solver *solver, worker *worker, const pair_lanes *lanes)
+{
+    wide_news news = begin_news(solver, lanes);
+    moving_pair pair = {.sweeper = {.sample = sample_path, .keep = keep_sample, .points = 2}};
+    wide_swept swept;
+    open_pair(solver, lanes, &pair);
+    KERNEL(abut_sweep)(&solver->step, &pair.sweeper, &swept);
+    pair.kept.base_a = wide_add_scaled2(pair.kept.base_a, swept.shift, pair.kept.normal);
+    pair.kept.base_b = wide_sub_scaled2(pair.kept.base_b, swept.shift, pair.kept.normal);
+    keep_hits(&solver->step, &pair.sweeper, &swept, pair.kept.separation, &news);
+    if (news.lanes)
+        store(solver, worker, lanes, &pair.kept, &news);
+}

@@ -1,0 +1,125 @@
+// Builds a bundle's rows from its contacts' records, and applies their warm start.
+#include "bundle.h"
+#include "kernels.h"
+#include "place.h"
+
+// The speed along one direction from a unit impulse along another, for one side.
+INLINE wide response(const rows2 *rows, size_t side, wide_vec2 direction, wide arm, wide other_arm, bool rare)
+{
+    const wide linear = rare ? wide_dot2(wide_mul2(rows->rare->inverse_mass[side], direction), direction) : rows->bundle->inverse_mass[side];
+    return wide_add_mul(linear, wide_mul(rows->bundle->inverse_inertia[side], arm), other_arm);
+}
+
+INLINE wide effective_mass(const rows2 *rows, wide_vec2 direction, wide arm_a, wide arm_b, bool rare)
+{
+    return wide_div_or_zero(wide_splat(1), wide_add(response(rows, 0, direction, arm_a, arm_a, rare), response(rows, 1, direction, arm_b, arm_b, rare)));
+}
+
+INLINE void prepare_normals(const step *step, const rows2 *rows, const wide_placed2 *placed, const wide share[2], size_t points, bool rare)
+{
+    bundle2 *bundle = rows->bundle;
+    const wide_vec2 normal = placed->normal;
+    const wide arm_a = wide_cross2(placed->base_a, normal), arm_b = wide_cross2(placed->base_b, normal);
+    const wide responses[2] = {response(rows, 0, normal, arm_a, arm_a, rare), response(rows, 1, normal, arm_b, arm_b, rare)};
+    bundle->normal = normal;
+    bundle->softness = make_wide_softness(step, responses, share);
+    bundle->arm_a[0] = arm_a;
+    bundle->arm_b[0] = arm_b;
+    bundle->mass[0] = wide_div_or_zero(wide_splat(1), wide_add(responses[0], responses[1]));
+    if (points == 2) {
+        const wide further = wide_cross2(placed->span, normal);
+        bundle->arm_a[1] = wide_add(arm_a, further);
+        bundle->arm_b[1] = wide_add(arm_b, further);
+        bundle->mass[1] = wide_keep(wide_is_point(placed->separation[1]), effective_mass(rows, normal, bundle->arm_a[1], bundle->arm_b[1], rare));
+        bundle->coupling = wide_add(response(rows, 0, normal, arm_a, bundle->arm_a[1], rare), response(rows, 1, normal, arm_b, bundle->arm_b[1], rare));
+    }
+}
+
+// Friction acts at the deepest point, and across a gap on each surface. Gives its anchors.
+INLINE void prepare_friction(const rows2 *rows, const wide_placed2 *placed, size_t points, bool rare, wide_vec2 anchor[2])
+{
+    bundle2 *bundle = rows->bundle;
+    const wide_vec2 offset = points == 2 ? wide_keep2(wide_less(placed->separation[1], placed->separation[0]), placed->span) : wide_zero2();
+    const wide gap = wide_times(0.5f, wide_positive_part(least_of(placed->separation, points)));
+    anchor[0] = wide_add2(placed->base_a, offset);
+    anchor[1] = wide_add2(placed->base_b, offset);
+    bundle->friction_arm[0] = wide_sub(wide_dot2(anchor[0], placed->normal), gap);
+    bundle->friction_arm[1] = wide_add(wide_dot2(anchor[1], placed->normal), gap);
+    bundle->friction_mass = effective_mass(rows, wide_left2(placed->normal), bundle->friction_arm[0], bundle->friction_arm[1], rare);
+}
+
+static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_extras *extras, wide_quad material, const wide share[2], const wide_vec2 anchor[2])
+{
+    const bundle2 *bundle = rows->bundle;
+    rare2 *rare = rows->rare;
+    wide_quad start[2];
+    wide_vec2 carried[2], pull[2];
+    for (size_t side = 0; side < 2; side++) {
+        start[side] = wide_gather(run->space->saved, rows->place[side], 1);
+        pull[side] = wide_first2(wide_gather(run->space->acceleration, rows->place[side], 1));
+        // Turning scenery carries its load along the chord of the tick's arc, or the load would creep outward.
+        const wide inward = wide_keep(wide_equal(share[side], wide_zero()), wide_times(run->solver->tick.dt / 2, wide_mul(start[side].z, start[side].z)));
+        carried[side] = wide_sub_scaled2(wide_rotate2(wide_first2(extras->rotation[side]), wide_first2(extras->belt[side])), inward, anchor[side]);
+    }
+    rare->surface_speed = wide_cross2(bundle->normal, wide_add2(wide_sub2(carried[0], carried[1]), wide_first2(extras->surface_velocity)));
+    rare->rolling_resistance = material.w;
+    rare->rolling_mass = wide_div_or_zero(wide_splat(1), wide_add(bundle->inverse_inertia[0], bundle->inverse_inertia[1]));
+    rare->rolling_total = rare->bounce_friction = wide_zero();
+
+    wide speed[2];
+    along_normal2(bundle, start[0], start[1], 2, speed);
+    rare->bounce.pull = wide_dot2(wide_sub2(pull[1], pull[0]), bundle->normal);
+    prepare_bounce(&run->solver->step, material, extras->state, speed, bundle->start, 2, &rare->bounce);
+}
+
+INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+{
+    const uint32_t *slot = run->slot + index * LANES;
+    const lane_records records = records_at(run->solver->contacts.record.items, slot, RECORD2_FLOATS);
+    rows2 rows = find_rows2(run, index, rare);
+    bundle2 *bundle = rows.bundle;
+    wide_extras extras;
+    wide share[2];
+    if (rare)
+        extras = gather_extras(run->solver, slot);
+    UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        const wide_quad mass = wide_gather(run->space->mass, rows.place[side], MASS2_FLOATS / MOTION2_FLOATS);
+        share[side] = mass.w;
+        bundle->inverse_mass[side] = mass.x;
+        bundle->inverse_inertia[side] = rare ? wide_mul(extras.belt[side].w, mass.z) : mass.z;
+        if (rare)
+            rows.rare->inverse_mass[side] = wide_scale2(extras.belt[side].w, wide_first2(mass));
+    }
+
+    const wide_placed2 placed = get_placed2(&records);
+    const wide_quad impulses = get(&records, AT2(impulse)), material = gather_materials(&run->solver->contacts, slot);
+    wide_vec2 anchor[2];
+    prepare_normals(step, &rows, &placed, share, points, rare);
+    prepare_friction(&rows, &placed, points, rare, anchor);
+    UNROLL
+    for (size_t i = 0; i < points; i++) {
+        bundle->separation[i] = bundle->start[i] = placed.separation[i];
+        bundle->impulse[i] = i ? impulses.y : impulses.x;
+        bundle->total[i] = wide_zero();
+    }
+    bundle->friction_coefficient = material.x;
+    bundle->friction = impulses.z;
+    bundle->friction_total = wide_zero();
+    if (rare) {
+        prepare_rare(run, &rows, &extras, material, share, anchor);
+        rows.rare->rolling = wide_keep(wide_is_positive(material.w), impulses.w);
+    }
+    warm_start2(&rows, points, rare);
+}
+
+void KERNEL(abut2_prepare)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, prepare); }
+
+INLINE void warm_start(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+{
+    (void)step;
+    rows2 rows = find_rows2(run, index, rare);
+    warm_start2(&rows, points, rare);
+}
+
+void KERNEL(abut2_warm_start)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, warm_start); }

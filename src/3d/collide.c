@@ -1,0 +1,140 @@
+// New manifolds for a bundle of pairs: clipped where they are, or swept along their paths.
+#include "kernels.h"
+#include "match.h"
+#include "trig.h"
+
+typedef struct moving_pair {
+    sweeper sweeper;
+    const pair_lanes *lanes;
+    float slop;
+    wide_poses3 poses;
+    wide_motion3 speed[2];
+    wide_vec3 lag;
+    wide_placed3 placed, kept;
+} moving_pair;
+
+static void load_speeds(const abut_solver *solver, const pair_lanes *lanes, wide_motion3 speed[2])
+{
+    for (size_t side = 0; side < 2; side++)
+        speed[side] = gather_motion3(solver->bodies.speed.items, lanes->row[side], MOTION3_FLOATS);
+}
+
+INLINE wide_vec3 relative_velocity(const moving_pair *pair) { return wide_sub3(pair->speed[1].linear, pair->speed[0].linear); }
+
+INLINE void add_kicks(const abut_solver *solver, moving_pair *pair)
+{
+    for (size_t side = 0; side < 2; side++) {
+        const wide_quad kick = wide_gather(solver->kicks.kick.items->velocity, pair->lanes->row[side], 4);
+        pair->speed[side].linear = wide_add3(pair->speed[side].linear, wide_first3(kick));
+        pair->lag = wide_add_scaled3(pair->lag, side ? wide_neg(kick.w) : kick.w, wide_first3(kick));
+        pair->sweeper.start = wide_max(pair->sweeper.start, kick.w);
+    }
+}
+
+static void open_pair(const abut_solver *solver, const pair_lanes *lanes, moving_pair *pair)
+{
+    pair->lanes = lanes;
+    pair->slop = solver->step.slop;
+    pair->lag = wide_zero3();
+    pair->sweeper.start = wide_zero();
+    pair->sweeper.kicked = solver->kicks.in_use;
+    KERNEL(abut3_pose_shapes)(lanes, solver->bodies.frame.items, &pair->poses);
+    load_speeds(solver, lanes, pair->speed);
+    if (solver->kicks.in_use)
+        add_kicks(solver, pair);
+    const wide arm[2] = {wide_length3(pair->poses.arm_a), wide_length3(pair->poses.arm_b)};
+    const wide spin[2] = {wide_length3(pair->speed[0].angular), wide_length3(pair->speed[1].angular)};
+    pair->sweeper.approach = make_approach(solver, lanes, arm, wide_length3(relative_velocity(pair)), spin);
+}
+
+static void find_closing(const wide_placed3 *placed, const wide_motion3 speed[2], wide_sample *sample)
+{
+    opening3(placed, wide_neg3(relative_motion3(placed, speed[0], speed[1])), wide_sub3(speed[0].angular, speed[1].angular), sample->closing);
+    memcpy(sample->separation, placed->separation, sizeof sample->separation);
+}
+
+static void clip(moving_pair *pair, const wide_poses3 *poses, wide_sample *sample)
+{
+    const wide_approach *approach = &pair->sweeper.approach;
+    KERNEL(abut3_clip_posed)(pair->lanes, poses, &approach->margin, pair->slop, &pair->placed);
+    find_closing(&pair->placed, pair->speed, sample);
+    sample_gap(approach, pair->placed.gap, wide_dot3(relative_velocity(pair), pair->placed.normal), sample);
+    sample->lag = wide_dot3(pair->lag, pair->placed.normal);
+}
+
+// Turns one side, and gives how far that swings its shape's centre.
+static wide_vec3 turn_side(const wide_vec3 *spin, const wide *time, wide_quad *rotation, wide_vec3 *arm)
+{
+    const wide_quad turn = wide_turn3(wide_scale3(*time, *spin));
+    const wide_vec3 start = *arm;
+    *rotation = quat_mul(turn, *rotation);
+    *arm = quat_rotate(turn, start);
+    return wide_sub3(*arm, start);
+}
+
+static void sample_path(sweeper *sweeper, const wide *time, const wide *push, wide_sample *sample)
+{
+    moving_pair *pair = (moving_pair *)sweeper;
+    wide_poses3 poses = pair->poses;
+    const wide_vec3 swung_a = turn_side(&pair->speed[0].angular, time, &poses.rotation_a, &poses.arm_a);
+    const wide_vec3 swung_b = turn_side(&pair->speed[1].angular, time, &poses.rotation_b, &poses.arm_b);
+    const wide_vec3 travel = wide_sub_scaled3(wide_add_scaled3(pair->lag, *time, relative_velocity(pair)), *push, pair->kept.normal);
+    poses.between = wide_add3(poses.between, wide_add3(travel, wide_sub3(swung_b, swung_a)));
+    clip(pair, &poses, sample);
+}
+
+static void keep_sample(sweeper *sweeper, uint32_t lanes)
+{
+    moving_pair *pair = (moving_pair *)sweeper;
+    select_lanes(lanes, &pair->placed, &pair->kept, sizeof pair->kept);
+}
+
+// The contact's own closing speed, whatever path found its manifold.
+static void store(abut_solver *solver, worker *worker, const pair_lanes *lanes, wide_placed3 *placed, wide_news *news)
+{
+    wide_motion3 speed[2];
+    wide_sample sample;
+    load_speeds(solver, lanes, speed);
+    find_closing(placed, speed, &sample);
+    news->closing = fastest_closing(&sample, 4);
+    KERNEL(abut3_match)(solver, worker, lanes, placed, news);
+}
+
+uint32_t KERNEL(abut3_collide)(abut_solver *solver, worker *worker, const pair_lanes *lanes)
+{
+    wide_news news = begin_news(solver, lanes);
+    moving_pair pair;
+    if (lanes->given[0]) {
+        KERNEL(abut3_transform)(lanes, solver->bodies.frame.items, &pair.placed);
+        size_by_patch(solver, wide_max(wide_length3(pair.placed.offset[1]), wide_length3(pair.placed.offset[2])), &news);
+        store(solver, worker, lanes, &pair.placed, &news);
+        return 0;
+    }
+    wide_sample sample;
+    open_pair(solver, lanes, &pair);
+    clip(&pair, &pair.poses, &sample);
+    const wide_quad impulses = wide_gather(solver->contacts.record.items + AT3(impulse), lanes->slot, RECORD3_FLOATS);
+    const wide load = wide_add(wide_add(impulses.x, impulses.y), wide_add(impulses.z, impulses.w));
+    const wide_judgement judgement = judge(&solver->step, &pair.sweeper.approach, &sample, 4, is_trusted(&news, load));
+    const uint32_t to_sweep = news.lanes & mask_bits(judgement.sweep);
+    news.lanes &= ~to_sweep;
+    news.closing = fastest_closing(&sample, 4);
+    keep_points(&solver->step, &pair.sweeper.approach, judgement.keep, judgement.slack, pair.placed.separation, 4, &news);
+    if (news.lanes)
+        KERNEL(abut3_match)(solver, worker, lanes, &pair.placed, &news);
+    return to_sweep;
+}
+
+void KERNEL(abut3_sweep)(abut_solver *solver, worker *worker, const pair_lanes *lanes)
+{
+    wide_news news = begin_news(solver, lanes);
+    moving_pair pair = {.sweeper = {.sample = sample_path, .keep = keep_sample, .points = 4}};
+    wide_swept swept;
+    open_pair(solver, lanes, &pair);
+    KERNEL(abut_sweep)(&solver->step, &pair.sweeper, &swept);
+    pair.kept.base_a = wide_add_scaled3(pair.kept.base_a, swept.shift, pair.kept.normal);
+    pair.kept.base_b = wide_sub_scaled3(pair.kept.base_b, swept.shift, pair.kept.normal);
+    keep_hits(&solver->step, &pair.sweeper, &swept, pair.kept.separation, &news);
+    if (news.lanes)
+        store(solver, worker, lanes, &pair.kept, &news);
+}

@@ -1,0 +1,106 @@
+// Moves the bodies by the deltas that the substeps added up, with the gyroscopic term.
+#include "core/body_lanes.h"
+#include "inertia.h"
+#include "kernels.h"
+#include "place.h"
+#include "trig.h"
+
+#define TURN_A_STEP 0.15f // radians
+#define LEAST_TURN 1e-5f  // a tick's: below it the gyroscopic term is lost in rounding
+#define MOST_TURN 16.0f   // above it the steps would not converge, and the body keeps its spin
+
+enum {
+    MOST_STEPS = 16,
+    ITERATIONS = 3
+};
+
+// A body in its own frame.
+typedef struct wide_top {
+    wide_symmetric3 inertia, inverse_inertia; // to any one scale
+    wide_vec3 spin;
+    wide_quad turned;
+} wide_top;
+
+INLINE wide energy_of(const wide_top *top) { return wide_dot3(top->spin, wide_apply_symmetric3(top->inertia, top->spin)); }
+
+// Euler's equations, by the implicit midpoint rule, which keeps the energy and the angular momentum.
+INLINE void step_top(wide_top *top, wide h, wide_mask lanes)
+{
+    const wide half = wide_times(0.5f, h);
+    wide_vec3 middle = top->spin;
+    for (uint32_t i = 0; i < ITERATIONS; i++) {
+        const wide_vec3 torque = wide_cross3(wide_apply_symmetric3(top->inertia, middle), middle);
+        middle = wide_add_scaled3(top->spin, half, wide_apply_symmetric3(top->inverse_inertia, torque));
+    }
+    // tan(angle / 2) along the axis, over 1: normalising later makes it the quaternion.
+    const wide_vec3 axis = wide_scale3(half, middle);
+    const wide_vec3 tangent = wide_add_scaled3(axis, wide_times(1.0f / 3, wide_dot3(axis, axis)), axis);
+    top->turned = quat_select(lanes, quat_mul(top->turned, wide_join3(tangent, wide_splat(1))), top->turned);
+    top->spin = wide_select3(lanes, wide_sub3(wide_add3(middle, middle), top->spin), top->spin);
+}
+
+// For these lanes, lets the body turn freely through the tick, and then by what contacts and torques added.
+static void tumble(const abut_solver *solver, const uint32_t row[LANES], uint32_t lane_bits, const wide_vec3 *delta, const wide_quad *rotation, wide_quad *next, wide_vec3 *spin)
+{
+    const body_set *set = solver->bodies.now;
+    const wide_mask lanes = mask_of_bits(lane_bits), direct = word_lacks(gather_words(set->traits.items, row), BODY_INVERSE_INERTIA);
+    const wide_inverted given = invert_symmetric(join_symmetric(wide_gather(field_of(set, FIELD_INERTIA), row, 6), wide_gather(field_of(set, FIELD_INERTIA) + 4, row, 6)));
+    wide_top top = {select_symmetric(direct, given.unit, given.inverse), select_symmetric(direct, given.inverse, given.unit),
+                    quat_rotate(quat_conjugate(*rotation), *spin), wide_join3(wide_zero3(), wide_splat(1))};
+    const wide dt = wide_splat(solver->tick.dt), energy = energy_of(&top), angle = wide_keep(lanes, wide_mul(dt, wide_length3(*spin)));
+    wide steps = wide_splat(1);
+    for (uint32_t i = 1; i < MOST_STEPS && mask_any(wide_greater(angle, wide_times(TURN_A_STEP, steps))); i++)
+        steps = wide_add(steps, wide_keep(wide_greater(angle, wide_times(TURN_A_STEP, steps)), wide_splat(1)));
+    const wide h = wide_div(dt, steps);
+    for (; mask_any(wide_is_positive(steps)); steps = wide_sub(steps, wide_splat(1)))
+        step_top(&top, h, wide_is_positive(steps));
+
+    // What is left of the iterations' error may take energy away, but never adds any.
+    const wide kept = wide_sqrt(wide_min(wide_div_or_zero(energy, energy_of(&top)), wide_splat(1)));
+    const wide_quad turned = quat_unit(quat_mul(wide_turn3(wide_sub_scaled3(*delta, dt, *spin)), quat_mul(*rotation, top.turned)));
+    const wide_mask sound = mask_and(lanes, wide_within(quat_dot(turned, turned), 2));
+    *next = quat_select(sound, turned, *next);
+    *spin = wide_select3(sound, quat_rotate(turned, wide_scale3(kept, top.spin)), *spin);
+}
+
+INLINE wide_vec3 tame3(wide_vec3 a, float tiny, float most) { return (wide_vec3){tame(a.x, tiny, most), tame(a.y, tiny, most), tame(a.z, tiny, most)}; }
+
+INLINE wide_motion3 load_tamed(const float *records, float unit, float time)
+{
+    return (wide_motion3){tame3(wide_first3(wide_gather_run(records, MOTION3_FLOATS)), TINY_SPEED * unit * time, MAX_SPEED * unit * time),
+                          tame3(wide_first3(wide_gather_run(records + 4, MOTION3_FLOATS)), TINY_SPEED * time, MAX_SPIN * time)};
+}
+
+void KERNEL(abut3_advance)(abut_solver *solver, const workspace *space, const uint32_t *rows, uint32_t first, uint32_t count)
+{
+    bodies *bodies = &solver->bodies;
+    const float unit = solver->options.length_unit, dt = solver->tick.dt;
+    for (uint32_t done = 0; done < count; done += LANES) {
+        const size_t at = (size_t)(first + done) * MOTION3_FLOATS;
+        const uint32_t lanes = first_lanes(count - done);
+        uint32_t row[LANES];
+        load_rows(rows + first + done, count - done, row);
+        const wide_quad rotation = wide_gather(bodies->frame.items, row, MOTION3_FLOATS);
+        const wide_vec3 centre = wide_first3(wide_gather(bodies->frame.items + 4, row, MOTION3_FLOATS));
+        const wide_motion3 delta = load_tamed(space->delta + at, unit, dt);
+        wide_motion3 speed = load_tamed(space->velocity + at, unit, 1);
+        wide_quad next = quat_mul(wide_turn3(delta.angular), rotation);
+
+        const wide_mask spinning = wide_in_range(wide_times(dt, wide_length3(speed.angular)), LEAST_TURN, MOST_TURN);
+        const uint32_t tumbling = lanes & mask_bits(mask_but(spinning, word_lacks(gather_words(bodies->flags.items, row), BODY_LOPSIDED)));
+        if (tumbling) {
+            tumble(solver, row, tumbling, &delta.angular, &rotation, &next, &speed.angular);
+            speed.angular = tame3(speed.angular, TINY_SPEED, MAX_SPIN);
+        }
+        const wide_vec3 swung = wide_sub3(quat_rotate(quat_mul(next, quat_conjugate(rotation)), centre), centre);
+        const wide_vec3 shift = wide_sub3(delta.linear, swung);
+
+        float sink[MOTION3_FLOATS];
+        lane_records results = records_or_sink(bodies->next_rotation.items, row, 4, lanes, sink);
+        put(&results, 0, next);
+        results = records_or_sink(bodies->next_speed.items, row, MOTION3_FLOATS, lanes, sink);
+        put(&results, 0, wide_join3(speed.linear, wide_zero()));
+        put(&results, 4, wide_join3(speed.angular, wide_zero()));
+        move_origins(bodies, row, count - done, (const wide[]){shift.x, shift.y, shift.z}, 3);
+    }
+}

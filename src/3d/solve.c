@@ -1,0 +1,156 @@
+// The passes of a substep, and the bounce: sequential impulses with soft contacts (Catto, "Solver2D", 2024).
+#include "bundle.h"
+#include "kernels.h"
+
+// Solves the normal rows for `impulse`, and gives what their change adds up to. `scale` is null for rigid rows.
+INLINE wide_press solve_normals(const rows3 *rows, wide_motion3 relative, const wide bias[4], const wide *scale, wide impulse[4], size_t points, bool rare)
+{
+    const bundle3 *bundle = rows->bundle;
+    wide speed[4], change[4];
+    wide_normals normals;
+    along_normal3(bundle, relative, points, speed);
+    UNROLL
+    for (size_t i = 0; i < points; i++) {
+        const wide give = scale ? wide_sub(wide_mul(scale[i], impulse[i]), impulse[i]) : wide_zero();
+        normals.gain[i] = scale ? wide_mul(scale[i], bundle->mass[i]) : bundle->mass[i];
+        normals.wish[i] = wide_sub_mul(give, normals.gain[i], wide_add(speed[i], bias[i]));
+    }
+    sweep_normals3(bundle, &normals, impulse, points, false, change);
+    if (rare && mask_any(wide_is_positive(rows->rare->exact)))
+        KERNEL(abut3_solve_together)(bundle, &normals, &rows->rare->exact, impulse, change);
+    UNROLL
+    for (size_t i = 0; i < points; i++)
+        impulse[i] = wide_add(impulse[i], change[i]);
+    return press_of(bundle, change, points);
+}
+
+// The factor that brings a vector of this squared length within a radius.
+INLINE wide scale_within(wide square, wide radius)
+{
+    const wide length = wide_sqrt(square);
+    return wide_select(wide_greater(length, radius), wide_div(radius, length), wide_splat(1));
+}
+
+// Coulomb friction: the tangent impulse stays inside a disc. The block's answer stops all slip, but clamped it
+// would not point against the slip, and a long box would veer. So a sliding contact steps with one mass.
+INLINE wide_vec2 oppose_slip(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip, wide radius)
+{
+    const wide *mass = bundle->friction_mass;
+    const wide_vec2 stuck = wide_sub2(impulse, (wide_vec2){wide_dot2((wide_vec2){mass[0], mass[2]}, slip), wide_dot2((wide_vec2){mass[2], mass[1]}, slip)});
+    const wide_vec2 sliding = wide_sub_scaled2(impulse, bundle->sliding_mass, slip);
+    const wide_mask sticks = wide_at_most(wide_dot2(stuck, stuck), wide_mul(radius, radius));
+    return wide_select2(sticks, stuck, wide_scale2(scale_within(wide_dot2(sliding, sliding), radius), sliding));
+}
+
+// Solves twist and slip after the normal rows' `press`, and applies all three.
+INLINE void solve_friction(rows3 *rows, wide_motion3 relative, wide_press press, wide load, wide_vec2 *friction, wide *twist, size_t points, bool rare)
+{
+    const bundle3 *bundle = rows->bundle;
+    const wide radius = wide_mul(bundle->friction_coefficient, load);
+    wide_vec2 slip = along_tangents3(bundle, relative.linear);
+    wide twist_change = wide_zero();
+    if (rare)
+        slip = wide_sub2(slip, rows->rare->surface_speed);
+    if (points > 1) {
+        const wide spin = wide_add(wide_dot3(relative.angular, bundle->normal), wide_dot3(bundle->twist_from, press));
+        twist_change = oppose(twist, bundle->twist_mass, spin, wide_mul(radius, bundle->twist_radius));
+        slip = wide_add2(slip, (wide_vec2){wide_dot3(bundle->slip_from[0], press), wide_dot3(bundle->slip_from[1], press)});
+        slip = wide_add_scaled2(slip, twist_change, bundle->slip_from_twist);
+    } else {
+        slip = wide_add_scaled2(slip, press.x, (wide_vec2){bundle->slip_from[0].x, bundle->slip_from[1].x});
+    }
+    const wide_vec2 next = oppose_slip(bundle, *friction, slip, radius), change = wide_sub2(next, *friction);
+    *friction = next;
+    apply_wrench3(rows, press, change, twist_change, points, rare);
+}
+
+// The couple stays inside a ball whose radius is the resistance times the load.
+static void resist_rolling(rows3 *rows, const wide *load)
+{
+    rare3 *rare = rows->rare;
+    const wide_vec3 wish = wide_sub_scaled3(rare->rolling, rare->rolling_mass, wide_sub3(rows->b.angular, rows->a.angular));
+    const wide_vec3 next = wide_keep3(wide_is_positive(rare->rolling_resistance), wide_scale3(scale_within(wide_dot3(wish, wish), wide_mul(rare->rolling_resistance, *load)), wish));
+    apply_rolling3(rows, wide_sub3(next, rare->rolling));
+    rare->rolling = next;
+    rare->rolling_total = wide_add3(rare->rolling_total, next);
+}
+
+INLINE void push(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+{
+    rows3 rows = find_rows3(run, index, rare);
+    bundle3 *bundle = rows.bundle;
+    wide bias[4], scale[4];
+    gather_velocities3(&rows);
+    UNROLL
+    for (size_t i = 0; i < points; i++) {
+        bias[i] = push_bias(step, &bundle->softness, bundle->separation[i]);
+        scale[i] = push_scale(&bundle->softness, bundle->separation[i]);
+    }
+    const wide_press press = solve_normals(&rows, at_centre3(bundle, rows.a, rows.b), bias, scale, bundle->impulse, points, rare);
+    apply3(&rows, wide_scale3(press.x, bundle->normal), points > 1 ? from_tangents3(bundle, (wide_vec2){press.y, press.z}) : wide_zero3(), points > 1, rare);
+    scatter_velocities3(&rows);
+}
+
+// Separations follow the deltas along the rows, so a rolling ball's does not change.
+INLINE void separate(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+{
+    (void)step;
+    const rows3 rows = find_rows3(run, index, rare);
+    const wide_motion3 a = gather_motion3(run->space->delta, rows.place[0], 1), b = gather_motion3(run->space->delta, rows.place[1], 1);
+    wide opening[4];
+    along_normal3(rows.bundle, at_centre3(rows.bundle, a, b), points, opening);
+    UNROLL
+    for (size_t i = 0; i < points; i++)
+        rows.bundle->separation[i] = wide_add(rows.bundle->start[i], opening[i]);
+}
+
+INLINE void relax(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+{
+    rows3 rows = find_rows3(run, index, rare);
+    bundle3 *bundle = rows.bundle;
+    wide bias[4];
+    separate(run, step, index, points, rare);
+    gather_velocities3(&rows);
+    UNROLL
+    for (size_t i = 0; i < points; i++)
+        bias[i] = gap_bias(step, bundle->separation[i]);
+    const wide_motion3 relative = at_centre3(bundle, rows.a, rows.b);
+    const wide_press press = solve_normals(&rows, relative, bias, NULL, bundle->impulse, points, rare);
+    const wide load = sum_of(bundle->impulse, points);
+    solve_friction(&rows, relative, press, load, &bundle->friction, &bundle->twist, points, rare);
+    if (rare && mask_any(wide_is_positive(rows.rare->rolling_resistance)))
+        resist_rolling(&rows, &load);
+    scatter_velocities3(&rows);
+
+    UNROLL
+    for (size_t i = 0; i < points; i++)
+        bundle->total[i] = wide_add(bundle->total[i], bundle->impulse[i]);
+    bundle->friction_total = wide_add2(bundle->friction_total, bundle->friction);
+    if (points > 1)
+        bundle->twist_total = wide_add(bundle->twist_total, bundle->twist);
+}
+
+void KERNEL(abut3_push)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, push); }
+void KERNEL(abut3_separate)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, separate); }
+void KERNEL(abut3_relax)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, relax); }
+
+void KERNEL(abut3_bounce)(const bundle_run *run)
+{
+    for (size_t index = 0; index < run->count; index++) {
+        rows3 rows = find_rows3(run, index, true);
+        wide_bounce *bounce = &rows.rare->bounce;
+        if (!mask_any(wide_is_positive(bounce->braced)))
+            continue;
+        // A scale of 0 keeps the other lanes out of it.
+        wide bias[4], scale[4];
+        for (size_t i = 0; i < 4; i++) {
+            bias[i] = bounce_bias(&run->solver->step, bounce, i, rows.bundle->total[i], rows.bundle->separation[i]);
+            scale[i] = bounce->braced;
+        }
+        gather_velocities3(&rows);
+        const wide_motion3 relative = at_centre3(rows.bundle, rows.a, rows.b);
+        const wide_press press = solve_normals(&rows, relative, bias, scale, bounce->impulse, 4, true);
+        solve_friction(&rows, relative, press, sum_of(bounce->impulse, 4), &rows.rare->bounce_friction, &rows.rare->bounce_twist, 4, true);
+        scatter_velocities3(&rows);
+    }
+}

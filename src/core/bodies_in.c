@@ -1,0 +1,160 @@
+// Bodies in: the caller's columns are copied as they are, and checked later, in lanes.
+#include "state.h"
+
+enum {
+    BLOCK = 128
+};
+
+abut_status abut_reserve_set(abut_solver *solver, body_set *set, uint32_t count, uint32_t present)
+{
+    const uint64_t rows = whole_bundles(count);
+    TRY(RESERVE(solver, set->id, rows));
+    TRY(RESERVE(solver, set->traits, rows));
+    TRY(RESERVE(solver, set->position, rows * solver->dimension->axes));
+    for (; present; present &= present - 1) {
+        const uint32_t field = lowest_bit(present);
+        TRY(RESERVE(solver, set->field[field], rows * solver->bodies.components[field]));
+    }
+    return ABUT_OK;
+}
+
+static uint32_t format_of(const abut_column *column) { return column->data ? column->format : 0; }
+
+static void read_traits(const abut_bodies *from, uint32_t count, uint32_t *traits)
+{
+    const uint32_t forms = (format_of(&from->mass) & ABUT_INVERSE ? BODY_INVERSE_MASS : 0) |
+                           (format_of(&from->inertia) & ABUT_INVERSE ? BODY_INVERSE_INERTIA : 0) |
+                           (format_of(&from->rotation) & ABUT_ANGLE ? BODY_HAS_ANGLE : 0);
+    for (uint32_t first = 0; first < count; first += BLOCK) {
+        const span block = packed(first, at_most(count - first, BLOCK), 1);
+        uint32_t type[BLOCK], locks[BLOCK];
+        (void)abut_read_integers(&from->type, block, ABUT_DYNAMIC, type);
+        (void)abut_read_integers(&from->locks, block, 0, locks);
+        for (size_t i = 0; i < block.count; i++) {
+            const bool known = (type[i] <= ABUT_KINEMATIC) & (locks[i] <= BODY_LOCKS >> BODY_LOCK_SHIFT);
+            traits[first + i] = forms | (known ? type[i] | locks[i] << BODY_LOCK_SHIFT : BODY_TYPE);
+        }
+    }
+}
+
+// Keeps the 6 distinct elements of each matrix; one that is not symmetric becomes NaN.
+static void read_tensors(const abut_column *column, uint32_t count, float *to)
+{
+    if (column->format & ABUT_DIAGONAL) {
+        memset(to, 0, count * sizeof(float[6]));
+        abut_read_floats(column, (span){0, count, 3, 6}, 0, to);
+        return;
+    }
+    for (uint32_t first = 0; first < count; first += BLOCK) {
+        const span block = packed(first, at_most(count - first, BLOCK), 9);
+        float matrices[BLOCK][9];
+        abut_read_floats(column, block, 0, matrices[0]);
+        for (uint32_t i = 0; i < block.count; i++, to += 6) {
+            const float *m = matrices[i];
+            const float skew = fabsf(m[1] - m[3]) + fabsf(m[2] - m[6]) + fabsf(m[5] - m[7]);
+            const float kept[6] = {skew <= 1e-3f * (m[0] + m[4] + m[8]) ? m[0] : NAN, m[4], m[8], m[1], m[2], m[5]};
+            memcpy(to, kept, sizeof kept);
+        }
+    }
+}
+
+static void read_field(abut_solver *solver, body_field field, const abut_column *column, uint32_t count)
+{
+    static const abut_column absent = {0};
+    body_set *set = solver->bodies.now;
+    const uint32_t components = solver->bodies.components[field];
+    float *start = set->field[field].items, *to = start + (size_t)set->count * components;
+    if (!field_of(set, field))
+        abut_read_floats(&absent, packed(0, set->count, components), field_default(field), start);
+
+    if (field == FIELD_ROTATION)
+        abut_read_rotations(solver->dimension, column, packed(0, count, components), to);
+    else if (field == FIELD_INERTIA && components > 1 && column->data)
+        read_tensors(column, count, to);
+    else
+        abut_read_floats(column, packed(0, count, components), field_default(field), to);
+}
+
+static abut_status append(abut_solver *solver, const abut_bodies *from, uint32_t count)
+{
+    body_set *set = solver->bodies.now;
+    const abut_column angle = format_of(&from->rotation) & ABUT_ANGLE ? from->rotation : (abut_column){0};
+    const abut_column *const columns[FIELD_COUNT] = {
+        &from->rotation, &from->velocity, &from->spin, &from->mass, &from->inertia, &from->centre, &from->force, &from->torque,
+        &from->gravity_scale, &from->linear_damping, &from->angular_damping, &angle};
+    uint32_t present = set->present | 1U << FIELD_ROTATION;
+    for (uint32_t field = 0; field < FIELD_COUNT; field++)
+        present |= (uint32_t)(columns[field]->data != NULL) << field;
+    TRY(abut_reserve_set(solver, set, set->count + count, present));
+
+    uint64_t *ids = set->id.items + set->count;
+    const uint32_t axes = solver->dimension->axes;
+    if (from->id.data)
+        abut_read_wide_integers(&from->id, packed(0, count, 1), ids);
+    else
+        for (size_t i = 0, first = set->count; i < count; i++)
+            ids[i] = first + i;
+    read_traits(from, count, set->traits.items + set->count);
+    abut_read_doubles(&from->position, packed(0, count, axes), set->position.items + (size_t)set->count * axes);
+    for (uint32_t field = 0; field < FIELD_COUNT; field++)
+        if (present >> field & 1)
+            read_field(solver, field, columns[field], count);
+    set->present = present;
+    set->count += count;
+    return ABUT_OK;
+}
+
+static abut_status add_bodies(abut_solver *solver, const abut_bodies *given, uint32_t count, uint32_t *first_row)
+{
+    static const column_rule rules[] = {
+        RULE(abut_bodies, id, COLUMN_INTEGER, OPTIONAL_INPUT),
+        RULE(abut_bodies, type, COLUMN_INTEGER, OPTIONAL_INPUT),
+        RULE(abut_bodies, position, COLUMN_VECTOR, OPTIONAL_INPUT),
+        RULE(abut_bodies, rotation, COLUMN_ROTATION, OPTIONAL_INPUT),
+        RULE(abut_bodies, velocity, COLUMN_VECTOR, OPTIONAL_INPUT),
+        RULE(abut_bodies, spin, COLUMN_AXIAL, OPTIONAL_INPUT),
+        RULE(abut_bodies, mass, COLUMN_MASS, OPTIONAL_INPUT),
+        RULE(abut_bodies, inertia, COLUMN_INERTIA, OPTIONAL_INPUT),
+        RULE(abut_bodies, centre, COLUMN_VECTOR, OPTIONAL_INPUT),
+        RULE(abut_bodies, force, COLUMN_VECTOR, OPTIONAL_INPUT),
+        RULE(abut_bodies, torque, COLUMN_AXIAL, OPTIONAL_INPUT),
+        RULE(abut_bodies, gravity_scale, COLUMN_NUMBER, OPTIONAL_INPUT),
+        RULE(abut_bodies, linear_damping, COLUMN_NUMBER, OPTIONAL_INPUT),
+        RULE(abut_bodies, angular_damping, COLUMN_NUMBER, OPTIONAL_INPUT),
+        RULE(abut_bodies, locks, COLUMN_INTEGER, OPTIONAL_INPUT),
+        {0}};
+    static const descriptor_type type = {"abut_bodies", sizeof(abut_bodies), rules};
+    const double start = abut_clock(solver);
+    abut_bodies bodies;
+    TRY(abut_check_stage(solver, "abut_add_bodies", STAGE_BODIES, STAGE_BODIES));
+    TRY(abut_take_descriptor(solver, &type, given, &bodies, count));
+    const uint32_t first = solver->bodies.now->count;
+    if (count > ABUT_MAX_BODIES - first)
+        return abut_fail(solver, ABUT_OVER_LIMIT, "a tick has at most %d bodies: %u cannot join %u", ABUT_MAX_BODIES, count, first);
+    if (count > 0)
+        TRY(append(solver, &bodies, count));
+    if (first_row)
+        *first_row = first;
+    (void)abut_lap(solver, start, &solver->seconds[TIMER_INPUT]);
+    return ABUT_OK;
+}
+
+abut_status abut_add_bodies(abut_solver *solver, const abut_bodies *bodies, uint32_t count, uint32_t *first_row)
+{
+    RETURN_IN_PLAIN_MODE(solver, add_bodies(solver, bodies, count, first_row));
+}
+
+static abut_status request(abut_solver *solver, uint64_t id, uint32_t flags)
+{
+    if (!solver)
+        return ABUT_BAD_ARGUMENT;
+    bodies *bodies = &solver->bodies;
+    if (bodies->request_count == ABUT_MAX_PAIRS)
+        return abut_fail(solver, ABUT_OVER_LIMIT, "at most %d wakes and forgets can wait for a tick", ABUT_MAX_PAIRS);
+    TRY(RESERVE(solver, bodies->requests, bodies->request_count + 1));
+    bodies->requests.items[bodies->request_count++] = (body_request){id, flags};
+    return ABUT_OK;
+}
+
+abut_status abut_wake(abut_solver *solver, uint64_t id) { return request(solver, id, BODY_WAKES); }
+abut_status abut_forget(abut_solver *solver, uint64_t id) { return request(solver, id, BODY_NEW); }

@@ -1,0 +1,97 @@
+// From ids to rows. The table is rebuilt only in ticks whose ids differ from the last one's.
+#include "state.h"
+
+#include <inttypes.h>
+
+// Where an id is in the table, or the empty entry where it would go.
+static uint32_t *probe(const bodies *bodies, uint64_t id)
+{
+    for (uint32_t at = (uint32_t)(mix_bits(id) >> 32);; at++) {
+        uint32_t *entry = &bodies->by_id.items[at & bodies->id_mask];
+        if (!*entry || bodies->now->id.items[*entry - 1] == id)
+            return entry;
+    }
+}
+
+uint32_t abut_row_of(const bodies *bodies, uint64_t id) { return *probe(bodies, id) - 1; }
+
+abut_status abut_seal_bodies(abut_solver *solver)
+{
+    bodies *bodies = &solver->bodies;
+    const body_set *now = bodies->now, *last = bodies->last;
+    bodies->same_rows = now->count == last->count && (now->count == 0 || !memcmp(now->id.items, last->id.items, now->count * sizeof(uint64_t)));
+    if (bodies->same_rows && bodies->table_fits_last && !bodies->has_twins)
+        return ABUT_OK;
+
+    uint32_t size = 16;
+    while (size < 2 * now->count)
+        size *= 2;
+    TRY(RESERVE(solver, bodies->by_id, size));
+    memset(bodies->by_id.items, 0, size * sizeof(uint32_t));
+    bodies->id_mask = size - 1;
+    bodies->has_twins = false;
+    bodies->table_fits_last = bodies->same_rows;
+    for (uint32_t row = 0; row < now->count; row++) {
+        uint32_t *entry = probe(bodies, now->id.items[row]);
+        if (*entry) {
+            now->traits.items[row] |= BODY_TWIN;
+            now->traits.items[*entry - 1] |= BODY_TWIN;
+            bodies->has_twins = true;
+        }
+        *entry = row + 1;
+    }
+    return ABUT_OK;
+}
+
+void abut_match_rows(abut_solver *solver)
+{
+    bodies *bodies = &solver->bodies;
+    const body_set *now = bodies->now, *last = bodies->last;
+    for (uint32_t row = 0; row < now->count; row++)
+        bodies->last_row.items[row] = NONE;
+    for (uint32_t old = 0; old < last->count; old++) {
+        const uint64_t id = last->id.items[old];
+        const uint32_t row = old < now->count && now->id.items[old] == id ? old : abut_row_of(bodies, id);
+        if (row != NONE && !(bodies->flags.items[old] & BODY_FAULT))
+            bodies->last_row.items[row] = old;
+    }
+}
+
+abut_status abut_read_rows(const abut_solver *solver, const char *name, const abut_column *column, uint32_t first, uint32_t count, const uint32_t *guess, uint32_t *rows)
+{
+    const body_set *set = solver->bodies.now;
+    const uint32_t body_count = set->count;
+    uint64_t ids[PAIR_BLOCK];
+    if (column->format & ABUT_ROWS) {
+        uint32_t beyond = 0;
+        (void)abut_read_integers(column, packed(first, count, 1), 0, rows);
+        for (size_t i = 0; i < count; i++)
+            beyond |= rows[i] >= body_count;
+        for (uint32_t i = 0; beyond && i < count; i++)
+            if (rows[i] >= body_count)
+                return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s, element %u: row %u is out of range, since the tick has %u bodies", name, first + i, rows[i], body_count);
+        return ABUT_OK;
+    }
+    abut_read_wide_integers(column, packed(first, count, 1), ids);
+    if (solver->bodies.has_twins)
+        guess = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const bool guessed = guess && guess[i] < body_count && set->id.items[guess[i]] == ids[i];
+        rows[i] = guessed ? guess[i] : abut_row_of(&solver->bodies, ids[i]);
+        if (rows[i] == NONE)
+            return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s, element %u: the tick has no body with id %" PRIu64, name, first + i, ids[i]);
+    }
+    return ABUT_OK;
+}
+
+abut_status abut_find_row(const abut_solver *solver, uint64_t id, uint32_t *row)
+{
+    TRY(abut_check_stage(solver, "abut_find_row", STAGE_PAIRS, STAGE_DONE));
+    const uint32_t found = abut_row_of(&solver->bodies, id);
+    if (!row)
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_find_row: row is null");
+    if (found == NONE)
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "the tick has no body with id %" PRIu64, id);
+    *row = found;
+    return ABUT_OK;
+}

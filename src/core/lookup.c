@@ -1,0 +1,211 @@
+// Gives each pair its contact. Most lists follow the last one's order, so that is tried before the hash.
+#include "state.h"
+
+// A pair, with the lower id first.
+typedef struct sorted_pair {
+    uint32_t index, flipped;
+} sorted_pair;
+
+static sorted_pair sort_sides(const abut_solver *solver, uint32_t index)
+{
+    const uint64_t *id = solver->bodies.now->id.items;
+    return (sorted_pair){index, id[solver->pairs.row[0].items[index]] > id[solver->pairs.row[1].items[index]]};
+}
+
+static bool is_given(const pairs *pairs, uint32_t index) { return pairs->shape[0].items[index] == 0; }
+
+// 0 for a manifold from the caller.
+static uint32_t digest_shapes(const abut_solver *solver, sorted_pair pair)
+{
+    const pairs *pairs = &solver->pairs;
+    if (is_given(pairs, pair.index))
+        return 0;
+    const uint32_t a = entry_of(solver, pairs->shape[pair.flipped].items[pair.index])->digest;
+    const uint32_t b = entry_of(solver, pairs->shape[1 - pair.flipped].items[pair.index])->digest;
+    return (a * 0x9e3779b1U + b) | 1;
+}
+
+// All that a duplicate is judged by.
+typedef struct contents {
+    uint32_t shape_digest, state;
+    material material;
+    float belt[2][3];
+    given_manifold given;
+} contents;
+
+static contents contents_of(const abut_solver *solver, sorted_pair pair)
+{
+    const pairs *pairs = &solver->pairs;
+    const mixture *mixed = &pairs->mixtures.items[pairs->mixture.items[pair.index]];
+    contents contents = {.shape_digest = digest_shapes(solver, pair), .state = mixed->state, .material = mixed->material};
+    memcpy(contents.belt[0], mixed->belt[pair.flipped], sizeof contents.belt[0]);
+    memcpy(contents.belt[1], mixed->belt[1 - pair.flipped], sizeof contents.belt[1]);
+    if (is_given(pairs, pair.index))
+        contents.given = pairs->given.items[pairs->shape[1].items[pair.index]];
+    return contents;
+}
+
+static bool beats(const abut_solver *solver, sorted_pair challenger, uint32_t holder)
+{
+    const contents first = contents_of(solver, challenger), second = contents_of(solver, sort_sides(solver, holder));
+    return compare_bytes(&first, &second, sizeof first) < 0;
+}
+
+// Writes what a pair says into its contact.
+INLINE abut_status restate(abut_solver *solver, uint32_t slot, sorted_pair pair, uint32_t either_dynamic)
+{
+    contacts *contacts = &solver->contacts;
+    const mixture *mixed = &solver->pairs.mixtures.items[solver->pairs.mixture.items[pair.index]];
+    const uint32_t old = contacts->head.items[slot].state, digest = digest_shapes(solver, pair);
+    uint32_t state = (old & ~(uint32_t)(CONTACT_FLIPPED | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_MIXED)) | mixed->state | pair.flipped * CONTACT_FLIPPED | (digest ? 0 : CONTACT_GIVEN);
+    if (!either_dynamic && !(state & CONTACT_SENSOR))
+        state |= CONTACT_FILTERED | CONTACT_OFF;
+    contacts->head.items[slot].pair = pair.index;
+    contact_link *link = &contacts->link.items[slot];
+    if (state == old && !(state & CONTACT_SPECIAL) && link->shape_digest == digest && same_bytes(&link->material, &mixed->material, sizeof(material)))
+        return ABUT_OK;
+
+    if (state & CONTACT_SPECIAL) {
+        if (!contacts->extras.items)
+            TRY(abut_reserve_contacts(solver, 1, WITH_EXTRAS));
+        contact_extras *extras = &contacts->extras.items[slot];
+        *extras = plain_extras();
+        memcpy(extras->belt_a, mixed->belt[pair.flipped], sizeof extras->belt_a);
+        memcpy(extras->belt_b, mixed->belt[1 - pair.flipped], sizeof extras->belt_b);
+    }
+    if (link->shape_digest != digest || old & CONTACT_FILTERED)
+        state |= CONTACT_STALE;
+    link->shape_digest = digest;
+    link->material = mixed->material;
+    contacts->has_sensors |= (state & CONTACT_SENSOR) != 0;
+    set_state(contacts, slot, state | CONTACT_RESTATED);
+    if (state & CONTACT_FILTERED && state & CONTACT_POINTS)
+        abut_clear_manifold(solver, slot);
+    return ABUT_OK;
+}
+
+static bool is_claimed(const abut_solver *solver, uint32_t slot, uint32_t pairs_so_far)
+{
+    const uint32_t pair = solver->contacts.head.items[slot].pair;
+    return pair < pairs_so_far && solver->pairs.slot.items[pair] == slot;
+}
+
+static bool may_have_faults(const abut_solver *solver)
+{
+    bool faults = solver->bodies.fault_count || solver->pairs.given_count;
+    for (uint32_t i = 0; i < solver->pairs.mixture_count; i++)
+        faults |= solver->pairs.mixtures.items[i].bad;
+    return faults;
+}
+
+// Gives the number of contacts that the list names.
+static abut_status claim_contacts(abut_solver *solver, uint32_t *claimed)
+{
+    pairs *pairs = &solver->pairs;
+    contacts *contacts = &solver->contacts;
+    const uint32_t *flags = solver->bodies.flags.items, *last = pairs->last_slot.items;
+    const uint32_t count = pairs->count, last_count = pairs->last_count;
+    const bool faults = may_have_faults(solver);
+    uint32_t *slots = pairs->slot.items, next = 0, distinct = 0;
+    pairs->fault_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const sorted_pair pair = sort_sides(solver, i);
+        const uint32_t row[2] = {pairs->row[pair.flipped].items[i], pairs->row[1 - pair.flipped].items[i]};
+        const uint32_t part[2] = {pairs->part[pair.flipped].items[i], pairs->part[1 - pair.flipped].items[i]};
+        slots[i] = 0;
+        if (faults && abut_pair_fault(pairs, i)) {
+            pairs->fault_count++;
+            continue;
+        }
+        if ((flags[row[0]] | flags[row[1]]) & BODY_FAULT)
+            continue;
+
+        uint32_t slot = next < last_count ? last[next] : 0;
+        if (!is_contact(contacts, slot, row, part)) {
+            slot = next + 1 < last_count ? last[next + 1] : 0;
+            if (!is_contact(contacts, slot, row, part))
+                TRY(abut_claim_contact(solver, row, part, &slot));
+        }
+        const uint32_t was = contacts->head.items[slot].pair;
+        if (is_claimed(solver, slot, i)) {
+            if (!beats(solver, pair, was))
+                continue;
+            slots[was] = 0;
+            distinct--;
+        } else if (was != NONE) {
+            next = was + 1;
+        }
+        slots[i] = slot;
+        distinct++;
+        TRY(restate(solver, slot, pair, is_dynamic(flags[row[0]]) | is_dynamic(flags[row[1]])));
+    }
+    *claimed = distinct;
+    return ABUT_OK;
+}
+
+// Keeps or ends each of these contacts, which may be the kept list itself.
+static abut_status settle_absent(abut_solver *solver, const uint32_t *absent, uint32_t count)
+{
+    pairs *pairs = &solver->pairs;
+    const uint32_t *flags = solver->bodies.flags.items;
+    TRY(abut_reserve_events(solver, count));
+    pairs->kept_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t slot = absent[i];
+        contact_head *head = &solver->contacts.head.items[slot];
+        if (flags[head->row[0]] & flags[head->row[1]] & BODY_PARKED) {
+            head->state |= CONTACT_KEPT;
+            head->pair = pairs->count + pairs->kept_count++;
+            pairs->slot.items[head->pair] = slot;
+        } else {
+            abut_end_contact(solver, slot);
+        }
+    }
+    return ABUT_OK;
+}
+
+static abut_status look_up_list(abut_solver *solver)
+{
+    pairs *pairs = &solver->pairs;
+    contacts *contacts = &solver->contacts;
+    TRY(abut_reserve_contacts(solver, pairs->count + 1, 0));
+    TRY(RESERVE(solver, pairs->last_slot, pairs->last_count));
+    TRY(RESERVE(solver, pairs->slot, pairs->count + 1));
+    if (pairs->last_count)
+        memcpy(pairs->last_slot.items, pairs->slot.items, pairs->last_count * sizeof(uint32_t));
+    uint32_t claimed = 0, found = 0;
+    TRY(claim_contacts(solver, &claimed));
+
+    const uint32_t absent = contacts->live - claimed;
+    TRY(RESERVE(solver, solver->scratch[0], absent + 1));
+    TRY(RESERVE(solver, pairs->slot, pairs->count + absent + 1));
+    uint32_t *list = solver->scratch[0].items;
+    for (uint32_t slot = 1; found < absent; slot++) {
+        const contact_head *head = &contacts->head.items[slot];
+        const bool listed = pairs->slot.items[at_most(head->pair, pairs->count)] == slot;
+        list[found] = slot;
+        found += (head->state & CONTACT_LIVE) & !(listed & (head->pair < pairs->count));
+    }
+    return settle_absent(solver, list, absent);
+}
+
+abut_status abut_look_up_pairs(abut_solver *solver)
+{
+    pairs *pairs = &solver->pairs;
+    if (pairs->links_changed || pairs->link_count != pairs->last_link_count) {
+        solver->bodies.stirred = true;
+        solver->schedule.valid &= !solver->tick.sleep;
+    }
+    pairs->links_changed = false;
+    pairs->last_link_count = pairs->link_count;
+
+    pairs->changed |= pairs->count != pairs->last_count;
+    if (!pairs->changed)
+        return solver->bodies.stirred && pairs->kept_count ? settle_absent(solver, pairs->slot.items + pairs->count, pairs->kept_count) : ABUT_OK;
+    TRY(look_up_list(solver));
+    solver->bodies.stirred = true;
+    pairs->last_count = pairs->count;
+    // The caller's manifolds are not compared with the last tick's.
+    pairs->changed = pairs->given_count > 0;
+    return ABUT_OK;
+}

@@ -1,0 +1,158 @@
+// Contacts that found no colour. Each goes in the round after the last one that used either of its bodies,
+// which gives what solving them one at a time, in the order of their keys, would give.
+//
+// That fills no lanes when they all share one body. So such a hub is split into copies that each take a
+// part of its mass and its contacts, and are averaged after every pass (Tonge et al., "Mass splitting for
+// jitter-free parallel rigid body simulation", 2012). A partner heavier than a copy would sink into it, and
+// meets the whole hub instead.
+#include "state.h"
+
+enum {
+    HUB_CONTACTS = 2 * HUB_COPIES, // of overflow, that make a hub
+    LANES_A_CONTACT = 4,           // rounds emptier than this go to the scalar kernels
+    CONTACT_WORDS = 4
+};
+
+typedef struct planned {
+    uint32_t place[2];
+    uint32_t kind; // its class, plus CLASS_COUNT unless it is on a copy
+    uint32_t round;
+} planned;
+
+typedef struct plan {
+    group *group;
+    uint32_t count;
+    const uint32_t *slots; // sorted by key
+    planned *contacts;
+    uint32_t *of_place, *of_round; // working space
+} plan;
+
+static float inverse_mass_of(const abut_solver *solver, uint32_t row)
+{
+    const float *mass = solver->bodies.mass.items + (size_t)row * solver->dimension->mass_floats;
+    return greater(greater(mass[0], mass[1]), mass[solver->dimension->axes - 1]);
+}
+
+// The side of a contact that is to be a copy of a hub, or NONE.
+static uint32_t split_side(const abut_solver *solver, const plan *plan, uint32_t i)
+{
+    const uint32_t *row = solver->contacts.head.items[plan->slots[i]].row, *place = plan->contacts[i].place;
+    const bool hub[2] = {plan->of_place[place[0]] >= HUB_CONTACTS, plan->of_place[place[1]] >= HUB_CONTACTS};
+    const uint32_t side = hub[1];
+    const float partner = inverse_mass_of(solver, row[1 - side]);
+    return hub[0] != hub[1] && partner > 0 && partner >= HUB_COPIES * inverse_mass_of(solver, row[side]) ? side : NONE;
+}
+
+static abut_status split_hubs(abut_solver *solver, const plan *plan)
+{
+    schedule *schedule = &solver->schedule;
+    group *group = plan->group;
+    memset(plan->of_place, 0, group->place_count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < plan->count; i++)
+        for (uint32_t side = 0; side < 2; side++)
+            plan->of_place[plan->contacts[i].place[side]]++;
+    for (uint32_t i = 0; i < plan->count; i++)
+        plan->contacts[i].round = split_side(solver, plan, i);
+
+    // From here on: a hub's first copy, and its contacts so far, as first * HUB_COPIES + turn.
+    memset(plan->of_place, 0, group->place_count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < plan->count; i++) {
+        planned *contact = &plan->contacts[i];
+        if (contact->round == NONE)
+            continue;
+        uint32_t *place = &contact->place[contact->round], *next = &plan->of_place[*place];
+        if (*next == 0) {
+            TRY(RESERVE(solver, schedule->hubs, schedule->hub_count + 1));
+            schedule->hubs.items[schedule->hub_count++] = (hub){*place, group->place_count};
+            group->hub_count++;
+            *next = group->place_count * HUB_COPIES;
+            for (uint32_t copy = 0; copy < HUB_COPIES; copy++)
+                schedule->place_row.items[schedule->place_count++] = schedule->place_row.items[group->first_place + *place];
+            group->place_count += HUB_COPIES;
+        }
+        *place = *next / HUB_COPIES + *next % HUB_COPIES;
+        *next += (*next + 1) % HUB_COPIES ? 1 : 1 - (uint32_t)HUB_COPIES;
+        contact->kind -= CLASS_COUNT;
+    }
+    return ABUT_OK;
+}
+
+// Gives the number of rounds, whose sizes are then in of_round.
+static uint32_t find_rounds(const plan *plan, uint32_t kind)
+{
+    uint32_t rounds = 0, *next = plan->of_place;
+    memset(next, 0, plan->group->place_count * sizeof *next);
+    for (uint32_t i = 0; i < plan->count; i++) {
+        planned *contact = &plan->contacts[i];
+        if (contact->kind != kind)
+            continue;
+        const uint32_t a = next[contact->place[0]], b = next[contact->place[1]];
+        contact->round = a > b ? a : b;
+        next[contact->place[0]] = next[contact->place[1]] = contact->round + 1;
+        if (contact->round == rounds)
+            plan->of_round[rounds++] = 0;
+        plan->of_round[contact->round]++;
+    }
+    return rounds;
+}
+
+static abut_status add_rounds(abut_solver *solver, const plan *plan, uint32_t kind)
+{
+    schedule *schedule = &solver->schedule;
+    const uint32_t rounds = find_rounds(plan, kind), full = solver->kernels->lanes - 1;
+    uint64_t contacts = 0, padded = 0;
+    for (uint32_t round = 0; round < rounds; round++) {
+        contacts += plan->of_round[round];
+        padded += (plan->of_round[round] + full) & ~full;
+    }
+    if (contacts == 0)
+        return ABUT_OK;
+    const kernels *kernels = padded > LANES_A_CONTACT * contacts ? solver->dimension->kernels[ABUT_BACKEND_SCALAR] : solver->kernels;
+    uint32_t lane = schedule->lane_count;
+    for (uint32_t round = 0; round < rounds; round++) {
+        const uint32_t size = plan->of_round[round];
+        plan->of_round[round] = lane;
+        lane += (size + kernels->lanes - 1) & ~(kernels->lanes - 1);
+    }
+    TRY(abut_add_batch(solver, plan->group, kernels, kind % CLASS_COUNT, lane - schedule->lane_count, 0));
+    for (uint32_t i = 0; i < plan->count; i++) {
+        const planned *contact = &plan->contacts[i];
+        if (contact->kind != kind)
+            continue;
+        lane = plan->of_round[contact->round]++;
+        schedule->lane_slot.items[lane] = plan->slots[i];
+        for (uint32_t side = 0; side < 2; side++)
+            schedule->lane_place[side].items[lane] = contact->place[side] * solver->dimension->motion_floats;
+    }
+    return ABUT_OK;
+}
+
+static contact_key key_of_classed_slot(const abut_solver *solver, uint32_t item) { return abut_contact_key(solver, item / CLASS_COUNT); }
+
+abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry *entries, uint32_t entry_count, uint32_t count)
+{
+    _Static_assert((int)SORT_SCRATCH <= (int)CONTACT_WORDS, "the plan's room serves the sort first");
+    const uint64_t most_places = group->place_count + 2 * (uint64_t)count + (uint64_t)2 * CLASS_COUNT;
+    TRY(RESERVE(solver, solver->scratch[1], (uint64_t)count * (2 + CONTACT_WORDS) + most_places));
+    uint32_t *slots = solver->scratch[1].items, *rest = slots + (size_t)count * (1 + CONTACT_WORDS);
+    const plan plan = {group, count, slots, (planned *)(slots + count), rest + count, rest};
+
+    // Each item carries its class through the sort.
+    for (uint32_t i = 0, found = 0; i < entry_count; i++)
+        if (entries[i].bucket >= COLOUR_COUNT * CLASS_COUNT)
+            slots[found++] = entries[i].slot * CLASS_COUNT + entries[i].bucket % CLASS_COUNT;
+    abut_sort(solver, key_of_classed_slot, slots, count, slots + count);
+    for (uint32_t i = 0; i < count; i++) {
+        plan.contacts[i].kind = CLASS_COUNT + slots[i] % CLASS_COUNT;
+        slots[i] /= CLASS_COUNT;
+        for (uint32_t side = 0; side < 2; side++)
+            plan.contacts[i].place[side] = abut_place_of(solver, group, solver->contacts.head.items[slots[i]].row[side]);
+    }
+    TRY(split_hubs(solver, &plan));
+    for (uint32_t kind = group->hub_count ? 0 : CLASS_COUNT; kind < 2 * CLASS_COUNT; kind++) {
+        if (kind % CLASS_COUNT == 0)
+            TRY(abut_add_phase(solver, group, kind == 0 ? PHASE_HUBS : PHASE_ROUNDS));
+        TRY(add_rounds(solver, &plan, kind));
+    }
+    return ABUT_OK;
+}

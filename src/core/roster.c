@@ -1,0 +1,114 @@
+// Carries what is known of each body over to its row in this tick.
+#include "state.h"
+
+abut_status abut_reserve_rows(abut_solver *solver, uint32_t count, bool with_rest)
+{
+    bodies *bodies = &solver->bodies;
+    const uint64_t rows = whole_bundles(count + 1), floats = rows * solver->dimension->motion_floats;
+    TRY(RESERVE(solver, bodies->last_row, rows));
+    TRY(RESERVE(solver, bodies->flags, rows));
+    TRY(RESERVE(solver, bodies->island, rows));
+    TRY(RESERVE(solver, bodies->frame, floats));
+    TRY(RESERVE(solver, bodies->rest, with_rest ? floats : 0));
+    TRY(RESERVE(solver, bodies->moved, floats));
+    TRY(RESERVE(solver, bodies->speed, floats));
+    TRY(RESERVE(solver, bodies->acceleration, floats));
+    TRY(RESERVE(solver, bodies->mass, rows * solver->dimension->mass_floats));
+    TRY(RESERVE(solver, bodies->next_position, rows * solver->dimension->axes));
+    TRY(RESERVE(solver, bodies->next_rotation, rows * 4));
+    return RESERVE(solver, bodies->next_speed, floats);
+}
+
+// Moves records of `words` words to their new rows; new bodies get `fill` in each word.
+static void permute(abut_solver *solver, void *records, size_t words, uint32_t fill)
+{
+    const bodies *bodies = &solver->bodies;
+    uint32_t *moved = solver->scratch[1].items;
+    for (size_t row = 0; row < bodies->now->count; row++) {
+        const size_t old = bodies->last_row.items[row];
+        for (size_t i = 0; i < words; i++) {
+            uint32_t word = fill;
+            if (old != NONE)
+                memcpy(&word, (const uint8_t *)records + (old * words + i) * sizeof word, sizeof word);
+            moved[row * words + i] = word;
+        }
+    }
+    memcpy(records, moved, bodies->now->count * words * sizeof *moved);
+}
+
+static bool loses_a_body(const contact_head *head, const uint32_t *new_row)
+{
+    return head->state & CONTACT_LIVE && (new_row[head->row[0]] == NONE || new_row[head->row[1]] == NONE);
+}
+
+// An island that loses a body wakes whole.
+static void wake_broken_islands(bodies *bodies, const uint32_t *new_row)
+{
+    uint32_t *flags = bodies->flags.items;
+    const uint32_t *island = bodies->island.items, count = bodies->last->count;
+    for (uint32_t row = 0; row < count; row++)
+        if (flags[row] & BODY_ASLEEP && new_row[row] == NONE)
+            flags[island[row]] |= BODY_MARKED;
+    for (uint32_t row = 0; row < count; row++)
+        if (flags[row] & BODY_ASLEEP && flags[island[row]] & BODY_MARKED)
+            flags[row] |= BODY_WAKES;
+}
+
+static abut_status move_rows(abut_solver *solver)
+{
+    bodies *bodies = &solver->bodies;
+    contacts *contacts = &solver->contacts;
+    const uint32_t count = bodies->now->count, floats = solver->dimension->motion_floats;
+    TRY(RESERVE(solver, solver->scratch[0], bodies->last->count + 1));
+    TRY(RESERVE(solver, solver->scratch[1], (uint64_t)(count + 1) * floats));
+    uint32_t *new_row = solver->scratch[0].items, ending = 0;
+    abut_match_rows(solver);
+    memset(new_row, 0xff, bodies->last->count * sizeof *new_row);
+    for (uint32_t row = 0; row < count; row++)
+        if (bodies->last_row.items[row] != NONE)
+            new_row[bodies->last_row.items[row]] = row;
+    for (uint32_t slot = 1; slot < contacts->count; slot++)
+        ending += loses_a_body(&contacts->head.items[slot], new_row);
+    TRY(abut_reserve_events(solver, ending));
+
+    if (bodies->has_sleepers)
+        wake_broken_islands(bodies, new_row);
+    for (uint32_t slot = 1; slot < contacts->count; slot++) {
+        contact_head *head = &contacts->head.items[slot];
+        if (loses_a_body(head, new_row))
+            abut_end_contact(solver, slot);
+        for (uint32_t side = 0; side < 2 && head->state & CONTACT_LIVE; side++)
+            head->row[side] = new_row[head->row[side]];
+    }
+    // A body that was set aside is as new as one that was absent.
+    permute(solver, bodies->flags.items, 1, BODY_FAULT);
+    permute(solver, bodies->island.items, 1, NONE);
+    permute(solver, bodies->frame.items, floats, 0);
+    if (bodies->rest_valid)
+        permute(solver, bodies->rest.items, floats, 0);
+    for (uint32_t row = 0; row < count; row++) {
+        uint32_t *root = &bodies->island.items[row];
+        *root = bodies->flags.items[row] & BODY_ASLEEP && new_row[*root] != NONE ? new_row[*root] : row;
+    }
+    abut_reset_caches(solver);
+    return ABUT_OK;
+}
+
+abut_status abut_commit_bodies(abut_solver *solver)
+{
+    bodies *bodies = &solver->bodies;
+    const uint32_t count = bodies->now->count;
+    bodies->rest_valid &= solver->tick.sleep != 0;
+    TRY(abut_reserve_rows(solver, count, solver->tick.sleep));
+    TRY(abut_reserve_contacts(solver, 1, wants(solver, ABUT_REPORT_IMPULSES) ? WITH_OUTCOMES : 0));
+    if (!bodies->same_rows)
+        TRY(move_rows(solver));
+    if (solver->tick.sleep && !bodies->rest_valid)
+        memset(bodies->rest.items, 0, (size_t)count * solver->dimension->motion_floats * sizeof(float));
+    bodies->rest_valid = solver->tick.sleep;
+
+    abut_survey_bodies(solver);
+    bodies->last = bodies->now;
+    bodies->table_fits_last = true;
+    return ABUT_OK;
+}

@@ -1,0 +1,93 @@
+// A stable radix sort by contact key, over only the bytes in which the keys differ.
+#include "state.h"
+
+enum {
+    KEY_WORDS = 6,
+    SHORT_LIST = 24,
+    DIGITS = 256
+};
+
+typedef struct keyed {
+    uint32_t word, item;
+} keyed;
+
+// From the least significant word up.
+static uint32_t key_word(const contact_key *key, uint32_t word)
+{
+    return word < 2 ? key->part[1 - word] : (uint32_t)(key->id[word < 4] >> (word % 2 * 32));
+}
+
+static bool precedes(const contact_key *a, const contact_key *b)
+{
+    if (a->id[0] != b->id[0])
+        return a->id[0] < b->id[0];
+    if (a->id[1] != b->id[1])
+        return a->id[1] < b->id[1];
+    return a->part[0] != b->part[0] ? a->part[0] < b->part[0] : a->part[1] < b->part[1];
+}
+
+static void insertion_sort(const abut_solver *solver, key_fn key_of, uint32_t *items, uint32_t count)
+{
+    contact_key keys[SHORT_LIST];
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t item = items[i];
+        const contact_key key = key_of(solver, item);
+        uint32_t at = i;
+        for (; at > 0 && precedes(&key, &keys[at - 1]); at--) {
+            keys[at] = keys[at - 1];
+            items[at] = items[at - 1];
+        }
+        keys[at] = key;
+        items[at] = item;
+    }
+}
+
+static void sort_by_digit(const keyed *from, keyed *to, uint32_t count, uint32_t shift)
+{
+    uint32_t start[DIGITS] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        start[from[i].word >> shift & (DIGITS - 1)]++;
+    for (uint32_t digit = 0, sum = 0; digit < DIGITS; digit++) {
+        const uint32_t size = start[digit];
+        start[digit] = sum;
+        sum += size;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        to[start[from[i].word >> shift & (DIGITS - 1)]++] = from[i];
+}
+
+void abut_sort(const abut_solver *solver, key_fn key_of, uint32_t *items, uint32_t count, uint32_t *scratch)
+{
+    if (count <= SHORT_LIST) {
+        insertion_sort(solver, key_of, items, count);
+        return;
+    }
+    contact_key previous = key_of(solver, items[0]), varying = {0};
+    bool sorted = true;
+    for (uint32_t i = 1; i < count; i++) {
+        const contact_key key = key_of(solver, items[i]);
+        sorted = sorted && !precedes(&key, &previous);
+        for (uint32_t side = 0; side < 2; side++) {
+            varying.id[side] |= key.id[side] ^ previous.id[side];
+            varying.part[side] |= key.part[side] ^ previous.part[side];
+        }
+        previous = key;
+    }
+    for (uint32_t word = 0; word < KEY_WORDS && !sorted; word++) {
+        const uint32_t bits = key_word(&varying, word);
+        keyed *from = (keyed *)scratch, *to = from + count;
+        for (uint32_t i = 0; bits && i < count; i++) {
+            const contact_key key = key_of(solver, items[i]);
+            from[i] = (keyed){key_word(&key, word), items[i]};
+        }
+        for (uint32_t shift = 0; shift < 32; shift += 8)
+            if (bits >> shift & (DIGITS - 1)) {
+                keyed *spare = from;
+                sort_by_digit(from, to, count, shift);
+                from = to;
+                to = spare;
+            }
+        for (uint32_t i = 0; bits && i < count; i++)
+            items[i] = from[i].item;
+    }
+}

@@ -1,0 +1,142 @@
+// The contacts' slots, and the hash table that finds them by ids and parts.
+#include "state.h"
+
+static void chain(contacts *contacts, uint32_t slot)
+{
+    contact_link *link = &contacts->link.items[slot];
+    uint32_t *bucket = &contacts->buckets.items[link->hash & contacts->bucket_mask];
+    link->next = *bucket;
+    *bucket = slot;
+}
+
+static void free_slot(contacts *contacts, uint32_t slot)
+{
+    contacts->head.items[slot] = (contact_head){0};
+    contacts->link.items[slot].next = contacts->first_free;
+    contacts->first_free = slot;
+}
+
+void abut_rebuild_table(contacts *contacts)
+{
+    memset(contacts->buckets.items, 0, (contacts->bucket_mask + (size_t)1) * sizeof(uint32_t));
+    contacts->first_free = contacts->live = 0;
+    for (uint32_t slot = contacts->count; slot-- > 1;) {
+        if (contacts->head.items[slot].state & CONTACT_LIVE) {
+            chain(contacts, slot);
+            contacts->live++;
+        } else {
+            free_slot(contacts, slot);
+        }
+    }
+}
+
+static void clear_record(abut_solver *solver, uint32_t slot)
+{
+    const dimension *dimension = solver->dimension;
+    float *record = record_of(solver, slot);
+    memset(record, 0, dimension->record_floats * sizeof *record);
+    for (uint32_t i = 0; i < dimension->max_points; i++)
+        record[dimension->separation_at + i] = NO_POINT;
+}
+
+abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t with)
+{
+    contacts *contacts = &solver->contacts;
+    const uint32_t had = contacts->capacity;
+    const uint64_t capacity = slots <= had ? had : whole_bundles(slots > had + had / 8 ? slots : had + had / 8);
+    TRY(RESERVE(solver, contacts->head, capacity));
+    TRY(RESERVE(solver, contacts->link, capacity));
+    TRY(RESERVE(solver, contacts->record, capacity * solver->dimension->record_floats));
+    if (with & WITH_EXTRAS || contacts->extras.items)
+        TRY(RESERVE(solver, contacts->extras, capacity));
+    if (with & WITH_WORDS || contacts->word.items)
+        TRY(RESERVE(solver, contacts->word, capacity));
+    if (with & WITH_OUTCOMES || contacts->outcome.items)
+        TRY(RESERVE(solver, contacts->outcome, capacity * solver->dimension->outcome_floats));
+    if (capacity == had)
+        return ABUT_OK;
+
+    uint32_t buckets = 16;
+    while (buckets < capacity)
+        buckets *= 2;
+    TRY(RESERVE(solver, contacts->buckets, buckets));
+    contacts->capacity = (uint32_t)capacity;
+    if (had == 0) {
+        contacts->count = 1;
+        clear_record(solver, 0);
+    }
+    if (buckets - 1 != contacts->bucket_mask) {
+        contacts->bucket_mask = buckets - 1;
+        abut_rebuild_table(contacts);
+    }
+    return ABUT_OK;
+}
+
+abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const uint32_t part[2], uint32_t *found)
+{
+    contacts *contacts = &solver->contacts;
+    const uint64_t *id = solver->bodies.now->id.items;
+    const uint32_t hash = (uint32_t)(mix_bits(mix_bits(id[row[0]] + ((uint64_t)part[0] << 32)) + id[row[1]] + ((uint64_t)part[1] << 32)) >> 32);
+    uint32_t slot = contacts->buckets.items[hash & contacts->bucket_mask];
+    while (slot && !(contacts->link.items[slot].hash == hash && is_contact(contacts, slot, row, part)))
+        slot = contacts->link.items[slot].next;
+    if (!slot) {
+        if (!contacts->first_free && contacts->count == contacts->capacity)
+            TRY(abut_reserve_contacts(solver, contacts->count + 1, 0));
+        slot = contacts->first_free ? contacts->first_free : contacts->count++;
+        if (contacts->first_free)
+            contacts->first_free = contacts->link.items[slot].next;
+        contacts->head.items[slot] = (contact_head){{row[0], row[1]}, CONTACT_LIVE | CONTACT_STALE, NONE};
+        contacts->link.items[slot] = (contact_link){.part = {part[0], part[1]}, .hash = hash};
+        if (contacts->word.items)
+            contacts->word.items[slot] = 0;
+        clear_record(solver, slot);
+        chain(contacts, slot);
+        contacts->live++;
+    }
+    *found = slot;
+    return ABUT_OK;
+}
+
+void abut_end_contact(abut_solver *solver, uint32_t slot)
+{
+    contacts *contacts = &solver->contacts;
+    const contact_head *head = &contacts->head.items[slot];
+    // A toggle that is still waiting to be reported has not been seen by the caller.
+    if (!(head->state & CONTACT_TOUCHING) != !(head->state & CONTACT_TOGGLED) && wants(solver, ABUT_REPORT_EVENTS))
+        abut_add_event(solver, slot, ABUT_END, ABUT_NO_INDEX, 0);
+    for (uint32_t side = 0; side < 2 && head->state & CONTACT_COLOUR; side++) {
+        uint32_t *flags = &solver->bodies.flags.items[head->row[side]];
+        if (*flags & BODY_ASLEEP)
+            *flags |= BODY_WAKES;
+    }
+    uint32_t *from = &contacts->buckets.items[contacts->link.items[slot].hash & contacts->bucket_mask];
+    while (*from != slot)
+        from = &contacts->link.items[*from].next;
+    *from = contacts->link.items[slot].next;
+    contacts->changes |= head->state & (CONTACT_POINTS | CONTACT_COLOUR);
+    contacts->live--;
+    free_slot(contacts, slot);
+}
+
+void abut_clear_manifold(abut_solver *solver, uint32_t slot)
+{
+    clear_record(solver, slot);
+    set_state(&solver->contacts, slot, solver->contacts.head.items[slot].state & ~(uint32_t)CONTACT_GEOMETRY);
+}
+
+contact_key abut_contact_key(const abut_solver *solver, uint32_t slot)
+{
+    const uint32_t *row = solver->contacts.head.items[slot].row, *part = solver->contacts.link.items[slot].part;
+    const uint64_t *id = solver->bodies.last->id.items;
+    return (contact_key){{id[row[0]], id[row[1]]}, {part[0], part[1]}};
+}
+
+float abut_least_separation(const abut_solver *solver, uint32_t slot)
+{
+    const float *separation = record_of(solver, slot) + solver->dimension->separation_at;
+    float least = separation[0];
+    for (uint32_t i = 1; i < solver->dimension->max_points; i++)
+        least = lesser(separation[i], least);
+    return least;
+}
