@@ -6,7 +6,6 @@ world_lib = static_library('world',
   'world/builtin_stacks.c', 'world/builtin_tumbler.c', 'world/intern.c', 'world/pairs.c', 'world/parts.c',
   'world/rows.c', 'world/scene.c', 'world/stage.c', 'world/strikes.c', 'world/tree.c', 'world/world.c',
   dependencies: abut_dep,
-  build_by_default: false,
 )
 world_dep = declare_dependency(include_directories: tools_include, link_with: world_lib, dependencies: abut_dep)
 
@@ -14,7 +13,6 @@ world_dep = declare_dependency(include_directories: tools_include, link_with: wo
 pool_dep = dependency('', required: false)
 if cc.has_header('pthread.h') and host_machine.cpu_family() != 'wasm32'
   pool_needs = [abut_dep, dependency('threads')]
-  pool_lib = static_library('pool', 'pool/pool.c', dependencies: pool_needs, build_by_default: false)
   pool_dep = declare_dependency(include_directories: tools_include, link_with: pool_lib, dependencies: pool_needs)
 endif
 
@@ -28,7 +26,6 @@ endif
 scene_reader_lib = static_library('scene_reader',
   'reader/hint.c', 'reader/reader.c', 'reader/shapes.c', 'reader/text.c', 'reader/values.c',
   dependencies: [world_dep, jansson_dep],
-  build_by_default: false,
 )
 scene_reader_dep = declare_dependency(link_with: scene_reader_lib, dependencies: [world_dep, jansson_dep])
 
@@ -52,5 +49,4 @@ abut_command = executable('abut',
   'command/json.c', 'command/main.c', 'command/measures.c', 'command/outline.c', 'command/progress.c',
   'command/recorder.c', 'command/run.c', 'command/summary.c', page_text,
   dependencies: [scene_reader_dep, pool_dep],
-  build_by_default: false,
 )

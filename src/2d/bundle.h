@@ -71,16 +71,21 @@ INLINE void along_normal2(const bundle2 *bundle, wide_quad a, wide_quad b, size_
 INLINE void apply2(rows2 *rows, wide_vec2 impulse, wide moment_a, wide moment_b, bool rare)
 {
     const bundle2 *bundle = rows->bundle;
-    const wide_vec2 change_a = rare ? wide_mul2(rows->rare->inverse_mass[0], impulse) : wide_scale2(bundle->inverse_mass[0], impulse);
-    const wide_vec2 change_b = rare ? wide_mul2(rows->rare->inverse_mass[1], impulse) : wide_scale2(bundle->inverse_mass[1], impulse);
-    rows->a = (wide_quad){wide_sub(rows->a.x, change_a.x), wide_sub(rows->a.y, change_a.y), wide_sub_mul(rows->a.z, bundle->inverse_inertia[0], moment_a), wide_zero()};
-    rows->b = (wide_quad){wide_add(rows->b.x, change_b.x), wide_add(rows->b.y, change_b.y), wide_add_mul(rows->b.z, bundle->inverse_inertia[1], moment_b), wide_zero()};
+    const wide_vec2 change_a = rare ? wide_mul2(rows->rare->inverse_mass[0], impulse)
+                                    : wide_scale2(bundle->inverse_mass[0], impulse);
+    const wide_vec2 change_b = rare ? wide_mul2(rows->rare->inverse_mass[1], impulse)
+                                    : wide_scale2(bundle->inverse_mass[1], impulse);
+    rows->a = (wide_quad){wide_sub(rows->a.x, change_a.x), wide_sub(rows->a.y, change_a.y),
+                          wide_sub_mul(rows->a.z, bundle->inverse_inertia[0], moment_a), wide_zero()};
+    rows->b = (wide_quad){wide_add(rows->b.x, change_b.x), wide_add(rows->b.y, change_b.y),
+                          wide_add_mul(rows->b.z, bundle->inverse_inertia[1], moment_b), wide_zero()};
 }
 
 INLINE void apply_normals2(rows2 *rows, const wide impulse[2], size_t points, bool rare)
 {
     const bundle2 *bundle = rows->bundle;
-    wide sum = impulse[0], moment_a = wide_mul(bundle->arm_a[0], sum), moment_b = wide_mul(bundle->arm_b[0], sum);
+    wide sum = impulse[0], moment_a = wide_mul(bundle->arm_a[0], sum),
+         moment_b = wide_mul(bundle->arm_b[0], sum);
     if (points == 2) {
         sum = wide_add(sum, impulse[1]);
         moment_a = wide_add_mul(moment_a, bundle->arm_a[1], impulse[1]);
@@ -92,7 +97,8 @@ INLINE void apply_normals2(rows2 *rows, const wide impulse[2], size_t points, bo
 INLINE void apply_friction2(rows2 *rows, wide impulse, bool rare)
 {
     const bundle2 *bundle = rows->bundle;
-    apply2(rows, wide_scale2(impulse, wide_left2(bundle->normal)), wide_mul(bundle->friction_arm[0], impulse), wide_mul(bundle->friction_arm[1], impulse), rare);
+    apply2(rows, wide_scale2(impulse, wide_left2(bundle->normal)), wide_mul(bundle->friction_arm[0], impulse),
+           wide_mul(bundle->friction_arm[1], impulse), rare);
 }
 
 INLINE void warm_start2(rows2 *rows, size_t points, bool rare)

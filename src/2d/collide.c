@@ -19,7 +19,10 @@ INLINE void load_speeds(const abut_solver *solver, const pair_lanes *lanes, wide
     speed[1] = wide_gather(solver->bodies.speed.items, lanes->row[1], MOTION2_FLOATS);
 }
 
-INLINE wide_vec2 relative_velocity(const moving_pair *pair) { return wide_sub2(wide_first2(pair->speed[1]), wide_first2(pair->speed[0])); }
+INLINE wide_vec2 relative_velocity(const moving_pair *pair)
+{
+    return wide_sub2(wide_first2(pair->speed[1]), wide_first2(pair->speed[0]));
+}
 
 INLINE void add_kicks(const abut_solver *solver, moving_pair *pair)
 {
@@ -43,13 +46,15 @@ static void open_pair(const abut_solver *solver, const pair_lanes *lanes, moving
     load_speeds(solver, lanes, pair->speed);
     if (solver->kicks.in_use)
         add_kicks(solver, pair);
-    const wide arm[2] = {wide_length2(pair->poses.arm_a), wide_length2(pair->poses.arm_b)}, spin[2] = {wide_abs(pair->speed[0].z), wide_abs(pair->speed[1].z)};
+    const wide arm[2] = {wide_length2(pair->poses.arm_a), wide_length2(pair->poses.arm_b)},
+               spin[2] = {wide_abs(pair->speed[0].z), wide_abs(pair->speed[1].z)};
     pair->sweeper.approach = make_approach(solver, lanes, arm, wide_length2(relative_velocity(pair)), spin);
 }
 
 INLINE void find_closing(const wide_placed2 *placed, const wide_quad speed[2], wide_sample *sample)
 {
-    opening2(placed, wide_neg2(relative_motion2(placed, speed[0], speed[1])), wide_sub(speed[0].z, speed[1].z), sample->closing);
+    opening2(placed, wide_neg2(relative_motion2(placed, speed[0], speed[1])),
+             wide_sub(speed[0].z, speed[1].z), sample->closing);
     sample->separation[0] = placed->separation[0];
     sample->separation[1] = placed->separation[1];
 }
@@ -67,10 +72,15 @@ static void sample_path(sweeper *sweeper, const wide *time, const wide *push, wi
 {
     moving_pair *pair = (moving_pair *)sweeper;
     const wide_poses2 *start = &pair->poses;
-    const wide_vec2 turn_a = wide_turn2(wide_mul(*time, pair->speed[0].z)), turn_b = wide_turn2(wide_mul(*time, pair->speed[1].z));
-    wide_poses2 poses = {wide_rotate2(turn_a, start->rotation_a), wide_rotate2(turn_b, start->rotation_b), wide_rotate2(turn_a, start->arm_a), wide_rotate2(turn_b, start->arm_b), start->between};
-    const wide_vec2 swung = wide_sub2(wide_sub2(poses.arm_b, start->arm_b), wide_sub2(poses.arm_a, start->arm_a));
-    const wide_vec2 travel = wide_sub_scaled2(wide_add_scaled2(pair->lag, *time, relative_velocity(pair)), *push, pair->kept.normal);
+    const wide_vec2 turn_a = wide_turn2(wide_mul(*time, pair->speed[0].z)),
+                    turn_b = wide_turn2(wide_mul(*time, pair->speed[1].z));
+    wide_poses2 poses = {wide_rotate2(turn_a, start->rotation_a), wide_rotate2(turn_b, start->rotation_b),
+                         wide_rotate2(turn_a, start->arm_a), wide_rotate2(turn_b, start->arm_b),
+                         start->between};
+    const wide_vec2 swung =
+        wide_sub2(wide_sub2(poses.arm_b, start->arm_b), wide_sub2(poses.arm_a, start->arm_a));
+    const wide_vec2 travel = wide_sub_scaled2(wide_add_scaled2(pair->lag, *time, relative_velocity(pair)),
+                                              *push, pair->kept.normal);
     poses.between = wide_add2(start->between, wide_add2(travel, swung));
     clip(pair, &poses, sample);
 }
@@ -82,7 +92,8 @@ static void keep_sample(sweeper *sweeper, uint32_t lanes)
 }
 
 // The contact's own closing speed, whatever path found its manifold.
-static void store(abut_solver *solver, worker *worker, const pair_lanes *lanes, const wide_placed2 *placed, wide_news *news)
+static void store(abut_solver *solver, worker *worker, const pair_lanes *lanes, const wide_placed2 *placed,
+                  wide_news *news)
 {
     wide_quad speed[2];
     wide_sample sample;
@@ -105,12 +116,15 @@ uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_l
     wide_sample sample;
     open_pair(solver, lanes, &pair);
     clip(&pair, &pair.poses, &sample);
-    const wide_quad impulses = wide_gather(solver->contacts.record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
-    const wide_judgement judgement = judge(&solver->step, &pair.sweeper.approach, &sample, 2, is_trusted(&news, wide_add(impulses.x, impulses.y)));
+    const wide_quad impulses =
+        wide_gather(solver->contacts.record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
+    const wide_judgement judgement = judge(&solver->step, &pair.sweeper.approach, &sample, 2,
+                                           is_trusted(&news, wide_add(impulses.x, impulses.y)));
     const uint32_t to_sweep = news.lanes & mask_bits(judgement.sweep);
     news.lanes &= ~to_sweep;
     news.closing = fastest_closing(&sample, 2);
-    keep_points(&solver->step, &pair.sweeper.approach, judgement.keep, judgement.slack, pair.placed.separation, 2, &news);
+    keep_points(&solver->step, &pair.sweeper.approach, judgement.keep, judgement.slack,
+                pair.placed.separation, 2, &news);
     if (news.lanes)
         KERNEL(abut2_match)(solver, worker, lanes, &pair.placed, &news);
     return to_sweep;

@@ -6,6 +6,7 @@
 #include "place.h"
 
 // `placed` and `news` have their sides in the order of `lanes`.
-void KERNEL(abut2_match)(abut_solver *solver, worker *worker, const pair_lanes *lanes, const wide_placed2 *placed, wide_news *news);
+void KERNEL(abut2_match)(abut_solver *solver, worker *worker, const pair_lanes *lanes,
+                         const wide_placed2 *placed, wide_news *news);
 
 #endif

@@ -2,4 +2,15 @@ subdir('shapes')
 subdir('clip')
 
 sources += files('dimension.c')
-kernel_sources += files('kernels.c', 'transform.c')
+kernel_sources += files(
+  'collide.c',
+  'integrate.c',
+  'kernels.c',
+  'match.c',
+  'prepare.c',
+  'refresh.c',
+  'solve.c',
+  'store.c',
+  'survey.c',
+  'transform.c',
+)

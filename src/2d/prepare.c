@@ -6,21 +6,25 @@
 // The speed along one direction from a unit impulse along another, for one side.
 INLINE wide response(const rows2 *rows, size_t side, wide_vec2 direction, wide arm, wide other_arm, bool rare)
 {
-    const wide linear = rare ? wide_dot2(wide_mul2(rows->rare->inverse_mass[side], direction), direction) : rows->bundle->inverse_mass[side];
+    const wide linear = rare ? wide_dot2(wide_mul2(rows->rare->inverse_mass[side], direction), direction)
+                             : rows->bundle->inverse_mass[side];
     return wide_add_mul(linear, wide_mul(rows->bundle->inverse_inertia[side], arm), other_arm);
 }
 
 INLINE wide effective_mass(const rows2 *rows, wide_vec2 direction, wide arm_a, wide arm_b, bool rare)
 {
-    return wide_div_or_zero(wide_splat(1), wide_add(response(rows, 0, direction, arm_a, arm_a, rare), response(rows, 1, direction, arm_b, arm_b, rare)));
+    return wide_div_or_zero(wide_splat(1), wide_add(response(rows, 0, direction, arm_a, arm_a, rare),
+                                                    response(rows, 1, direction, arm_b, arm_b, rare)));
 }
 
-INLINE void prepare_normals(const step *step, const rows2 *rows, const wide_placed2 *placed, const wide share[2], size_t points, bool rare)
+INLINE void prepare_normals(const step *step, const rows2 *rows, const wide_placed2 *placed,
+                            const wide share[2], size_t points, bool rare)
 {
     bundle2 *bundle = rows->bundle;
     const wide_vec2 normal = placed->normal;
     const wide arm_a = wide_cross2(placed->base_a, normal), arm_b = wide_cross2(placed->base_b, normal);
-    const wide responses[2] = {response(rows, 0, normal, arm_a, arm_a, rare), response(rows, 1, normal, arm_b, arm_b, rare)};
+    const wide responses[2] = {response(rows, 0, normal, arm_a, arm_a, rare),
+                               response(rows, 1, normal, arm_b, arm_b, rare)};
     bundle->normal = normal;
     bundle->softness = make_wide_softness(step, responses, share);
     bundle->arm_a[0] = arm_a;
@@ -30,25 +34,32 @@ INLINE void prepare_normals(const step *step, const rows2 *rows, const wide_plac
         const wide further = wide_cross2(placed->span, normal);
         bundle->arm_a[1] = wide_add(arm_a, further);
         bundle->arm_b[1] = wide_add(arm_b, further);
-        bundle->mass[1] = wide_keep(wide_is_point(placed->separation[1]), effective_mass(rows, normal, bundle->arm_a[1], bundle->arm_b[1], rare));
-        bundle->coupling = wide_add(response(rows, 0, normal, arm_a, bundle->arm_a[1], rare), response(rows, 1, normal, arm_b, bundle->arm_b[1], rare));
+        bundle->mass[1] = wide_keep(wide_is_point(placed->separation[1]),
+                                    effective_mass(rows, normal, bundle->arm_a[1], bundle->arm_b[1], rare));
+        bundle->coupling = wide_add(response(rows, 0, normal, arm_a, bundle->arm_a[1], rare),
+                                    response(rows, 1, normal, arm_b, bundle->arm_b[1], rare));
     }
 }
 
 // Friction acts at the deepest point, and across a gap on each surface. Gives its anchors.
-INLINE void prepare_friction(const rows2 *rows, const wide_placed2 *placed, size_t points, bool rare, wide_vec2 anchor[2])
+INLINE void prepare_friction(const rows2 *rows, const wide_placed2 *placed, size_t points, bool rare,
+                             wide_vec2 anchor[2])
 {
     bundle2 *bundle = rows->bundle;
-    const wide_vec2 offset = points == 2 ? wide_keep2(wide_less(placed->separation[1], placed->separation[0]), placed->span) : wide_zero2();
+    const wide_vec2 offset =
+        points == 2 ? wide_keep2(wide_less(placed->separation[1], placed->separation[0]), placed->span)
+                    : wide_zero2();
     const wide gap = wide_times(0.5f, wide_positive_part(least_of(placed->separation, points)));
     anchor[0] = wide_add2(placed->base_a, offset);
     anchor[1] = wide_add2(placed->base_b, offset);
     bundle->friction_arm[0] = wide_sub(wide_dot2(anchor[0], placed->normal), gap);
     bundle->friction_arm[1] = wide_add(wide_dot2(anchor[1], placed->normal), gap);
-    bundle->friction_mass = effective_mass(rows, wide_left2(placed->normal), bundle->friction_arm[0], bundle->friction_arm[1], rare);
+    bundle->friction_mass = effective_mass(rows, wide_left2(placed->normal), bundle->friction_arm[0],
+                                           bundle->friction_arm[1], rare);
 }
 
-static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_extras *extras, wide_quad material, const wide share[2], const wide_vec2 anchor[2])
+static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_extras *extras,
+                         wide_quad material, const wide share[2], const wide_vec2 anchor[2])
 {
     const bundle2 *bundle = rows->bundle;
     rare2 *rare = rows->rare;
@@ -57,13 +68,20 @@ static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_ex
     for (size_t side = 0; side < 2; side++) {
         start[side] = wide_gather(run->space->saved, rows->place[side], 1);
         pull[side] = wide_first2(wide_gather(run->space->acceleration, rows->place[side], 1));
-        // Turning scenery carries its load along the chord of the tick's arc, or the load would creep outward.
-        const wide inward = wide_keep(wide_equal(share[side], wide_zero()), wide_times(run->solver->tick.dt / 2, wide_mul(start[side].z, start[side].z)));
-        carried[side] = wide_sub_scaled2(wide_rotate2(wide_first2(extras->rotation[side]), wide_first2(extras->belt[side])), inward, anchor[side]);
+        // Turning scenery carries its load along the chord of the tick's arc, or the load would creep
+        // outward.
+        const wide inward =
+            wide_keep(wide_equal(share[side], wide_zero()),
+                      wide_times(run->solver->tick.dt / 2, wide_mul(start[side].z, start[side].z)));
+        carried[side] = wide_sub_scaled2(
+            wide_rotate2(wide_first2(extras->rotation[side]), wide_first2(extras->belt[side])), inward,
+            anchor[side]);
     }
-    rare->surface_speed = wide_cross2(bundle->normal, wide_add2(wide_sub2(carried[0], carried[1]), wide_first2(extras->surface_velocity)));
+    rare->surface_speed = wide_cross2(
+        bundle->normal, wide_add2(wide_sub2(carried[0], carried[1]), wide_first2(extras->surface_velocity)));
     rare->rolling_resistance = material.w;
-    rare->rolling_mass = wide_div_or_zero(wide_splat(1), wide_add(bundle->inverse_inertia[0], bundle->inverse_inertia[1]));
+    rare->rolling_mass =
+        wide_div_or_zero(wide_splat(1), wide_add(bundle->inverse_inertia[0], bundle->inverse_inertia[1]));
     rare->rolling_total = rare->bounce_friction = wide_zero();
 
     wide speed[2];
@@ -93,7 +111,8 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
     }
 
     const wide_placed2 placed = get_placed2(&records);
-    const wide_quad impulses = get(&records, AT2(impulse)), material = gather_materials(&run->solver->contacts, slot);
+    const wide_quad impulses = get(&records, AT2(impulse)),
+                    material = gather_materials(&run->solver->contacts, slot);
     wide_vec2 anchor[2];
     prepare_normals(step, &rows, &placed, share, points, rare);
     prepare_friction(&rows, &placed, points, rare, anchor);

@@ -8,7 +8,8 @@
 //
 // Two points are solved exactly, so that a symmetric landing stays symmetric: the second's answer with no
 // limits, clamped, is enough for one sweep over both to finish the job.
-INLINE void solve_normals(rows2 *rows, const wide bias[2], const wide *scale, wide impulse[2], size_t points, bool rare)
+INLINE void solve_normals(rows2 *rows, const wide bias[2], const wide *scale, wide impulse[2], size_t points,
+                          bool rare)
 {
     const bundle2 *bundle = rows->bundle;
     wide speed[2], alone[2], crosstalk[2], change[2];
@@ -16,12 +17,16 @@ INLINE void solve_normals(rows2 *rows, const wide bias[2], const wide *scale, wi
     UNROLL
     for (size_t i = 0; i < points; i++) {
         const wide gain = scale ? wide_mul(scale[i], bundle->mass[i]) : bundle->mass[i];
-        alone[i] = wide_sub_mul(wide_sub_mul(scale ? wide_mul(scale[i], impulse[i]) : impulse[i], gain, bias[i]), gain, speed[i]);
+        alone[i] = wide_sub_mul(
+            wide_sub_mul(scale ? wide_mul(scale[i], impulse[i]) : impulse[i], gain, bias[i]), gain, speed[i]);
         crosstalk[i] = points == 2 ? wide_mul(gain, bundle->coupling) : wide_zero();
     }
     if (points == 2) {
-        const wide inverse = wide_div(wide_splat(1), wide_max(wide_sub_mul(wide_splat(1), crosstalk[0], crosstalk[1]), wide_splat(LEAST_DETERMINANT)));
-        const wide unlimited = wide_mul(inverse, wide_sub_mul(wide_sub(alone[1], impulse[1]), crosstalk[1], wide_sub(alone[0], impulse[0])));
+        const wide inverse =
+            wide_div(wide_splat(1), wide_max(wide_sub_mul(wide_splat(1), crosstalk[0], crosstalk[1]),
+                                             wide_splat(LEAST_DETERMINANT)));
+        const wide unlimited = wide_mul(inverse, wide_sub_mul(wide_sub(alone[1], impulse[1]), crosstalk[1],
+                                                              wide_sub(alone[0], impulse[0])));
         alone[0] = wide_sub_mul(alone[0], crosstalk[0], wide_max(unlimited, wide_neg(impulse[1])));
     }
     UNROLL
@@ -38,8 +43,13 @@ INLINE void solve_friction(rows2 *rows, wide load, wide *impulse, bool rare)
 {
     const bundle2 *bundle = rows->bundle;
     const wide linear = wide_cross2(bundle->normal, wide_sub2(wide_first2(rows->b), wide_first2(rows->a)));
-    const wide slip = wide_add(linear, wide_sub_mul(wide_mul(rows->b.z, bundle->friction_arm[1]), rows->a.z, bundle->friction_arm[0]));
-    apply_friction2(rows, oppose(impulse, bundle->friction_mass, rare ? wide_sub(slip, rows->rare->surface_speed) : slip, wide_mul(bundle->friction_coefficient, load)), rare);
+    const wide slip = wide_add(linear, wide_sub_mul(wide_mul(rows->b.z, bundle->friction_arm[1]), rows->a.z,
+                                                    bundle->friction_arm[0]));
+    apply_friction2(rows,
+                    oppose(impulse, bundle->friction_mass,
+                           rare ? wide_sub(slip, rows->rare->surface_speed) : slip,
+                           wide_mul(bundle->friction_coefficient, load)),
+                    rare);
 }
 
 INLINE void push(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
@@ -63,7 +73,8 @@ INLINE void separate(const bundle_run *run, const step *step, size_t index, size
     (void)step;
     const rows2 rows = find_rows2(run, index, rare);
     wide opening[2];
-    along_normal2(rows.bundle, wide_gather(run->space->delta, rows.place[0], 1), wide_gather(run->space->delta, rows.place[1], 1), points, opening);
+    along_normal2(rows.bundle, wide_gather(run->space->delta, rows.place[0], 1),
+                  wide_gather(run->space->delta, rows.place[1], 1), points, opening);
     UNROLL
     for (size_t i = 0; i < points; i++)
         rows.bundle->separation[i] = wide_add(rows.bundle->start[i], opening[i]);
@@ -83,7 +94,8 @@ INLINE void relax(const bundle_run *run, const step *step, size_t index, size_t 
 
     const wide load = sum_of(bundle->impulse, points);
     if (rare) {
-        const wide change = oppose(&rows.rare->rolling, rows.rare->rolling_mass, wide_sub(rows.b.z, rows.a.z), wide_mul(rows.rare->rolling_resistance, load));
+        const wide change = oppose(&rows.rare->rolling, rows.rare->rolling_mass, wide_sub(rows.b.z, rows.a.z),
+                                   wide_mul(rows.rare->rolling_resistance, load));
         apply2(&rows, wide_zero2(), change, change, true);
         rows.rare->rolling_total = wide_add(rows.rare->rolling_total, rows.rare->rolling);
     }
@@ -108,11 +120,13 @@ void KERNEL(abut2_bounce)(const bundle_run *run)
             continue;
         wide bias[2];
         for (size_t i = 0; i < 2; i++)
-            bias[i] = bounce_bias(&run->solver->step, bounce, i, rows.bundle->total[i], rows.bundle->separation[i]);
+            bias[i] =
+                bounce_bias(&run->solver->step, bounce, i, rows.bundle->total[i], rows.bundle->separation[i]);
         gather_velocities2(&rows);
         // A scale of 0 keeps the other lanes out of it.
         solve_normals(&rows, bias, (const wide[]){bounce->braced, bounce->braced}, bounce->impulse, 2, true);
-        solve_friction(&rows, wide_add(bounce->impulse[0], bounce->impulse[1]), &rows.rare->bounce_friction, true);
+        solve_friction(&rows, wide_add(bounce->impulse[0], bounce->impulse[1]), &rows.rare->bounce_friction,
+                       true);
         scatter_velocities2(&rows);
     }
 }

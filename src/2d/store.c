@@ -7,22 +7,28 @@ INLINE void store(const bundle_run *run, const step *step, size_t index, size_t 
     const rows2 rows = find_rows2(run, index, rare);
     const bundle2 *bundle = rows.bundle;
     const uint32_t *slot = run->slot + index * LANES;
-    wide_quad last = {bundle->impulse[0], points == 2 ? bundle->impulse[1] : wide_zero(), bundle->friction, wide_zero()};
-    wide_quad total = {bundle->total[0], points == 2 ? bundle->total[1] : wide_zero(), bundle->friction_total, wide_zero()};
+    wide_quad last = {bundle->impulse[0], points == 2 ? bundle->impulse[1] : wide_zero(), bundle->friction,
+                      wide_zero()};
+    wide_quad total = {bundle->total[0], points == 2 ? bundle->total[1] : wide_zero(), bundle->friction_total,
+                       wide_zero()};
     if (rare) {
         // What stopped a body that then bounced is no guess at the next tick's load.
         const wide_bounce *bounce = &rows.rare->bounce;
         const wide_mask stays = mask_not(mask_or(bounces(bounce, 0, total.x), bounces(bounce, 1, total.y)));
-        last = (wide_quad){wide_keep(stays, last.x), wide_keep(stays, last.y), wide_keep(stays, last.z), snap(wide_keep(stays, rows.rare->rolling))};
-        total = (wide_quad){wide_add(total.x, bounce->impulse[0]), wide_add(total.y, bounce->impulse[1]), wide_add(total.z, rows.rare->bounce_friction), rows.rare->rolling_total};
+        last = (wide_quad){wide_keep(stays, last.x), wide_keep(stays, last.y), wide_keep(stays, last.z),
+                           snap(wide_keep(stays, rows.rare->rolling))};
+        total = (wide_quad){wide_add(total.x, bounce->impulse[0]), wide_add(total.y, bounce->impulse[1]),
+                            wide_add(total.z, rows.rare->bounce_friction), rows.rare->rolling_total};
     }
 
     float sink[RECORD2_FLOATS];
     const contacts *contacts = &run->solver->contacts;
-    const lane_records records = records_or_sink(contacts->record.items, slot, RECORD2_FLOATS, real_lanes(slot), sink);
+    const lane_records records =
+        records_or_sink(contacts->record.items, slot, RECORD2_FLOATS, real_lanes(slot), sink);
     put(&records, AT2(impulse), (wide_quad){snap(last.x), snap(last.y), snap(last.z), last.w});
     if (wants(run->solver, ABUT_REPORT_IMPULSES)) {
-        const lane_records outcomes = records_or_sink(contacts->outcome.items, slot, OUTCOME2_FLOATS, real_lanes(slot), sink);
+        const lane_records outcomes =
+            records_or_sink(contacts->outcome.items, slot, OUTCOME2_FLOATS, real_lanes(slot), sink);
         put(&outcomes, 0, total);
     }
     judge_touches(run, step, slot, wide_add(total.x, total.y), least_of(bundle->start, points));

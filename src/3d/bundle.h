@@ -31,8 +31,8 @@ typedef struct bundle3 {
     wide_press slip_from[2];
     wide start[4]; // the separations at the start of the tick
     wide total[4];
-    wide_press twist_from;     // (P)
-    wide_vec2 slip_from_twist; // (P)
+    wide_press twist_from;                             // (P)
+    wide_vec2 slip_from_twist;                         // (P)
     wide twist_mass, twist_radius, twist, twist_total; // (P)
 } bundle3;
 
@@ -91,11 +91,18 @@ INLINE void scatter_velocities3(const rows3 *rows)
 // B's motion against A's, at the friction centre.
 INLINE wide_motion3 at_centre3(const bundle3 *bundle, wide_motion3 a, wide_motion3 b)
 {
-    return (wide_motion3){wide_sub3(motion_at3(b, bundle->anchor[1]), motion_at3(a, bundle->anchor[0])), wide_sub3(b.angular, a.angular)};
+    return (wide_motion3){wide_sub3(motion_at3(b, bundle->anchor[1]), motion_at3(a, bundle->anchor[0])),
+                          wide_sub3(b.angular, a.angular)};
 }
 
-INLINE wide_vec2 along_tangents3(const bundle3 *bundle, wide_vec3 a) { return (wide_vec2){wide_dot3(a, bundle->tangent[0]), wide_dot3(a, bundle->tangent[1])}; }
-INLINE wide_vec3 from_tangents3(const bundle3 *bundle, wide_vec2 a) { return wide_add_scaled3(wide_scale3(a.x, bundle->tangent[0]), a.y, bundle->tangent[1]); }
+INLINE wide_vec2 along_tangents3(const bundle3 *bundle, wide_vec3 a)
+{
+    return (wide_vec2){wide_dot3(a, bundle->tangent[0]), wide_dot3(a, bundle->tangent[1])};
+}
+INLINE wide_vec3 from_tangents3(const bundle3 *bundle, wide_vec2 a)
+{
+    return wide_add_scaled3(wide_scale3(a.x, bundle->tangent[0]), a.y, bundle->tangent[1]);
+}
 
 // How much a relative motion opens each point.
 INLINE void along_normal3(const bundle3 *bundle, wide_motion3 relative, size_t points, wide opening[4])
@@ -131,31 +138,43 @@ INLINE void apply3(rows3 *rows, wide_vec3 impulse, wide_vec3 couple, bool turns,
     UNROLL
     for (size_t side = 0; side < 2; side++) {
         const wide_vec3 moment = wide_cross3(bundle->anchor[side], impulse);
-        change[side].linear = rare ? wide_mul3(rows->rare->inverse_mass[side], impulse) : wide_scale3(bundle->inverse_mass[side], impulse);
-        change[side].angular = wide_apply_symmetric3(bundle->inverse_inertia[side], turns ? wide_add3(moment, couple) : moment);
+        change[side].linear = rare ? wide_mul3(rows->rare->inverse_mass[side], impulse)
+                                   : wide_scale3(bundle->inverse_mass[side], impulse);
+        change[side].angular =
+            wide_apply_symmetric3(bundle->inverse_inertia[side], turns ? wide_add3(moment, couple) : moment);
     }
-    rows->a = (wide_motion3){wide_sub3(rows->a.linear, change[0].linear), wide_sub3(rows->a.angular, change[0].angular)};
-    rows->b = (wide_motion3){wide_add3(rows->b.linear, change[1].linear), wide_add3(rows->b.angular, change[1].angular)};
+    rows->a = (wide_motion3){wide_sub3(rows->a.linear, change[0].linear),
+                             wide_sub3(rows->a.angular, change[0].angular)};
+    rows->b = (wide_motion3){wide_add3(rows->b.linear, change[1].linear),
+                             wide_add3(rows->b.angular, change[1].angular)};
 }
 
-INLINE void apply_wrench3(rows3 *rows, wide_press press, wide_vec2 friction, wide twist, size_t points, bool rare)
+INLINE void apply_wrench3(rows3 *rows, wide_press press, wide_vec2 friction, wide twist, size_t points,
+                          bool rare)
 {
     const bundle3 *bundle = rows->bundle;
-    const wide_vec3 couple = points > 1 ? wide_add_scaled3(from_tangents3(bundle, (wide_vec2){press.y, press.z}), twist, bundle->normal) : wide_zero3();
-    apply3(rows, wide_add_scaled3(from_tangents3(bundle, friction), press.x, bundle->normal), couple, points > 1, rare);
+    const wide_vec3 couple =
+        points > 1
+            ? wide_add_scaled3(from_tangents3(bundle, (wide_vec2){press.y, press.z}), twist, bundle->normal)
+            : wide_zero3();
+    apply3(rows, wide_add_scaled3(from_tangents3(bundle, friction), press.x, bundle->normal), couple,
+           points > 1, rare);
 }
 
 INLINE void apply_rolling3(rows3 *rows, wide_vec3 couple)
 {
-    rows->a.angular = wide_sub3(rows->a.angular, wide_apply_symmetric3(rows->bundle->inverse_inertia[0], couple));
-    rows->b.angular = wide_add3(rows->b.angular, wide_apply_symmetric3(rows->bundle->inverse_inertia[1], couple));
+    rows->a.angular =
+        wide_sub3(rows->a.angular, wide_apply_symmetric3(rows->bundle->inverse_inertia[0], couple));
+    rows->b.angular =
+        wide_add3(rows->b.angular, wide_apply_symmetric3(rows->bundle->inverse_inertia[1], couple));
 }
 
 INLINE void warm_start3(rows3 *rows, size_t points, bool rare)
 {
     const bundle3 *bundle = rows->bundle;
     gather_velocities3(rows);
-    apply_wrench3(rows, press_of(bundle, bundle->impulse, points), bundle->friction, points > 1 ? bundle->twist : wide_zero(), points, rare);
+    apply_wrench3(rows, press_of(bundle, bundle->impulse, points), bundle->friction,
+                  points > 1 ? bundle->twist : wide_zero(), points, rare);
     if (rare)
         apply_rolling3(rows, rows->rare->rolling);
     scatter_velocities3(rows);
@@ -168,7 +187,8 @@ typedef struct wide_normals {
 } wide_normals;
 
 // One Gauss-Seidel sweep. `change` is from `impulse`, and its first values count only if `again`.
-INLINE void sweep_normals3(const bundle3 *bundle, const wide_normals *normals, const wide impulse[4], size_t points, bool again, wide change[4])
+INLINE void sweep_normals3(const bundle3 *bundle, const wide_normals *normals, const wide impulse[4],
+                           size_t points, bool again, wide change[4])
 {
     UNROLL
     for (size_t i = 0; i < points; i++) {
@@ -178,13 +198,15 @@ INLINE void sweep_normals3(const bundle3 *bundle, const wide_normals *normals, c
             // The latest change comes last, so that the others need not wait for it.
             const size_t other = (i + k) % points;
             if (other < i || again)
-                wish = wide_sub_mul(wish, wide_mul(normals->gain[i], bundle->coupling[coupling_of(i, other)]), change[other]);
+                wish = wide_sub_mul(wish, wide_mul(normals->gain[i], bundle->coupling[coupling_of(i, other)]),
+                                    change[other]);
         }
         change[i] = wide_max(wish, wide_neg(impulse[i]));
     }
 }
 
 // impact.c: improves one sweep's `change` to the exact answer, in the lanes where `exact` is 1.
-void KERNEL(abut3_solve_together)(const bundle3 *bundle, const wide_normals *normals, const wide *exact, const wide impulse[4], wide change[4]);
+void KERNEL(abut3_solve_together)(const bundle3 *bundle, const wide_normals *normals, const wide *exact,
+                                  const wide impulse[4], wide change[4]);
 
 #endif

@@ -19,7 +19,10 @@ static void load_speeds(const abut_solver *solver, const pair_lanes *lanes, wide
         speed[side] = gather_motion3(solver->bodies.speed.items, lanes->row[side], MOTION3_FLOATS);
 }
 
-INLINE wide_vec3 relative_velocity(const moving_pair *pair) { return wide_sub3(pair->speed[1].linear, pair->speed[0].linear); }
+INLINE wide_vec3 relative_velocity(const moving_pair *pair)
+{
+    return wide_sub3(pair->speed[1].linear, pair->speed[0].linear);
+}
 
 INLINE void add_kicks(const abut_solver *solver, moving_pair *pair)
 {
@@ -49,7 +52,8 @@ static void open_pair(const abut_solver *solver, const pair_lanes *lanes, moving
 
 static void find_closing(const wide_placed3 *placed, const wide_motion3 speed[2], wide_sample *sample)
 {
-    opening3(placed, wide_neg3(relative_motion3(placed, speed[0], speed[1])), wide_sub3(speed[0].angular, speed[1].angular), sample->closing);
+    opening3(placed, wide_neg3(relative_motion3(placed, speed[0], speed[1])),
+             wide_sub3(speed[0].angular, speed[1].angular), sample->closing);
     memcpy(sample->separation, placed->separation, sizeof sample->separation);
 }
 
@@ -78,7 +82,8 @@ static void sample_path(sweeper *sweeper, const wide *time, const wide *push, wi
     wide_poses3 poses = pair->poses;
     const wide_vec3 swung_a = turn_side(&pair->speed[0].angular, time, &poses.rotation_a, &poses.arm_a);
     const wide_vec3 swung_b = turn_side(&pair->speed[1].angular, time, &poses.rotation_b, &poses.arm_b);
-    const wide_vec3 travel = wide_sub_scaled3(wide_add_scaled3(pair->lag, *time, relative_velocity(pair)), *push, pair->kept.normal);
+    const wide_vec3 travel = wide_sub_scaled3(wide_add_scaled3(pair->lag, *time, relative_velocity(pair)),
+                                              *push, pair->kept.normal);
     poses.between = wide_add3(poses.between, wide_add3(travel, wide_sub3(swung_b, swung_a)));
     clip(pair, &poses, sample);
 }
@@ -90,7 +95,8 @@ static void keep_sample(sweeper *sweeper, uint32_t lanes)
 }
 
 // The contact's own closing speed, whatever path found its manifold.
-static void store(abut_solver *solver, worker *worker, const pair_lanes *lanes, wide_placed3 *placed, wide_news *news)
+static void store(abut_solver *solver, worker *worker, const pair_lanes *lanes, wide_placed3 *placed,
+                  wide_news *news)
 {
     wide_motion3 speed[2];
     wide_sample sample;
@@ -106,20 +112,25 @@ uint32_t KERNEL(abut3_collide)(abut_solver *solver, worker *worker, const pair_l
     moving_pair pair;
     if (lanes->given[0]) {
         KERNEL(abut3_transform)(lanes, solver->bodies.frame.items, &pair.placed);
-        size_by_patch(solver, wide_max(wide_length3(pair.placed.offset[1]), wide_length3(pair.placed.offset[2])), &news);
+        size_by_patch(solver,
+                      wide_max(wide_length3(pair.placed.offset[1]), wide_length3(pair.placed.offset[2])),
+                      &news);
         store(solver, worker, lanes, &pair.placed, &news);
         return 0;
     }
     wide_sample sample;
     open_pair(solver, lanes, &pair);
     clip(&pair, &pair.poses, &sample);
-    const wide_quad impulses = wide_gather(solver->contacts.record.items + AT3(impulse), lanes->slot, RECORD3_FLOATS);
+    const wide_quad impulses =
+        wide_gather(solver->contacts.record.items + AT3(impulse), lanes->slot, RECORD3_FLOATS);
     const wide load = wide_add(wide_add(impulses.x, impulses.y), wide_add(impulses.z, impulses.w));
-    const wide_judgement judgement = judge(&solver->step, &pair.sweeper.approach, &sample, 4, is_trusted(&news, load));
+    const wide_judgement judgement =
+        judge(&solver->step, &pair.sweeper.approach, &sample, 4, is_trusted(&news, load));
     const uint32_t to_sweep = news.lanes & mask_bits(judgement.sweep);
     news.lanes &= ~to_sweep;
     news.closing = fastest_closing(&sample, 4);
-    keep_points(&solver->step, &pair.sweeper.approach, judgement.keep, judgement.slack, pair.placed.separation, 4, &news);
+    keep_points(&solver->step, &pair.sweeper.approach, judgement.keep, judgement.slack,
+                pair.placed.separation, 4, &news);
     if (news.lanes)
         KERNEL(abut3_match)(solver, worker, lanes, &pair.placed, &news);
     return to_sweep;

@@ -29,7 +29,8 @@ static void eliminate(wide matrix[4][4], wide values[4])
     }
 }
 
-static void newton_step(const bundle3 *bundle, const wide_normals *normals, const wide impulse[4], wide change[4])
+static void newton_step(const bundle3 *bundle, const wide_normals *normals, const wide impulse[4],
+                        wide change[4])
 {
     wide matrix[4][4], step[4], load[4], fraction = wide_splat(1);
     for (size_t i = 0; i < 4; i++) {
@@ -38,19 +39,22 @@ static void newton_step(const bundle3 *bundle, const wide_normals *normals, cons
         const wide gain = wide_keep(loaded, normals->gain[i]);
         step[i] = wide_keep(loaded, wide_sub(normals->wish[i], change[i]));
         for (size_t other = 0; other < 4; other++) {
-            matrix[i][other] = other == i ? wide_splat(1 + REGULARISER) : wide_mul(gain, bundle->coupling[coupling_of(i, other)]);
+            matrix[i][other] = other == i ? wide_splat(1 + REGULARISER)
+                                          : wide_mul(gain, bundle->coupling[coupling_of(i, other)]);
             if (other != i)
                 step[i] = wide_sub_mul(step[i], matrix[i][other], change[other]);
         }
     }
     eliminate(matrix, step);
     for (size_t i = 0; i < 4; i++)
-        fraction = wide_select(wide_is_negative(wide_add(load[i], step[i])), wide_min(fraction, wide_div_or_zero(load[i], wide_neg(step[i]))), fraction);
+        fraction = wide_select(wide_is_negative(wide_add(load[i], step[i])),
+                               wide_min(fraction, wide_div_or_zero(load[i], wide_neg(step[i]))), fraction);
     for (size_t i = 0; i < 4; i++)
         change[i] = wide_add_mul(change[i], fraction, step[i]);
 }
 
-void KERNEL(abut3_solve_together)(const bundle3 *bundle, const wide_normals *normals, const wide *exact, const wide impulse[4], wide change[4])
+void KERNEL(abut3_solve_together)(const bundle3 *bundle, const wide_normals *normals, const wide *exact,
+                                  const wide impulse[4], wide change[4])
 {
     wide better[4];
     memcpy(better, change, sizeof better);

@@ -21,7 +21,10 @@ typedef struct wide_top {
     wide_quad turned;
 } wide_top;
 
-INLINE wide energy_of(const wide_top *top) { return wide_dot3(top->spin, wide_apply_symmetric3(top->inertia, top->spin)); }
+INLINE wide energy_of(const wide_top *top)
+{
+    return wide_dot3(top->spin, wide_apply_symmetric3(top->inertia, top->spin));
+}
 
 // Euler's equations, by the implicit midpoint rule, which keeps the energy and the angular momentum.
 INLINE void step_top(wide_top *top, wide h, wide_mask lanes)
@@ -40,38 +43,52 @@ INLINE void step_top(wide_top *top, wide h, wide_mask lanes)
 }
 
 // For these lanes, lets the body turn freely through the tick, and then by what contacts and torques added.
-static void tumble(const abut_solver *solver, const uint32_t row[LANES], uint32_t lane_bits, const wide_vec3 *delta, const wide_quad *rotation, wide_quad *next, wide_vec3 *spin)
+static void tumble(const abut_solver *solver, const uint32_t row[LANES], uint32_t lane_bits,
+                   const wide_vec3 *delta, const wide_quad *rotation, wide_quad *next, wide_vec3 *spin)
 {
     const body_set *set = solver->bodies.now;
-    const wide_mask lanes = mask_of_bits(lane_bits), direct = word_lacks(gather_words(set->traits.items, row), BODY_INVERSE_INERTIA);
-    const wide_inverted given = invert_symmetric(join_symmetric(wide_gather(field_of(set, FIELD_INERTIA), row, 6), wide_gather(field_of(set, FIELD_INERTIA) + 4, row, 6)));
-    wide_top top = {select_symmetric(direct, given.unit, given.inverse), select_symmetric(direct, given.inverse, given.unit),
+    const wide_mask lanes = mask_of_bits(lane_bits),
+                    direct = word_lacks(gather_words(set->traits.items, row), BODY_INVERSE_INERTIA);
+    const wide_inverted given =
+        invert_symmetric(join_symmetric(wide_gather(field_of(set, FIELD_INERTIA), row, 6),
+                                        wide_gather(field_of(set, FIELD_INERTIA) + 4, row, 6)));
+    wide_top top = {select_symmetric(direct, given.unit, given.inverse),
+                    select_symmetric(direct, given.inverse, given.unit),
                     quat_rotate(quat_conjugate(*rotation), *spin), wide_join3(wide_zero3(), wide_splat(1))};
-    const wide dt = wide_splat(solver->tick.dt), energy = energy_of(&top), angle = wide_keep(lanes, wide_mul(dt, wide_length3(*spin)));
+    const wide dt = wide_splat(solver->tick.dt), energy = energy_of(&top),
+               angle = wide_keep(lanes, wide_mul(dt, wide_length3(*spin)));
     wide steps = wide_splat(1);
     for (uint32_t i = 1; i < MOST_STEPS && mask_any(wide_greater(angle, wide_times(TURN_A_STEP, steps))); i++)
-        steps = wide_add(steps, wide_keep(wide_greater(angle, wide_times(TURN_A_STEP, steps)), wide_splat(1)));
+        steps =
+            wide_add(steps, wide_keep(wide_greater(angle, wide_times(TURN_A_STEP, steps)), wide_splat(1)));
     const wide h = wide_div(dt, steps);
     for (; mask_any(wide_is_positive(steps)); steps = wide_sub(steps, wide_splat(1)))
         step_top(&top, h, wide_is_positive(steps));
 
     // What is left of the iterations' error may take energy away, but never adds any.
     const wide kept = wide_sqrt(wide_min(wide_div_or_zero(energy, energy_of(&top)), wide_splat(1)));
-    const wide_quad turned = quat_unit(quat_mul(wide_turn3(wide_sub_scaled3(*delta, dt, *spin)), quat_mul(*rotation, top.turned)));
+    const wide_quad turned =
+        quat_unit(quat_mul(wide_turn3(wide_sub_scaled3(*delta, dt, *spin)), quat_mul(*rotation, top.turned)));
     const wide_mask sound = mask_and(lanes, wide_within(quat_dot(turned, turned), 2));
     *next = quat_select(sound, turned, *next);
     *spin = wide_select3(sound, quat_rotate(turned, wide_scale3(kept, top.spin)), *spin);
 }
 
-INLINE wide_vec3 tame3(wide_vec3 a, float tiny, float most) { return (wide_vec3){tame(a.x, tiny, most), tame(a.y, tiny, most), tame(a.z, tiny, most)}; }
+INLINE wide_vec3 tame3(wide_vec3 a, float tiny, float most)
+{
+    return (wide_vec3){tame(a.x, tiny, most), tame(a.y, tiny, most), tame(a.z, tiny, most)};
+}
 
 INLINE wide_motion3 load_tamed(const float *records, float unit, float time)
 {
-    return (wide_motion3){tame3(wide_first3(wide_gather_run(records, MOTION3_FLOATS)), TINY_SPEED * unit * time, MAX_SPEED * unit * time),
-                          tame3(wide_first3(wide_gather_run(records + 4, MOTION3_FLOATS)), TINY_SPEED * time, MAX_SPIN * time)};
+    return (wide_motion3){
+        tame3(wide_first3(wide_gather_run(records, MOTION3_FLOATS)), TINY_SPEED * unit * time,
+              MAX_SPEED * unit * time),
+        tame3(wide_first3(wide_gather_run(records + 4, MOTION3_FLOATS)), TINY_SPEED * time, MAX_SPIN * time)};
 }
 
-void KERNEL(abut3_advance)(abut_solver *solver, const workspace *space, const uint32_t *rows, uint32_t first, uint32_t count)
+void KERNEL(abut3_advance)(abut_solver *solver, const workspace *space, const uint32_t *rows, uint32_t first,
+                           uint32_t count)
 {
     bodies *bodies = &solver->bodies;
     const float unit = solver->options.length_unit, dt = solver->tick.dt;
@@ -86,13 +103,17 @@ void KERNEL(abut3_advance)(abut_solver *solver, const workspace *space, const ui
         wide_motion3 speed = load_tamed(space->velocity + at, unit, 1);
         wide_quad next = quat_mul(wide_turn3(delta.angular), rotation);
 
-        const wide_mask spinning = wide_in_range(wide_times(dt, wide_length3(speed.angular)), LEAST_TURN, MOST_TURN);
-        const uint32_t tumbling = lanes & mask_bits(mask_but(spinning, word_lacks(gather_words(bodies->flags.items, row), BODY_LOPSIDED)));
+        const wide_mask spinning =
+            wide_in_range(wide_times(dt, wide_length3(speed.angular)), LEAST_TURN, MOST_TURN);
+        const uint32_t tumbling =
+            lanes &
+            mask_bits(mask_but(spinning, word_lacks(gather_words(bodies->flags.items, row), BODY_LOPSIDED)));
         if (tumbling) {
             tumble(solver, row, tumbling, &delta.angular, &rotation, &next, &speed.angular);
             speed.angular = tame3(speed.angular, TINY_SPEED, MAX_SPIN);
         }
-        const wide_vec3 swung = wide_sub3(quat_rotate(quat_mul(next, quat_conjugate(rotation)), centre), centre);
+        const wide_vec3 swung =
+            wide_sub3(quat_rotate(quat_mul(next, quat_conjugate(rotation)), centre), centre);
         const wide_vec3 shift = wide_sub3(delta.linear, swung);
 
         float sink[MOTION3_FLOATS];

@@ -6,45 +6,60 @@ typedef struct wide_impulses3 {
     wide_quad friction, rolling;
 } wide_impulses3;
 
-INLINE wide_vec3 anchor_of(const wide_placed3 *placed, size_t side, size_t point) { return wide_add3(side ? placed->base_b : placed->base_a, placed->offset[point]); }
+INLINE wide_vec3 anchor_of(const wide_placed3 *placed, size_t side, size_t point)
+{
+    return wide_add3(side ? placed->base_b : placed->base_a, placed->offset[point]);
+}
 INLINE wide square_distance(wide_vec3 a, wide_vec3 b) { return wide_dot3(wide_sub3(a, b), wide_sub3(a, b)); }
-INLINE wide_quad keep_quad(wide_mask mask, wide_quad a) { return wide_join3(wide_keep3(mask, wide_first3(a)), wide_keep(mask, a.w)); }
+INLINE wide_quad keep_quad(wide_mask mask, wide_quad a)
+{
+    return wide_join3(wide_keep3(mask, wide_first3(a)), wide_keep(mask, a.w));
+}
 
 // How each of the contact's sides has turned since the last tick.
 static void load_turns(const abut_solver *solver, const pair_lanes *lanes, wide_quad turn[2])
 {
     const wide_mask swapped = mask_of_bits(lanes->swapped);
-    const wide_quad first = wide_gather(solver->bodies.moved.items + 4, lanes->row[0], MOTION3_FLOATS), second = wide_gather(solver->bodies.moved.items + 4, lanes->row[1], MOTION3_FLOATS);
+    const wide_quad first = wide_gather(solver->bodies.moved.items + 4, lanes->row[0], MOTION3_FLOATS),
+                    second = wide_gather(solver->bodies.moved.items + 4, lanes->row[1], MOTION3_FLOATS);
     for (size_t side = 0; side < 2; side++) {
-        const wide_quad moved = side ? quat_select(swapped, first, second) : quat_select(swapped, second, first);
+        const wide_quad moved =
+            side ? quat_select(swapped, first, second) : quat_select(swapped, second, first);
         turn[side] = wide_join3(wide_scale3(wide_splat(0.5f), wide_first3(moved)), moved.w);
     }
 }
 
 // A point matches in either body's frame: a box that rides a platform keeps its place on both, and a box
 // that slides keeps it on itself.
-static void find_costs(const wide_placed3 *placed, size_t points, const wide_placed3 *old, size_t old_points, const wide_quad turn[2], wide_mask agrees, wide cost[][MAX_POINTS])
+static void find_costs(const wide_placed3 *placed, size_t points, const wide_placed3 *old, size_t old_points,
+                       const wide_quad turn[2], wide_mask agrees, wide cost[][MAX_POINTS])
 {
     for (size_t from = 0; from < old_points; from++) {
         const wide_vec3 on_a = wide_sub3(quat_rotate(turn[0], anchor_of(old, 0, from)), placed->base_a);
         const wide_vec3 on_b = wide_sub3(quat_rotate(turn[1], anchor_of(old, 1, from)), placed->base_b);
         for (size_t point = 0; point < points; point++) {
-            const wide distance = wide_min(square_distance(placed->offset[point], on_a), square_distance(placed->offset[point], on_b));
-            const wide_mask possible = mask_and(agrees, mask_and(wide_is_point(placed->separation[point]), wide_is_point(old->separation[from])));
+            const wide distance = wide_min(square_distance(placed->offset[point], on_a),
+                                           square_distance(placed->offset[point], on_b));
+            const wide_mask possible = mask_and(agrees, mask_and(wide_is_point(placed->separation[point]),
+                                                                 wide_is_point(old->separation[from])));
             cost[point][from] = match_cost(distance, placed->feature[point], old->feature[from], possible);
         }
     }
 }
 
-static void inherit(const abut_solver *solver, const pair_lanes *lanes, const lane_records *records, const wide_placed3 *placed, const wide_placed3 *old, wide_mask both, wide_news *news, wide_impulses3 *impulses)
+static void inherit(const abut_solver *solver, const pair_lanes *lanes, const lane_records *records,
+                    const wide_placed3 *placed, const wide_placed3 *old, wide_mask both, wide_news *news,
+                    wide_impulses3 *impulses)
 {
     wide_quad turn[2];
     load_turns(solver, lanes, turn);
     wide agreement = wide_dot3(old->normal, placed->normal);
-    for (size_t side = 0; side < 2 && mask_any(mask_but(both, wide_greater(agreement, wide_splat(AGREEING_NORMALS)))); side++)
+    for (size_t side = 0;
+         side < 2 && mask_any(mask_but(both, wide_greater(agreement, wide_splat(AGREEING_NORMALS)))); side++)
         agreement = wide_max(agreement, wide_dot3(quat_rotate(turn[side], old->normal), placed->normal));
     const wide_mask agrees = mask_and(both, wide_greater(agreement, wide_splat(AGREEING_NORMALS)));
-    const size_t points = most_points(placed->separation, 4, agrees), old_points = most_points(old->separation, 4, agrees);
+    const size_t points = most_points(placed->separation, 4, agrees),
+                 old_points = most_points(old->separation, 4, agrees);
 
     wide cost[4][MAX_POINTS], old_impulse[4];
     cost[0][0] = wide_select(agrees, wide_zero(), wide_splat(NO_MATCH));
@@ -61,11 +76,15 @@ static void inherit(const abut_solver *solver, const pair_lanes *lanes, const la
 static wide_mask hold(wide_placed3 *placed, const wide_placed3 *old, const wide_news *news)
 {
     const wide limit = wide_mul(news->slack, news->slack);
-    wide_mask held = mask_and(word_has(news->state, CONTACT_RECYCLED), wide_greater(wide_dot3(old->normal, placed->normal), wide_splat(HELD_NORMALS)));
+    wide_mask held = mask_and(word_has(news->state, CONTACT_RECYCLED),
+                              wide_greater(wide_dot3(old->normal, placed->normal), wide_splat(HELD_NORMALS)));
     for (size_t i = 0; i < 4; i++) {
-        const wide_mask present = wide_is_point(placed->separation[i]), was = wide_is_point(old->separation[i]);
-        const wide distance = wide_max(square_distance(anchor_of(placed, 0, i), anchor_of(old, 0, i)), square_distance(anchor_of(placed, 1, i), anchor_of(old, 1, i)));
-        held = mask_and(held, mask_or(mask_and(mask_and(present, was), wide_less(distance, limit)), mask_not(mask_or(present, was))));
+        const wide_mask present = wide_is_point(placed->separation[i]),
+                        was = wide_is_point(old->separation[i]);
+        const wide distance = wide_max(square_distance(anchor_of(placed, 0, i), anchor_of(old, 0, i)),
+                                       square_distance(anchor_of(placed, 1, i), anchor_of(old, 1, i)));
+        held = mask_and(held, mask_or(mask_and(mask_and(present, was), wide_less(distance, limit)),
+                                      mask_not(mask_or(present, was))));
     }
     placed->normal = wide_select3(held, old->normal, placed->normal);
     placed->base_a = wide_select3(held, old->base_a, placed->base_a);
@@ -90,15 +109,20 @@ static void clear_absent(wide_placed3 *placed)
 
 INLINE void put_wear(const lane_records *records, size_t offset, wide_mask held, wide last)
 {
-    put(records, offset, wide_join3(mask_any(held) ? wide_keep3(held, wide_first3(get(records, offset))) : wide_zero3(), last));
+    put(records, offset,
+        wide_join3(mask_any(held) ? wide_keep3(held, wide_first3(get(records, offset))) : wide_zero3(),
+                   last));
 }
 
-void KERNEL(abut3_match)(abut_solver *solver, worker *worker, const pair_lanes *lanes, wide_placed3 *placed, wide_news *news)
+void KERNEL(abut3_match)(abut_solver *solver, worker *worker, const pair_lanes *lanes, wide_placed3 *placed,
+                         wide_news *news)
 {
     const wide_mask swapped = mask_of_bits(lanes->swapped), stored = mask_of_bits(news->lanes);
-    const wide_mask had_points = mask_but(stored, word_lacks(news->state, CONTACT_POINTS)), has_points = mask_and(stored, wide_is_point(placed->separation[0]));
+    const wide_mask had_points = mask_but(stored, word_lacks(news->state, CONTACT_POINTS)),
+                    has_points = mask_and(stored, wide_is_point(placed->separation[0]));
     float sink[RECORD3_FLOATS] = {0};
-    const lane_records records = records_or_sink(solver->contacts.record.items, lanes->slot, RECORD3_FLOATS, news->lanes, sink);
+    const lane_records records =
+        records_or_sink(solver->contacts.record.items, lanes->slot, RECORD3_FLOATS, news->lanes, sink);
     unswap3(placed, swapped);
     unswap_swings(news, swapped);
 
@@ -106,7 +130,8 @@ void KERNEL(abut3_match)(abut_solver *solver, worker *worker, const pair_lanes *
     if (mask_any(mask_and(had_points, has_points))) {
         wide_placed3 old;
         wide swing[2];
-        get_placed3(&records, mask_any(mask_but(stored, word_lacks(news->state, CONTACT_MULTI))) ? 4 : 1, &old, swing);
+        get_placed3(&records, mask_any(mask_but(stored, word_lacks(news->state, CONTACT_MULTI))) ? 4 : 1,
+                    &old, swing);
         if (lanes->given[0])
             news->held = mask_and(has_points, hold(placed, &old, news));
         inherit(solver, lanes, &records, placed, &old, mask_and(had_points, has_points), news, &impulses);

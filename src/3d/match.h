@@ -6,6 +6,7 @@
 #include "place.h"
 
 // `placed` and `news` have their sides in the order of `lanes`, and are used up.
-void KERNEL(abut3_match)(abut_solver *solver, worker *worker, const pair_lanes *lanes, wide_placed3 *placed, wide_news *news);
+void KERNEL(abut3_match)(abut_solver *solver, worker *worker, const pair_lanes *lanes, wide_placed3 *placed,
+                         wide_news *news);
 
 #endif

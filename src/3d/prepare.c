@@ -11,28 +11,35 @@ typedef struct wide_response {
     wide_vec2 slip_from_twist;
 } wide_response;
 
-// Adds one side's. In the frame (tangent, tangent, normal) most of each row is zero. Gives its part of the push.
+// Adds one side's. In the frame (tangent, tangent, normal) most of each row is zero. Gives its part of the
+// push.
 INLINE wide add_response(const rows3 *rows, size_t side, bool rare, wide_response *sum)
 {
     const bundle3 *bundle = rows->bundle;
     const wide_mat3 axes = {bundle->tangent[0], bundle->tangent[1], bundle->normal};
     const wide_symmetric3 m = about_axes(bundle->inverse_inertia[side], axes);
-    const wide_vec3 r = wide_unrotate3(axes, bundle->anchor[side]), x = {m.xx, m.xy, m.xz}, y = {m.xy, m.yy, m.yz}, z = {m.xz, m.yz, m.zz};
+    const wide_vec3 r = wide_unrotate3(axes, bundle->anchor[side]), x = {m.xx, m.xy, m.xz},
+                    y = {m.xy, m.yy, m.yz}, z = {m.xz, m.yz, m.zz};
     // The spins from a unit impulse along each axis.
-    const wide_vec3 first = wide_sub_scaled3(wide_scale3(r.z, y), r.y, z), second = wide_sub_scaled3(wide_scale3(r.x, z), r.z, x), push = wide_sub_scaled3(wide_scale3(r.y, x), r.x, y);
+    const wide_vec3 first = wide_sub_scaled3(wide_scale3(r.z, y), r.y, z),
+                    second = wide_sub_scaled3(wide_scale3(r.x, z), r.z, x),
+                    push = wide_sub_scaled3(wide_scale3(r.y, x), r.x, y);
     const wide mass = bundle->inverse_mass[side];
     wide_symmetric3 linear = {mass, mass, mass, wide_zero(), wide_zero(), wide_zero()};
     if (rare) {
         const wide_vec3 along = rows->rare->inverse_mass[side];
-        linear = about_axes((wide_symmetric3){along.x, along.y, along.z, wide_zero(), wide_zero(), wide_zero()}, axes);
+        linear = about_axes(
+            (wide_symmetric3){along.x, along.y, along.z, wide_zero(), wide_zero(), wide_zero()}, axes);
     }
     const wide own_push = wide_add(linear.zz, wide_sub_mul(wide_mul(push.x, r.y), push.y, r.x));
     const wide_response own = {
         {own_push, m.xx, m.yy, push.x, push.y, m.xy},
-        {wide_add(linear.xx, wide_sub_mul(wide_mul(first.y, r.z), first.z, r.y)), wide_add(linear.yy, wide_sub_mul(wide_mul(second.z, r.x), second.x, r.z)),
+        {wide_add(linear.xx, wide_sub_mul(wide_mul(first.y, r.z), first.z, r.y)),
+         wide_add(linear.yy, wide_sub_mul(wide_mul(second.z, r.x), second.x, r.z)),
          wide_add(linear.xy, wide_sub_mul(wide_mul(second.y, r.z), second.z, r.y))},
         m.zz,
-        {{wide_add(linear.xz, wide_sub_mul(wide_mul(first.x, r.y), first.y, r.x)), first.x, first.y}, {wide_add(linear.yz, wide_sub_mul(wide_mul(second.x, r.y), second.y, r.x)), second.x, second.y}},
+        {{wide_add(linear.xz, wide_sub_mul(wide_mul(first.x, r.y), first.y, r.x)), first.x, first.y},
+         {wide_add(linear.yz, wide_sub_mul(wide_mul(second.x, r.y), second.y, r.x)), second.x, second.y}},
         {push.z, m.xz, m.yz},
         {first.z, second.z}};
     if (side == 0) {
@@ -40,7 +47,8 @@ INLINE wide add_response(const rows3 *rows, size_t side, bool rare, wide_respons
         return own_push;
     }
     const wide_symmetric3 p = sum->press, q = own.press;
-    sum->press = (wide_symmetric3){wide_add(p.xx, q.xx), wide_add(p.yy, q.yy), wide_add(p.zz, q.zz), wide_add(p.xy, q.xy), wide_add(p.xz, q.xz), wide_add(p.yz, q.yz)};
+    sum->press = (wide_symmetric3){wide_add(p.xx, q.xx), wide_add(p.yy, q.yy), wide_add(p.zz, q.zz),
+                                   wide_add(p.xy, q.xy), wide_add(p.xz, q.xz), wide_add(p.yz, q.yz)};
     UNROLL
     for (size_t i = 0; i < 3; i++)
         sum->slip[i] = wide_add(sum->slip[i], own.slip[i]);
@@ -60,9 +68,13 @@ INLINE wide_vec3 find_centre(const step *step, bundle3 *bundle, const wide_place
     wide weight[4];
     UNROLL
     for (size_t i = 0; i < 4; i++)
-        weight[i] = wide_select(loaded, bundle->impulse[i], wide_positive_part(wide_sub(wide_add(least, wide_splat(step->slop)), placed->separation[i])));
+        weight[i] = wide_select(
+            loaded, bundle->impulse[i],
+            wide_positive_part(wide_sub(wide_add(least, wide_splat(step->slop)), placed->separation[i])));
     const wide scale = wide_div_or_zero(wide_splat(1), sum_of(weight, 4));
-    const wide_vec3 moment = wide_add_scaled3(wide_add_scaled3(wide_scale3(weight[1], placed->offset[1]), weight[2], placed->offset[2]), weight[3], placed->offset[3]);
+    const wide_vec3 moment = wide_add_scaled3(
+        wide_add_scaled3(wide_scale3(weight[1], placed->offset[1]), weight[2], placed->offset[2]), weight[3],
+        placed->offset[3]);
     const wide_vec3 centre = wide_scale3(scale, moment);
     wide radius = wide_zero();
     UNROLL
@@ -83,12 +95,15 @@ INLINE void prepare_normals(bundle3 *bundle, const wide_symmetric3 *press, size_
     }
     UNROLL
     for (size_t i = 0; i < points; i++) {
-        const wide_press speeds = wide_apply_symmetric3(*press, (wide_press){wide_splat(1), bundle->lever[i].x, bundle->lever[i].y});
+        const wide_press speeds = wide_apply_symmetric3(
+            *press, (wide_press){wide_splat(1), bundle->lever[i].x, bundle->lever[i].y});
         UNROLL
         for (size_t other = 0; other <= i; other++) {
-            const wide speed = wide_add(speeds.x, wide_dot2((wide_vec2){speeds.y, speeds.z}, bundle->lever[other]));
+            const wide speed =
+                wide_add(speeds.x, wide_dot2((wide_vec2){speeds.y, speeds.z}, bundle->lever[other]));
             if (other == i)
-                bundle->mass[i] = wide_keep(wide_is_point(bundle->start[i]), wide_div_or_zero(wide_splat(1), speed));
+                bundle->mass[i] =
+                    wide_keep(wide_is_point(bundle->start[i]), wide_div_or_zero(wide_splat(1), speed));
             else
                 bundle->coupling[coupling_of(i, other)] = speed;
         }
@@ -102,10 +117,13 @@ INLINE void prepare_friction(bundle3 *bundle, const wide_response *response, siz
     // Scaled to trace 1 first, so that no mass can make the determinant overflow. A block with a locked
     // direction has no inverse, and takes the sliding mass.
     const wide scale = wide_div_or_zero(wide_splat(1), wide_add(response->slip[0], response->slip[1]));
-    const wide first = wide_mul(scale, response->slip[0]), second = wide_mul(scale, response->slip[1]), both = wide_mul(scale, response->slip[2]);
-    const wide determinant = wide_sub_mul(wide_mul(first, second), both, both), inverse = wide_div(scale, determinant);
+    const wide first = wide_mul(scale, response->slip[0]), second = wide_mul(scale, response->slip[1]),
+               both = wide_mul(scale, response->slip[2]);
+    const wide determinant = wide_sub_mul(wide_mul(first, second), both, both),
+               inverse = wide_div(scale, determinant);
     const wide_mask regular = wide_greater(determinant, wide_splat(LEAST_DETERMINANT));
-    bundle->sliding_mass = wide_div_or_zero(scale, wide_min(wide_add(wide_max(first, second), wide_abs(both)), wide_splat(1)));
+    bundle->sliding_mass =
+        wide_div_or_zero(scale, wide_min(wide_add(wide_max(first, second), wide_abs(both)), wide_splat(1)));
     bundle->friction_mass[0] = wide_select(regular, wide_mul(inverse, second), bundle->sliding_mass);
     bundle->friction_mass[1] = wide_select(regular, wide_mul(inverse, first), bundle->sliding_mass);
     bundle->friction_mass[2] = wide_keep(regular, wide_neg(wide_mul(inverse, both)));
@@ -124,7 +142,8 @@ INLINE void prepare_friction(bundle3 *bundle, const wide_response *response, siz
     }
 }
 
-static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_extras *extras, const wide_quad *material, const wide share[2], const lane_records *records)
+static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_extras *extras,
+                         const wide_quad *material, const wide share[2], const lane_records *records)
 {
     const bundle3 *bundle = rows->bundle;
     rare3 *rare = rows->rare;
@@ -133,18 +152,28 @@ static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_ex
     for (size_t side = 0; side < 2; side++) {
         start[side] = gather_motion3(run->space->saved, rows->place[side], 1);
         pull[side] = wide_first3(wide_gather(run->space->acceleration, rows->place[side], 1));
-        // Turning scenery carries its load along the chord of the tick's arc, or the load would creep outward.
-        const wide_vec3 inward = wide_cross3(start[side].angular, wide_cross3(start[side].angular, bundle->anchor[side]));
-        const wide half_tick = wide_keep(wide_equal(share[side], wide_zero()), wide_splat(run->solver->tick.dt / 2));
-        carried[side] = wide_add_scaled3(quat_rotate(extras->rotation[side], wide_first3(extras->belt[side])), half_tick, inward);
+        // Turning scenery carries its load along the chord of the tick's arc, or the load would creep
+        // outward.
+        const wide_vec3 inward =
+            wide_cross3(start[side].angular, wide_cross3(start[side].angular, bundle->anchor[side]));
+        const wide half_tick =
+            wide_keep(wide_equal(share[side], wide_zero()), wide_splat(run->solver->tick.dt / 2));
+        carried[side] = wide_add_scaled3(quat_rotate(extras->rotation[side], wide_first3(extras->belt[side])),
+                                         half_tick, inward);
     }
-    rare->surface_speed = along_tangents3(bundle, wide_add3(wide_sub3(carried[0], carried[1]), wide_first3(extras->surface_velocity)));
-    rare->exact = wide_keep(mask_and(word_has(extras->state, CONTACT_IMPACT | CONTACT_BRACED), wide_is_point(bundle->start[1])), wide_splat(1));
+    rare->surface_speed = along_tangents3(
+        bundle, wide_add3(wide_sub3(carried[0], carried[1]), wide_first3(extras->surface_velocity)));
+    rare->exact = wide_keep(
+        mask_and(word_has(extras->state, CONTACT_IMPACT | CONTACT_BRACED), wide_is_point(bundle->start[1])),
+        wide_splat(1));
 
     // One mass for every axis, from a bound on the largest eigenvalue.
     const wide_symmetric3 a = bundle->inverse_inertia[0], b = bundle->inverse_inertia[1];
-    const wide_vec3 off = wide_abs3((wide_vec3){wide_add(a.xy, b.xy), wide_add(a.xz, b.xz), wide_add(a.yz, b.yz)});
-    const wide_vec3 sums = wide_add3((wide_vec3){wide_add(a.xx, b.xx), wide_add(a.yy, b.yy), wide_add(a.zz, b.zz)}, (wide_vec3){wide_add(off.x, off.y), wide_add(off.x, off.z), wide_add(off.y, off.z)});
+    const wide_vec3 off =
+        wide_abs3((wide_vec3){wide_add(a.xy, b.xy), wide_add(a.xz, b.xz), wide_add(a.yz, b.yz)});
+    const wide_vec3 sums =
+        wide_add3((wide_vec3){wide_add(a.xx, b.xx), wide_add(a.yy, b.yy), wide_add(a.zz, b.zz)},
+                  (wide_vec3){wide_add(off.x, off.y), wide_add(off.x, off.z), wide_add(off.y, off.z)});
     rare->rolling_mass = wide_div_or_zero(wide_splat(1), wide_max(wide_max(sums.x, sums.y), sums.z));
     rare->rolling_resistance = material->w;
     rare->rolling = wide_keep3(wide_is_positive(material->w), wide_first3(get(records, AT3(rolling))));
@@ -167,17 +196,20 @@ INLINE void load_masses(const bundle_run *run, const rows3 *rows, const wide_ext
         const wide_word place = word_load(rows->place[side]);
         word_store(index, word_add(place, word_shift_down(place, 1)));
         const wide_quad mass = wide_gather(run->space->mass, index, 1);
-        const wide_symmetric3 inertia = join_symmetric(wide_gather(run->space->mass + 4, index, 1), wide_gather(run->space->mass + 8, index, 1));
+        const wide_symmetric3 inertia = join_symmetric(wide_gather(run->space->mass + 4, index, 1),
+                                                       wide_gather(run->space->mass + 8, index, 1));
         share[side] = mass.w;
         rows->bundle->inverse_mass[side] = mass.x;
-        rows->bundle->inverse_inertia[side] = extras ? scale_symmetric(extras->belt[side].w, inertia) : inertia;
+        rows->bundle->inverse_inertia[side] =
+            extras ? scale_symmetric(extras->belt[side].w, inertia) : inertia;
         if (extras)
             rows->rare->inverse_mass[side] = wide_scale3(extras->belt[side].w, wide_first3(mass));
     }
 }
 
 // Everything that comes from the record alone.
-INLINE void load_manifold(const bundle_run *run, const step *step, const uint32_t *slot, const lane_records *records, bundle3 *bundle, size_t points)
+INLINE void load_manifold(const bundle_run *run, const step *step, const uint32_t *slot,
+                          const lane_records *records, bundle3 *bundle, size_t points)
 {
     wide_placed3 placed;
     wide swing[2], impulse[4];
@@ -203,7 +235,8 @@ INLINE void load_manifold(const bundle_run *run, const step *step, const uint32_
         bundle->twist = friction.w;
     if (wants(run->solver, ABUT_REPORT_IMPULSES)) {
         float sink[OUTCOME3_FLOATS];
-        const lane_records outcomes = records_or_sink(run->solver->contacts.outcome.items, slot, OUTCOME3_FLOATS, real_lanes(slot), sink);
+        const lane_records outcomes = records_or_sink(run->solver->contacts.outcome.items, slot,
+                                                      OUTCOME3_FLOATS, real_lanes(slot), sink);
         put(&outcomes, OUTCOME_AT3(friction_offset), wide_join3(centre, gap));
     }
 }

@@ -2,8 +2,10 @@
 #include "bundle.h"
 #include "kernels.h"
 
-// Solves the normal rows for `impulse`, and gives what their change adds up to. `scale` is null for rigid rows.
-INLINE wide_press solve_normals(const rows3 *rows, wide_motion3 relative, const wide bias[4], const wide *scale, wide impulse[4], size_t points, bool rare)
+// Solves the normal rows for `impulse`, and gives what their change adds up to. `scale` is null for rigid
+// rows.
+INLINE wide_press solve_normals(const rows3 *rows, wide_motion3 relative, const wide bias[4],
+                                const wide *scale, wide impulse[4], size_t points, bool rare)
 {
     const bundle3 *bundle = rows->bundle;
     wide speed[4], change[4];
@@ -31,19 +33,22 @@ INLINE wide scale_within(wide square, wide radius)
     return wide_select(wide_greater(length, radius), wide_div(radius, length), wide_splat(1));
 }
 
-// Coulomb friction: the tangent impulse stays inside a disc. The block's answer stops all slip, but clamped it
-// would not point against the slip, and a long box would veer. So a sliding contact steps with one mass.
+// Coulomb friction: the tangent impulse stays inside a disc. The block's answer stops all slip, but clamped
+// it would not point against the slip, and a long box would veer. So a sliding contact steps with one mass.
 INLINE wide_vec2 oppose_slip(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip, wide radius)
 {
     const wide *mass = bundle->friction_mass;
-    const wide_vec2 stuck = wide_sub2(impulse, (wide_vec2){wide_dot2((wide_vec2){mass[0], mass[2]}, slip), wide_dot2((wide_vec2){mass[2], mass[1]}, slip)});
+    const wide_vec2 stuck = wide_sub2(impulse, (wide_vec2){wide_dot2((wide_vec2){mass[0], mass[2]}, slip),
+                                                           wide_dot2((wide_vec2){mass[2], mass[1]}, slip)});
     const wide_vec2 sliding = wide_sub_scaled2(impulse, bundle->sliding_mass, slip);
     const wide_mask sticks = wide_at_most(wide_dot2(stuck, stuck), wide_mul(radius, radius));
-    return wide_select2(sticks, stuck, wide_scale2(scale_within(wide_dot2(sliding, sliding), radius), sliding));
+    return wide_select2(sticks, stuck,
+                        wide_scale2(scale_within(wide_dot2(sliding, sliding), radius), sliding));
 }
 
 // Solves twist and slip after the normal rows' `press`, and applies all three.
-INLINE void solve_friction(rows3 *rows, wide_motion3 relative, wide_press press, wide load, wide_vec2 *friction, wide *twist, size_t points, bool rare)
+INLINE void solve_friction(rows3 *rows, wide_motion3 relative, wide_press press, wide load,
+                           wide_vec2 *friction, wide *twist, size_t points, bool rare)
 {
     const bundle3 *bundle = rows->bundle;
     const wide radius = wide_mul(bundle->friction_coefficient, load);
@@ -52,9 +57,11 @@ INLINE void solve_friction(rows3 *rows, wide_motion3 relative, wide_press press,
     if (rare)
         slip = wide_sub2(slip, rows->rare->surface_speed);
     if (points > 1) {
-        const wide spin = wide_add(wide_dot3(relative.angular, bundle->normal), wide_dot3(bundle->twist_from, press));
+        const wide spin =
+            wide_add(wide_dot3(relative.angular, bundle->normal), wide_dot3(bundle->twist_from, press));
         twist_change = oppose(twist, bundle->twist_mass, spin, wide_mul(radius, bundle->twist_radius));
-        slip = wide_add2(slip, (wide_vec2){wide_dot3(bundle->slip_from[0], press), wide_dot3(bundle->slip_from[1], press)});
+        slip = wide_add2(slip, (wide_vec2){wide_dot3(bundle->slip_from[0], press),
+                                           wide_dot3(bundle->slip_from[1], press)});
         slip = wide_add_scaled2(slip, twist_change, bundle->slip_from_twist);
     } else {
         slip = wide_add_scaled2(slip, press.x, (wide_vec2){bundle->slip_from[0].x, bundle->slip_from[1].x});
@@ -68,8 +75,11 @@ INLINE void solve_friction(rows3 *rows, wide_motion3 relative, wide_press press,
 static void resist_rolling(rows3 *rows, const wide *load)
 {
     rare3 *rare = rows->rare;
-    const wide_vec3 wish = wide_sub_scaled3(rare->rolling, rare->rolling_mass, wide_sub3(rows->b.angular, rows->a.angular));
-    const wide_vec3 next = wide_keep3(wide_is_positive(rare->rolling_resistance), wide_scale3(scale_within(wide_dot3(wish, wish), wide_mul(rare->rolling_resistance, *load)), wish));
+    const wide_vec3 wish =
+        wide_sub_scaled3(rare->rolling, rare->rolling_mass, wide_sub3(rows->b.angular, rows->a.angular));
+    const wide_vec3 next = wide_keep3(
+        wide_is_positive(rare->rolling_resistance),
+        wide_scale3(scale_within(wide_dot3(wish, wish), wide_mul(rare->rolling_resistance, *load)), wish));
     apply_rolling3(rows, wide_sub3(next, rare->rolling));
     rare->rolling = next;
     rare->rolling_total = wide_add3(rare->rolling_total, next);
@@ -86,8 +96,11 @@ INLINE void push(const bundle_run *run, const step *step, size_t index, size_t p
         bias[i] = push_bias(step, &bundle->softness, bundle->separation[i]);
         scale[i] = push_scale(&bundle->softness, bundle->separation[i]);
     }
-    const wide_press press = solve_normals(&rows, at_centre3(bundle, rows.a, rows.b), bias, scale, bundle->impulse, points, rare);
-    apply3(&rows, wide_scale3(press.x, bundle->normal), points > 1 ? from_tangents3(bundle, (wide_vec2){press.y, press.z}) : wide_zero3(), points > 1, rare);
+    const wide_press press =
+        solve_normals(&rows, at_centre3(bundle, rows.a, rows.b), bias, scale, bundle->impulse, points, rare);
+    apply3(&rows, wide_scale3(press.x, bundle->normal),
+           points > 1 ? from_tangents3(bundle, (wide_vec2){press.y, press.z}) : wide_zero3(), points > 1,
+           rare);
     scatter_velocities3(&rows);
 }
 
@@ -96,7 +109,8 @@ INLINE void separate(const bundle_run *run, const step *step, size_t index, size
 {
     (void)step;
     const rows3 rows = find_rows3(run, index, rare);
-    const wide_motion3 a = gather_motion3(run->space->delta, rows.place[0], 1), b = gather_motion3(run->space->delta, rows.place[1], 1);
+    const wide_motion3 a = gather_motion3(run->space->delta, rows.place[0], 1),
+                       b = gather_motion3(run->space->delta, rows.place[1], 1);
     wide opening[4];
     along_normal3(rows.bundle, at_centre3(rows.bundle, a, b), points, opening);
     UNROLL
@@ -144,13 +158,15 @@ void KERNEL(abut3_bounce)(const bundle_run *run)
         // A scale of 0 keeps the other lanes out of it.
         wide bias[4], scale[4];
         for (size_t i = 0; i < 4; i++) {
-            bias[i] = bounce_bias(&run->solver->step, bounce, i, rows.bundle->total[i], rows.bundle->separation[i]);
+            bias[i] =
+                bounce_bias(&run->solver->step, bounce, i, rows.bundle->total[i], rows.bundle->separation[i]);
             scale[i] = bounce->braced;
         }
         gather_velocities3(&rows);
         const wide_motion3 relative = at_centre3(rows.bundle, rows.a, rows.b);
         const wide_press press = solve_normals(&rows, relative, bias, scale, bounce->impulse, 4, true);
-        solve_friction(&rows, relative, press, sum_of(bounce->impulse, 4), &rows.rare->bounce_friction, &rows.rare->bounce_twist, 4, true);
+        solve_friction(&rows, relative, press, sum_of(bounce->impulse, 4), &rows.rare->bounce_friction,
+                       &rows.rare->bounce_twist, 4, true);
         scatter_velocities3(&rows);
     }
 }

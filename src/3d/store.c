@@ -20,7 +20,8 @@ INLINE wide_impulses take(const wide normal[4], wide_vec2 friction, const wide *
 
 INLINE wide_quad snap_quad(wide_mask lanes, wide_quad a)
 {
-    return (wide_quad){snap(wide_keep(lanes, a.x)), snap(wide_keep(lanes, a.y)), snap(wide_keep(lanes, a.z)), snap(wide_keep(lanes, a.w))};
+    return (wide_quad){snap(wide_keep(lanes, a.x)), snap(wide_keep(lanes, a.y)), snap(wide_keep(lanes, a.z)),
+                       snap(wide_keep(lanes, a.w))};
 }
 
 INLINE void store(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
@@ -44,15 +45,19 @@ INLINE void store(const bundle_run *run, const step *step, size_t index, size_t 
 
     float sink[RECORD3_FLOATS];
     const contacts *contacts = &run->solver->contacts;
-    const lane_records records = records_or_sink(contacts->record.items, slot, RECORD3_FLOATS, real_lanes(slot), sink);
+    const lane_records records =
+        records_or_sink(contacts->record.items, slot, RECORD3_FLOATS, real_lanes(slot), sink);
     put(&records, AT3(impulse), snap_quad(stays, quad_of(last.normal)));
-    put(&records, AT3(friction), snap_quad(stays, wide_join3(from_tangents3(bundle, last.friction), last.twist)));
+    put(&records, AT3(friction),
+        snap_quad(stays, wide_join3(from_tangents3(bundle, last.friction), last.twist)));
     if (rare)
         put(&records, AT3(rolling), snap_quad(stays, wide_join3(rows.rare->rolling, wide_zero())));
     if (wants(run->solver, ABUT_REPORT_IMPULSES)) {
-        const lane_records outcomes = records_or_sink(contacts->outcome.items, slot, OUTCOME3_FLOATS, real_lanes(slot), sink);
+        const lane_records outcomes =
+            records_or_sink(contacts->outcome.items, slot, OUTCOME3_FLOATS, real_lanes(slot), sink);
         put(&outcomes, OUTCOME_AT3(impulse), quad_of(total.normal));
-        put(&outcomes, OUTCOME_AT3(friction), wide_join3(from_tangents3(bundle, total.friction), total.twist));
+        put(&outcomes, OUTCOME_AT3(friction),
+            wide_join3(from_tangents3(bundle, total.friction), total.twist));
         put(&outcomes, OUTCOME_AT3(rolling), wide_join3(total.rolling, wide_zero()));
     }
     judge_touches(run, step, slot, sum_of(total.normal, points), least_of(bundle->start, points));

@@ -29,11 +29,13 @@ typedef struct wide_sample {
 } wide_sample;
 
 // `arm` is from each centre of mass to its shape's centre, and `speed` that of one centre against the other.
-INLINE wide_approach make_approach(const abut_solver *solver, const pair_lanes *lanes, const wide arm[2], wide speed, const wide spin[2])
+INLINE wide_approach make_approach(const abut_solver *solver, const pair_lanes *lanes, const wide arm[2],
+                                   wide speed, const wide spin[2])
 {
     const step *step = &solver->step;
     const float unit = solver->options.length_unit;
-    wide_approach approach = {.tip_speed = wide_zero(), .spin = wide_zero(), .thickness = wide_splat(MAX_LENGTH * unit)};
+    wide_approach approach = {
+        .tip_speed = wide_zero(), .spin = wide_zero(), .thickness = wide_splat(MAX_LENGTH * unit)};
     wide bend = wide_zero(), radii = wide_zero(), thinnest = approach.thickness;
     wide_word flags = word_splat(0);
     UNROLL
@@ -42,8 +44,10 @@ INLINE wide_approach make_approach(const abut_solver *solver, const pair_lanes *
         approach.swing[side] = wide_add(arm[side], sizes.y);
         const wide tip_speed = wide_mul(approach.swing[side], spin[side]);
         approach.tip_speed = wide_add(approach.tip_speed, tip_speed);
-        approach.spin = wide_max(approach.spin, wide_keep(wide_greater(tip_speed, wide_splat(step->slop)), spin[side]));
-        approach.thickness = wide_select(wide_is_positive(sizes.z), wide_min(approach.thickness, sizes.z), approach.thickness);
+        approach.spin =
+            wide_max(approach.spin, wide_keep(wide_greater(tip_speed, wide_splat(step->slop)), spin[side]));
+        approach.thickness =
+            wide_select(wide_is_positive(sizes.z), wide_min(approach.thickness, sizes.z), approach.thickness);
         bend = wide_add_mul(bend, tip_speed, spin[side]);
         radii = wide_add(radii, sizes.x);
         thinnest = wide_min(thinnest, sizes.z);
@@ -52,8 +56,10 @@ INLINE wide_approach make_approach(const abut_solver *solver, const pair_lanes *
     approach.speed = wide_add(speed, approach.tip_speed);
     const wide_mask scenery = word_has(flags, BODY_TYPE);
     const wide travel = wide_times(step->horizon, approach.speed);
-    approach.scale = wide_clamp(wide_times(1 / (SMALL_SHAPE * unit), approach.thickness), wide_splat(0.01f), wide_splat(1));
-    approach.depth = wide_clamp(wide_times(0.25f, approach.thickness), wide_splat(step->slop / 50), wide_splat(step->slop / 2));
+    approach.scale = wide_clamp(wide_times(1 / (SMALL_SHAPE * unit), approach.thickness), wide_splat(0.01f),
+                                wide_splat(1));
+    approach.depth = wide_clamp(wide_times(0.25f, approach.thickness), wide_splat(step->slop / 50),
+                                wide_splat(step->slop / 2));
     approach.near = wide_select(scenery, wide_splat(step->margin + step->fall), wide_splat(step->margin));
     approach.margin = wide_min(wide_add(approach.near, travel), wide_splat(MAX_LENGTH * unit));
     approach.fast = wide_greater(travel, wide_times(step->margin, approach.scale));
@@ -68,7 +74,8 @@ INLINE void sample_gap(const wide_approach *approach, wide gap, wide centres_ope
 {
     sample->has_points = wide_is_point(sample->separation[0]);
     sample->separation[0] = wide_select(sample->has_points, sample->separation[0], gap);
-    sample->closing[0] = wide_select(sample->has_points, sample->closing[0], wide_sub(approach->tip_speed, centres_opening));
+    sample->closing[0] =
+        wide_select(sample->has_points, sample->closing[0], wide_sub(approach->tip_speed, centres_opening));
 }
 
 INLINE wide least_of(const wide *values, size_t count)
@@ -85,14 +92,15 @@ INLINE wide fastest_closing(const wide_sample *sample, size_t points)
     wide fastest = sample->closing[0];
     UNROLL
     for (size_t i = 1; i < points; i++)
-        fastest = wide_select(wide_is_point(sample->separation[i]), wide_max(sample->closing[i], fastest), fastest);
+        fastest =
+            wide_select(wide_is_point(sample->separation[i]), wide_max(sample->closing[i], fastest), fastest);
     return fastest;
 }
 
 // The least separation after some time, if every point keeps closing as it does.
 INLINE wide least_after(const wide_sample *sample, size_t points, wide time)
 {
-    wide after[MAX_POINTS];
+    wide after[MAX_POINTS] = {0};
     UNROLL
     for (size_t i = 0; i < points; i++)
         after[i] = wide_sub_mul(sample->separation[i], wide_positive_part(sample->closing[i]), time);
@@ -105,18 +113,28 @@ typedef struct wide_judgement {
     wide slack;      // for a pair that is not kept
 } wide_judgement;
 
-INLINE wide slack_when_close(const step *step, const wide_approach *approach) { return wide_times(step->margin / 20, approach->scale); }
-
-INLINE wide_judgement judge(const step *step, const wide_approach *approach, const wide_sample *sample, size_t points, wide_mask trusted)
+INLINE wide slack_when_close(const step *step, const wide_approach *approach)
 {
-    const wide least = least_of(sample->separation, points), soonest = least_after(sample, points, wide_splat(step->horizon));
+    return wide_times(step->margin / 20, approach->scale);
+}
+
+INLINE wide_judgement judge(const step *step, const wide_approach *approach, const wide_sample *sample,
+                            size_t points, wide_mask trusted)
+{
+    const wide least = least_of(sample->separation, points),
+               soonest = least_after(sample, points, wide_splat(step->horizon));
     const wide_mask acts = wide_less(soonest, wide_splat(step->slop));
-    const wide_mask may_miss = mask_and(approach->fast, mask_or(acts, mask_and(approach->spinning, sample->has_points)));
-    const wide_mask closes = wide_greater(fastest_closing(sample, points), wide_splat(CREEP_SLOPS * step->slop));
-    const wide_mask may_catch = mask_and(mask_and(approach->on_seams, sample->has_points), mask_and(acts, mask_or(closes, approach->sharp)));
-    return (wide_judgement){mask_and(sample->has_points, mask_or(wide_less(soonest, approach->near), approach->spinning)),
-                            mask_but(mask_and(mask_or(may_miss, may_catch), wide_greater(least, wide_neg(approach->depth))), trusted),
-                            wide_max(wide_sub(least, approach->near), slack_when_close(step, approach))};
+    const wide_mask may_miss =
+        mask_and(approach->fast, mask_or(acts, mask_and(approach->spinning, sample->has_points)));
+    const wide_mask closes =
+        wide_greater(fastest_closing(sample, points), wide_splat(CREEP_SLOPS * step->slop));
+    const wide_mask may_catch = mask_and(mask_and(approach->on_seams, sample->has_points),
+                                         mask_and(acts, mask_or(closes, approach->sharp)));
+    return (wide_judgement){
+        mask_and(sample->has_points, mask_or(wide_less(soonest, approach->near), approach->spinning)),
+        mask_but(mask_and(mask_or(may_miss, may_catch), wide_greater(least, wide_neg(approach->depth))),
+                 trusted),
+        wide_max(wide_sub(least, approach->near), slack_when_close(step, approach))};
 }
 
 // A dimension's part of a sweep. It is the first member of that dimension's own state.

@@ -44,12 +44,12 @@ enum {
     BODY_RETYPED = 1 << 16, // became or stopped being dynamic
     BODY_ALTERED = 1 << 17, // its mass or centre of mass changed
     BODY_WAKES = 1 << 18,
-    BODY_MARKED = 1 << 19, // on an island's root, for the length of one search
-    BODY_COPIED = 1 << 20, // its results are its input
-    BODY_TWIN = 1 << 21,   // shares its id
-    BODY_TURNING = 1 << 22, // kinematic, with a spin
+    BODY_MARKED = 1 << 19,   // on an island's root, for the length of one search
+    BODY_COPIED = 1 << 20,   // its results are its input
+    BODY_TWIN = 1 << 21,     // shares its id
+    BODY_TURNING = 1 << 22,  // kinematic, with a spin
     BODY_LOPSIDED = 1 << 23, // free to turn in 3D, with unequal moments of inertia
-    BODY_FAULT_SHIFT = 24, // an abut_fault_cause
+    BODY_FAULT_SHIFT = 24,   // an abut_fault_cause
     BODY_FAULT = 31 << BODY_FAULT_SHIFT
 };
 
@@ -60,7 +60,10 @@ static inline bool is_awake(uint32_t flags)
 }
 // Whether the tick gives it a new pose.
 static inline bool is_advanced(uint32_t flags) { return is_awake(flags) || (flags & BODY_MOVING); }
-static inline bool is_still(uint32_t flags) { return (flags & (BODY_PARKED | BODY_MOVING | BODY_WAKES)) == BODY_PARKED; }
+static inline bool is_still(uint32_t flags)
+{
+    return (flags & (BODY_PARKED | BODY_MOVING | BODY_WAKES)) == BODY_PARKED;
+}
 
 // The caller's columns, packed. Arrays have room for whole bundles.
 typedef struct body_set {

@@ -52,7 +52,8 @@ static void read_tensors(const abut_column *column, uint32_t count, float *to)
         for (uint32_t i = 0; i < block.count; i++, to += 6) {
             const float *m = matrices[i];
             const float skew = fabsf(m[1] - m[3]) + fabsf(m[2] - m[6]) + fabsf(m[5] - m[7]);
-            const float kept[6] = {skew <= 1e-3f * (m[0] + m[4] + m[8]) ? m[0] : NAN, m[4], m[8], m[1], m[2], m[5]};
+            const float kept[6] = {
+                skew <= 1e-3f * (m[0] + m[4] + m[8]) ? m[0] : NAN, m[4], m[8], m[1], m[2], m[5]};
             memcpy(to, kept, sizeof kept);
         }
     }
@@ -80,8 +81,9 @@ static abut_status append(abut_solver *solver, const abut_bodies *from, uint32_t
     body_set *set = solver->bodies.now;
     const abut_column angle = format_of(&from->rotation) & ABUT_ANGLE ? from->rotation : (abut_column){0};
     const abut_column *const columns[FIELD_COUNT] = {
-        &from->rotation, &from->velocity, &from->spin, &from->mass, &from->inertia, &from->centre, &from->force, &from->torque,
-        &from->gravity_scale, &from->linear_damping, &from->angular_damping, &angle};
+        &from->rotation,        &from->velocity, &from->spin,   &from->mass,          &from->inertia,
+        &from->centre,          &from->force,    &from->torque, &from->gravity_scale, &from->linear_damping,
+        &from->angular_damping, &angle};
     uint32_t present = set->present | 1U << FIELD_ROTATION;
     for (uint32_t field = 0; field < FIELD_COUNT; field++)
         present |= (uint32_t)(columns[field]->data != NULL) << field;
@@ -95,7 +97,8 @@ static abut_status append(abut_solver *solver, const abut_bodies *from, uint32_t
         for (size_t i = 0, first = set->count; i < count; i++)
             ids[i] = first + i;
     read_traits(from, count, set->traits.items + set->count);
-    abut_read_doubles(&from->position, packed(0, count, axes), set->position.items + (size_t)set->count * axes);
+    abut_read_doubles(&from->position, packed(0, count, axes),
+                      set->position.items + (size_t)set->count * axes);
     for (uint32_t field = 0; field < FIELD_COUNT; field++)
         if (present >> field & 1)
             read_field(solver, field, columns[field], count);
@@ -104,25 +107,25 @@ static abut_status append(abut_solver *solver, const abut_bodies *from, uint32_t
     return ABUT_OK;
 }
 
-static abut_status add_bodies(abut_solver *solver, const abut_bodies *given, uint32_t count, uint32_t *first_row)
+static abut_status add_bodies(abut_solver *solver, const abut_bodies *given, uint32_t count,
+                              uint32_t *first_row)
 {
-    static const column_rule rules[] = {
-        RULE(abut_bodies, id, COLUMN_INTEGER, OPTIONAL_INPUT),
-        RULE(abut_bodies, type, COLUMN_INTEGER, OPTIONAL_INPUT),
-        RULE(abut_bodies, position, COLUMN_VECTOR, OPTIONAL_INPUT),
-        RULE(abut_bodies, rotation, COLUMN_ROTATION, OPTIONAL_INPUT),
-        RULE(abut_bodies, velocity, COLUMN_VECTOR, OPTIONAL_INPUT),
-        RULE(abut_bodies, spin, COLUMN_AXIAL, OPTIONAL_INPUT),
-        RULE(abut_bodies, mass, COLUMN_MASS, OPTIONAL_INPUT),
-        RULE(abut_bodies, inertia, COLUMN_INERTIA, OPTIONAL_INPUT),
-        RULE(abut_bodies, centre, COLUMN_VECTOR, OPTIONAL_INPUT),
-        RULE(abut_bodies, force, COLUMN_VECTOR, OPTIONAL_INPUT),
-        RULE(abut_bodies, torque, COLUMN_AXIAL, OPTIONAL_INPUT),
-        RULE(abut_bodies, gravity_scale, COLUMN_NUMBER, OPTIONAL_INPUT),
-        RULE(abut_bodies, linear_damping, COLUMN_NUMBER, OPTIONAL_INPUT),
-        RULE(abut_bodies, angular_damping, COLUMN_NUMBER, OPTIONAL_INPUT),
-        RULE(abut_bodies, locks, COLUMN_INTEGER, OPTIONAL_INPUT),
-        {0}};
+    static const column_rule rules[] = {RULE(abut_bodies, id, COLUMN_INTEGER, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, type, COLUMN_INTEGER, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, position, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, rotation, COLUMN_ROTATION, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, velocity, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, spin, COLUMN_AXIAL, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, mass, COLUMN_MASS, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, inertia, COLUMN_INERTIA, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, centre, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, force, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, torque, COLUMN_AXIAL, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, gravity_scale, COLUMN_NUMBER, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, linear_damping, COLUMN_NUMBER, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, angular_damping, COLUMN_NUMBER, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, locks, COLUMN_INTEGER, OPTIONAL_INPUT),
+                                        {0}};
     static const descriptor_type type = {"abut_bodies", sizeof(abut_bodies), rules};
     const double start = abut_clock(solver);
     abut_bodies bodies;
@@ -130,7 +133,8 @@ static abut_status add_bodies(abut_solver *solver, const abut_bodies *given, uin
     TRY(abut_take_descriptor(solver, &type, given, &bodies, count));
     const uint32_t first = solver->bodies.now->count;
     if (count > ABUT_MAX_BODIES - first)
-        return abut_fail(solver, ABUT_OVER_LIMIT, "a tick has at most %d bodies: %u cannot join %u", ABUT_MAX_BODIES, count, first);
+        return abut_fail(solver, ABUT_OVER_LIMIT, "a tick has at most %d bodies: %u cannot join %u",
+                         ABUT_MAX_BODIES, count, first);
     if (count > 0)
         TRY(append(solver, &bodies, count));
     if (first_row)
@@ -139,7 +143,8 @@ static abut_status add_bodies(abut_solver *solver, const abut_bodies *given, uin
     return ABUT_OK;
 }
 
-abut_status abut_add_bodies(abut_solver *solver, const abut_bodies *bodies, uint32_t count, uint32_t *first_row)
+abut_status abut_add_bodies(abut_solver *solver, const abut_bodies *bodies, uint32_t count,
+                            uint32_t *first_row)
 {
     RETURN_IN_PLAIN_MODE(solver, add_bodies(solver, bodies, count, first_row));
 }
@@ -150,7 +155,8 @@ static abut_status request(abut_solver *solver, uint64_t id, uint32_t flags)
         return ABUT_BAD_ARGUMENT;
     bodies *bodies = &solver->bodies;
     if (bodies->request_count == ABUT_MAX_PAIRS)
-        return abut_fail(solver, ABUT_OVER_LIMIT, "at most %d wakes and forgets can wait for a tick", ABUT_MAX_PAIRS);
+        return abut_fail(solver, ABUT_OVER_LIMIT, "at most %d wakes and forgets can wait for a tick",
+                         ABUT_MAX_PAIRS);
     TRY(RESERVE(solver, bodies->requests, bodies->request_count + 1));
     bodies->requests.items[bodies->request_count++] = (body_request){id, flags};
     return ABUT_OK;

@@ -36,7 +36,8 @@ void abut_copy_unmoved_bodies(abut_solver *solver)
         const uint32_t end = at_most(count, first + BLOCK);
         uint32_t due = 0;
         for (size_t row = first; row < end; row++)
-            due |= (uint32_t)((flags[row] & (BODY_TYPE | BODY_FAULT | BODY_ASLEEP)) != 0) & !(flags[row] & (BODY_MOVING | BODY_COPIED));
+            due |= (uint32_t)((flags[row] & (BODY_TYPE | BODY_FAULT | BODY_ASLEEP)) != 0) &
+                   !(flags[row] & (BODY_MOVING | BODY_COPIED));
         for (uint32_t row = first; due && row < end; row++)
             if (!is_advanced(flags[row])) {
                 abut_copy_input_to_result(solver, row);
@@ -61,7 +62,8 @@ static void write_flags(const abut_solver *solver, const abut_output *output, ui
             flags[i] = flags_of(solver, row + i);
     const uint32_t *own = is_paused(solver) ? flags : solver->bodies.flags.items + row;
     for (size_t i = 0; i < block.count; i++)
-        written[i] = (own[i] & BODY_ASLEEP ? ABUT_BODY_ASLEEP : 0U) | (own[i] & BODY_FAULT ? ABUT_BODY_SET_ASIDE : 0U);
+        written[i] =
+            (own[i] & BODY_ASLEEP ? ABUT_BODY_ASLEEP : 0U) | (own[i] & BODY_FAULT ? ABUT_BODY_SET_ASIDE : 0U);
     abut_write_integers(output, block, written);
 }
 
@@ -81,7 +83,8 @@ static void find_turn(const abut_solver *solver, size_t row, float turn[4])
     turn[3] = dot(from, to) + from[3] * to[3];
 }
 
-static void write_deltas(const abut_solver *solver, const abut_body_results *results, uint32_t first_row, span block)
+static void write_deltas(const abut_solver *solver, const abut_body_results *results, uint32_t first_row,
+                         span block)
 {
     const bodies *bodies = &solver->bodies;
     const uint32_t axes = solver->dimension->axes;
@@ -93,24 +96,25 @@ static void write_deltas(const abut_solver *solver, const abut_body_results *res
         if (is_paused(solver) || !is_advanced(bodies->flags.items[row]))
             continue;
         for (uint32_t axis = 0; axis < axes; axis++)
-            shift[i][axis] = bodies->next_position.items[row * axes + axis] - bodies->now->position.items[row * axes + axis];
+            shift[i][axis] = bodies->next_position.items[row * axes + axis] -
+                             bodies->now->position.items[row * axes + axis];
         find_turn(solver, row, turn[i]);
     }
     abut_write_doubles(&results->shift, (span){block.first, block.count, axes, 3}, shift[0]);
     abut_write_rotations(solver->dimension, &results->turn, packed(block.first, block.count, 4), turn[0]);
 }
 
-static abut_status read_bodies(const abut_solver *solver, uint32_t first_row, const abut_body_results *given, uint32_t count)
+static abut_status read_bodies(const abut_solver *solver, uint32_t first_row, const abut_body_results *given,
+                               uint32_t count)
 {
-    static const column_rule rules[] = {
-        RULE(abut_body_results, position, COLUMN_VECTOR, OUTPUT),
-        RULE(abut_body_results, rotation, COLUMN_ROTATION, OUTPUT),
-        RULE(abut_body_results, velocity, COLUMN_VECTOR, OUTPUT),
-        RULE(abut_body_results, spin, COLUMN_AXIAL, OUTPUT),
-        RULE(abut_body_results, shift, COLUMN_VECTOR, OUTPUT),
-        RULE(abut_body_results, turn, COLUMN_ROTATION, OUTPUT),
-        RULE(abut_body_results, flags, COLUMN_INTEGER, OUTPUT),
-        {0}};
+    static const column_rule rules[] = {RULE(abut_body_results, position, COLUMN_VECTOR, OUTPUT),
+                                        RULE(abut_body_results, rotation, COLUMN_ROTATION, OUTPUT),
+                                        RULE(abut_body_results, velocity, COLUMN_VECTOR, OUTPUT),
+                                        RULE(abut_body_results, spin, COLUMN_AXIAL, OUTPUT),
+                                        RULE(abut_body_results, shift, COLUMN_VECTOR, OUTPUT),
+                                        RULE(abut_body_results, turn, COLUMN_ROTATION, OUTPUT),
+                                        RULE(abut_body_results, flags, COLUMN_INTEGER, OUTPUT),
+                                        {0}};
     static const descriptor_type type = {"abut_body_results", sizeof(abut_body_results), rules};
     const bodies *bodies = &solver->bodies;
     abut_body_results results;
@@ -123,8 +127,10 @@ static abut_status read_bodies(const abut_solver *solver, uint32_t first_row, co
     const dimension *dimension = solver->dimension;
     const uint32_t axes = dimension->axes, floats = dimension->motion_floats;
     const float *speed = bodies->next_speed.items + (size_t)first_row * floats;
-    abut_write_doubles(&results.position, packed(0, count, axes), bodies->next_position.items + (size_t)first_row * axes);
-    abut_write_rotations(dimension, &results.rotation, packed(0, count, 4), bodies->next_rotation.items + (size_t)first_row * 4);
+    abut_write_doubles(&results.position, packed(0, count, axes),
+                       bodies->next_position.items + (size_t)first_row * axes);
+    abut_write_rotations(dimension, &results.rotation, packed(0, count, 4),
+                         bodies->next_rotation.items + (size_t)first_row * 4);
     abut_write_floats(&results.velocity, (span){0, count, axes, floats}, speed);
     abut_write_floats(&results.spin, (span){0, count, dimension->turn_axes, floats}, speed + floats / 2);
     for (uint32_t first = 0; first < count; first += BLOCK) {
@@ -137,7 +143,8 @@ static abut_status read_bodies(const abut_solver *solver, uint32_t first_row, co
     return ABUT_OK;
 }
 
-abut_status abut_read_bodies(const abut_solver *solver, uint32_t first_row, const abut_body_results *results, uint32_t count)
+abut_status abut_read_bodies(const abut_solver *solver, uint32_t first_row, const abut_body_results *results,
+                             uint32_t count)
 {
     RETURN_IN_PLAIN_MODE(solver, read_bodies(solver, first_row, results, count));
 }

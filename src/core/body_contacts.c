@@ -28,7 +28,8 @@ abut_status abut_list_body_contacts(abut_solver *solver)
 }
 
 // The other side's velocity at the middle of the manifold, as friction sees it.
-static void find_other_velocity(const abut_solver *solver, uint32_t slot, uint32_t other, const manifold_view *view, float velocity[3])
+static void find_other_velocity(const abut_solver *solver, uint32_t slot, uint32_t other,
+                                const manifold_view *view, float velocity[3])
 {
     const dimension *dimension = solver->dimension;
     const contact_head *head = &solver->contacts.head.items[slot];
@@ -47,7 +48,8 @@ static void find_other_velocity(const abut_solver *solver, uint32_t slot, uint32
     const contact_extras *extras = &solver->contacts.extras.items[slot];
     abut_rotate(dimension, solver->bodies.frame.items + at, other ? extras->belt_b : extras->belt_a, belt);
     for (uint32_t axis = 0; axis < 3; axis++)
-        velocity[axis] += belt[axis] + (other ? -extras->surface_velocity[axis] : extras->surface_velocity[axis]);
+        velocity[axis] +=
+            belt[axis] + (other ? -extras->surface_velocity[axis] : extras->surface_velocity[axis]);
 }
 
 static abut_body_contact describe(const abut_solver *solver, uint32_t row, uint32_t slot)
@@ -81,7 +83,8 @@ static abut_status contacts_of(const abut_solver *solver, const char *call, uint
 {
     TRY(abut_check_stage(solver, call, STAGE_DONE, STAGE_DONE));
     if (!wants(solver, ABUT_REPORT_BODY_CONTACTS))
-        return abut_fail(solver, ABUT_BAD_ORDER, "%s needs a tick that asked for ABUT_REPORT_BODY_CONTACTS", call);
+        return abut_fail(solver, ABUT_BAD_ORDER, "%s needs a tick that asked for ABUT_REPORT_BODY_CONTACTS",
+                         call);
     TRY(abut_check_range(solver, "rows", row, 1, solver->bodies.now->count));
     const uint32_t *start = solver->events.first_of_row.items;
     *list = (slot_list){0};
@@ -90,12 +93,14 @@ static abut_status contacts_of(const abut_solver *solver, const char *call, uint
     return ABUT_OK;
 }
 
-static abut_status read_body_contacts(const abut_solver *solver, uint32_t row, abut_body_contact *out, uint32_t size, uint32_t capacity, uint32_t *count)
+static abut_status read_body_contacts(const abut_solver *solver, uint32_t row, abut_body_contact *out,
+                                      uint32_t size, uint32_t capacity, uint32_t *count)
 {
     slot_list list;
     TRY(contacts_of(solver, "abut_read_body_contacts", row, &list));
     if (!count || (capacity && !out))
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_read_body_contacts: %s is null", count ? "contacts" : "count");
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_read_body_contacts: %s is null",
+                         count ? "contacts" : "count");
     if (capacity)
         TRY(abut_check_size(solver, "abut_body_contact", size, sizeof *out));
     for (size_t i = 0; i < at_most(list.count, capacity); i++) {
@@ -106,12 +111,15 @@ static abut_status read_body_contacts(const abut_solver *solver, uint32_t row, a
     return ABUT_OK;
 }
 
-abut_status abut_read_body_contacts(const abut_solver *solver, uint32_t row, abut_body_contact *contacts, uint32_t size, uint32_t capacity, uint32_t *count)
+abut_status abut_read_body_contacts(const abut_solver *solver, uint32_t row, abut_body_contact *contacts,
+                                    uint32_t size, uint32_t capacity, uint32_t *count)
 {
     RETURN_IN_PLAIN_MODE(solver, read_body_contacts(solver, row, contacts, size, capacity, count));
 }
 
-static abut_status find_ground(const abut_solver *solver, uint32_t row, const float *up, float min_slope_cosine, abut_body_contact *ground, uint32_t size, uint32_t *standing)
+static abut_status find_ground(const abut_solver *solver, uint32_t row, const float *up,
+                               float min_slope_cosine, abut_body_contact *ground, uint32_t size,
+                               uint32_t *standing)
 {
     slot_list list;
     float unit_up[3] = {0};
@@ -122,14 +130,16 @@ static abut_status find_ground(const abut_solver *solver, uint32_t row, const fl
         TRY(abut_check_size(solver, "abut_body_contact", size, sizeof *ground));
     memcpy(unit_up, up, solver->dimension->axes * sizeof *up);
     if (!abut_normalise(unit_up, 3) || !in_range(min_slope_cosine, -1, 1))
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_find_ground: up must have length 1, and min_slope_cosine be -1 to 1");
+        return abut_fail(solver, ABUT_BAD_ARGUMENT,
+                         "abut_find_ground: up must have length 1, and min_slope_cosine be -1 to 1");
 
     abut_body_contact best = {0};
     *standing = 0;
     for (uint32_t i = 0; i < list.count; i++) {
         const abut_body_contact contact = describe(solver, row, list.slots[i]);
         const float level = dot(contact.normal, unit_up);
-        if (!contact.sensor && level >= min_slope_cosine && (!*standing || level > dot(best.normal, unit_up))) {
+        if (!contact.sensor && level >= min_slope_cosine &&
+            (!*standing || level > dot(best.normal, unit_up))) {
             best = contact;
             *standing = 1;
         }
@@ -139,7 +149,8 @@ static abut_status find_ground(const abut_solver *solver, uint32_t row, const fl
     return ABUT_OK;
 }
 
-abut_status abut_find_ground(const abut_solver *solver, uint32_t row, const float *up, float min_slope_cosine, abut_body_contact *ground, uint32_t size, uint32_t *standing)
+abut_status abut_find_ground(const abut_solver *solver, uint32_t row, const float *up, float min_slope_cosine,
+                             abut_body_contact *ground, uint32_t size, uint32_t *standing)
 {
     RETURN_IN_PLAIN_MODE(solver, find_ground(solver, row, up, min_slope_cosine, ground, size, standing));
 }

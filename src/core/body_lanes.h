@@ -10,14 +10,18 @@ INLINE wide load_number(const body_set *set, body_field field, size_t row)
 }
 
 // Of a field that has `components`, the four from `offset` on; any past its last are another body's.
-INLINE wide_quad load_quad(const body_set *set, body_field field, size_t row, size_t components, size_t offset)
+INLINE wide_quad load_quad(const body_set *set, body_field field, size_t row, size_t components,
+                           size_t offset)
 {
     if (!field_of(set, field))
         return (wide_quad){wide_zero(), wide_zero(), wide_zero(), wide_zero()};
     return wide_gather_run(field_of(set, field) + row * components + offset, components);
 }
 
-INLINE wide_mask wide_in_range(wide a, float low, float high) { return mask_and(wide_at_least(a, wide_splat(low)), wide_at_most(a, wide_splat(high))); }
+INLINE wide_mask wide_in_range(wide a, float low, float high)
+{
+    return mask_and(wide_at_least(a, wide_splat(low)), wide_at_most(a, wide_splat(high)));
+}
 
 typedef struct wide_checks {
     wide_word traits, fault;
@@ -29,17 +33,25 @@ typedef struct wide_checks {
 INLINE void require(wide_checks *checks, wide_mask sound, abut_fault_cause cause)
 {
     if (!mask_all(sound))
-        checks->fault = word_select(mask_but(word_lacks(checks->fault, BODY_FAULT), sound), word_splat((uint32_t)cause << BODY_FAULT_SHIFT), checks->fault);
+        checks->fault = word_select(mask_but(word_lacks(checks->fault, BODY_FAULT), sound),
+                                    word_splat((uint32_t)cause << BODY_FAULT_SHIFT), checks->fault);
 }
 
-INLINE void require_if_dynamic(wide_checks *checks, wide_mask sound, abut_fault_cause cause) { require(checks, mask_or(sound, mask_not(checks->dynamic)), cause); }
+INLINE void require_if_dynamic(wide_checks *checks, wide_mask sound, abut_fault_cause cause)
+{
+    require(checks, mask_or(sound, mask_not(checks->dynamic)), cause);
+}
 
-INLINE wide_mask is_type(wide_word traits, uint32_t type) { return word_equal(word_and(traits, word_splat(BODY_TYPE)), word_splat(type)); }
+INLINE wide_mask is_type(wide_word traits, uint32_t type)
+{
+    return word_equal(word_and(traits, word_splat(BODY_TYPE)), word_splat(type));
+}
 
 // Lanes that may move along this ABUT_LOCK_ axis. Locks hold only dynamic bodies.
 INLINE wide_mask is_free(const wide_checks *checks, uint32_t lock)
 {
-    return mask_but(mask_or(word_lacks(checks->traits, lock << BODY_LOCK_SHIFT), mask_not(checks->dynamic)), checks->fixed);
+    return mask_but(mask_or(word_lacks(checks->traits, lock << BODY_LOCK_SHIFT), mask_not(checks->dynamic)),
+                    checks->fixed);
 }
 
 INLINE wide_checks begin_checks(const body_set *set, size_t row)
@@ -51,16 +63,23 @@ INLINE wide_checks begin_checks(const body_set *set, size_t row)
     require(&checks, mask_not(is_type(checks.traits, BODY_TYPE)), ABUT_FAULT_TYPE);
 
     const wide mass = load_number(set, FIELD_MASS, row);
-    checks.inverse_mass = wide_select(word_lacks(checks.traits, BODY_INVERSE_MASS), wide_div(wide_splat(1), mass), mass);
+    checks.inverse_mass =
+        wide_select(word_lacks(checks.traits, BODY_INVERSE_MASS), wide_div(wide_splat(1), mass), mass);
     checks.gravity_scale = load_number(set, FIELD_GRAVITY_SCALE, row);
-    const wide_mask damping = mask_and(wide_in_range(load_number(set, FIELD_LINEAR_DAMPING, row), 0, MAX_DAMPING), wide_in_range(load_number(set, FIELD_ANGULAR_DAMPING, row), 0, MAX_DAMPING));
-    require_if_dynamic(&checks, wide_in_range(checks.inverse_mass, 0.999f / MAX_MASS, 1.001f / MIN_MASS), ABUT_FAULT_MASS);
+    const wide_mask damping =
+        mask_and(wide_in_range(load_number(set, FIELD_LINEAR_DAMPING, row), 0, MAX_DAMPING),
+                 wide_in_range(load_number(set, FIELD_ANGULAR_DAMPING, row), 0, MAX_DAMPING));
+    require_if_dynamic(&checks, wide_in_range(checks.inverse_mass, 0.999f / MAX_MASS, 1.001f / MIN_MASS),
+                       ABUT_FAULT_MASS);
     require_if_dynamic(&checks, wide_within(checks.gravity_scale, MAX_SCALE), ABUT_FAULT_GRAVITY_SCALE);
     require_if_dynamic(&checks, damping, ABUT_FAULT_DAMPING);
     return checks;
 }
 
-INLINE wide_mask is_unit_square(wide square) { return wide_within(wide_sub(square, wide_splat(1)), UNIT_SQUARE_ERROR); }
+INLINE wide_mask is_unit_square(wide square)
+{
+    return wide_within(wide_sub(square, wide_splat(1)), UNIT_SQUARE_ERROR);
+}
 
 INLINE wide_mask is_in_proportion(const wide_checks *checks, wide inverse_inertia, float unit)
 {
@@ -80,15 +99,18 @@ INLINE wide_mask end_checks(wide_checks *checks)
 
 INLINE wide_word make_verdict(const wide_checks *checks, wide_mask moved, wide_mask travels, wide_mask turns)
 {
-    const wide_word kinematic = word_or(word_flag(mask_or(travels, turns), BODY_MOVING), word_flag(turns, BODY_TURNING));
+    const wide_word kinematic =
+        word_or(word_flag(mask_or(travels, turns), BODY_MOVING), word_flag(turns, BODY_TURNING));
     const wide_word traits = word_or(word_and(checks->traits, word_splat(BODY_TRAITS)), checks->fault);
-    return word_or(word_or(traits, word_flag(moved, BODY_MOVED)), word_select(checks->dynamic, word_splat(0), kinematic));
+    return word_or(word_or(traits, word_flag(moved, BODY_MOVED)),
+                   word_select(checks->dynamic, word_splat(0), kinematic));
 }
 
 // Keeps a result within the range that the next tick accepts. Tiny values, and NaN, become 0.
 INLINE wide tame(wide a, float tiny, float most)
 {
-    return wide_keep(wide_greater(wide_abs(a), wide_splat(tiny)), wide_clamp(a, wide_splat(-most), wide_splat(most)));
+    return wide_keep(wide_greater(wide_abs(a), wide_splat(tiny)),
+                     wide_clamp(a, wide_splat(-most), wide_splat(most)));
 }
 
 // The rows of a bundle of places; lanes past the last repeat the first.
@@ -101,7 +123,8 @@ INLINE void load_rows(const uint32_t *rows, uint32_t count, uint32_t row[LANES])
             row[lane] = rows[lane < count ? lane : 0];
 }
 
-INLINE void move_origins(bodies *bodies, const uint32_t row[LANES], uint32_t count, const wide *shift, size_t axes)
+INLINE void move_origins(bodies *bodies, const uint32_t row[LANES], uint32_t count, const wide *shift,
+                         size_t axes)
 {
     const double *from = bodies->now->position.items;
     double *to = bodies->next_position.items;

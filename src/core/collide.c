@@ -59,9 +59,11 @@ static void fill_lanes(const abut_solver *solver, queue *queue, pair_lanes *lane
         if (head->state & CONTACT_GIVEN)
             put_given(lanes, queue->slot[i], head->row, given_of(solver, head));
         else
-            put_shapes(lanes, queue->slot[i], head->row, shape_of(solver, head, flipped), shape_of(solver, head, 1 - flipped));
+            put_shapes(lanes, queue->slot[i], head->row, shape_of(solver, head, flipped),
+                       shape_of(solver, head, 1 - flipped));
     }
-    abut_close_lanes(lanes, solver->kernels->lanes, solver->bodies.now->position.items, solver->dimension->axes);
+    abut_close_lanes(lanes, solver->kernels->lanes, solver->bodies.now->position.items,
+                     solver->dimension->axes);
     queue->count = 0;
 }
 
@@ -85,7 +87,8 @@ static void clip(collider *collider, uint32_t kind)
     pair_lanes lanes;
     fill_lanes(collider->solver, &collider->clips[kind], &lanes);
     collider->worker->tally.clipped += lanes.count;
-    for (uint32_t left = collider->solver->kernels->collide(collider->solver, collider->worker, &lanes); left; left &= left - 1)
+    for (uint32_t left = collider->solver->kernels->collide(collider->solver, collider->worker, &lanes); left;
+         left &= left - 1)
         if (push(collider, &collider->sweeps[kind], lanes.slot[lowest_bit(left)]))
             sweep(collider, kind);
 }
@@ -107,7 +110,8 @@ static void collide_blocks(const void *context, worker *worker, uint32_t begin, 
     start(&collider, solver, worker);
     for (uint32_t first = begin * BLOCK; first < end * BLOCK; first += BLOCK) {
         uint32_t due[BLOCK];
-        const uint32_t count = solver->kernels->refresh(solver, worker, first, at_most(solver->contacts.count - first, BLOCK), due);
+        const uint32_t count = solver->kernels->refresh(solver, worker, first,
+                                                        at_most(solver->contacts.count - first, BLOCK), due);
         for (uint32_t i = 0; i < count; i++) {
             const uint32_t kind = kind_of(solver, due[i]);
             if (push(&collider, &collider.clips[kind], due[i]))
@@ -134,7 +138,8 @@ void abut_collide_contacts(abut_solver *solver)
 {
     rescale_impulses(solver);
     if (solver->bodies.stirred)
-        abut_share(solver, collide_blocks, &solver, (solver->contacts.count + BLOCK - 1) / BLOCK, BLOCKS_A_TASK);
+        abut_share(solver, collide_blocks, &solver, (solver->contacts.count + BLOCK - 1) / BLOCK,
+                   BLOCKS_A_TASK);
 }
 
 void abut_sweep_contacts(abut_solver *solver, const uint32_t *slots, uint32_t count)

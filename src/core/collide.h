@@ -41,7 +41,8 @@ static inline uint32_t put_rows(pair_lanes *lanes, uint32_t slot, const uint32_t
     return lane;
 }
 
-static inline void put_shapes(pair_lanes *lanes, uint32_t slot, const uint32_t row[2], const shape *a, const shape *b)
+static inline void put_shapes(pair_lanes *lanes, uint32_t slot, const uint32_t row[2], const shape *a,
+                              const shape *b)
 {
     const bool swapped = a->kind < b->kind;
     const uint32_t lane = put_rows(lanes, slot, row, swapped);
@@ -50,7 +51,8 @@ static inline void put_shapes(pair_lanes *lanes, uint32_t slot, const uint32_t r
     lanes->given[lane] = NULL;
 }
 
-static inline void put_given(pair_lanes *lanes, uint32_t slot, const uint32_t row[2], const given_manifold *given)
+static inline void put_given(pair_lanes *lanes, uint32_t slot, const uint32_t row[2],
+                             const given_manifold *given)
 {
     const uint32_t lane = put_rows(lanes, slot, row, given->swapped);
     lanes->shape[0][lane] = lanes->shape[1][lane] = NULL;

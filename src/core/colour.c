@@ -7,7 +7,10 @@ enum {
 };
 
 static uint32_t colour_of(uint32_t state) { return ((state & CONTACT_COLOUR) >> CONTACT_COLOUR_SHIFT) - 1; }
-static bool may_bounce(uint32_t state) { return state & CONTACT_BOUNCY && state & (CONTACT_IMPACT | CONTACT_SPECIAL); }
+static bool may_bounce(uint32_t state)
+{
+    return state & CONTACT_BOUNCY && state & (CONTACT_IMPACT | CONTACT_SPECIAL);
+}
 
 // Lists the solid contacts in `entries`, and takes the colours and warm starts of the others away.
 static uint32_t list_solid(abut_solver *solver)
@@ -21,9 +24,11 @@ static uint32_t list_solid(abut_solver *solver)
         entries[count].slot = slot;
         count += is_solid(state);
         if (state & (is_solid(state) ? CONTACT_BRACED : CONTACT_BRACED | CONTACT_COLOUR)) {
-            heads[slot].state = state & ~(uint32_t)(is_solid(state) ? CONTACT_BRACED : CONTACT_BRACED | CONTACT_COLOUR);
+            heads[slot].state =
+                state & ~(uint32_t)(is_solid(state) ? CONTACT_BRACED : CONTACT_BRACED | CONTACT_COLOUR);
             if (!is_solid(state))
-                memset(record_of(solver, slot) + solver->dimension->impulses_at, 0, solver->dimension->impulse_floats * sizeof(float));
+                memset(record_of(solver, slot) + solver->dimension->impulses_at, 0,
+                       solver->dimension->impulse_floats * sizeof(float));
         }
     }
     return count;
@@ -48,8 +53,11 @@ static census classify(abut_solver *solver)
         const uint32_t a = flags[head.row[0]], b = flags[head.row[1]], colour = colour_of(head.state);
         if (!(is_awake(a) | is_awake(b)))
             continue;
-        const bool rare = (head.state & (CONTACT_IMPACT | CONTACT_SPECIAL)) | ((a | b) & (BODY_LINEAR_LOCKS | BODY_TURNING));
-        const uint32_t contact_class = rare ? CLASS_RARE : head.state & CONTACT_MULTI ? CLASS_PATCH : CLASS_POINT;
+        const bool rare = (head.state & (CONTACT_IMPACT | CONTACT_SPECIAL)) |
+                          ((a | b) & (BODY_LINEAR_LOCKS | BODY_TURNING));
+        const uint32_t contact_class = rare                         ? CLASS_RARE
+                                       : head.state & CONTACT_MULTI ? CLASS_PATCH
+                                                                    : CLASS_POINT;
         const uint32_t bit = colour < COLOUR_COUNT ? 1U << colour : 0;
         colours[head.row[0]] |= bit;
         colours[head.row[1]] |= bit;
@@ -57,7 +65,8 @@ static census classify(abut_solver *solver)
         overflow += colour == COLOUR_COUNT;
         census.fresh += colour == NONE;
         census.bouncers += may_bounce(head.state);
-        entries[count++] = (entry){slot, contact_class + CLASS_COUNT * (colour == NONE ? ABUT_NO_COLOUR : colour)};
+        entries[count++] =
+            (entry){slot, contact_class + CLASS_COUNT * (colour == NONE ? ABUT_NO_COLOUR : colour)};
     }
     schedule->entry_count = count;
     schedule->overflow_count = overflow;
@@ -65,7 +74,10 @@ static census classify(abut_solver *solver)
     return census;
 }
 
-static contact_key entry_key(const abut_solver *solver, uint32_t index) { return abut_contact_key(solver, solver->schedule.entries.items[index].slot); }
+static contact_key entry_key(const abut_solver *solver, uint32_t index)
+{
+    return abut_contact_key(solver, solver->schedule.entries.items[index].slot);
+}
 
 static abut_status colour_fresh(abut_solver *solver, uint32_t fresh)
 {
@@ -81,9 +93,12 @@ static abut_status colour_fresh(abut_solver *solver, uint32_t fresh)
     for (uint32_t i = 0; i < fresh; i++) {
         entry *entry = &schedule->entries.items[order[i]];
         contact_head *head = &solver->contacts.head.items[entry->slot];
-        const bool dynamic_a = is_dynamic(solver->bodies.flags.items[head->row[0]]), dynamic_b = is_dynamic(solver->bodies.flags.items[head->row[1]]);
-        const uint32_t taken = (dynamic_a ? colours[head->row[0]] : 0) | (dynamic_b ? colours[head->row[1]] : 0);
-        const uint32_t open = ~taken & (dynamic_a && dynamic_b ? (uint32_t)DYNAMIC_MASK : ~(uint32_t)DYNAMIC_MASK);
+        const bool dynamic_a = is_dynamic(solver->bodies.flags.items[head->row[0]]),
+                   dynamic_b = is_dynamic(solver->bodies.flags.items[head->row[1]]);
+        const uint32_t taken =
+            (dynamic_a ? colours[head->row[0]] : 0) | (dynamic_b ? colours[head->row[1]] : 0);
+        const uint32_t open =
+            ~taken & (dynamic_a && dynamic_b ? (uint32_t)DYNAMIC_MASK : ~(uint32_t)DYNAMIC_MASK);
         const uint32_t colour = open ? lowest_bit(open) : COLOUR_COUNT, bit = open & (0 - open);
         colours[head->row[0]] |= bit;
         colours[head->row[1]] |= bit;

@@ -96,13 +96,18 @@ static inline void set_state(contacts *contacts, uint32_t slot, uint32_t state)
     contacts->head.items[slot].state = state;
 }
 
-static inline bool is_contact(const contacts *contacts, uint32_t slot, const uint32_t row[2], const uint32_t part[2])
+static inline bool is_contact(const contacts *contacts, uint32_t slot, const uint32_t row[2],
+                              const uint32_t part[2])
 {
     const uint32_t *own_row = contacts->head.items[slot].row, *own_part = contacts->link.items[slot].part;
-    return !((own_row[0] ^ row[0]) | (own_row[1] ^ row[1]) | (own_part[0] ^ part[0]) | (own_part[1] ^ part[1]));
+    return !((own_row[0] ^ row[0]) | (own_row[1] ^ row[1]) | (own_part[0] ^ part[0]) |
+             (own_part[1] ^ part[1]));
 }
 
-static inline contact_extras plain_extras(void) { return (contact_extras){.mass_scale_a = 1, .mass_scale_b = 1}; }
+static inline contact_extras plain_extras(void)
+{
+    return (contact_extras){.mass_scale_a = 1, .mass_scale_b = 1};
+}
 
 // Which of the optional arrays to have, besides those that exist.
 enum {

@@ -1,7 +1,10 @@
 // Counters, and the clock behind the stage times.
 #include "reports.h"
 
-double abut_clock(const abut_solver *solver) { return wants(solver, ABUT_REPORT_TIMES) ? abut_cpu_seconds() : 0; }
+double abut_clock(const abut_solver *solver)
+{
+    return wants(solver, ABUT_REPORT_TIMES) ? abut_cpu_seconds() : 0;
+}
 
 double abut_lap(const abut_solver *solver, double start, double *seconds)
 {
@@ -34,7 +37,8 @@ static void count_work(const abut_solver *solver, abut_counters *counters)
 
     // Workers overlap, so their times only say how the wall time divides.
     const double *worked = seen.seconds, *wall = solver->seconds;
-    const double total = worked[TIMER_PREPARE] + worked[TIMER_SOLVE] + worked[TIMER_STORE] + worked[TIMER_INTEGRATE];
+    const double total =
+        worked[TIMER_PREPARE] + worked[TIMER_SOLVE] + worked[TIMER_STORE] + worked[TIMER_INTEGRATE];
     const double scale = total > 0 ? wall[TIMER_SOLVE] / total : 0;
     counters->input_ms = milliseconds(wall[TIMER_INPUT]);
     counters->table_ms = milliseconds(wall[TIMER_TABLE]);
@@ -51,7 +55,11 @@ abut_status abut_read_counters(const abut_solver *solver, abut_counters *out)
     if (!solver || !out)
         return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_read_counters: counters is null");
     TRY(abut_check_size(solver, "abut_counters", out->size, sizeof *out));
-    abut_counters counters = {.size = out->size, .backend = solver->options.backend, .lanes = solver->kernels->lanes, .bytes = solver->bytes, .peak_bytes = solver->peak_bytes};
+    abut_counters counters = {.size = out->size,
+                              .backend = solver->options.backend,
+                              .lanes = solver->kernels->lanes,
+                              .bytes = solver->bytes,
+                              .peak_bytes = solver->peak_bytes};
     if (solver->stage != STAGE_IDLE) {
         counters.bodies = solver->bodies.now->count;
         counters.pairs = solver->pairs.count;

@@ -34,12 +34,15 @@ static abut_status read_edits(const abut_solver *solver, const abut_edits *from,
             wrong = "friction, restitution, threshold or rolling resistance";
         else if (!all_within(edits[i].surface_velocity, 3, MAX_SPEED * solver->options.length_unit))
             wrong = "surface velocity";
-        else if (!in_range(edits[i].mass_scale[0], 0, MAX_SCALE) || !in_range(edits[i].mass_scale[1], 0, MAX_SCALE))
+        else if (!in_range(edits[i].mass_scale[0], 0, MAX_SCALE) ||
+                 !in_range(edits[i].mass_scale[1], 0, MAX_SCALE))
             wrong = "mass scale";
         else if (edits[i].flags > (ABUT_EDIT_OFF | ABUT_EDIT_SENSOR))
             wrong = "flags";
         if (wrong)
-            return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_edits, element %u: its %s is not finite, or out of range", span.first + i, wrong);
+            return abut_fail(solver, ABUT_BAD_ARGUMENT,
+                             "abut_edits, element %u: its %s is not finite, or out of range", span.first + i,
+                             wrong);
     }
     return ABUT_OK;
 }
@@ -59,7 +62,8 @@ static void edit_material(const abut_edits *given, const material *from, materia
 static void edit_extras(const abut_edits *given, const edit *edit, bool flipped, contact_extras *extras)
 {
     for (uint32_t axis = 0; given->surface_velocity.data && axis < 3; axis++)
-        extras->surface_velocity[axis] = (flipped ? -edit->surface_velocity[axis] : edit->surface_velocity[axis]) + 0.0f;
+        extras->surface_velocity[axis] =
+            (flipped ? -edit->surface_velocity[axis] : edit->surface_velocity[axis]) + 0.0f;
     if (given->mass_scale_a.data)
         *(flipped ? &extras->mass_scale_b : &extras->mass_scale_a) = edit->mass_scale[0];
     if (given->mass_scale_b.data)
@@ -76,14 +80,17 @@ static void apply(abut_solver *solver, const abut_edits *given, const edit *edit
     edit_material(given, &edit->material, material);
     edit_extras(given, edit, old & CONTACT_FLIPPED, &extras);
 
-    uint32_t state = (old & ~(uint32_t)(CONTACT_BOUNCY | CONTACT_SPECIAL)) | CONTACT_RESTATED | abut_material_state(solver, material);
+    uint32_t state = (old & ~(uint32_t)(CONTACT_BOUNCY | CONTACT_SPECIAL)) | CONTACT_RESTATED |
+                     abut_material_state(solver, material);
     if (!same_bytes(&extras, &plain, sizeof plain))
         state |= CONTACT_SPECIAL;
     if (state & CONTACT_SPECIAL)
         contacts->extras.items[slot] = extras;
-    if ((state & (CONTACT_BOUNCY | CONTACT_POINTS | CONTACT_RECYCLED)) == (CONTACT_BOUNCY | CONTACT_POINTS) && record_of(solver, slot)[solver->dimension->closing_at] > solver->step.impact_speed)
+    if ((state & (CONTACT_BOUNCY | CONTACT_POINTS | CONTACT_RECYCLED)) == (CONTACT_BOUNCY | CONTACT_POINTS) &&
+        record_of(solver, slot)[solver->dimension->closing_at] > solver->step.impact_speed)
         state |= CONTACT_IMPACT;
-    state |= (edit->flags & ABUT_EDIT_OFF ? CONTACT_OFF : 0U) | (edit->flags & ABUT_EDIT_SENSOR ? CONTACT_SENSOR : 0U);
+    state |= (edit->flags & ABUT_EDIT_OFF ? CONTACT_OFF : 0U) |
+             (edit->flags & ABUT_EDIT_SENSOR ? CONTACT_SENSOR : 0U);
     contacts->has_sensors |= (state & CONTACT_SENSOR) != 0;
     set_state(contacts, slot, state);
 }
@@ -112,8 +119,11 @@ static abut_status edit_contacts(abut_solver *solver, uint32_t first, const abut
         TRY(read_edits(solver, &edits, packed(done, at_most(count - done, REPORT_BLOCK), 1), &values));
     if (count == 0 || is_paused(solver))
         return ABUT_OK;
-    const bool only_flags = !(edits.restitution.data || edits.restitution_threshold.data || edits.rolling_resistance.data || edits.surface_velocity.data || edits.mass_scale_a.data || edits.mass_scale_b.data);
-    TRY(abut_reserve_contacts(solver, 1, (only_flags ? 0U : WITH_EXTRAS) | (edits.word.data ? WITH_WORDS : 0U)));
+    const bool only_flags =
+        !(edits.restitution.data || edits.restitution_threshold.data || edits.rolling_resistance.data ||
+          edits.surface_velocity.data || edits.mass_scale_a.data || edits.mass_scale_b.data);
+    TRY(abut_reserve_contacts(solver, 1,
+                              (only_flags ? 0U : WITH_EXTRAS) | (edits.word.data ? WITH_WORDS : 0U)));
 
     for (uint32_t done = 0; done < count; done += at_most(count - done, REPORT_BLOCK)) {
         const span span = packed(done, at_most(count - done, REPORT_BLOCK), 1);

@@ -3,14 +3,18 @@
 
 abut_status abut_reserve_events(abut_solver *solver, uint32_t more)
 {
-    return wants(solver, ABUT_REPORT_EVENTS | ABUT_REPORT_HITS) ? RESERVE(solver, solver->events.list, (uint64_t)solver->events.count + more) : ABUT_OK;
+    return wants(solver, ABUT_REPORT_EVENTS | ABUT_REPORT_HITS)
+               ? RESERVE(solver, solver->events.list, (uint64_t)solver->events.count + more)
+               : ABUT_OK;
 }
 
 void abut_add_event(abut_solver *solver, uint32_t slot, abut_event_kind kind, uint32_t report, float speed)
 {
     const uint32_t state = solver->contacts.head.items[slot].state, a = (state & CONTACT_FLIPPED) != 0;
     const contact_key key = abut_contact_key(solver, slot);
-    solver->events.list.items[solver->events.count++] = (abut_event){key.id[a], key.id[1 - a], key.part[a], key.part[1 - a], kind, (state & CONTACT_SENSOR) != 0, report, speed};
+    solver->events.list.items[solver->events.count++] = (abut_event){
+        key.id[a], key.id[1 - a], key.part[a], key.part[1 - a], kind, (state & CONTACT_SENSOR) != 0,
+        report,    speed};
 }
 
 // The store pass has judged the contacts that it solved. This judges the rest, and lists all that toggled.
@@ -20,9 +24,11 @@ static uint32_t list_toggled(abut_solver *solver, uint32_t *slots)
     uint32_t count = 0;
     for (uint32_t slot = 1, end = solver->contacts.count; slot < end; slot++) {
         uint32_t state = heads[slot].state;
-        if (!(state & (is_solid(state) ? CONTACT_TOGGLED : CONTACT_TOGGLED | CONTACT_TOUCHING | CONTACT_SENSOR)))
+        if (!(state &
+              (is_solid(state) ? CONTACT_TOGGLED : CONTACT_TOGGLED | CONTACT_TOUCHING | CONTACT_SENSOR)))
             continue;
-        const bool overlaps = (state & (CONTACT_SENSOR | CONTACT_OFF)) == CONTACT_SENSOR && abut_least_separation(solver, slot) < 0;
+        const bool overlaps = (state & (CONTACT_SENSOR | CONTACT_OFF)) == CONTACT_SENSOR &&
+                              abut_least_separation(solver, slot) < 0;
         if (!is_solid(state) && overlaps != ((state & CONTACT_TOUCHING) != 0))
             heads[slot].state = state ^= CONTACT_TOUCHING | CONTACT_TOGGLED;
         slots[count] = slot;
@@ -36,7 +42,9 @@ static float hit_speed(const abut_solver *solver, uint32_t slot)
 {
     const contact_head *head = &solver->contacts.head.items[slot];
     const float least = solver->tick.hit_speed;
-    const bool slow = head->state & CONTACT_RECYCLED ? least >= solver->step.impact_speed : record_of(solver, slot)[solver->dimension->closing_at] < least / 2;
+    const bool slow = head->state & CONTACT_RECYCLED
+                          ? least >= solver->step.impact_speed
+                          : record_of(solver, slot)[solver->dimension->closing_at] < least / 2;
     if (slow || abut_contact_is_asleep(solver, slot))
         return 0;
     manifold_view view;
@@ -77,7 +85,9 @@ abut_status abut_make_events(abut_solver *solver)
     const uint32_t candidates = wants(solver, ABUT_REPORT_HITS) ? solver->schedule.entry_count : 0;
     TRY(RESERVE(solver, solver->scratch[0], (uint64_t)contacts->live + candidates + 1));
     uint32_t *slots = solver->scratch[0].items, hits = 0;
-    const uint32_t toggled = contacts->touches_due || (contacts->has_sensors && solver->bodies.stirred) ? list_toggled(solver, slots) : 0;
+    const uint32_t toggled = contacts->touches_due || (contacts->has_sensors && solver->bodies.stirred)
+                                 ? list_toggled(solver, slots)
+                                 : 0;
     for (uint32_t i = 0; i < candidates; i++) {
         slots[toggled + hits] = solver->schedule.entries.items[i].slot;
         hits += hit_speed(solver, slots[toggled + hits]) > 0;
@@ -94,7 +104,8 @@ abut_status abut_make_events(abut_solver *solver)
         if (i >= toggled)
             abut_add_event(solver, slots[i], ABUT_HIT, head->pair, hit_speed(solver, slots[i]));
         else if (wants(solver, ABUT_REPORT_EVENTS))
-            abut_add_event(solver, slots[i], head->state & CONTACT_TOUCHING ? ABUT_BEGIN : ABUT_END, head->pair, 0);
+            abut_add_event(solver, slots[i], head->state & CONTACT_TOUCHING ? ABUT_BEGIN : ABUT_END,
+                           head->pair, 0);
     }
     contacts->touches_due = false;
     sort_events(solver);
@@ -102,7 +113,8 @@ abut_status abut_make_events(abut_solver *solver)
     return ABUT_OK;
 }
 
-abut_status abut_read_events(const abut_solver *solver, uint32_t first, abut_event *out, uint32_t size, uint32_t count)
+abut_status abut_read_events(const abut_solver *solver, uint32_t first, abut_event *out, uint32_t size,
+                             uint32_t count)
 {
     TRY(abut_check_stage(solver, "abut_read_events", STAGE_DONE, STAGE_DONE));
     const events *events = &solver->events;
@@ -111,6 +123,7 @@ abut_status abut_read_events(const abut_solver *solver, uint32_t first, abut_eve
     if (count && !out)
         return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_read_events: events is null");
     for (size_t i = 0; i < count; i++)
-        abut_give_struct((uint8_t *)out + i * size, size, &events->list.items[events->order.items[first + i]], sizeof *out);
+        abut_give_struct((uint8_t *)out + i * size, size, &events->list.items[events->order.items[first + i]],
+                         sizeof *out);
     return ABUT_OK;
 }

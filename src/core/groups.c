@@ -2,8 +2,8 @@
 #include "state.h"
 
 enum {
-    GROUP_BYTES = 320 << 10,  // of bundles
-    LARGE_GROUPS = 3,         // a group of this many times that is shared between workers instead
+    GROUP_BYTES = 320 << 10,     // of bundles
+    LARGE_GROUPS = 3,            // a group of this many times that is shared between workers instead
     SCHEDULES_BETWEEN_TRIES = 32 // after one island turned out to be most of the world
 };
 
@@ -46,9 +46,11 @@ static uint32_t assign_groups(abut_solver *solver, const uint32_t *rows, uint32_
 static abut_status lay_out_groups(abut_solver *solver, uint32_t row_count)
 {
     schedule *schedule = &solver->schedule;
-    const uint32_t groups = assign_groups(solver, solver->scratch[0].items, row_count), entry_count = schedule->entry_count;
+    const uint32_t groups = assign_groups(solver, solver->scratch[0].items, row_count),
+                   entry_count = schedule->entry_count;
     if (groups == 1)
-        return abut_lay_out_group(solver, solver->scratch[0].items, row_count, schedule->entries.items, entry_count);
+        return abut_lay_out_group(solver, solver->scratch[0].items, row_count, schedule->entries.items,
+                                  entry_count);
 
     TRY(RESERVE(solver, solver->scratch[0], 2 * ((uint64_t)row_count + entry_count + groups + 1)));
     const uint32_t *rows = solver->scratch[0].items, *group_of = schedule->place.items;
@@ -67,10 +69,13 @@ static abut_status lay_out_groups(abut_solver *solver, uint32_t row_count)
     for (uint32_t i = 0; i < row_count; i++)
         sorted_rows[row_end[group_of[rows[i]]]++] = rows[i];
     for (uint32_t i = 0; i < entry_count; i++)
-        sorted_entries[entry_end[group_of[awake_row(solver, &schedule->entries.items[i])]]++] = schedule->entries.items[i];
+        sorted_entries[entry_end[group_of[awake_row(solver, &schedule->entries.items[i])]]++] =
+            schedule->entries.items[i];
 
-    for (uint32_t group = 0, row = 0, first = 0; group < groups; row = row_end[group], first = entry_end[group], group++)
-        TRY(abut_lay_out_group(solver, sorted_rows + row, row_end[group] - row, sorted_entries + first, entry_end[group] - first));
+    for (uint32_t group = 0, row = 0, first = 0; group < groups;
+         row = row_end[group], first = entry_end[group], group++)
+        TRY(abut_lay_out_group(solver, sorted_rows + row, row_end[group] - row, sorted_entries + first,
+                               entry_end[group] - first));
     return ABUT_OK;
 }
 
@@ -89,11 +94,14 @@ static abut_status rebuild(abut_solver *solver, bool whole)
     schedule->group_count = schedule->phase_count = schedule->batch_count = schedule->hub_count = 0;
     schedule->place_count = schedule->lane_count = 0;
 
-    const bool grouped = !whole && schedule->grouping_pause == 0 && schedule->entry_count > 2 * group_entries(solver);
+    const bool grouped =
+        !whole && schedule->grouping_pause == 0 && schedule->entry_count > 2 * group_entries(solver);
     schedule->grouping_pause -= schedule->grouping_pause > 0;
     if (grouped || solver->tick.sleep)
         abut_find_islands(solver);
-    TRY(grouped ? lay_out_groups(solver, row_count) : abut_lay_out_group(solver, rows, row_count, schedule->entries.items, schedule->entry_count));
+    TRY(grouped
+            ? lay_out_groups(solver, row_count)
+            : abut_lay_out_group(solver, rows, row_count, schedule->entries.items, schedule->entry_count));
     for (uint32_t i = 0; i < schedule->group_count; i++) {
         group *group = &schedule->groups.items[i];
         group->large = schedule->group_count == 1 || group->lane_count > LARGE_GROUPS * group_entries(solver);
@@ -110,7 +118,8 @@ abut_status abut_make_schedule(abut_solver *solver, bool whole)
         contacts->touches_due = true;
     }
     contacts->changes = 0;
-    if (!schedule->valid || (whole && schedule->group_count > 1) || (!whole && schedule->whole) || solver->tick.sleep > schedule->has_islands) {
+    if (!schedule->valid || (whole && schedule->group_count > 1) || (!whole && schedule->whole) ||
+        solver->tick.sleep > schedule->has_islands) {
         schedule->valid = false;
         TRY(rebuild(solver, whole));
         schedule->valid = true;

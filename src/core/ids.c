@@ -19,7 +19,9 @@ abut_status abut_seal_bodies(abut_solver *solver)
 {
     bodies *bodies = &solver->bodies;
     const body_set *now = bodies->now, *last = bodies->last;
-    bodies->same_rows = now->count == last->count && (now->count == 0 || !memcmp(now->id.items, last->id.items, now->count * sizeof(uint64_t)));
+    bodies->same_rows =
+        now->count == last->count &&
+        (now->count == 0 || !memcmp(now->id.items, last->id.items, now->count * sizeof(uint64_t)));
     if (bodies->same_rows && bodies->table_fits_last && !bodies->has_twins)
         return ABUT_OK;
 
@@ -57,7 +59,8 @@ void abut_match_rows(abut_solver *solver)
     }
 }
 
-abut_status abut_read_rows(const abut_solver *solver, const char *name, const abut_column *column, uint32_t first, uint32_t count, const uint32_t *guess, uint32_t *rows)
+abut_status abut_read_rows(const abut_solver *solver, const char *name, const abut_column *column,
+                           uint32_t first, uint32_t count, const uint32_t *guess, uint32_t *rows)
 {
     const body_set *set = solver->bodies.now;
     const uint32_t body_count = set->count;
@@ -69,7 +72,9 @@ abut_status abut_read_rows(const abut_solver *solver, const char *name, const ab
             beyond |= rows[i] >= body_count;
         for (uint32_t i = 0; beyond && i < count; i++)
             if (rows[i] >= body_count)
-                return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s, element %u: row %u is out of range, since the tick has %u bodies", name, first + i, rows[i], body_count);
+                return abut_fail(solver, ABUT_BAD_ARGUMENT,
+                                 "%s, element %u: row %u is out of range, since the tick has %u bodies", name,
+                                 first + i, rows[i], body_count);
         return ABUT_OK;
     }
     abut_read_wide_integers(column, packed(first, count, 1), ids);
@@ -79,7 +84,9 @@ abut_status abut_read_rows(const abut_solver *solver, const char *name, const ab
         const bool guessed = guess && guess[i] < body_count && set->id.items[guess[i]] == ids[i];
         rows[i] = guessed ? guess[i] : abut_row_of(&solver->bodies, ids[i]);
         if (rows[i] == NONE)
-            return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s, element %u: the tick has no body with id %" PRIu64, name, first + i, ids[i]);
+            return abut_fail(solver, ABUT_BAD_ARGUMENT,
+                             "%s, element %u: the tick has no body with id %" PRIu64, name, first + i,
+                             ids[i]);
     }
     return ABUT_OK;
 }

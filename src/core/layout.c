@@ -13,14 +13,16 @@ static uint32_t add_place(schedule *schedule, group *group, uint32_t row)
 
 uint32_t abut_place_of(abut_solver *solver, group *group, uint32_t row)
 {
-    return is_dynamic(solver->bodies.flags.items[row]) ? solver->schedule.place.items[row] : add_place(&solver->schedule, group, row);
+    return is_dynamic(solver->bodies.flags.items[row]) ? solver->schedule.place.items[row]
+                                                       : add_place(&solver->schedule, group, row);
 }
 
 abut_status abut_add_phase(abut_solver *solver, group *group, phase_kind kind)
 {
     schedule *schedule = &solver->schedule;
     TRY(RESERVE(solver, schedule->phases, schedule->phase_count + COLOUR_COUNT));
-    schedule->phases.items[schedule->phase_count++] = (phase){.kind = kind, .first_batch = schedule->batch_count};
+    schedule->phases.items[schedule->phase_count++] =
+        (phase){.kind = kind, .first_batch = schedule->batch_count};
     group->phase_count++;
     return ABUT_OK;
 }
@@ -32,7 +34,8 @@ static abut_status reserve_lanes(abut_solver *solver, uint64_t lanes)
     return RESERVE(solver, solver->schedule.lane_place[1], lanes);
 }
 
-abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *kernels, contact_class contact_class, uint32_t lanes, uint32_t used)
+abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *kernels,
+                           contact_class contact_class, uint32_t lanes, uint32_t used)
 {
     schedule *schedule = &solver->schedule;
     // Batches start on a whole bundle of the solver's width, even those for the scalar kernels.
@@ -40,7 +43,8 @@ abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *ker
     const uint32_t bundles = kernels == solver->kernels ? padded >> lowest_bit(width) : lanes;
     TRY(RESERVE(solver, schedule->batches, schedule->batch_count + COLOUR_COUNT));
     TRY(reserve_lanes(solver, (uint64_t)schedule->lane_count + padded));
-    schedule->batches.items[schedule->batch_count++] = (batch){kernels, group->lane_count, group->rare_lane_count, bundles, contact_class};
+    schedule->batches.items[schedule->batch_count++] =
+        (batch){kernels, group->lane_count, group->rare_lane_count, bundles, contact_class};
     phase *phase = &schedule->phases.items[schedule->phase_count - 1];
     phase->batch_count++;
     phase->bundle_count += bundles;
@@ -57,7 +61,8 @@ abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *ker
 }
 
 // Turns the sizes of these colours' buckets into their first lanes.
-static abut_status add_colours(abut_solver *solver, group *group, uint32_t first, uint32_t end, uint32_t *buckets)
+static abut_status add_colours(abut_solver *solver, group *group, uint32_t first, uint32_t end,
+                               uint32_t *buckets)
 {
     for (size_t colour = first; colour < end; colour++) {
         uint32_t *sizes = buckets + colour * CLASS_COUNT;
@@ -74,12 +79,14 @@ static abut_status add_colours(abut_solver *solver, group *group, uint32_t first
     return ABUT_OK;
 }
 
-static void fill_lanes(abut_solver *solver, group *group, const entry *entries, uint32_t count, uint32_t *next_lane)
+static void fill_lanes(abut_solver *solver, group *group, const entry *entries, uint32_t count,
+                       uint32_t *next_lane)
 {
     const schedule *schedule = &solver->schedule;
     const contact_head *heads = solver->contacts.head.items;
     const uint32_t floats = solver->dimension->motion_floats, *place = schedule->place.items;
-    uint32_t *slots = schedule->lane_slot.items, *place_a = schedule->lane_place[0].items, *place_b = schedule->lane_place[1].items;
+    uint32_t *slots = schedule->lane_slot.items, *place_a = schedule->lane_place[0].items,
+             *place_b = schedule->lane_place[1].items;
     for (uint32_t i = 0; i < count; i++) {
         const entry entry = entries[i];
         const uint32_t a = heads[entry.slot].row[0], b = heads[entry.slot].row[1];
@@ -93,7 +100,8 @@ static void fill_lanes(abut_solver *solver, group *group, const entry *entries, 
     }
 }
 
-abut_status abut_lay_out_group(abut_solver *solver, const uint32_t *rows, uint32_t row_count, const entry *entries, uint32_t entry_count)
+abut_status abut_lay_out_group(abut_solver *solver, const uint32_t *rows, uint32_t row_count,
+                               const entry *entries, uint32_t entry_count)
 {
     schedule *schedule = &solver->schedule;
     uint32_t buckets[BUCKETS] = {0}, overflow = 0, scenery = 0;
@@ -102,12 +110,18 @@ abut_status abut_lay_out_group(abut_solver *solver, const uint32_t *rows, uint32
     for (uint32_t bucket = DYNAMIC_COLOURS * CLASS_COUNT; bucket < BUCKETS; bucket++)
         *(bucket < COLOUR_COUNT * CLASS_COUNT ? &scenery : &overflow) += buckets[bucket];
     // An overflow contact adds at most a place for scenery, and its share of the copies of two hubs.
-    TRY(RESERVE(solver, schedule->place_row, (uint64_t)schedule->place_count + row_count + scenery + 2 * (uint64_t)overflow + BUCKETS + CLASS_COUNT));
+    TRY(RESERVE(solver, schedule->place_row,
+                (uint64_t)schedule->place_count + row_count + scenery + 2 * (uint64_t)overflow + BUCKETS +
+                    CLASS_COUNT));
     TRY(RESERVE(solver, schedule->groups, schedule->group_count + 1));
     TRY(reserve_lanes(solver, schedule->entry_count + schedule->entry_count / 16));
 
     group *group = &schedule->groups.items[schedule->group_count++];
-    *group = (struct group){.first_place = schedule->place_count, .body_count = row_count, .first_lane = schedule->lane_count, .first_phase = schedule->phase_count, .first_hub = schedule->hub_count};
+    *group = (struct group){.first_place = schedule->place_count,
+                            .body_count = row_count,
+                            .first_lane = schedule->lane_count,
+                            .first_phase = schedule->phase_count,
+                            .first_hub = schedule->hub_count};
     for (uint32_t i = 0; i < row_count; i++)
         schedule->place.items[rows[i]] = add_place(schedule, group, rows[i]);
     TRY(add_colours(solver, group, 0, DYNAMIC_COLOURS, buckets));

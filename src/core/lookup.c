@@ -9,7 +9,8 @@ typedef struct sorted_pair {
 static sorted_pair sort_sides(const abut_solver *solver, uint32_t index)
 {
     const uint64_t *id = solver->bodies.now->id.items;
-    return (sorted_pair){index, id[solver->pairs.row[0].items[index]] > id[solver->pairs.row[1].items[index]]};
+    return (sorted_pair){index,
+                         id[solver->pairs.row[0].items[index]] > id[solver->pairs.row[1].items[index]]};
 }
 
 static bool is_given(const pairs *pairs, uint32_t index) { return pairs->shape[0].items[index] == 0; }
@@ -37,7 +38,8 @@ static contents contents_of(const abut_solver *solver, sorted_pair pair)
 {
     const pairs *pairs = &solver->pairs;
     const mixture *mixed = &pairs->mixtures.items[pairs->mixture.items[pair.index]];
-    contents contents = {.shape_digest = digest_shapes(solver, pair), .state = mixed->state, .material = mixed->material};
+    contents contents = {
+        .shape_digest = digest_shapes(solver, pair), .state = mixed->state, .material = mixed->material};
     memcpy(contents.belt[0], mixed->belt[pair.flipped], sizeof contents.belt[0]);
     memcpy(contents.belt[1], mixed->belt[1 - pair.flipped], sizeof contents.belt[1]);
     if (is_given(pairs, pair.index))
@@ -47,7 +49,8 @@ static contents contents_of(const abut_solver *solver, sorted_pair pair)
 
 static bool beats(const abut_solver *solver, sorted_pair challenger, uint32_t holder)
 {
-    const contents first = contents_of(solver, challenger), second = contents_of(solver, sort_sides(solver, holder));
+    const contents first = contents_of(solver, challenger),
+                   second = contents_of(solver, sort_sides(solver, holder));
     return compare_bytes(&first, &second, sizeof first) < 0;
 }
 
@@ -57,12 +60,14 @@ INLINE abut_status restate(abut_solver *solver, uint32_t slot, sorted_pair pair,
     contacts *contacts = &solver->contacts;
     const mixture *mixed = &solver->pairs.mixtures.items[solver->pairs.mixture.items[pair.index]];
     const uint32_t old = contacts->head.items[slot].state, digest = digest_shapes(solver, pair);
-    uint32_t state = (old & ~(uint32_t)(CONTACT_FLIPPED | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_MIXED)) | mixed->state | pair.flipped * CONTACT_FLIPPED | (digest ? 0 : CONTACT_GIVEN);
+    uint32_t state = (old & ~(uint32_t)(CONTACT_FLIPPED | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_MIXED)) |
+                     mixed->state | pair.flipped * CONTACT_FLIPPED | (digest ? 0 : CONTACT_GIVEN);
     if (!either_dynamic && !(state & CONTACT_SENSOR))
         state |= CONTACT_FILTERED | CONTACT_OFF;
     contacts->head.items[slot].pair = pair.index;
     contact_link *link = &contacts->link.items[slot];
-    if (state == old && !(state & CONTACT_SPECIAL) && link->shape_digest == digest && same_bytes(&link->material, &mixed->material, sizeof(material)))
+    if (state == old && !(state & CONTACT_SPECIAL) && link->shape_digest == digest &&
+        same_bytes(&link->material, &mixed->material, sizeof(material)))
         return ABUT_OK;
 
     if (state & CONTACT_SPECIAL) {
@@ -201,7 +206,9 @@ abut_status abut_look_up_pairs(abut_solver *solver)
 
     pairs->changed |= pairs->count != pairs->last_count;
     if (!pairs->changed)
-        return solver->bodies.stirred && pairs->kept_count ? settle_absent(solver, pairs->slot.items + pairs->count, pairs->kept_count) : ABUT_OK;
+        return solver->bodies.stirred && pairs->kept_count
+                   ? settle_absent(solver, pairs->slot.items + pairs->count, pairs->kept_count)
+                   : ABUT_OK;
     TRY(look_up_list(solver));
     solver->bodies.stirred = true;
     pairs->last_count = pairs->count;

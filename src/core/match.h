@@ -11,14 +11,17 @@
 // Equal features come before any distance, and distance then breaks ties between them.
 INLINE wide match_cost(wide square_distance, wide_word feature, wide_word old_feature, wide_mask possible)
 {
-    const wide_mask same = mask_but(word_equal(feature, old_feature), word_equal(feature, word_splat(ABUT_NO_FEATURE)));
-    const wide cost = wide_select(same, wide_div(wide_splat(-1), wide_add(wide_splat(1), square_distance)), square_distance);
+    const wide_mask same =
+        mask_but(word_equal(feature, old_feature), word_equal(feature, word_splat(ABUT_NO_FEATURE)));
+    const wide cost = wide_select(same, wide_div(wide_splat(-1), wide_add(wide_splat(1), square_distance)),
+                                  square_distance);
     return wide_select(possible, cost, wide_splat(NO_MATCH));
 }
 
 // Pairs off the cheapest first, so that one old point seeds at most one new one. cost[new][old] is used up.
 // Gives the CONTACT_MATCHED bits.
-INLINE wide_word match_points(wide cost[][MAX_POINTS], size_t points, size_t old_points, const wide *old_impulse, wide *impulse)
+INLINE wide_word match_points(wide cost[][MAX_POINTS], size_t points, size_t old_points,
+                              const wide *old_impulse, wide *impulse)
 {
     wide_word matched = word_splat(0);
     for (size_t round = 0; round < points && round < old_points; round++) {
@@ -26,7 +29,8 @@ INLINE wide_word match_points(wide cost[][MAX_POINTS], size_t points, size_t old
         wide_word chosen = word_splat(0); // a bit for the new point, and one for the old
         for (size_t i = 0; i < points; i++)
             for (size_t old = 0; old < old_points; old++) {
-                const wide_mask better = mask_and(wide_less(cost[i][old], best), word_lacks(matched, 1U << i | 16U << old));
+                const wide_mask better =
+                    mask_and(wide_less(cost[i][old], best), word_lacks(matched, 1U << i | 16U << old));
                 best = wide_select(better, cost[i][old], best);
                 seed = wide_select(better, old_impulse[old], seed);
                 chosen = word_select(better, word_splat(1U << i | 16U << old), chosen);
@@ -55,20 +59,32 @@ typedef struct wide_news {
     wide swing[2];
 } wide_news;
 
-INLINE void publish(abut_solver *solver, tally *tally, const pair_lanes *lanes, const wide_news *news, const wide *separation, size_t points)
+INLINE void publish(abut_solver *solver, tally *tally, const pair_lanes *lanes, const wide_news *news,
+                    const wide *separation, size_t points)
 {
     const step *step = &solver->step;
     const wide_mask present = wide_is_point(separation[0]), several = wide_is_point(separation[1]);
     const wide_mask fast = mask_and(present, wide_greater(news->closing, wide_splat(step->impact_speed)));
-    const wide_mask lands = mask_and(present, wide_less(least_of(separation, points), wide_times(step->horizon, news->closing)));
-    const wide_mask lands_flat = mask_and(mask_and(lands, several), mask_splat(solver->dimension->solves_impacts_apart));
-    const wide_mask strikes = mask_and(lands, wide_greater(wide_times(solver->tick.dt / SLACKS_A_STRIKE, news->closing), news->slack));
-    wide_word geometry = word_or(word_or(word_flag(present, CONTACT_POINTS), word_flag(several, CONTACT_MULTI)), news->matched);
-    geometry = word_or(geometry, word_flag(mask_and(fast, mask_or(word_has(news->state, CONTACT_BOUNCY), lands_flat)), CONTACT_IMPACT));
-    geometry = word_or(geometry, word_or(word_flag(mask_and(strikes, word_lacks(news->state, CONTACT_GIVEN)), CONTACT_STRIKE), word_flag(news->held, CONTACT_RECYCLED)));
+    const wide_mask lands =
+        mask_and(present, wide_less(least_of(separation, points), wide_times(step->horizon, news->closing)));
+    const wide_mask lands_flat =
+        mask_and(mask_and(lands, several), mask_splat(solver->dimension->solves_impacts_apart));
+    const wide_mask strikes = mask_and(
+        lands, wide_greater(wide_times(solver->tick.dt / SLACKS_A_STRIKE, news->closing), news->slack));
+    wide_word geometry = word_or(
+        word_or(word_flag(present, CONTACT_POINTS), word_flag(several, CONTACT_MULTI)), news->matched);
+    geometry = word_or(geometry,
+                       word_flag(mask_and(fast, mask_or(word_has(news->state, CONTACT_BOUNCY), lands_flat)),
+                                 CONTACT_IMPACT));
+    geometry =
+        word_or(geometry,
+                word_or(word_flag(mask_and(strikes, word_lacks(news->state, CONTACT_GIVEN)), CONTACT_STRIKE),
+                        word_flag(news->held, CONTACT_RECYCLED)));
 
     uint32_t states[LANES], changes = 0, flags = 0;
-    word_store(states, word_or(word_and(news->state, word_splat(~(uint32_t)(CONTACT_GEOMETRY | CONTACT_STALE))), geometry));
+    word_store(
+        states,
+        word_or(word_and(news->state, word_splat(~(uint32_t)(CONTACT_GEOMETRY | CONTACT_STALE))), geometry));
     FOR_EACH_LANE (lane, news->lanes) {
         uint32_t *state = &solver->contacts.head.items[lanes->slot[lane]].state;
         changes |= *state ^ states[lane];
@@ -79,17 +95,22 @@ INLINE void publish(abut_solver *solver, tally *tally, const pair_lanes *lanes, 
     tally->contact_flags |= flags;
     for (size_t i = 0; i < points; i++) {
         tally->points += count_bits(news->lanes & mask_bits(wide_is_point(separation[i])));
-        tally->matched_points += count_bits(news->lanes & ~mask_bits(word_lacks(news->matched, 1U << (CONTACT_MATCHED_SHIFT + i))));
+        tally->matched_points += count_bits(
+            news->lanes & ~mask_bits(word_lacks(news->matched, 1U << (CONTACT_MATCHED_SHIFT + i))));
     }
 }
 
 INLINE wide_news begin_news(const abut_solver *solver, const pair_lanes *lanes)
 {
-    return (wide_news){.lanes = first_lanes(lanes->count), .state = gather_states(&solver->contacts, lanes->slot), .matched = word_splat(0), .held = mask_splat(false)};
+    return (wide_news){.lanes = first_lanes(lanes->count),
+                       .state = gather_states(&solver->contacts, lanes->slot),
+                       .matched = word_splat(0),
+                       .held = mask_splat(false)};
 }
 
 // For a clipped pair: where `kept` is false it loses its points, and waits out `slack`.
-INLINE void keep_points(const step *step, const wide_approach *approach, wide_mask kept, wide slack, wide *separation, size_t points, wide_news *news)
+INLINE void keep_points(const step *step, const wide_approach *approach, wide_mask kept, wide slack,
+                        wide *separation, size_t points, wide_news *news)
 {
     for (size_t i = 0; i < points; i++)
         separation[i] = wide_select(kept, separation[i], wide_splat(NO_POINT));
@@ -99,23 +120,33 @@ INLINE void keep_points(const step *step, const wide_approach *approach, wide_ma
 }
 
 // A pair that carried load is no ghost, and a sensor pushes nothing: neither is swept.
-INLINE wide_mask is_trusted(const wide_news *news, wide load) { return mask_or(wide_is_positive(load), word_has(news->state, CONTACT_SENSOR)); }
+INLINE wide_mask is_trusted(const wide_news *news, wide load)
+{
+    return mask_or(wide_is_positive(load), word_has(news->state, CONTACT_SENSOR));
+}
 
 // For a swept pair. A miss on a kicked path changes nothing.
-INLINE void keep_hits(const step *step, const sweeper *sweeper, const wide_swept *swept, wide *separation, wide_news *news)
+INLINE void keep_hits(const step *step, const sweeper *sweeper, const wide_swept *swept, wide *separation,
+                      wide_news *news)
 {
     memcpy(separation, swept->separation, sweeper->points * sizeof *separation);
     if (sweeper->kicked)
         news->lanes &= mask_bits(swept->hit);
-    keep_points(step, &sweeper->approach, swept->hit, slack_when_close(step, &sweeper->approach), separation, sweeper->points, news);
+    keep_points(step, &sweeper->approach, swept->hit, slack_when_close(step, &sweeper->approach), separation,
+                sweeper->points, news);
 }
 
-INLINE wide_word kept_feature(wide_word feature, wide separation) { return word_select(wide_is_point(separation), feature, word_splat(0)); }
+INLINE wide_word kept_feature(wide_word feature, wide separation)
+{
+    return word_select(wide_is_point(separation), feature, word_splat(0));
+}
 
 // For a caller's manifold, whose only known size is that of its patch.
 INLINE void size_by_patch(const abut_solver *solver, wide patch, wide_news *news)
 {
-    news->slack = wide_times(solver->step.margin, wide_min(wide_times(0.5f / (SMALL_SHAPE * solver->options.length_unit), patch), wide_splat(1)));
+    news->slack = wide_times(
+        solver->step.margin,
+        wide_min(wide_times(0.5f / (SMALL_SHAPE * solver->options.length_unit), patch), wide_splat(1)));
     news->swing[0] = news->swing[1] = patch;
 }
 

@@ -3,7 +3,10 @@
 
 static abut_surface default_surface(const abut_solver *solver)
 {
-    return (abut_surface){.category = 1, .mask = UINT64_MAX, .friction = 0.6f, .restitution_threshold = solver->options.length_unit};
+    return (abut_surface){.category = 1,
+                          .mask = UINT64_MAX,
+                          .friction = 0.6f,
+                          .restitution_threshold = solver->options.length_unit};
 }
 
 abut_status abut_default_surface(const abut_solver *solver, abut_surface *surface, uint32_t size)
@@ -19,24 +22,29 @@ abut_status abut_default_surface(const abut_solver *solver, abut_surface *surfac
 abut_status abut_check_surfaces(const abut_solver *solver, const abut_pairs *pairs)
 {
     if (pairs->surfaces)
-        return abut_check_size(solver, "abut_surface (abut_pairs.surface_size)", pairs->surface_size, sizeof(abut_surface));
+        return abut_check_size(solver, "abut_surface (abut_pairs.surface_size)", pairs->surface_size,
+                               sizeof(abut_surface));
     if (pairs->surface_a.data || pairs->surface_b.data)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_pairs names surfaces by index, but its surfaces is null");
+        return abut_fail(solver, ABUT_BAD_ARGUMENT,
+                         "abut_pairs names surfaces by index, but its surfaces is null");
     return ABUT_OK;
 }
 
 bool abut_material_in_range(const abut_solver *solver, const material *material)
 {
     const float unit = solver->options.length_unit;
-    return in_range(material->friction, 0, MAX_SCALE) && in_range(material->restitution, 0, MAX_RESTITUTION) &&
-           in_range(material->restitution_threshold, 0, MAX_SPEED * unit) && in_range(material->rolling_resistance, 0, MAX_LENGTH * unit);
+    return in_range(material->friction, 0, MAX_SCALE) &&
+           in_range(material->restitution, 0, MAX_RESTITUTION) &&
+           in_range(material->restitution_threshold, 0, MAX_SPEED * unit) &&
+           in_range(material->rolling_resistance, 0, MAX_LENGTH * unit);
 }
 
 uint32_t abut_material_state(const abut_solver *solver, const material *material)
 {
     const bool bouncy = material->restitution > 0;
     // Only impacts are looked at for bounces, unless slower contacts can bounce too.
-    const bool special = material->rolling_resistance > 0 || (bouncy && material->restitution_threshold < solver->step.impact_speed);
+    const bool special = material->rolling_resistance > 0 ||
+                         (bouncy && material->restitution_threshold < solver->step.impact_speed);
     return (bouncy ? CONTACT_BOUNCY : 0U) | (special ? CONTACT_SPECIAL : 0U);
 }
 
@@ -48,7 +56,8 @@ static bool collide(const abut_surface *a, const abut_surface *b)
 }
 
 // `ready` holds the values that replace the mixed ones, where its column is given.
-static mixture mix(const abut_solver *solver, const abut_pairs *pairs, const uint32_t index[2], const material *ready)
+static mixture mix(const abut_solver *solver, const abut_pairs *pairs, const uint32_t index[2],
+                   const material *ready)
 {
     const uint32_t axes = solver->dimension->axes;
     abut_surface side[2];
@@ -57,29 +66,39 @@ static mixture mix(const abut_solver *solver, const abut_pairs *pairs, const uin
     for (uint32_t i = 0; i < 2; i++) {
         side[i] = default_surface(solver);
         if (pairs->surfaces)
-            memcpy(&side[i], (const uint8_t *)pairs->surfaces + (size_t)index[i] * pairs->surface_size, sizeof side[i]);
-        const material own = {side[i].friction, side[i].restitution, side[i].restitution_threshold, side[i].rolling_resistance};
-        sound &= abut_material_in_range(solver, &own) && all_within(side[i].belt, axes, MAX_SPEED * solver->options.length_unit);
+            memcpy(&side[i], (const uint8_t *)pairs->surfaces + (size_t)index[i] * pairs->surface_size,
+                   sizeof side[i]);
+        const material own = {side[i].friction, side[i].restitution, side[i].restitution_threshold,
+                              side[i].rolling_resistance};
+        sound &= abut_material_in_range(solver, &own) &&
+                 all_within(side[i].belt, axes, MAX_SPEED * solver->options.length_unit);
         belted |= !all_within(side[i].belt, axes, 0);
         memcpy(mixed.belt[i], side[i].belt, axes * sizeof(float));
     }
     // Adding 0 makes every zero positive, so that the order of the sides cannot show.
     mixed.material = (material){
         0.0f + (pairs->friction.data ? ready->friction : sqrtf(side[0].friction * side[1].friction)),
-        0.0f + (pairs->restitution.data ? ready->restitution : greater(side[0].restitution, side[1].restitution)),
-        0.0f + (pairs->restitution_threshold.data ? ready->restitution_threshold : lesser(side[0].restitution_threshold, side[1].restitution_threshold)),
-        0.0f + (pairs->rolling_resistance.data ? ready->rolling_resistance : greater(side[0].rolling_resistance, side[1].rolling_resistance))};
+        0.0f + (pairs->restitution.data ? ready->restitution
+                                        : greater(side[0].restitution, side[1].restitution)),
+        0.0f + (pairs->restitution_threshold.data
+                    ? ready->restitution_threshold
+                    : lesser(side[0].restitution_threshold, side[1].restitution_threshold)),
+        0.0f + (pairs->rolling_resistance.data
+                    ? ready->rolling_resistance
+                    : greater(side[0].rolling_resistance, side[1].rolling_resistance))};
     if (!sound || !abut_material_in_range(solver, &mixed.material))
         return (mixture){.bad = 1};
     mixed.state = abut_material_state(solver, &mixed.material) | (belted ? CONTACT_SPECIAL : 0U) |
-                  (side[0].sensor || side[1].sensor ? CONTACT_SENSOR : 0U) | (collide(&side[0], &side[1]) ? 0U : CONTACT_FILTERED | CONTACT_OFF);
+                  (side[0].sensor || side[1].sensor ? CONTACT_SENSOR : 0U) |
+                  (collide(&side[0], &side[1]) ? 0U : CONTACT_FILTERED | CONTACT_OFF);
     return mixed;
 }
 
 static abut_status list_mixture(abut_solver *solver, const mixture *mixed, uint32_t *index)
 {
     pairs *pairs = &solver->pairs;
-    if (pairs->mixture_count == 0 || !same_bytes(mixed, &pairs->mixtures.items[pairs->mixture_count - 1], sizeof *mixed)) {
+    if (pairs->mixture_count == 0 ||
+        !same_bytes(mixed, &pairs->mixtures.items[pairs->mixture_count - 1], sizeof *mixed)) {
         TRY(RESERVE(solver, pairs->mixtures, pairs->mixture_count + 1));
         mixture *stored = &pairs->mixtures.items[pairs->mixture_count++];
         pairs->changed |= !same_bytes(mixed, stored, sizeof *mixed);
@@ -89,7 +108,8 @@ static abut_status list_mixture(abut_solver *solver, const mixture *mixed, uint3
     return ABUT_OK;
 }
 
-static abut_status mix_pair(abut_solver *solver, mixer *mixer, uint32_t pair, const uint32_t index[2], const material *ready, uint32_t *found)
+static abut_status mix_pair(abut_solver *solver, mixer *mixer, uint32_t pair, const uint32_t index[2],
+                            const material *ready, uint32_t *found)
 {
     const abut_pairs *pairs = mixer->pairs;
     const uint64_t key = (uint64_t)index[0] << 32 | index[1];
@@ -99,7 +119,9 @@ static abut_status mix_pair(abut_solver *solver, mixer *mixer, uint32_t pair, co
         return ABUT_OK;
     }
     if (pairs->surfaces && (index[0] >= pairs->surface_count || index[1] >= pairs->surface_count))
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "pair %u names surfaces %u and %u, but surface_count is %u", pair, index[0], index[1], pairs->surface_count);
+        return abut_fail(solver, ABUT_BAD_ARGUMENT,
+                         "pair %u names surfaces %u and %u, but surface_count is %u", pair, index[0],
+                         index[1], pairs->surface_count);
     const mixture mixed = mix(solver, pairs, index, ready ? ready : &(material){0});
     TRY(list_mixture(solver, &mixed, found));
     mixer->surfaces[at] = key;
@@ -107,10 +129,12 @@ static abut_status mix_pair(abut_solver *solver, mixer *mixer, uint32_t pair, co
     return ABUT_OK;
 }
 
-abut_status abut_mix_block(abut_solver *solver, mixer *mixer, uint32_t first, uint32_t count, uint32_t *mixtures)
+abut_status abut_mix_block(abut_solver *solver, mixer *mixer, uint32_t first, uint32_t count,
+                           uint32_t *mixtures)
 {
     const abut_pairs *pairs = mixer->pairs;
-    const bool ready_mixed = pairs->friction.data || pairs->restitution.data || pairs->restitution_threshold.data || pairs->rolling_resistance.data;
+    const bool ready_mixed = pairs->friction.data || pairs->restitution.data ||
+                             pairs->restitution_threshold.data || pairs->rolling_resistance.data;
     uint32_t a[PAIR_BLOCK], b[PAIR_BLOCK], varied = ready_mixed;
     material ready[PAIR_BLOCK];
     (void)abut_read_integers(&pairs->surface_a, packed(first, count, 1), 0, a);
@@ -125,10 +149,12 @@ abut_status abut_mix_block(abut_solver *solver, mixer *mixer, uint32_t first, ui
     for (size_t i = 1; i < count; i++)
         varied |= (a[i] ^ a[0]) | (b[i] ^ b[0]);
     for (uint32_t i = 0; i < (varied ? count : 1); i++) {
-        if (ready_mixed && i > 0 && a[i] == a[i - 1] && b[i] == b[i - 1] && same_bytes(&ready[i], &ready[i - 1], sizeof *ready))
+        if (ready_mixed && i > 0 && a[i] == a[i - 1] && b[i] == b[i - 1] &&
+            same_bytes(&ready[i], &ready[i - 1], sizeof *ready))
             mixtures[i] = mixtures[i - 1];
         else
-            TRY(mix_pair(solver, mixer, first + i, (const uint32_t[2]){a[i], b[i]}, ready_mixed ? &ready[i] : NULL, &mixtures[i]));
+            TRY(mix_pair(solver, mixer, first + i, (const uint32_t[2]){a[i], b[i]},
+                         ready_mixed ? &ready[i] : NULL, &mixtures[i]));
     }
     for (size_t i = 1, same = mixtures[0]; !varied && i < count; i++)
         mixtures[i] = (uint32_t)same;

@@ -6,7 +6,8 @@ enum {
     BLOCK = 64
 };
 
-static abut_status check_bodies(const abut_solver *solver, const char *name, const abut_column *column, uint32_t count)
+static abut_status check_bodies(const abut_solver *solver, const char *name, const abut_column *column,
+                                uint32_t count)
 {
     uint32_t rows[BLOCK];
     for (uint32_t first = 0; first < count; first += at_most(count - first, BLOCK))
@@ -29,7 +30,8 @@ static float *velocities(const abut_solver *solver)
     return solver->stage == STAGE_VELOCITIES && solver->substep == 0 ? space->saved : space->velocity;
 }
 
-static void write_motions(const abut_solver *solver, const abut_output *linear, const abut_output *angular, span span, const uint32_t *rows, const float *records)
+static void write_motions(const abut_solver *solver, const abut_output *linear, const abut_output *angular,
+                          span span, const uint32_t *rows, const float *records)
 {
     if (!linear->data && !angular->data)
         return;
@@ -38,11 +40,14 @@ static void write_motions(const abut_solver *solver, const abut_output *linear, 
     for (uint32_t i = 0; i < span.count; i++)
         if (offset_of(solver, rows[i]) != SIZE_MAX)
             memcpy(block[i], records + offset_of(solver, rows[i]), dimension->motion_floats * sizeof(float));
-    abut_write_floats(linear, (struct span){span.first, span.count, dimension->axes, MAX_MOTION_FLOATS}, block[0]);
-    abut_write_floats(angular, (struct span){span.first, span.count, dimension->turn_axes, MAX_MOTION_FLOATS}, block[0] + dimension->motion_floats / 2);
+    abut_write_floats(linear, (struct span){span.first, span.count, dimension->axes, MAX_MOTION_FLOATS},
+                      block[0]);
+    abut_write_floats(angular, (struct span){span.first, span.count, dimension->turn_axes, MAX_MOTION_FLOATS},
+                      block[0] + dimension->motion_floats / 2);
 }
 
-static void write_masses(const abut_solver *solver, const abut_motion_outputs *out, span span, const uint32_t *rows)
+static void write_masses(const abut_solver *solver, const abut_motion_outputs *out, span span,
+                         const uint32_t *rows)
 {
     if (!out->centre.data && !out->inverse_mass.data && !out->inverse_inertia.data)
         return;
@@ -52,7 +57,8 @@ static void write_masses(const abut_solver *solver, const abut_motion_outputs *o
     float mass[BLOCK][3] = {{0}}, inertia[BLOCK][9] = {{0}};
     for (uint32_t i = 0; i < span.count; i++) {
         if (is_paused(solver))
-            memcpy(centre[i], solver->bodies.now->position.items + (size_t)rows[i] * axes, axes * sizeof(double));
+            memcpy(centre[i], solver->bodies.now->position.items + (size_t)rows[i] * axes,
+                   axes * sizeof(double));
         else
             abut_centre_of(solver, rows[i], centre[i]);
         if (offset_of(solver, rows[i]) == SIZE_MAX)
@@ -63,21 +69,22 @@ static void write_masses(const abut_solver *solver, const abut_motion_outputs *o
     }
     abut_write_doubles(&out->centre, (struct span){span.first, span.count, axes, 3}, centre[0]);
     abut_write_floats(&out->inverse_mass, (struct span){span.first, span.count, axes, 3}, mass[0]);
-    abut_write_floats(&out->inverse_inertia, (struct span){span.first, span.count, dimension->turn_axes * dimension->turn_axes, 9}, inertia[0]);
+    abut_write_floats(&out->inverse_inertia,
+                      (struct span){span.first, span.count, dimension->turn_axes * dimension->turn_axes, 9},
+                      inertia[0]);
 }
 
 static abut_status get_motion(const abut_solver *solver, const abut_motion_outputs *given, uint32_t count)
 {
-    static const column_rule rules[] = {
-        RULE(abut_motion_outputs, body, COLUMN_BODY, REQUIRED_INPUT),
-        RULE(abut_motion_outputs, velocity, COLUMN_VECTOR, OUTPUT),
-        RULE(abut_motion_outputs, spin, COLUMN_AXIAL, OUTPUT),
-        RULE(abut_motion_outputs, shift, COLUMN_VECTOR, OUTPUT),
-        RULE(abut_motion_outputs, turn, COLUMN_AXIAL, OUTPUT),
-        RULE(abut_motion_outputs, centre, COLUMN_VECTOR, OUTPUT),
-        RULE(abut_motion_outputs, inverse_mass, COLUMN_VECTOR, OUTPUT),
-        RULE(abut_motion_outputs, inverse_inertia, COLUMN_MATRIX, OUTPUT),
-        {0}};
+    static const column_rule rules[] = {RULE(abut_motion_outputs, body, COLUMN_BODY, REQUIRED_INPUT),
+                                        RULE(abut_motion_outputs, velocity, COLUMN_VECTOR, OUTPUT),
+                                        RULE(abut_motion_outputs, spin, COLUMN_AXIAL, OUTPUT),
+                                        RULE(abut_motion_outputs, shift, COLUMN_VECTOR, OUTPUT),
+                                        RULE(abut_motion_outputs, turn, COLUMN_AXIAL, OUTPUT),
+                                        RULE(abut_motion_outputs, centre, COLUMN_VECTOR, OUTPUT),
+                                        RULE(abut_motion_outputs, inverse_mass, COLUMN_VECTOR, OUTPUT),
+                                        RULE(abut_motion_outputs, inverse_inertia, COLUMN_MATRIX, OUTPUT),
+                                        {0}};
     static const descriptor_type type = {"abut_motion_outputs", sizeof(abut_motion_outputs), rules};
     abut_motion_outputs out;
     TRY(abut_check_stage(solver, "abut_get_motion", STAGE_VELOCITIES, STAGE_FINISH));
@@ -134,7 +141,8 @@ static void set_values(abut_solver *solver, const setter *setter, uint32_t row, 
 }
 
 // Checks a column, or else applies it.
-static abut_status take_column(abut_solver *solver, const setter *setter, const abut_column *body, uint32_t count, bool apply)
+static abut_status take_column(abut_solver *solver, const setter *setter, const abut_column *body,
+                               uint32_t count, bool apply)
 {
     const uint32_t components = setter->angular ? solver->dimension->turn_axes : solver->dimension->axes;
     for (uint32_t first = 0; setter->column->data && first < count; first += at_most(count - first, BLOCK)) {
@@ -148,7 +156,9 @@ static abut_status take_column(abut_solver *solver, const setter *setter, const 
             if (apply)
                 set_values(solver, setter, rows[i], values[i]);
             else if (!all_within(values[i], components, setter->limit))
-                return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_motion.%s, element %u, is not finite, or beyond %g", setter->name, first + i, setter->limit);
+                return abut_fail(solver, ABUT_BAD_ARGUMENT,
+                                 "abut_motion.%s, element %u, is not finite, or beyond %g", setter->name,
+                                 first + i, setter->limit);
         }
     }
     return ABUT_OK;
@@ -156,13 +166,12 @@ static abut_status take_column(abut_solver *solver, const setter *setter, const 
 
 static abut_status set_motion(abut_solver *solver, const abut_motion *given, uint32_t count)
 {
-    static const column_rule rules[] = {
-        RULE(abut_motion, body, COLUMN_BODY, REQUIRED_INPUT),
-        RULE(abut_motion, velocity, COLUMN_VECTOR, OPTIONAL_INPUT),
-        RULE(abut_motion, spin, COLUMN_AXIAL, OPTIONAL_INPUT),
-        RULE(abut_motion, shift, COLUMN_VECTOR, OPTIONAL_INPUT),
-        RULE(abut_motion, turn, COLUMN_AXIAL, OPTIONAL_INPUT),
-        {0}};
+    static const column_rule rules[] = {RULE(abut_motion, body, COLUMN_BODY, REQUIRED_INPUT),
+                                        RULE(abut_motion, velocity, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_motion, spin, COLUMN_AXIAL, OPTIONAL_INPUT),
+                                        RULE(abut_motion, shift, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_motion, turn, COLUMN_AXIAL, OPTIONAL_INPUT),
+                                        {0}};
     static const descriptor_type type = {"abut_motion", sizeof(abut_motion), rules};
     abut_motion motion;
     TRY(abut_check_stage(solver, "abut_set_motion", STAGE_VELOCITIES, STAGE_FINISH));

@@ -40,7 +40,9 @@ static uint32_t split_side(const abut_solver *solver, const plan *plan, uint32_t
     const bool hub[2] = {plan->of_place[place[0]] >= HUB_CONTACTS, plan->of_place[place[1]] >= HUB_CONTACTS};
     const uint32_t side = hub[1];
     const float partner = inverse_mass_of(solver, row[1 - side]);
-    return hub[0] != hub[1] && partner > 0 && partner >= HUB_COPIES * inverse_mass_of(solver, row[side]) ? side : NONE;
+    return hub[0] != hub[1] && partner > 0 && partner >= HUB_COPIES * inverse_mass_of(solver, row[side])
+               ? side
+               : NONE;
 }
 
 static abut_status split_hubs(abut_solver *solver, const plan *plan)
@@ -67,7 +69,8 @@ static abut_status split_hubs(abut_solver *solver, const plan *plan)
             group->hub_count++;
             *next = group->place_count * HUB_COPIES;
             for (uint32_t copy = 0; copy < HUB_COPIES; copy++)
-                schedule->place_row.items[schedule->place_count++] = schedule->place_row.items[group->first_place + *place];
+                schedule->place_row.items[schedule->place_count++] =
+                    schedule->place_row.items[group->first_place + *place];
             group->place_count += HUB_COPIES;
         }
         *place = *next / HUB_COPIES + *next % HUB_COPIES;
@@ -107,7 +110,9 @@ static abut_status add_rounds(abut_solver *solver, const plan *plan, uint32_t ki
     }
     if (contacts == 0)
         return ABUT_OK;
-    const kernels *kernels = padded > LANES_A_CONTACT * contacts ? solver->dimension->kernels[ABUT_BACKEND_SCALAR] : solver->kernels;
+    const kernels *kernels = padded > LANES_A_CONTACT * contacts
+                                 ? solver->dimension->kernels[ABUT_BACKEND_SCALAR]
+                                 : solver->kernels;
     uint32_t lane = schedule->lane_count;
     for (uint32_t round = 0; round < rounds; round++) {
         const uint32_t size = plan->of_round[round];
@@ -127,9 +132,13 @@ static abut_status add_rounds(abut_solver *solver, const plan *plan, uint32_t ki
     return ABUT_OK;
 }
 
-static contact_key key_of_classed_slot(const abut_solver *solver, uint32_t item) { return abut_contact_key(solver, item / CLASS_COUNT); }
+static contact_key key_of_classed_slot(const abut_solver *solver, uint32_t item)
+{
+    return abut_contact_key(solver, item / CLASS_COUNT);
+}
 
-abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry *entries, uint32_t entry_count, uint32_t count)
+abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry *entries,
+                                  uint32_t entry_count, uint32_t count)
 {
     _Static_assert((int)SORT_SCRATCH <= (int)CONTACT_WORDS, "the plan's room serves the sort first");
     const uint64_t most_places = group->place_count + 2 * (uint64_t)count + (uint64_t)2 * CLASS_COUNT;
@@ -146,7 +155,8 @@ abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry
         plan.contacts[i].kind = CLASS_COUNT + slots[i] % CLASS_COUNT;
         slots[i] /= CLASS_COUNT;
         for (uint32_t side = 0; side < 2; side++)
-            plan.contacts[i].place[side] = abut_place_of(solver, group, solver->contacts.head.items[slots[i]].row[side]);
+            plan.contacts[i].place[side] =
+                abut_place_of(solver, group, solver->contacts.head.items[slots[i]].row[side]);
     }
     TRY(split_hubs(solver, &plan));
     for (uint32_t kind = group->hub_count ? 0 : CLASS_COUNT; kind < 2 * CLASS_COUNT; kind++) {

@@ -12,7 +12,8 @@ typedef struct door {
 // Overwrites the last tick's values, noting whether they differ.
 static void overwrite(pairs *pairs, uint32_t *stored, const uint32_t *block, uint32_t count)
 {
-    pairs->changed = pairs->changed || pairs->count + count > pairs->last_count || !same_bytes(stored + pairs->count, block, count * sizeof *block);
+    pairs->changed = pairs->changed || pairs->count + count > pairs->last_count ||
+                     !same_bytes(stored + pairs->count, block, count * sizeof *block);
     if (pairs->changed)
         memcpy(stored + pairs->count, block, count * sizeof *block);
 }
@@ -23,10 +24,14 @@ static abut_status take_sides(abut_solver *solver, const abut_pairs *from, span 
     uint32_t values[PAIR_BLOCK], alike = 0;
     for (uint32_t side = 0; side < 2; side++) {
         uint32_t *rows = pairs->row[side].items;
-        TRY(abut_read_rows(solver, side ? "abut_pairs.body_b" : "abut_pairs.body_a", side ? &from->body_b : &from->body_a, block.first, block.count, rows + pairs->count, values));
+        TRY(abut_read_rows(solver, side ? "abut_pairs.body_b" : "abut_pairs.body_a",
+                           side ? &from->body_b : &from->body_a, block.first, block.count,
+                           rows + pairs->count, values));
         overwrite(pairs, rows, values, block.count);
         if (!abut_read_integers(side ? &from->part_b : &from->part_a, block, 0, values))
-            return abut_fail(solver, ABUT_BAD_ARGUMENT, "among pairs %u to %u, a part number does not fit 32 bits", block.first, block.first + block.count - 1);
+            return abut_fail(solver, ABUT_BAD_ARGUMENT,
+                             "among pairs %u to %u, a part number does not fit 32 bits", block.first,
+                             block.first + block.count - 1);
         overwrite(pairs, pairs->part[side].items, values, block.count);
     }
     const uint32_t *a = pairs->row[0].items + pairs->count, *b = pairs->row[1].items + pairs->count;
@@ -34,7 +39,8 @@ static abut_status take_sides(abut_solver *solver, const abut_pairs *from, span 
         alike |= a[i] == b[i];
     for (uint32_t i = 0; alike && i < block.count; i++)
         if (a[i] == b[i] && !(solver->bodies.now->traits.items[a[i]] & BODY_TWIN))
-            return abut_fail(solver, ABUT_BAD_ARGUMENT, "pair %u has body %" PRIu64 " on both sides", block.first + i, solver->bodies.now->id.items[a[i]]);
+            return abut_fail(solver, ABUT_BAD_ARGUMENT, "pair %u has body %" PRIu64 " on both sides",
+                             block.first + i, solver->bodies.now->id.items[a[i]]);
     return ABUT_OK;
 }
 
@@ -47,7 +53,9 @@ static abut_status take_shapes(abut_solver *solver, const abut_pairs *from, span
         overwrite(pairs, pairs->shape[side].items, handles, block.count);
         for (uint32_t i = 0; pairs->changed && i < block.count; i++)
             if (!is_shape(solver, handles[i]))
-                return abut_fail(solver, ABUT_BAD_ARGUMENT, "pair %u, side %c: 0x%x is not a shape of this solver", block.first + i, "AB"[side], handles[i]);
+                return abut_fail(solver, ABUT_BAD_ARGUMENT,
+                                 "pair %u, side %c: 0x%x is not a shape of this solver", block.first + i,
+                                 "AB"[side], handles[i]);
     }
     return ABUT_OK;
 }
@@ -60,9 +68,11 @@ static abut_status take_manifolds(abut_solver *solver, door door, span block)
     pairs->changed = true;
     for (uint32_t i = 0, pair = pairs->count; i < block.count; i++, pair++) {
         const uint32_t a = pairs->row[0].items[pair], b = pairs->row[1].items[pair];
-        const manifold_sides sides = {{set->position.items + a * axes, set->position.items + b * axes}, set->id.items[a] > set->id.items[b]};
+        const manifold_sides sides = {{set->position.items + a * axes, set->position.items + b * axes},
+                                      set->id.items[a] > set->id.items[b]};
         given_manifold *given = &pairs->given.items[pairs->given_count];
-        TRY(door.local ? abut_read_local_manifold(solver, door.local, block.first + i, sides.flipped, given) : abut_read_manifold(solver, door.world, block.first + i, &sides, given));
+        TRY(door.local ? abut_read_local_manifold(solver, door.local, block.first + i, sides.flipped, given)
+                       : abut_read_manifold(solver, door.world, block.first + i, &sides, given));
         pairs->shape[0].items[pair] = 0;
         pairs->shape[1].items[pair] = pairs->given_count++;
     }
@@ -99,11 +109,13 @@ static abut_status open_pairs(abut_solver *solver, const char *call, uint32_t ha
 {
     TRY(abut_check_stage(solver, call, STAGE_BODIES, STAGE_PAIRS));
     if (count > ABUT_MAX_PAIRS - have)
-        return abut_fail(solver, ABUT_OVER_LIMIT, "%s: a tick has at most %d, so %u cannot join %u", call, ABUT_MAX_PAIRS, count, have);
+        return abut_fail(solver, ABUT_OVER_LIMIT, "%s: a tick has at most %d, so %u cannot join %u", call,
+                         ABUT_MAX_PAIRS, count, have);
     return solver->stage == STAGE_BODIES ? abut_seal_bodies(solver) : ABUT_OK;
 }
 
-static abut_status add(abut_solver *solver, const char *call, const abut_pairs *given, door door, uint32_t count)
+static abut_status add(abut_solver *solver, const char *call, const abut_pairs *given, door door,
+                       uint32_t count)
 {
     static const column_rule rules[] = {
         RULE(abut_pairs, body_a, COLUMN_BODY, REQUIRED_INPUT),
@@ -127,7 +139,8 @@ static abut_status add(abut_solver *solver, const char *call, const abut_pairs *
     TRY(abut_take_descriptor(solver, &type, given, &from, count));
     TRY(abut_check_surfaces(solver, &from));
     if (count > 0 && !door.local && !door.world && !(from.shape_a.data && from.shape_b.data))
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_pairs.%s is null, and has no default", from.shape_a.data ? "shape_b" : "shape_a");
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_pairs.%s is null, and has no default",
+                         from.shape_a.data ? "shape_b" : "shape_a");
 
     const uint32_t had = pairs->count, had_mixtures = pairs->mixture_count, had_given = pairs->given_count;
     const abut_status status = append(solver, &from, door, count);
@@ -147,14 +160,17 @@ abut_status abut_add_pairs(abut_solver *solver, const abut_pairs *pairs, uint32_
     RETURN_IN_PLAIN_MODE(solver, add(solver, "abut_add_pairs", pairs, (door){0}, count));
 }
 
-abut_status abut_add_local_manifolds(abut_solver *solver, const abut_pairs *pairs, const abut_local_manifolds *manifolds, uint32_t count)
+abut_status abut_add_local_manifolds(abut_solver *solver, const abut_pairs *pairs,
+                                     const abut_local_manifolds *manifolds, uint32_t count)
 {
     abut_local_manifolds local;
     TRY(solver ? abut_take_local_manifolds(solver, manifolds, count, &local) : ABUT_BAD_ARGUMENT);
-    RETURN_IN_PLAIN_MODE(solver, add(solver, "abut_add_local_manifolds", pairs, (door){.local = &local}, count));
+    RETURN_IN_PLAIN_MODE(solver,
+                         add(solver, "abut_add_local_manifolds", pairs, (door){.local = &local}, count));
 }
 
-abut_status abut_add_manifolds(abut_solver *solver, const abut_pairs *pairs, const abut_manifolds *manifolds, uint32_t count)
+abut_status abut_add_manifolds(abut_solver *solver, const abut_pairs *pairs, const abut_manifolds *manifolds,
+                               uint32_t count)
 {
     abut_manifolds world;
     TRY(solver ? abut_take_manifolds(solver, manifolds, count, &world) : ABUT_BAD_ARGUMENT);
@@ -175,8 +191,10 @@ abut_status abut_add_links(abut_solver *solver, const abut_column *a, const abut
     for (uint32_t first = 0; first < count; first += PAIR_BLOCK)
         for (uint32_t side = 0; side < 2; side++) {
             const uint32_t block = at_most(count - first, PAIR_BLOCK);
-            uint32_t rows[PAIR_BLOCK], *stored = pairs->links.items + (size_t)2 * (pairs->link_count + first) + side;
-            TRY(abut_read_rows(solver, side ? "the links' b" : "the links' a", side ? b : a, first, block, NULL, rows));
+            uint32_t rows[PAIR_BLOCK],
+                *stored = pairs->links.items + (size_t)2 * (pairs->link_count + first) + side;
+            TRY(abut_read_rows(solver, side ? "the links' b" : "the links' a", side ? b : a, first, block,
+                               NULL, rows));
             for (size_t i = 0; i < block; i++) {
                 pairs->links_changed |= stored[2 * i] != rows[i];
                 stored[2 * i] = rows[i];

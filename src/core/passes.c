@@ -27,17 +27,25 @@ static void run_bundles(const void *context, worker *worker, uint32_t begin, uin
     const workspace *space = &of->run->worker->space;
     for (uint32_t i = 0, start = 0; i < of->phase->batch_count && start < end; i++) {
         const batch *batch = &schedule->batches.items[of->phase->first_batch + i];
-        const uint32_t from = begin > start ? begin - start : 0, to = at_most(end - start, batch->bundle_count);
+        const uint32_t from = begin > start ? begin - start : 0,
+                       to = at_most(end - start, batch->bundle_count);
         start += batch->bundle_count;
         if (from >= to || (of->pass == PASS_BOUNCE && batch->contact_class != CLASS_RARE))
             continue;
         const kernels *kernels = batch->kernels;
-        const size_t skip = (size_t)from * kernels->lanes, lane = of->run->group->first_lane + batch->first_lane + skip;
+        const size_t skip = (size_t)from * kernels->lanes,
+                     lane = of->run->group->first_lane + batch->first_lane + skip;
         const size_t rare_lane = batch->contact_class == CLASS_RARE ? batch->first_rare_lane + skip : 0;
-        const bundle_run run = {solver, worker, space,
-                                schedule->lane_slot.items + lane, schedule->lane_place[0].items + lane, schedule->lane_place[1].items + lane,
-                                space->bundles + (batch->first_lane + skip) * kernels->lane_bytes, space->rare + rare_lane * kernels->rare_lane_bytes,
-                                to - from, batch->contact_class};
+        const bundle_run run = {solver,
+                                worker,
+                                space,
+                                schedule->lane_slot.items + lane,
+                                schedule->lane_place[0].items + lane,
+                                schedule->lane_place[1].items + lane,
+                                space->bundles + (batch->first_lane + skip) * kernels->lane_bytes,
+                                space->rare + rare_lane * kernels->rare_lane_bytes,
+                                to - from,
+                                batch->contact_class};
         kernels->pass[of->pass](&run);
     }
 }
@@ -48,7 +56,8 @@ static void copy_hubs(const group_run *run, float *records)
     for (uint32_t i = 0; i < run->group->hub_count; i++) {
         const hub hub = run->solver->schedule.hubs.items[run->group->first_hub + i];
         for (size_t copy = 0; copy < HUB_COPIES; copy++)
-            memcpy(records + (hub.first_copy + copy) * floats, records + hub.place * floats, floats * sizeof *records);
+            memcpy(records + (hub.first_copy + copy) * floats, records + hub.place * floats,
+                   floats * sizeof *records);
     }
 }
 
@@ -77,7 +86,8 @@ void abut_run_pass(const group_run *run, pass pass)
             copy_hubs(run, run->worker->space.delta);
         }
         if (run->shared && of.phase->kind == PHASE_COLOUR)
-            abut_share(run->solver, run_bundles, &of, of.phase->bundle_count, (uint32_t)LANES_A_TASK >> lowest_bit(solver->kernels->lanes));
+            abut_share(run->solver, run_bundles, &of, of.phase->bundle_count,
+                       (uint32_t)LANES_A_TASK >> lowest_bit(solver->kernels->lanes));
         else
             run_bundles(&of, run->worker, 0, of.phase->bundle_count);
         if (of.phase->kind == PHASE_HUBS)

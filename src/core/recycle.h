@@ -6,8 +6,8 @@
 
 #include "gather.h"
 
-#define FIRM_TURN 0.05f       // radians that a body on a loaded face may turn before it is clipped again
-#define LOOSE_FRACTION 0.05f  // of the firm thresholds, for any other contact
+#define FIRM_TURN 0.05f         // radians that a body on a loaded face may turn before it is clipped again
+#define LOOSE_FRACTION 0.05f    // of the firm thresholds, for any other contact
 #define ROUNDING_OF_MOVES 1e-4f // of a body's own motion, counted as drift
 
 // A bundle of consecutive slots.
@@ -21,7 +21,8 @@ typedef struct wide_slots {
 
 INLINE wide_mask wide_is_still(wide_word flags)
 {
-    return word_equal(word_and(flags, word_splat(BODY_PARKED | BODY_MOVING | BODY_WAKES)), word_splat(BODY_PARKED));
+    return word_equal(word_and(flags, word_splat(BODY_PARKED | BODY_MOVING | BODY_WAKES)),
+                      word_splat(BODY_PARKED));
 }
 
 // False if the bundle has nothing to do.
@@ -29,13 +30,17 @@ INLINE bool load_slots(const abut_solver *solver, uint32_t first, wide_slots *sl
 {
     slots->head = wide_gather_run((const float *)(solver->contacts.head.items + first), 4);
     slots->state = word_of_bits(slots->head.z);
-    const wide_mask listed = word_equal(word_and(slots->state, word_splat(CONTACT_LIVE | CONTACT_FILTERED | CONTACT_KEPT)), word_splat(CONTACT_LIVE));
+    const wide_mask listed =
+        word_equal(word_and(slots->state, word_splat(CONTACT_LIVE | CONTACT_FILTERED | CONTACT_KEPT)),
+                   word_splat(CONTACT_LIVE));
     if (!mask_any(listed))
         return false;
     word_store(slots->row[0], word_of_bits(slots->head.x));
     word_store(slots->row[1], word_of_bits(slots->head.y));
-    const wide_word a = gather_words(solver->bodies.flags.items, slots->row[0]), b = gather_words(solver->bodies.flags.items, slots->row[1]);
-    const wide_mask settled = mask_and(mask_and(wide_is_still(a), wide_is_still(b)), word_lacks(slots->state, CONTACT_STALE | CONTACT_GIVEN));
+    const wide_word a = gather_words(solver->bodies.flags.items, slots->row[0]),
+                    b = gather_words(solver->bodies.flags.items, slots->row[1]);
+    const wide_mask settled = mask_and(mask_and(wide_is_still(a), wide_is_still(b)),
+                                       word_lacks(slots->state, CONTACT_STALE | CONTACT_GIVEN));
     slots->scenery[0] = word_has(a, BODY_TYPE);
     slots->scenery[1] = word_has(b, BODY_TYPE);
     slots->active = mask_but(listed, settled);
@@ -51,7 +56,7 @@ typedef struct wide_wear {
     wide across, along; // between the centres of mass, in the contact's plane and along its normal
     wide moved;         // either body, in this tick
     wide load, slack;
-    wide near_points;   // those within a quarter of the slack
+    wide near_points; // those within a quarter of the slack
 } wide_wear;
 
 INLINE wide count_near(const wide *separation, size_t points, wide slack)
@@ -64,35 +69,47 @@ INLINE wide count_near(const wide *separation, size_t points, wide slack)
 }
 
 // `face_points` are needed to make a face: 2 in 2D, 3 in 3D.
-INLINE wide_mask is_at_rest(const step *step, const wide_slots *slots, const wide_wear *wear, float face_points)
+INLINE wide_mask is_at_rest(const step *step, const wide_slots *slots, const wide_wear *wear,
+                            float face_points)
 {
-    const wide_mask firm = mask_and(wide_is_positive(wear->load), wide_at_least(wear->near_points, wide_splat(face_points)));
-    const wide swing = wide_min(wear->swing[0], wear->swing[1]), shared_turn = wide_min(wear->turn[0], wear->turn[1]);
+    const wide_mask firm =
+        mask_and(wide_is_positive(wear->load), wide_at_least(wear->near_points, wide_splat(face_points)));
+    const wide swing = wide_min(wear->swing[0], wear->swing[1]),
+               shared_turn = wide_min(wear->turn[0], wear->turn[1]);
     const wide speed = wide_add_mul(wear->speed, swing, wear->relative_spin);
     // Turning together moves no point against the other, but it does turn the levers.
     const wide lever = wide_add_mul(wear->across, wide_times(4, shared_turn), wear->along);
     wide worn = wide_add_mul(wide_add_mul(wear->drift, swing, wear->relative_turn), shared_turn, lever);
-    worn = wide_add(wide_add(worn, wide_times(step->horizon, speed)), wide_times(ROUNDING_OF_MOVES, wear->moved));
+    worn = wide_add(wide_add(worn, wide_times(step->horizon, speed)),
+                    wide_times(ROUNDING_OF_MOVES, wear->moved));
 
-    wide_mask rests = wide_less(worn, wide_select(firm, wear->slack, wide_times(LOOSE_FRACTION, wear->slack)));
+    wide_mask rests =
+        wide_less(worn, wide_select(firm, wear->slack, wide_times(LOOSE_FRACTION, wear->slack)));
     // Scenery gets no latitude: a slope that tilts must let go at its true angle.
     UNROLL
     for (size_t side = 0; side < 2; side++) {
-        const wide most = wide_select(mask_but(firm, slots->scenery[side]), wide_splat(FIRM_TURN), wide_splat(LOOSE_FRACTION * FIRM_TURN));
+        const wide most = wide_select(mask_but(firm, slots->scenery[side]), wide_splat(FIRM_TURN),
+                                      wide_splat(LOOSE_FRACTION * FIRM_TURN));
         rests = mask_and(rests, wide_less(wear->turn[side], most));
     }
     // The caller's manifolds are only ever held for the sake of a stack.
     const wide_mask may = mask_or(firm, word_lacks(slots->state, CONTACT_GIVEN));
-    return mask_and(mask_and(rests, may), mask_and(slots->has_points, wide_less(speed, wide_splat(step->impact_speed))));
+    return mask_and(mask_and(rests, may),
+                    mask_and(slots->has_points, wide_less(speed, wide_splat(step->impact_speed))));
 }
 
 // Notes which contacts were recycled, and appends those that need a manifold to `due`. Gives how many.
-INLINE uint32_t list_due(abut_solver *solver, tally *tally, uint32_t first, wide_slots *slots, wide_mask rests, wide_mask apart, uint32_t *due)
+INLINE uint32_t list_due(abut_solver *solver, tally *tally, uint32_t first, wide_slots *slots,
+                         wide_mask rests, wide_mask apart, uint32_t *due)
 {
-    const wide_mask fresh = word_lacks(slots->state, CONTACT_STALE), own = word_lacks(slots->state, CONTACT_GIVEN);
+    const wide_mask fresh = word_lacks(slots->state, CONTACT_STALE),
+                    own = word_lacks(slots->state, CONTACT_GIVEN);
     rests = mask_and(rests, fresh);
-    const wide_word recycled = word_or(word_and(slots->state, word_splat(~(uint32_t)(CONTACT_IMPACT | CONTACT_STRIKE))), word_splat(CONTACT_RECYCLED));
-    const wide_word replaced = word_select(slots->active, word_and(slots->state, word_splat(~(uint32_t)CONTACT_RECYCLED)), slots->state);
+    const wide_word recycled =
+        word_or(word_and(slots->state, word_splat(~(uint32_t)(CONTACT_IMPACT | CONTACT_STRIKE))),
+                word_splat(CONTACT_RECYCLED));
+    const wide_word replaced = word_select(
+        slots->active, word_and(slots->state, word_splat(~(uint32_t)CONTACT_RECYCLED)), slots->state);
     const wide_word state = word_select(rests, recycled, replaced);
     if (!mask_all(word_equal(state, slots->state))) {
         if (mask_any(mask_but(rests, word_lacks(slots->state, CONTACT_IMPACT))))
@@ -102,12 +119,14 @@ INLINE uint32_t list_due(abut_solver *solver, tally *tally, uint32_t first, wide
     }
     uint32_t count = 0;
     tally->recycled += count_bits(mask_bits(mask_and(rests, own)));
-    FOR_EACH_LANE (lane, mask_bits(mask_but(slots->active, mask_and(mask_or(rests, mask_and(apart, fresh)), own))))
+    FOR_EACH_LANE (lane,
+                   mask_bits(mask_but(slots->active, mask_and(mask_or(rests, mask_and(apart, fresh)), own))))
         due[count++] = first + lane;
     return count;
 }
 
-INLINE void count_recycled_points(tally *tally, const wide_slots *slots, wide_mask rests, const wide *separation, size_t points)
+INLINE void count_recycled_points(tally *tally, const wide_slots *slots, wide_mask rests,
+                                  const wide *separation, size_t points)
 {
     const wide_mask counted = mask_and(rests, word_lacks(slots->state, CONTACT_GIVEN | CONTACT_STALE));
     uint32_t count = 0;

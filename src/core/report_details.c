@@ -20,18 +20,21 @@ typedef struct place_outputs {
 
 static bool wants_points(const abut_reports *reports)
 {
-    return reports->point_position.data || reports->point_anchor_a.data || reports->point_anchor_b.data || reports->point_separation.data ||
-           reports->point_speed.data || reports->point_impulse.data || reports->point_last_impulse.data || reports->point_feature.data || reports->point_matched.data;
+    return reports->point_position.data || reports->point_anchor_a.data || reports->point_anchor_b.data ||
+           reports->point_separation.data || reports->point_speed.data || reports->point_impulse.data ||
+           reports->point_last_impulse.data || reports->point_feature.data || reports->point_matched.data;
 }
 
 bool abut_wants_details(const abut_reports *reports)
 {
-    return reports->friction_impulse.data || reports->twist_impulse.data || reports->rolling_impulse.data || reports->last_friction_impulse.data ||
-           reports->friction_point.data || reports->friction_anchor_a.data || reports->friction_anchor_b.data || wants_points(reports);
+    return reports->friction_impulse.data || reports->twist_impulse.data || reports->rolling_impulse.data ||
+           reports->last_friction_impulse.data || reports->friction_point.data ||
+           reports->friction_anchor_a.data || reports->friction_anchor_b.data || wants_points(reports);
 }
 
 // `point` is NONE for friction.
-static void write_place(const abut_solver *solver, const view_block *block, place_outputs out, uint32_t point, point_place place)
+static void write_place(const abut_solver *solver, const view_block *block, place_outputs out, uint32_t point,
+                        point_place place)
 {
     if (!out.position->data && !out.anchor[0]->data && !out.anchor[1]->data)
         return;
@@ -47,7 +50,8 @@ static void write_place(const abut_solver *solver, const view_block *block, plac
         for (uint32_t side = 0; side < 2; side++) {
             abut_centre_of(solver, block->row[i][side], centre[side]);
             for (uint32_t axis = 0; axis < 3; axis++)
-                anchor[side][i][axis] = view->base[side][axis] + offset[axis] + (side ? gap : -gap) * view->normal[axis];
+                anchor[side][i][axis] =
+                    view->base[side][axis] + offset[axis] + (side ? gap : -gap) * view->normal[axis];
         }
         abut_point_position(view, centre[0], centre[1], offset, position[i]);
     }
@@ -57,19 +61,26 @@ static void write_place(const abut_solver *solver, const view_block *block, plac
     abut_write_point_floats(out.anchor[1], place, vectors, anchor[1][0]);
 }
 
-static void write_point(const abut_solver *solver, const abut_reports *reports, const view_block *block, uint32_t point)
+static void write_point(const abut_solver *solver, const abut_reports *reports, const view_block *block,
+                        uint32_t point)
 {
     const point_place place = {point, solver->dimension->max_points, reports->point_stride};
-    const span viewed = {block->first, block->count, 1, VIEW_FLOATS}, own = packed(block->first, block->count, 1);
+    const span viewed = {block->first, block->count, 1, VIEW_FLOATS},
+               own = packed(block->first, block->count, 1);
     float speed[BLOCK];
     uint32_t feature[BLOCK], matched[BLOCK];
     for (uint32_t i = 0; i < block->count; i++) {
         const bool present = point < block->view[i].count;
-        speed[i] = present && reports->point_speed.data ? abut_point_speed(solver, block->row[i], &block->view[i], point) : 0;
+        speed[i] = present && reports->point_speed.data
+                       ? abut_point_speed(solver, block->row[i], &block->view[i], point)
+                       : 0;
         feature[i] = present ? block->view[i].feature[point] : ABUT_NO_FEATURE;
         matched[i] = present && block->state[i] & (CONTACT_RECYCLED | 1U << (CONTACT_MATCHED_SHIFT + point));
     }
-    write_place(solver, block, (place_outputs){&reports->point_position, {&reports->point_anchor_a, &reports->point_anchor_b}}, point, place);
+    write_place(
+        solver, block,
+        (place_outputs){&reports->point_position, {&reports->point_anchor_a, &reports->point_anchor_b}},
+        point, place);
     abut_write_point_floats(&reports->point_separation, place, viewed, &block->view->separation[point]);
     abut_write_point_floats(&reports->point_impulse, place, viewed, &block->view->total.normal[point]);
     abut_write_point_floats(&reports->point_last_impulse, place, viewed, &block->view->last.normal[point]);
@@ -84,9 +95,15 @@ static void write_views(const abut_solver *solver, const abut_reports *reports, 
     const span vectors = {block->first, block->count, dimension->axes, VIEW_FLOATS};
     abut_write_floats(&reports->friction_impulse, vectors, block->view->total.friction);
     abut_write_floats(&reports->last_friction_impulse, vectors, block->view->last.friction);
-    abut_write_floats(&reports->twist_impulse, (span){block->first, block->count, 1, VIEW_FLOATS}, &block->view->total.twist);
-    abut_write_floats(&reports->rolling_impulse, (span){block->first, block->count, dimension->turn_axes, VIEW_FLOATS}, block->view->total.rolling + 3 - dimension->turn_axes);
-    write_place(solver, block, (place_outputs){&reports->friction_point, {&reports->friction_anchor_a, &reports->friction_anchor_b}}, NONE, (point_place){0, 1, 0});
+    abut_write_floats(&reports->twist_impulse, (span){block->first, block->count, 1, VIEW_FLOATS},
+                      &block->view->total.twist);
+    abut_write_floats(&reports->rolling_impulse,
+                      (span){block->first, block->count, dimension->turn_axes, VIEW_FLOATS},
+                      block->view->total.rolling + 3 - dimension->turn_axes);
+    write_place(
+        solver, block,
+        (place_outputs){&reports->friction_point, {&reports->friction_anchor_a, &reports->friction_anchor_b}},
+        NONE, (point_place){0, 1, 0});
     for (uint32_t point = 0; wants_points(reports) && point < dimension->max_points; point++)
         write_point(solver, reports, block, point);
 }

@@ -1,7 +1,8 @@
 // Contact reports. Each column costs nothing unless it is asked for.
 #include "reports.h"
 
-abut_status abut_check_selection(const abut_solver *solver, const abut_column *index, uint32_t first, uint32_t count)
+abut_status abut_check_selection(const abut_solver *solver, const abut_column *index, uint32_t first,
+                                 uint32_t count)
 {
     if (!index->data)
         return abut_check_range(solver, "reports", first, count, report_count(solver));
@@ -15,7 +16,8 @@ abut_status abut_check_selection(const abut_solver *solver, const abut_column *i
     return ABUT_OK;
 }
 
-void abut_select_reports(const abut_solver *solver, const abut_column *index, uint32_t first, span span, report_block *block)
+void abut_select_reports(const abut_solver *solver, const abut_column *index, uint32_t first, span span,
+                         report_block *block)
 {
     block->first = span.first;
     block->count = span.count;
@@ -31,7 +33,8 @@ void abut_select_reports(const abut_solver *solver, const abut_column *index, ui
             block->slot[i] = solver->pairs.slot.items[block->index[i]];
 }
 
-static void write_side(const abut_solver *solver, const report_block *block, uint32_t side, const abut_output *const out[3])
+static void write_side(const abut_solver *solver, const report_block *block, uint32_t side,
+                       const abut_output *const out[3])
 {
     if (!out[0]->data && !out[1]->data && !out[2]->data)
         return;
@@ -39,8 +42,10 @@ static void write_side(const abut_solver *solver, const report_block *block, uin
     uint32_t row[REPORT_BLOCK], part[REPORT_BLOCK];
     for (uint32_t i = 0; i < block->count; i++) {
         const uint32_t slot = block->slot[i], own = side ^ first_side(solver, block, i);
-        row[i] = slot ? solver->contacts.head.items[slot].row[own] : solver->pairs.row[own].items[block->index[i]];
-        part[i] = slot ? solver->contacts.link.items[slot].part[own] : solver->pairs.part[own].items[block->index[i]];
+        row[i] =
+            slot ? solver->contacts.head.items[slot].row[own] : solver->pairs.row[own].items[block->index[i]];
+        part[i] = slot ? solver->contacts.link.items[slot].part[own]
+                       : solver->pairs.part[own].items[block->index[i]];
         id[i] = solver->bodies.now->id.items[row[i]];
     }
     const span span = packed(block->first, block->count, 1);
@@ -52,14 +57,17 @@ static void write_side(const abut_solver *solver, const report_block *block, uin
 static uint32_t flags_of(const abut_solver *solver, uint32_t slot)
 {
     const uint32_t state = solver->contacts.head.items[slot].state;
-    return (state & CONTACT_TOUCHING ? ABUT_CONTACT_TOUCHING : 0U) | (state & CONTACT_SENSOR ? ABUT_CONTACT_SENSOR : 0U) |
-           (state & CONTACT_OFF ? ABUT_CONTACT_OFF : 0U) | (state & CONTACT_RECYCLED ? ABUT_CONTACT_RECYCLED : 0U) |
+    return (state & CONTACT_TOUCHING ? ABUT_CONTACT_TOUCHING : 0U) |
+           (state & CONTACT_SENSOR ? ABUT_CONTACT_SENSOR : 0U) |
+           (state & CONTACT_OFF ? ABUT_CONTACT_OFF : 0U) |
+           (state & CONTACT_RECYCLED ? ABUT_CONTACT_RECYCLED : 0U) |
            (abut_contact_is_asleep(solver, slot) ? ABUT_CONTACT_ASLEEP : 0U);
 }
 
 static uint32_t colour_of(const abut_solver *solver, uint32_t slot)
 {
-    const uint32_t colour = (solver->contacts.head.items[slot].state & CONTACT_COLOUR) >> CONTACT_COLOUR_SHIFT;
+    const uint32_t colour =
+        (solver->contacts.head.items[slot].state & CONTACT_COLOUR) >> CONTACT_COLOUR_SHIFT;
     return colour ? colour - 1 : ABUT_NO_COLOUR;
 }
 
@@ -73,7 +81,8 @@ static uint32_t point_count_of(const abut_solver *solver, uint32_t slot)
 }
 
 // `ignored` is the value for a pair that has no contact.
-INLINE void write_integers(const abut_solver *solver, const report_block *block, const abut_output *output, uint32_t (*value_of)(const abut_solver *, uint32_t), uint32_t ignored)
+INLINE void write_integers(const abut_solver *solver, const report_block *block, const abut_output *output,
+                           uint32_t (*value_of)(const abut_solver *, uint32_t), uint32_t ignored)
 {
     uint32_t values[REPORT_BLOCK];
     if (!output->data)
@@ -85,7 +94,8 @@ INLINE void write_integers(const abut_solver *solver, const report_block *block,
 
 static void write_materials(const abut_solver *solver, const abut_reports *reports, const report_block *block)
 {
-    if (!(reports->friction.data || reports->restitution.data || reports->restitution_threshold.data || reports->rolling_resistance.data || reports->word.data))
+    if (!(reports->friction.data || reports->restitution.data || reports->restitution_threshold.data ||
+          reports->rolling_resistance.data || reports->word.data))
         return;
     material materials[REPORT_BLOCK];
     uint64_t words[REPORT_BLOCK];
@@ -122,8 +132,10 @@ static void write_geometry(const abut_solver *solver, const abut_reports *report
 
 static void write_block(const abut_solver *solver, const abut_reports *reports, const report_block *block)
 {
-    write_side(solver, block, 0, (const abut_output *const[]){&reports->id_a, &reports->row_a, &reports->part_a});
-    write_side(solver, block, 1, (const abut_output *const[]){&reports->id_b, &reports->row_b, &reports->part_b});
+    write_side(solver, block, 0,
+               (const abut_output *const[]){&reports->id_a, &reports->row_a, &reports->part_a});
+    write_side(solver, block, 1,
+               (const abut_output *const[]){&reports->id_b, &reports->row_b, &reports->part_b});
     write_integers(solver, block, &reports->flags, flags_of, ABUT_CONTACT_IGNORED);
     write_integers(solver, block, &reports->colour, colour_of, ABUT_NO_COLOUR);
     write_integers(solver, block, &reports->point_count, point_count_of, 0);
@@ -140,30 +152,57 @@ static void write_block(const abut_solver *solver, const abut_reports *reports, 
 
 static abut_status check_impulses(const abut_solver *solver, const abut_reports *reports)
 {
-    const bool asked = reports->normal_impulse.data || reports->friction_impulse.data || reports->twist_impulse.data || reports->rolling_impulse.data ||
-                       reports->friction_point.data || reports->friction_anchor_a.data || reports->friction_anchor_b.data ||
-                       reports->point_speed.data || reports->point_impulse.data;
+    const bool asked =
+        reports->normal_impulse.data || reports->friction_impulse.data || reports->twist_impulse.data ||
+        reports->rolling_impulse.data || reports->friction_point.data || reports->friction_anchor_a.data ||
+        reports->friction_anchor_b.data || reports->point_speed.data || reports->point_impulse.data;
     if (asked && !(solver->stage == STAGE_DONE && wants(solver, ABUT_REPORT_IMPULSES)))
-        return abut_fail(solver, ABUT_BAD_ORDER, "the impulses in abut_reports need a finished tick that asked for ABUT_REPORT_IMPULSES");
+        return abut_fail(
+            solver, ABUT_BAD_ORDER,
+            "the impulses in abut_reports need a finished tick that asked for ABUT_REPORT_IMPULSES");
     return ABUT_OK;
 }
 
-static abut_status read_reports(const abut_solver *solver, uint32_t first, const abut_reports *given, uint32_t count)
+static abut_status read_reports(const abut_solver *solver, uint32_t first, const abut_reports *given,
+                                uint32_t count)
 {
 #define OUT(field, kind) RULE(abut_reports, field, kind, OUTPUT)
-    static const column_rule rules[] = {
-        RULE(abut_reports, index, COLUMN_INTEGER, OPTIONAL_INPUT), RULE(abut_reports, flip, COLUMN_INTEGER, OPTIONAL_INPUT),
-        OUT(id_a, COLUMN_INTEGER), OUT(id_b, COLUMN_INTEGER), OUT(row_a, COLUMN_INTEGER), OUT(row_b, COLUMN_INTEGER),
-        OUT(part_a, COLUMN_INTEGER), OUT(part_b, COLUMN_INTEGER), OUT(flags, COLUMN_INTEGER), OUT(colour, COLUMN_INTEGER),
-        OUT(word, COLUMN_INTEGER), OUT(friction, COLUMN_NUMBER), OUT(restitution, COLUMN_NUMBER),
-        OUT(restitution_threshold, COLUMN_NUMBER), OUT(rolling_resistance, COLUMN_NUMBER), OUT(point_count, COLUMN_INTEGER),
-        OUT(normal, COLUMN_VECTOR), OUT(separation, COLUMN_NUMBER), OUT(normal_impulse, COLUMN_NUMBER),
-        OUT(friction_impulse, COLUMN_VECTOR), OUT(twist_impulse, COLUMN_NUMBER), OUT(rolling_impulse, COLUMN_AXIAL),
-        OUT(last_friction_impulse, COLUMN_VECTOR), OUT(friction_point, COLUMN_VECTOR), OUT(friction_anchor_a, COLUMN_VECTOR),
-        OUT(friction_anchor_b, COLUMN_VECTOR), OUT(point_position, COLUMN_VECTOR), OUT(point_anchor_a, COLUMN_VECTOR),
-        OUT(point_anchor_b, COLUMN_VECTOR), OUT(point_separation, COLUMN_NUMBER), OUT(point_speed, COLUMN_NUMBER),
-        OUT(point_impulse, COLUMN_NUMBER), OUT(point_last_impulse, COLUMN_NUMBER), OUT(point_feature, COLUMN_INTEGER),
-        OUT(point_matched, COLUMN_INTEGER), {0}};
+    static const column_rule rules[] = {RULE(abut_reports, index, COLUMN_INTEGER, OPTIONAL_INPUT),
+                                        RULE(abut_reports, flip, COLUMN_INTEGER, OPTIONAL_INPUT),
+                                        OUT(id_a, COLUMN_INTEGER),
+                                        OUT(id_b, COLUMN_INTEGER),
+                                        OUT(row_a, COLUMN_INTEGER),
+                                        OUT(row_b, COLUMN_INTEGER),
+                                        OUT(part_a, COLUMN_INTEGER),
+                                        OUT(part_b, COLUMN_INTEGER),
+                                        OUT(flags, COLUMN_INTEGER),
+                                        OUT(colour, COLUMN_INTEGER),
+                                        OUT(word, COLUMN_INTEGER),
+                                        OUT(friction, COLUMN_NUMBER),
+                                        OUT(restitution, COLUMN_NUMBER),
+                                        OUT(restitution_threshold, COLUMN_NUMBER),
+                                        OUT(rolling_resistance, COLUMN_NUMBER),
+                                        OUT(point_count, COLUMN_INTEGER),
+                                        OUT(normal, COLUMN_VECTOR),
+                                        OUT(separation, COLUMN_NUMBER),
+                                        OUT(normal_impulse, COLUMN_NUMBER),
+                                        OUT(friction_impulse, COLUMN_VECTOR),
+                                        OUT(twist_impulse, COLUMN_NUMBER),
+                                        OUT(rolling_impulse, COLUMN_AXIAL),
+                                        OUT(last_friction_impulse, COLUMN_VECTOR),
+                                        OUT(friction_point, COLUMN_VECTOR),
+                                        OUT(friction_anchor_a, COLUMN_VECTOR),
+                                        OUT(friction_anchor_b, COLUMN_VECTOR),
+                                        OUT(point_position, COLUMN_VECTOR),
+                                        OUT(point_anchor_a, COLUMN_VECTOR),
+                                        OUT(point_anchor_b, COLUMN_VECTOR),
+                                        OUT(point_separation, COLUMN_NUMBER),
+                                        OUT(point_speed, COLUMN_NUMBER),
+                                        OUT(point_impulse, COLUMN_NUMBER),
+                                        OUT(point_last_impulse, COLUMN_NUMBER),
+                                        OUT(point_feature, COLUMN_INTEGER),
+                                        OUT(point_matched, COLUMN_INTEGER),
+                                        {0}};
 #undef OUT
     static const descriptor_type type = {"abut_reports", sizeof(abut_reports), rules};
     abut_reports reports;
@@ -182,7 +221,8 @@ static abut_status read_reports(const abut_solver *solver, uint32_t first, const
     return ABUT_OK;
 }
 
-abut_status abut_read_reports(const abut_solver *solver, uint32_t first, const abut_reports *reports, uint32_t count)
+abut_status abut_read_reports(const abut_solver *solver, uint32_t first, const abut_reports *reports,
+                              uint32_t count)
 {
     RETURN_IN_PLAIN_MODE(solver, read_reports(solver, first, reports, count));
 }

@@ -6,19 +6,19 @@
 
 // Calls body(run, step, index, points, rare) on each bundle, with constants for the run's class, so that the
 // compiler makes one loop a class.
-#define FOR_EACH_BUNDLE(run, most_points, body)                  \
-    do {                                                         \
-        const bundle_run own_ = *(run);                          \
-        const step step_ = own_.solver->step;                    \
-        if (own_.contact_class == CLASS_PATCH)                   \
-            for (size_t i_ = 0; i_ < own_.count; i_++)           \
-                body(&own_, &step_, i_, most_points, false);     \
-        else if (own_.contact_class == CLASS_POINT)              \
-            for (size_t i_ = 0; i_ < own_.count; i_++)           \
-                body(&own_, &step_, i_, 1, false);               \
-        else                                                     \
-            for (size_t i_ = 0; i_ < own_.count; i_++)           \
-                body(&own_, &step_, i_, most_points, true);      \
+#define FOR_EACH_BUNDLE(run, most_points, body)              \
+    do {                                                     \
+        const bundle_run own_ = *(run);                      \
+        const step step_ = own_.solver->step;                \
+        if (own_.contact_class == CLASS_PATCH)               \
+            for (size_t i_ = 0; i_ < own_.count; i_++)       \
+                body(&own_, &step_, i_, most_points, false); \
+        else if (own_.contact_class == CLASS_POINT)          \
+            for (size_t i_ = 0; i_ < own_.count; i_++)       \
+                body(&own_, &step_, i_, 1, false);           \
+        else                                                 \
+            for (size_t i_ = 0; i_ < own_.count; i_++)       \
+                body(&own_, &step_, i_, most_points, true);  \
     } while (0)
 
 // A normal row is solved as impulse = max(0, scale (impulse - mass (speed + bias))).
@@ -31,27 +31,38 @@ typedef struct wide_softness {
 INLINE wide_softness make_wide_softness(const step *step, const wide response[2], const wide share[2])
 {
     const wide_mask dynamic = wide_is_positive(wide_mul(share[0], share[1]));
-    const wide stiffness = wide_select(dynamic, wide_splat(step->soft[0].stiffness), wide_splat(step->soft[1].stiffness));
+    const wide stiffness =
+        wide_select(dynamic, wide_splat(step->soft[0].stiffness), wide_splat(step->soft[1].stiffness));
     const wide split = wide_mul(stiffness, wide_add(response[0], response[1]));
     const wide whole = wide_add_mul(wide_mul(response[0], share[0]), response[1], share[1]);
-    return (wide_softness){wide_div_or_zero(split, wide_add(whole, split)), wide_select(dynamic, wide_splat(step->soft[0].bias_rate), wide_splat(step->soft[1].bias_rate))};
+    return (wide_softness){
+        wide_div_or_zero(split, wide_add(whole, split)),
+        wide_select(dynamic, wide_splat(step->soft[0].bias_rate), wide_splat(step->soft[1].bias_rate))};
 }
 
 // Across a gap a row is rigid, and lets the gap close within the substep.
-INLINE wide gap_bias(const step *step, wide separation) { return wide_times(step->inverse_h, wide_positive_part(separation)); }
+INLINE wide gap_bias(const step *step, wide separation)
+{
+    return wide_times(step->inverse_h, wide_positive_part(separation));
+}
 
 INLINE wide push_bias(const step *step, const wide_softness *softness, wide separation)
 {
-    const wide rate = wide_select(wide_is_positive(separation), wide_splat(step->inverse_h), softness->bias_rate);
+    const wide rate =
+        wide_select(wide_is_positive(separation), wide_splat(step->inverse_h), softness->bias_rate);
     return wide_max(wide_mul(rate, separation), wide_splat(-step->push_speed));
 }
 
-INLINE wide push_scale(const wide_softness *softness, wide separation) { return wide_select(wide_is_positive(separation), wide_splat(1), softness->scale); }
+INLINE wide push_scale(const wide_softness *softness, wide separation)
+{
+    return wide_select(wide_is_positive(separation), wide_splat(1), softness->scale);
+}
 
 // Moves an impulse against a speed, within a limit either way. Gives the change.
 INLINE wide oppose(wide *impulse, wide mass, wide speed, wide limit)
 {
-    const wide next = wide_clamp(wide_sub_mul(*impulse, mass, speed), wide_neg(limit), limit), change = wide_sub(next, *impulse);
+    const wide next = wide_clamp(wide_sub_mul(*impulse, mass, speed), wide_neg(limit), limit),
+               change = wide_sub(next, *impulse);
     *impulse = next;
     return change;
 }
@@ -67,14 +78,18 @@ typedef struct wide_bounce {
     wide braced; // 1 where the contact takes part in the bounce pass
 } wide_bounce;
 
-INLINE void prepare_bounce(const step *step, wide_quad material, wide_word state, const wide *speed, const wide *separation, size_t points, wide_bounce *bounce)
+INLINE void prepare_bounce(const step *step, wide_quad material, wide_word state, const wide *speed,
+                           const wide *separation, size_t points, wide_bounce *bounce)
 {
     const wide one = wide_splat(1);
     bounce->braced = wide_keep(word_has(state, CONTACT_BRACED), one);
     for (size_t i = 0; i < points; i++) {
-        const wide_mask eligible = mask_and(mask_and(wide_is_positive(material.y), wide_less(speed[i], wide_neg(material.z))), wide_is_point(separation[i]));
+        const wide_mask eligible =
+            mask_and(mask_and(wide_is_positive(material.y), wide_less(speed[i], wide_neg(material.z))),
+                     wide_is_point(separation[i]));
         const wide true_speed = wide_add(speed[i], wide_times(step->h / 2, bounce->pull));
-        const wide at_surface = wide_sub_mul(wide_mul(true_speed, true_speed), wide_times(2, bounce->pull), separation[i]);
+        const wide at_surface =
+            wide_sub_mul(wide_mul(true_speed, true_speed), wide_times(2, bounce->pull), separation[i]);
         bounce->eligible[i] = wide_keep(eligible, bounce->braced);
         bounce->energy[i] = wide_keep(eligible, wide_mul(wide_mul(material.y, material.y), at_surface));
         bounce->impulse[i] = wide_zero();
@@ -82,9 +97,13 @@ INLINE void prepare_bounce(const step *step, wide_quad material, wide_word state
 }
 
 // A point bounces if the tick stopped it.
-INLINE wide_mask bounces(const wide_bounce *bounce, size_t point, wide total) { return mask_and(wide_is_positive(bounce->eligible[point]), wide_is_positive(total)); }
+INLINE wide_mask bounces(const wide_bounce *bounce, size_t point, wide total)
+{
+    return mask_and(wide_is_positive(bounce->eligible[point]), wide_is_positive(total));
+}
 
-INLINE wide bounce_bias(const step *step, const wide_bounce *bounce, size_t point, wide total, wide separation)
+INLINE wide bounce_bias(const step *step, const wide_bounce *bounce, size_t point, wide total,
+                        wide separation)
 {
     const wide square = wide_add_mul(bounce->energy[point], wide_times(2, bounce->pull), separation);
     const wide bias = wide_sub(wide_times(step->h / 2, bounce->pull), wide_sqrt(wide_positive_part(square)));
@@ -92,12 +111,21 @@ INLINE wide bounce_bias(const step *step, const wide_bounce *bounce, size_t poin
 }
 
 // Tiny values and NaN become 0, before they can be stored.
-INLINE wide snap(wide impulse) { return wide_keep(mask_and(wide_greater(wide_abs(impulse), wide_splat(TINY_IMPULSE)), wide_within(impulse, FLT_MAX)), impulse); }
+INLINE wide snap(wide impulse)
+{
+    return wide_keep(
+        mask_and(wide_greater(wide_abs(impulse), wide_splat(TINY_IMPULSE)), wide_within(impulse, FLT_MAX)),
+        impulse);
+}
 
 // The lanes that are not padding.
-INLINE uint32_t real_lanes(const uint32_t *slot) { return ~mask_bits(word_equal(word_load(slot), word_splat(0))) & ALL_LANES; }
+INLINE uint32_t real_lanes(const uint32_t *slot)
+{
+    return ~mask_bits(word_equal(word_load(slot), word_splat(0))) & ALL_LANES;
+}
 
-INLINE void judge_touches(const bundle_run *run, const step *step, const uint32_t *slot, wide load, wide least_separation)
+INLINE void judge_touches(const bundle_run *run, const step *step, const uint32_t *slot, wide load,
+                          wide least_separation)
 {
     contacts *contacts = &run->solver->contacts;
     const wide_mask was_apart = word_lacks(gather_states(contacts, slot), CONTACT_TOUCHING);
@@ -126,10 +154,12 @@ INLINE wide_extras gather_extras(const abut_solver *solver, const uint32_t *slot
         const contact_head *head = &contacts->head.items[slot[lane]];
         from[lane] = head->state & CONTACT_SPECIAL ? contacts->extras.items[slot[lane]].belt_a : plain.belt_a;
         for (size_t side = 0; side < 2; side++)
-            frame[side][lane] = solver->bodies.frame.items + (size_t)head->row[side] * solver->dimension->motion_floats;
+            frame[side][lane] =
+                solver->bodies.frame.items + (size_t)head->row[side] * solver->dimension->motion_floats;
     }
     return (wide_extras){gather_states(contacts, slot),
-                         {wide_gather_each(from, FLOAT_AT(contact_extras, belt_a)), wide_gather_each(from, FLOAT_AT(contact_extras, belt_b))},
+                         {wide_gather_each(from, FLOAT_AT(contact_extras, belt_a)),
+                          wide_gather_each(from, FLOAT_AT(contact_extras, belt_b))},
                          wide_gather_each(from, FLOAT_AT(contact_extras, surface_velocity)),
                          {wide_gather_each(frame[0], 0), wide_gather_each(frame[1], 0)}};
 }

@@ -116,7 +116,8 @@ abut_status abut_lay_out_group(abut_solver *solver, const uint32_t *rows, uint32
                                const entry *entries, uint32_t entry_count);
 abut_status abut_add_phase(abut_solver *solver, group *group, phase_kind kind);
 // Appends a batch to the latest phase, at the end of the schedule's lanes. Those from `used` on are padding.
-abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *kernels, contact_class contact_class, uint32_t lanes, uint32_t used);
+abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *kernels,
+                           contact_class contact_class, uint32_t lanes, uint32_t used);
 // The place of a body for one contact: its own, or a new one for scenery.
 uint32_t abut_place_of(abut_solver *solver, group *group, uint32_t row);
 

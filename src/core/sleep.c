@@ -8,20 +8,26 @@ static uint32_t sleep_digest(const contacts *contacts, uint32_t slot)
 {
     const contact_link *link = &contacts->link.items[slot];
     uint64_t digest = abut_digest(link->shape_digest, &link->material, sizeof link->material);
-    const contact_extras extras = contacts->head.items[slot].state & CONTACT_SPECIAL ? contacts->extras.items[slot] : plain_extras();
+    const contact_extras extras =
+        contacts->head.items[slot].state & CONTACT_SPECIAL ? contacts->extras.items[slot] : plain_extras();
     digest = abut_digest(digest, &extras, sizeof extras);
     return (uint32_t)(digest >> 32);
 }
 
 // Whether a body gives those that it touches no rest: awake, or scenery on the move.
-static bool is_lively(uint32_t flags) { return !(flags & BODY_FAULT) && (is_awake(flags) || (!is_dynamic(flags) && flags & (BODY_MOVED | BODY_MOVING))); }
+static bool is_lively(uint32_t flags)
+{
+    return !(flags & BODY_FAULT) &&
+           (is_awake(flags) || (!is_dynamic(flags) && flags & (BODY_MOVED | BODY_MOVING)));
+}
 
 static bool cannot_sleep_on(const bodies *bodies, const uint32_t row[2])
 {
     const uint32_t a = bodies->flags.items[row[0]], b = bodies->flags.items[row[1]];
     if ((a | b) & BODY_FAULT)
         return false;
-    return is_lively(a) || is_lively(b) || (a & b & BODY_ASLEEP && bodies->island.items[row[0]] != bodies->island.items[row[1]]);
+    return is_lively(a) || is_lively(b) ||
+           (a & b & BODY_ASLEEP && bodies->island.items[row[0]] != bodies->island.items[row[1]]);
 }
 
 static void wake_both(bodies *bodies, const uint32_t row[2])
@@ -38,11 +44,15 @@ static void find_disturbances(abut_solver *solver)
     for (uint32_t slot = 1; slot < contacts->count; slot++) {
         contact_head *head = &contacts->head.items[slot];
         const uint32_t state = head->state;
-        if (!(state & (CONTACT_POINTS | CONTACT_COLOUR)) || !((bodies->flags.items[head->row[0]] | bodies->flags.items[head->row[1]]) & BODY_ASLEEP))
+        if (!(state & (CONTACT_POINTS | CONTACT_COLOUR)) ||
+            !((bodies->flags.items[head->row[0]] | bodies->flags.items[head->row[1]]) & BODY_ASLEEP))
             continue;
         // A contact that was solved when its island fell asleep still has its colour.
         const bool held = state & CONTACT_COLOUR, holds = is_solid(state);
-        if (held != holds || (holds && (cannot_sleep_on(bodies, head->row) || (state & CONTACT_RESTATED && sleep_digest(contacts, slot) != contacts->link.items[slot].sleep_digest))))
+        if (held != holds ||
+            (holds && (cannot_sleep_on(bodies, head->row) ||
+                       (state & CONTACT_RESTATED &&
+                        sleep_digest(contacts, slot) != contacts->link.items[slot].sleep_digest))))
             wake_both(bodies, head->row);
         head->state = state & ~(uint32_t)CONTACT_RESTATED;
     }
@@ -88,7 +98,8 @@ void abut_wake_islands(abut_solver *solver)
 static void find_weights(const abut_solver *solver, const float *mass, float *weight)
 {
     const dimension *dimension = solver->dimension;
-    const float inverse_mass = greater(greater(mass[0], mass[1]), mass[dimension->axes - 1]), unit = solver->options.length_unit;
+    const float inverse_mass = greater(greater(mass[0], mass[1]), mass[dimension->axes - 1]),
+                unit = solver->options.length_unit;
     for (uint32_t i = 0; i < dimension->axes; i++)
         weight[i] = 1;
     // A solid's corners are about sqrt(3) radii of gyration out.
@@ -96,7 +107,8 @@ static void find_weights(const abut_solver *solver, const float *mass, float *we
         weight[i] = mass[i] > 0 && inverse_mass > 0 ? 3 * inverse_mass / mass[i] : unit * unit;
 }
 
-void abut_time_rest(abut_solver *solver, const workspace *space, const uint32_t *rows, uint32_t first, uint32_t count)
+void abut_time_rest(abut_solver *solver, const workspace *space, const uint32_t *rows, uint32_t first,
+                    uint32_t count)
 {
     const size_t floats = solver->dimension->motion_floats;
     const float dt = solver->tick.dt, slow = solver->tick.sleep_speed * solver->tick.sleep_speed;
@@ -110,7 +122,8 @@ void abut_time_rest(abut_solver *solver, const workspace *space, const uint32_t 
             travel += weight[i] * delta[i] * delta[i];
             wander += weight[i] * (velocity[i] - rest[i]) * (velocity[i] - rest[i]);
         }
-        if (speed <= slow && travel <= slow * dt * dt && wander <= slow * (STEADY_FRACTION * STEADY_FRACTION)) {
+        if (speed <= slow && travel <= slow * dt * dt &&
+            wander <= slow * (STEADY_FRACTION * STEADY_FRACTION)) {
             *seconds += dt;
         } else {
             memcpy(rest, velocity, floats * sizeof *rest);
@@ -134,12 +147,14 @@ static bool has_belt(const contacts *contacts, uint32_t slot)
     if (!(contacts->head.items[slot].state & CONTACT_SPECIAL))
         return false;
     const contact_extras *extras = &contacts->extras.items[slot];
-    return !all_within(extras->belt_a, 3, 0) || !all_within(extras->belt_b, 3, 0) || !all_within(extras->surface_velocity, 3, 0);
+    return !all_within(extras->belt_a, 3, 0) || !all_within(extras->belt_b, 3, 0) ||
+           !all_within(extras->surface_velocity, 3, 0);
 }
 
 static bool is_ready(const bodies *bodies, uint32_t row)
 {
-    return is_awake(bodies->flags.items[row]) && !(bodies->flags.items[bodies->island.items[row]] & BODY_MARKED);
+    return is_awake(bodies->flags.items[row]) &&
+           !(bodies->flags.items[bodies->island.items[row]] & BODY_MARKED);
 }
 
 static bool any_ready(const bodies *bodies)

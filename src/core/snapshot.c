@@ -1,5 +1,6 @@
 // Snapshots. Format 1 is a header, the sections that list_sections names, and a digest of all that.
-// The records in them are those of this version's headers: a change to any needs a new format and a migration.
+// The records in them are those of this version's headers: a change to any needs a new format and a
+// migration.
 #include "abut/snapshot.h"
 #include "state.h"
 
@@ -59,7 +60,8 @@ static sections list_sections(const abut_solver *solver, const header *header)
     add(&all, contacts->head.items, header->slots, sizeof(contact_head));
     add(&all, contacts->link.items, header->slots, sizeof(contact_link));
     add(&all, contacts->record.items, header->slots, dimension->record_floats * sizeof(float));
-    add(&all, contacts->extras.items, header->options & HAS_EXTRAS ? header->slots : 0, sizeof(contact_extras));
+    add(&all, contacts->extras.items, header->options & HAS_EXTRAS ? header->slots : 0,
+        sizeof(contact_extras));
     add(&all, contacts->word.items, header->options & HAS_WORDS ? header->slots : 0, sizeof(uint64_t));
     add(&all, bodies->requests.items, header->requests, sizeof(body_request));
     add(&all, bodies->frame.items, header->bodies, motion_bytes);
@@ -67,7 +69,8 @@ static sections list_sections(const abut_solver *solver, const header *header)
     add(&all, bodies->last->id.items, header->bodies, sizeof(uint64_t));
     add(&all, bodies->last->position.items, header->bodies, dimension->axes * sizeof(double));
     for (uint32_t field = 0; field < FIELD_COUNT; field++)
-        add(&all, bodies->last->field[field].items, header->fields >> field & 1 ? header->bodies : 0, bodies->components[field] * sizeof(float));
+        add(&all, bodies->last->field[field].items, header->fields >> field & 1 ? header->bodies : 0,
+            bodies->components[field] * sizeof(float));
     return all;
 }
 
@@ -76,7 +79,10 @@ static header make_header(const abut_solver *solver)
     const bodies *bodies = &solver->bodies;
     const contacts *contacts = &solver->contacts;
     // Of the last tick's input, only what the next one is compared with.
-    const uint32_t compared = 1U << FIELD_MASS | 1U << FIELD_CENTRE | (bodies->has_sleepers ? 1U << FIELD_INERTIA | 1U << FIELD_FORCE | 1U << FIELD_TORQUE | 1U << FIELD_GRAVITY_SCALE : 0);
+    const uint32_t compared = 1U << FIELD_MASS | 1U << FIELD_CENTRE |
+                              (bodies->has_sleepers ? 1U << FIELD_INERTIA | 1U << FIELD_FORCE |
+                                                          1U << FIELD_TORQUE | 1U << FIELD_GRAVITY_SCALE
+                                                    : 0);
     header header = {.format = FORMAT,
                      .axes = solver->dimension->axes,
                      .length_unit = solver->options.length_unit,
@@ -84,7 +90,9 @@ static header make_header(const abut_solver *solver)
                      .fields = bodies->last->present & compared,
                      .requests = bodies->request_count,
                      .slots = contacts->count,
-                     .options = (bodies->rest_valid ? HAS_REST : 0U) | (contacts->extras.items ? HAS_EXTRAS : 0U) | (contacts->word.items ? HAS_WORDS : 0U),
+                     .options = (bodies->rest_valid ? HAS_REST : 0U) |
+                                (contacts->extras.items ? HAS_EXTRAS : 0U) |
+                                (contacts->word.items ? HAS_WORDS : 0U),
                      .substep = contacts->substep};
     memcpy(header.magic, MAGIC, sizeof MAGIC);
     memcpy(header.gravity, solver->last_gravity, sizeof header.gravity);
@@ -98,7 +106,8 @@ static uint64_t digest_sections(const sections *sections, const uint8_t *bytes, 
     size_t at = sizeof(header);
     for (const section *section = sections->list; section < sections->list + sections->count; section++)
         for (size_t done = 0; done < section->bytes; done += CHUNK_BYTES) {
-            const size_t chunk = section->bytes - done < CHUNK_BYTES ? (size_t)(section->bytes - done) : CHUNK_BYTES;
+            const size_t chunk =
+                section->bytes - done < CHUNK_BYTES ? (size_t)(section->bytes - done) : CHUNK_BYTES;
             if (to)
                 memcpy(to + at, (const uint8_t *)section->data + done, chunk);
             digest = abut_digest(digest, to ? (const uint8_t *)section->data + done : bytes + at, chunk);
@@ -119,32 +128,47 @@ abut_status abut_save(const abut_solver *solver, uint8_t *buffer, size_t capacit
     if (!buffer)
         return ABUT_OK;
     if (capacity < sections.bytes)
-        return abut_fail(solver, ABUT_OVER_LIMIT, "abut_save: the snapshot has %llu bytes, and the buffer %llu", (unsigned long long)sections.bytes, (unsigned long long)capacity);
+        return abut_fail(solver, ABUT_OVER_LIMIT,
+                         "abut_save: the snapshot has %llu bytes, and the buffer %llu",
+                         (unsigned long long)sections.bytes, (unsigned long long)capacity);
     memcpy(buffer, &header, sizeof header);
     const uint64_t digest = digest_sections(&sections, buffer, buffer);
     memcpy(buffer + sections.bytes - sizeof digest, &digest, sizeof digest);
     return ABUT_OK;
 }
 
-static abut_status corrupt(const abut_solver *solver, const char *what) { return abut_fail(solver, ABUT_BAD_SNAPSHOT, "the snapshot is corrupt: %s", what); }
+static abut_status corrupt(const abut_solver *solver, const char *what)
+{
+    return abut_fail(solver, ABUT_BAD_SNAPSHOT, "the snapshot is corrupt: %s", what);
+}
 
-static abut_status check_header(const abut_solver *solver, const uint8_t *buffer, size_t bytes, header *header)
+static abut_status check_header(const abut_solver *solver, const uint8_t *buffer, size_t bytes,
+                                header *header)
 {
     if (bytes < sizeof *header)
-        return abut_fail(solver, ABUT_BAD_SNAPSHOT, "the snapshot is truncated: %u bytes do not hold its header", (uint32_t)bytes);
+        return abut_fail(solver, ABUT_BAD_SNAPSHOT,
+                         "the snapshot is truncated: %u bytes do not hold its header", (uint32_t)bytes);
     memcpy(header, buffer, sizeof *header);
     if (!same_bytes(header->magic, MAGIC, sizeof MAGIC) || header->format == 0)
         return abut_fail(solver, ABUT_BAD_SNAPSHOT, "these bytes are not an Abut snapshot");
     if (header->format > FORMAT)
-        return abut_fail(solver, ABUT_UNSUPPORTED, "the snapshot is of a newer format, %u: this Abut reads up to %d", header->format, FORMAT);
+        return abut_fail(solver, ABUT_UNSUPPORTED,
+                         "the snapshot is of a newer format, %u: this Abut reads up to %d", header->format,
+                         FORMAT);
     if (header->axes != solver->dimension->axes || header->length_unit != solver->options.length_unit)
-        return abut_fail(solver, ABUT_BAD_SNAPSHOT, "the snapshot has dimension %u and length unit %g, and the solver %u and %g", header->axes, header->length_unit, solver->dimension->axes, solver->options.length_unit);
-    if (header->bodies > ABUT_MAX_BODIES || header->slots > 4 * ABUT_MAX_PAIRS || header->requests > ABUT_MAX_PAIRS || header->fields >> FIELD_COUNT || !in_range(header->substep, 0, 10))
+        return abut_fail(solver, ABUT_BAD_SNAPSHOT,
+                         "the snapshot has dimension %u and length unit %g, and the solver %u and %g",
+                         header->axes, header->length_unit, solver->dimension->axes,
+                         solver->options.length_unit);
+    if (header->bodies > ABUT_MAX_BODIES || header->slots > 4 * ABUT_MAX_PAIRS ||
+        header->requests > ABUT_MAX_PAIRS || header->fields >> FIELD_COUNT ||
+        !in_range(header->substep, 0, 10))
         return corrupt(solver, "its header is out of range");
     return ABUT_OK;
 }
 
-static abut_status check_bodies(const abut_solver *solver, const header *header, const uint8_t *flags, const uint8_t *islands)
+static abut_status check_bodies(const abut_solver *solver, const header *header, const uint8_t *flags,
+                                const uint8_t *islands)
 {
     uint32_t bad = 0;
     for (size_t row = 0; row < header->bodies; row++) {
@@ -157,26 +181,35 @@ static abut_status check_bodies(const abut_solver *solver, const header *header,
 }
 
 // Gives the flags that any contact has.
-static abut_status check_contacts(const abut_solver *solver, const header *header, const uint8_t *heads, uint32_t *any)
+static abut_status check_contacts(const abut_solver *solver, const header *header, const uint8_t *heads,
+                                  uint32_t *any)
 {
     uint32_t bad = 0, states = 0;
     for (size_t slot = 0; slot < header->slots; slot++) {
         contact_head head;
         memcpy(&head, heads + slot * sizeof head, sizeof head);
-        const bool sound = (head.row[0] < header->bodies) & (head.row[1] < header->bodies) & (head.row[0] != head.row[1]) & (slot > 0) & (head.state >> CONTACT_COLOUR_SHIFT <= COLOUR_COUNT + 1);
+        const bool sound = (head.row[0] < header->bodies) & (head.row[1] < header->bodies) &
+                           (head.row[0] != head.row[1]) & (slot > 0) &
+                           (head.state >> CONTACT_COLOUR_SHIFT <= COLOUR_COUNT + 1);
         bad |= head.state & CONTACT_LIVE ? !sound : head.state | head.row[0] | head.row[1];
         states |= head.state;
     }
     *any = states;
-    return bad || (states & CONTACT_SPECIAL && !(header->options & HAS_EXTRAS)) ? corrupt(solver, "a contact's bodies or flags are impossible") : ABUT_OK;
+    return bad || (states & CONTACT_SPECIAL && !(header->options & HAS_EXTRAS))
+               ? corrupt(solver, "a contact's bodies or flags are impossible")
+               : ABUT_OK;
 }
 
-static abut_status check(const abut_solver *solver, const uint8_t *buffer, size_t bytes, header *header, uint32_t *contact_flags)
+static abut_status check(const abut_solver *solver, const uint8_t *buffer, size_t bytes, header *header,
+                         uint32_t *contact_flags)
 {
     TRY(check_header(solver, buffer, bytes, header));
     const sections sections = list_sections(solver, header);
     if (bytes != sections.bytes)
-        return abut_fail(solver, ABUT_BAD_SNAPSHOT, "the snapshot is %s: it has %llu bytes, and its header calls for %llu", bytes < sections.bytes ? "truncated" : "corrupt", (unsigned long long)bytes, (unsigned long long)sections.bytes);
+        return abut_fail(solver, ABUT_BAD_SNAPSHOT,
+                         "the snapshot is %s: it has %llu bytes, and its header calls for %llu",
+                         bytes < sections.bytes ? "truncated" : "corrupt", (unsigned long long)bytes,
+                         (unsigned long long)sections.bytes);
     const uint64_t digest = digest_sections(&sections, buffer, NULL);
     if (!same_bytes(&digest, buffer + bytes - sizeof digest, sizeof digest))
         return corrupt(solver, "its digest does not match");
@@ -192,7 +225,8 @@ static void load(abut_solver *solver, const header *header, const uint8_t *buffe
     const sections sections = list_sections(solver, header);
     abut_drop_world(solver);
     buffer += sizeof *header;
-    for (const section *section = sections.list; section < sections.list + sections.count; buffer += section++->bytes)
+    for (const section *section = sections.list; section < sections.list + sections.count;
+         buffer += section++->bytes)
         if (section->bytes)
             memcpy(section->data, buffer, (size_t)section->bytes);
     if (contacts->word.items && !(header->options & HAS_WORDS))
@@ -221,10 +255,15 @@ static abut_status restore(abut_solver *solver, const uint8_t *buffer, size_t by
     TRY(abut_reserve_set(solver, solver->bodies.last, header.bodies, header.fields));
     TRY(abut_reserve_rows(solver, header.bodies, header.options & HAS_REST));
     TRY(RESERVE(solver, solver->bodies.requests, header.requests));
-    TRY(abut_reserve_contacts(solver, header.slots ? header.slots : 1, (header.options & HAS_EXTRAS ? WITH_EXTRAS : 0U) | (header.options & HAS_WORDS ? WITH_WORDS : 0U)));
+    TRY(abut_reserve_contacts(solver, header.slots ? header.slots : 1,
+                              (header.options & HAS_EXTRAS ? WITH_EXTRAS : 0U) |
+                                  (header.options & HAS_WORDS ? WITH_WORDS : 0U)));
     load(solver, &header, buffer);
     solver->contacts.has_sensors = contact_flags & CONTACT_SENSOR;
     return ABUT_OK;
 }
 
-abut_status abut_restore(abut_solver *solver, const uint8_t *buffer, size_t bytes) { RETURN_IN_PLAIN_MODE(solver, restore(solver, buffer, bytes)); }
+abut_status abut_restore(abut_solver *solver, const uint8_t *buffer, size_t bytes)
+{
+    RETURN_IN_PLAIN_MODE(solver, restore(solver, buffer, bytes));
+}

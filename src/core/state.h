@@ -117,7 +117,8 @@ static inline const shape_entry *entry_of(const abut_solver *solver, abut_shape 
 
 static inline bool is_shape(const abut_solver *solver, abut_shape handle)
 {
-    return (handle & SHAPE_INDEX) < solver->shapes.count && entry_of(solver, handle)->handle == handle && entry_of(solver, handle)->shape;
+    return (handle & SHAPE_INDEX) < solver->shapes.count && entry_of(solver, handle)->handle == handle &&
+           entry_of(solver, handle)->shape;
 }
 
 // Spreads every bit of a value over the high half.
@@ -139,8 +140,8 @@ abut_status abut_check_stage(const abut_solver *solver, const char *call, stage 
 abut_status abut_check_range(const abut_solver *solver, const char *things, uint32_t first, uint32_t count,
                              uint32_t have);
 
-// counters.c: with ABUT_REPORT_TIMES, the time now; and adds the time since `start` to `seconds`, giving the time
-// now.
+// counters.c: with ABUT_REPORT_TIMES, the time now; and adds the time since `start` to `seconds`, giving the
+// time now.
 double abut_clock(const abut_solver *solver);
 double abut_lap(const abut_solver *solver, double start, double *seconds);
 

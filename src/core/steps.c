@@ -26,7 +26,8 @@ static void integrate_blocks(const void *context, worker *worker, uint32_t begin
 
 static void integrate(const group_run *run, substep_kernel *kernel, uint32_t substep)
 {
-    abut_run_loop(run, integrate_blocks, &(substep_run){run, kernel, substep}, blocks_of(run->group->place_count), BLOCKS_A_TASK);
+    abut_run_loop(run, integrate_blocks, &(substep_run){run, kernel, substep},
+                  blocks_of(run->group->place_count), BLOCKS_A_TASK);
 }
 
 void abut_prepare_group(const group_run *run)
@@ -42,11 +43,15 @@ void abut_integrate_group_velocities(const group_run *run, uint32_t substep)
         abut_run_pass(run, PASS_WARM_START);
 }
 
-void abut_integrate_group_positions(const group_run *run) { integrate(run, run->solver->kernels->integrate_positions, 0); }
+void abut_integrate_group_positions(const group_run *run)
+{
+    integrate(run, run->solver->kernels->integrate_positions, 0);
+}
 
 void abut_bounce_group(const group_run *run)
 {
-    for (uint32_t i = 0; run->solver->schedule.bounces && run->group->rare_lane_count && i < BOUNCE_PASSES; i++)
+    for (uint32_t i = 0; run->solver->schedule.bounces && run->group->rare_lane_count && i < BOUNCE_PASSES;
+         i++)
         abut_run_pass(run, PASS_BOUNCE);
 }
 
@@ -101,6 +106,7 @@ void abut_solve_groups(abut_solver *solver)
 {
     for (uint32_t i = 0; i < solver->schedule.group_count; i++)
         if (solver->schedule.groups.items[i].large)
-            solve_group(&(group_run){solver, &solver->schedule.groups.items[i], solver->workers, solver->work != NULL});
+            solve_group(&(group_run){solver, &solver->schedule.groups.items[i], solver->workers,
+                                     solver->work != NULL});
     abut_share(solver, solve_small_groups, &solver, solver->schedule.group_count, 1);
 }

@@ -45,9 +45,12 @@ static bool pass_on(abut_solver *solver, uint32_t slot, uint32_t round)
     bool kicked = false;
     for (uint32_t side = 0; side < 2 && time < solver->tick.dt; side++) {
         const uint32_t row = head->row[side], found = kicks->round.items[row];
-        const float speed = closing * (inverse_mass[side] / (inverse_mass[0] + inverse_mass[1])), along = side ? speed : -speed;
-        const kick kick = {{along * normal[0] + 0.0f, along * normal[1] + 0.0f, along * normal[2] + 0.0f}, time};
-        if (speed * solver->tick.dt > SLACKS_A_STRIKE * record[dimension->slack_at] && (!found || (found == round && is_stronger(&kick, &kicks->kick.items[row])))) {
+        const float speed = closing * (inverse_mass[side] / (inverse_mass[0] + inverse_mass[1])),
+                    along = side ? speed : -speed;
+        const kick kick = {{along * normal[0] + 0.0f, along * normal[1] + 0.0f, along * normal[2] + 0.0f},
+                           time};
+        if (speed * solver->tick.dt > SLACKS_A_STRIKE * record[dimension->slack_at] &&
+            (!found || (found == round && is_stronger(&kick, &kicks->kick.items[row])))) {
             kicks->kick.items[row] = kick;
             kicks->round.items[row] = round;
             kicked = true;
@@ -62,7 +65,9 @@ static bool find_kicks(abut_solver *solver, uint32_t round)
     bool kicked = false;
     for (uint32_t slot = 1; slot < solver->contacts.count; slot++) {
         const contact_head *head = &solver->contacts.head.items[slot];
-        const bool struck = round == 1 ? head->state & CONTACT_STRIKE : (found[head->row[0]] == round - 1) | (found[head->row[1]] == round - 1);
+        const bool struck = round == 1
+                                ? head->state & CONTACT_STRIKE
+                                : (found[head->row[0]] == round - 1) | (found[head->row[1]] == round - 1);
         if (struck && is_solid(head->state))
             kicked |= pass_on(solver, slot, round);
     }
@@ -81,7 +86,8 @@ abut_status abut_follow_strikes(abut_solver *solver)
     memset(kicks->kick.items, 0, rows * sizeof(kick));
     memset(kicks->round.items, 0, rows * sizeof(uint32_t));
 
-    const uint32_t passed_over = CONTACT_POINTS | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_FILTERED | CONTACT_SENSOR;
+    const uint32_t passed_over =
+        CONTACT_POINTS | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_FILTERED | CONTACT_SENSOR;
     const uint32_t *found = kicks->round.items;
     kicks->in_use = true;
     for (uint32_t round = 1; round <= ROUNDS && find_kicks(solver, round); round++) {
@@ -89,7 +95,8 @@ abut_status abut_follow_strikes(abut_solver *solver)
         for (uint32_t slot = 1; slot < solver->contacts.count; slot++) {
             const contact_head *head = &solver->contacts.head.items[slot];
             slots[count] = slot;
-            count += ((head->state & (CONTACT_LIVE | passed_over)) == CONTACT_LIVE) & ((found[head->row[0]] == round) | (found[head->row[1]] == round));
+            count += ((head->state & (CONTACT_LIVE | passed_over)) == CONTACT_LIVE) &
+                     ((found[head->row[0]] == round) | (found[head->row[1]] == round));
         }
         abut_sweep_contacts(solver, slots, count);
     }

@@ -4,7 +4,8 @@
 
 // What the contacts did to a body in the last substep is its velocity less the saved one. Adding that back
 // is their warm start, with no pass over them.
-void KERNEL(abut_integrate_velocities)(const workspace *space, size_t first, size_t count, float h, uint32_t substep)
+void KERNEL(abut_integrate_velocities)(const workspace *space, size_t first, size_t count, float h,
+                                       uint32_t substep)
 {
     float *velocity = space->velocity, *saved = space->saved;
     const float *acceleration = space->acceleration, *damping = space->damping;
@@ -21,7 +22,8 @@ void KERNEL(abut_integrate_velocities)(const workspace *space, size_t first, siz
     }
 }
 
-void KERNEL(abut_integrate_positions)(const workspace *space, size_t first, size_t count, float h, uint32_t substep)
+void KERNEL(abut_integrate_positions)(const workspace *space, size_t first, size_t count, float h,
+                                      uint32_t substep)
 {
     (void)substep;
     float *delta = space->delta;

@@ -9,8 +9,10 @@ enum {
     ALL_INPUT = (4 << FIELD_COUNT) - 1,
     ALTERING_INPUT = 1 << FIELD_MASS | 1 << FIELD_CENTRE,
     // What a sleeper must come back with. Its pose and velocity are checked on their own.
-    LOAD_INPUT = ALTERING_INPUT | 1 << FIELD_INERTIA | 1 << FIELD_FORCE | 1 << FIELD_TORQUE | 1 << FIELD_GRAVITY_SCALE,
-    BODY_NEWS = BODY_MOVED | BODY_MOVING | BODY_NEW | BODY_RETYPED | BODY_ALTERED | BODY_WAKES | BODY_MARKED | BODY_FAULT
+    LOAD_INPUT =
+        ALTERING_INPUT | 1 << FIELD_INERTIA | 1 << FIELD_FORCE | 1 << FIELD_TORQUE | 1 << FIELD_GRAVITY_SCALE,
+    BODY_NEWS = BODY_MOVED | BODY_MOVING | BODY_NEW | BODY_RETYPED | BODY_ALTERED | BODY_WAKES | BODY_MARKED |
+                BODY_FAULT
 };
 
 // Which of the `wanted` inputs may differ from the last tick's anywhere in these rows.
@@ -25,17 +27,24 @@ static uint32_t differing_input(const abut_solver *solver, size_t first, size_t 
     for (uint32_t both = now->present & last->present & wanted; both; both &= both - 1) {
         const uint32_t field = lowest_bit(both);
         const size_t components = bodies->components[field], at = first * components;
-        if (memcmp(now->field[field].items + at, last->field[field].items + at, count * components * sizeof(float)) != 0)
+        if (memcmp(now->field[field].items + at, last->field[field].items + at,
+                   count * components * sizeof(float)) != 0)
             differing |= 1U << field;
     }
-    if (wanted & POSITION_DIFFERS && memcmp(now->position.items + first * axes, last->position.items + first * axes, count * axes * sizeof(double)) != 0)
+    if (wanted & POSITION_DIFFERS &&
+        memcmp(now->position.items + first * axes, last->position.items + first * axes,
+               count * axes * sizeof(double)) != 0)
         differing |= POSITION_DIFFERS;
-    if (wanted & TRAITS_DIFFER && memcmp(now->traits.items + first, last->traits.items + first, count * sizeof(uint32_t)) != 0)
+    if (wanted & TRAITS_DIFFER &&
+        memcmp(now->traits.items + first, last->traits.items + first, count * sizeof(uint32_t)) != 0)
         differing |= TRAITS_DIFFER;
     return differing;
 }
 
-static uint32_t last_row_of(const bodies *bodies, uint32_t row) { return bodies->same_rows ? row : bodies->last_row.items[row]; }
+static uint32_t last_row_of(const bodies *bodies, uint32_t row)
+{
+    return bodies->same_rows ? row : bodies->last_row.items[row];
+}
 
 static bool fields_differ(const bodies *bodies, uint32_t row, uint32_t fields)
 {
@@ -44,7 +53,8 @@ static bool fields_differ(const bodies *bodies, uint32_t row, uint32_t fields)
         const size_t components = bodies->components[field], old = last_row_of(bodies, row);
         const float *now = field_of(bodies->now, field), *last = field_of(bodies->last, field);
         for (size_t i = 0; i < components; i++)
-            if ((now ? now[row * components + i] : field_default(field)) != (last ? last[old * components + i] : field_default(field)))
+            if ((now ? now[row * components + i] : field_default(field)) !=
+                (last ? last[old * components + i] : field_default(field)))
                 return true;
     }
     return false;
@@ -70,13 +80,15 @@ static void find_shifts(const abut_solver *solver, uint32_t first, uint32_t coun
         const bool known = !(bodies->flags.items[first + i] & BODY_FAULT);
         for (size_t axis = 0; axis < axes; axis++) {
             const double position = now[i * axes + axis];
-            const float moved = known ? (float)(position - bodies->last->position.items[old * axes + axis]) : 0;
+            const float moved =
+                known ? (float)(position - bodies->last->position.items[old * axes + axis]) : 0;
             shift[i * axes + axis] = fabs(position) <= limit ? moved : NAN;
         }
     }
 }
 
-static uint32_t merge_flags(const abut_solver *solver, uint32_t row, uint32_t old, uint32_t verdict, uint32_t differing)
+static uint32_t merge_flags(const abut_solver *solver, uint32_t row, uint32_t old, uint32_t verdict,
+                            uint32_t differing)
 {
     const bodies *bodies = &solver->bodies;
     const uint32_t floats = solver->dimension->motion_floats;
@@ -89,12 +101,15 @@ static uint32_t merge_flags(const abut_solver *solver, uint32_t row, uint32_t ol
 
     const uint32_t new_traits = (old ^ verdict) & BODY_TRAITS;
     uint32_t flags = verdict | (is_dynamic(old) != is_dynamic(verdict) ? BODY_RETYPED : 0);
-    if (new_traits & BODY_INVERSE_MASS || fields_differ(bodies, row, differing & (is_dynamic(verdict) ? ALTERING_INPUT : 1 << FIELD_CENTRE)))
+    if (new_traits & BODY_INVERSE_MASS ||
+        fields_differ(bodies, row, differing & (is_dynamic(verdict) ? ALTERING_INPUT : 1 << FIELD_CENTRE)))
         flags |= BODY_ALTERED;
     if (!is_awake(old) && !(verdict & BODY_MOVED))
         flags |= BODY_PARKED;
     if (old & BODY_ASLEEP) {
-        const bool disturbed = verdict & BODY_MOVED || new_traits & (BODY_TYPE | BODY_LOCKS) || !all_within(bodies->speed.items + (size_t)row * floats, floats, 0) || fields_differ(bodies, row, differing & LOAD_INPUT);
+        const bool disturbed = verdict & BODY_MOVED || new_traits & (BODY_TYPE | BODY_LOCKS) ||
+                               !all_within(bodies->speed.items + (size_t)row * floats, floats, 0) ||
+                               fields_differ(bodies, row, differing & LOAD_INPUT);
         flags |= BODY_ASLEEP | (old & BODY_WAKES) | (disturbed ? BODY_WAKES : 0);
     }
     return flags;
@@ -110,7 +125,8 @@ static void survey_block(abut_solver *solver, tally *tally, uint32_t first, uint
     }
     // Rows that lay still in the last tick, and came in again unchanged, already have their records.
     const bool quiet = solver->bodies.records_valid && parked && !awake && !(any & BODY_NEWS);
-    const uint32_t differing = differing_input(solver, first, count, quiet || any & BODY_ASLEEP ? ALL_INPUT : ALTERING_INPUT);
+    const uint32_t differing =
+        differing_input(solver, first, count, quiet || any & BODY_ASLEEP ? ALL_INPUT : ALTERING_INPUT);
     if (quiet && !differing) {
         tally->body_flags |= any;
         return;
@@ -121,7 +137,8 @@ static void survey_block(abut_solver *solver, tally *tally, uint32_t first, uint
     find_shifts(solver, first, count, shift);
     solver->kernels->survey(solver, first, count, shift, verdict);
     for (size_t i = 0; i < count; i++)
-        unusual |= ((flags[i] ^ verdict[i]) & BODY_TRAITS) | ((flags[i] | verdict[i]) & (BODY_TYPE | BODY_FAULT | BODY_ASLEEP));
+        unusual |= ((flags[i] ^ verdict[i]) & BODY_TRAITS) |
+                   ((flags[i] | verdict[i]) & (BODY_TYPE | BODY_FAULT | BODY_ASLEEP));
     if (!unusual) {
         memcpy(flags, verdict, count * sizeof *flags);
         tally->stirred = true;
@@ -141,7 +158,8 @@ static void survey_blocks(const void *context, worker *worker, uint32_t begin, u
 {
     abut_solver *solver = *(abut_solver *const *)context;
     for (uint32_t block = begin; block < end; block++)
-        survey_block(solver, &worker->tally, block * BLOCK, at_most(solver->bodies.now->count - block * BLOCK, BLOCK));
+        survey_block(solver, &worker->tally, block * BLOCK,
+                     at_most(solver->bodies.now->count - block * BLOCK, BLOCK));
 }
 
 // Gives the flags that it set.
@@ -176,7 +194,8 @@ static void unsettle_contacts(abut_solver *solver)
             continue;
         if (either & BODY_NEW)
             abut_clear_manifold(solver, slot);
-        set_state(contacts, slot, (head->state & ~(either & BODY_RETYPED ? (uint32_t)CONTACT_COLOUR : 0)) | CONTACT_STALE);
+        set_state(contacts, slot,
+                  (head->state & ~(either & BODY_RETYPED ? (uint32_t)CONTACT_COLOUR : 0)) | CONTACT_STALE);
     }
 }
 
@@ -184,14 +203,16 @@ void abut_survey_bodies(abut_solver *solver)
 {
     bodies *bodies = &solver->bodies;
     const float *gravity = solver->tick.gravity;
-    const bool new_gravity = gravity[0] != solver->last_gravity[0] || gravity[1] != solver->last_gravity[1] || gravity[2] != solver->last_gravity[2];
+    const bool new_gravity = gravity[0] != solver->last_gravity[0] || gravity[1] != solver->last_gravity[1] ||
+                             gravity[2] != solver->last_gravity[2];
     memcpy(solver->last_gravity, gravity, sizeof solver->last_gravity);
     bodies->records_valid &= !new_gravity;
     abut_share(solver, survey_blocks, &solver, (bodies->now->count + BLOCK - 1) / BLOCK, BLOCKS_A_TASK);
     bodies->records_valid = true;
 
     const tally seen = abut_sum_tallies(solver);
-    const uint32_t requested = grant_requests(bodies, solver->dimension->motion_floats), any = seen.body_flags | requested;
+    const uint32_t requested = grant_requests(bodies, solver->dimension->motion_floats),
+                   any = seen.body_flags | requested;
     bodies->fault_count = seen.faults;
     bodies->has_sleepers = any & BODY_ASLEEP;
     bodies->stirred = seen.stirred || requested;
@@ -204,6 +225,7 @@ void abut_survey_bodies(abut_solver *solver)
         unsettle_contacts(solver);
     if (seen.body_changes & (BODY_TYPE | BODY_FAULT))
         solver->pairs.changed = true;
-    if (seen.body_changes & (BODY_TYPE | BODY_FAULT | BODY_LOCKS | BODY_MOVING | BODY_TURNING) || (any & BODY_ALTERED && solver->schedule.overflow_count))
+    if (seen.body_changes & (BODY_TYPE | BODY_FAULT | BODY_LOCKS | BODY_MOVING | BODY_TURNING) ||
+        (any & BODY_ALTERED && solver->schedule.overflow_count))
         solver->schedule.valid = false;
 }

@@ -16,26 +16,35 @@ static wide time_to_overlap(const step *step, const sweeper *sweeper, const wide
     const wide_approach *approach = &sweeper->approach;
     wide soonest = wide_splat(NEVER);
     for (size_t i = 0; i < sweeper->points; i++) {
-        const wide_mask closes = mask_and(wide_is_point(sample->separation[i]), wide_greater(sample->closing[i], wide_splat(CREEP_SLOPS * step->slop)));
-        const wide distance = wide_positive_part(wide_add(sample->separation[i], wide_times(2, approach->depth)));
+        const wide_mask closes =
+            mask_and(wide_is_point(sample->separation[i]),
+                     wide_greater(sample->closing[i], wide_splat(CREEP_SLOPS * step->slop)));
+        const wide distance =
+            wide_positive_part(wide_add(sample->separation[i], wide_times(2, approach->depth)));
         soonest = wide_select(closes, wide_min(soonest, wide_div(distance, sample->closing[i])), soonest);
     }
     // Touching, but without points: a triangle's neighbour has the contact here, so stride on.
     const wide_mask hidden = mask_but(wide_less(sample->separation[0], approach->depth), sample->has_points);
-    soonest = wide_select(hidden, wide_max(soonest, wide_div_or_zero(approach->thickness, approach->speed)), soonest);
-    return wide_select(approach->spinning, wide_min(soonest, wide_div_or_zero(wide_splat(TURN_A_STEP), approach->spin)), soonest);
+    soonest = wide_select(hidden, wide_max(soonest, wide_div_or_zero(approach->thickness, approach->speed)),
+                          soonest);
+    return wide_select(approach->spinning,
+                       wide_min(soonest, wide_div_or_zero(wide_splat(TURN_A_STEP), approach->spin)), soonest);
 }
 
 // Takes a sample's separations back to the start of the tick, along its own rows.
-static void rewind_sample(size_t points, const wide_sample *sample, wide time, wide least_now, wide_mask lanes, wide_swept *swept)
+static void rewind_sample(size_t points, const wide_sample *sample, wide time, wide least_now,
+                          wide_mask lanes, wide_swept *swept)
 {
     wide least = wide_splat(NO_POINT);
     for (size_t i = 0; i < points; i++) {
-        const wide before = wide_max(wide_sub(wide_add_mul(sample->separation[i], sample->closing[i], time), sample->lag), least_now);
-        const wide separation = wide_select(wide_is_point(sample->separation[i]), before, wide_splat(NO_POINT));
+        const wide before = wide_max(
+            wide_sub(wide_add_mul(sample->separation[i], sample->closing[i], time), sample->lag), least_now);
+        const wide separation =
+            wide_select(wide_is_point(sample->separation[i]), before, wide_splat(NO_POINT));
         const wide_mask first = mask_and(lanes, wide_less(separation, least));
         least = wide_min(separation, least);
-        swept->shift = wide_select(first, wide_times(0.5f, wide_sub(separation, sample->separation[i])), swept->shift);
+        swept->shift =
+            wide_select(first, wide_times(0.5f, wide_sub(separation, sample->separation[i])), swept->shift);
         swept->separation[i] = wide_select(lanes, separation, swept->separation[i]);
     }
 }
@@ -53,13 +62,18 @@ void KERNEL(abut_sweep)(const step *step, sweeper *sweeper, wide_swept *swept)
     swept->hit = mask_splat(false);
 
     // A pair that is not closing is pushed together instead: a thin patch gives way, and a real one does not.
-    const wide least_now = least_of(sample.separation, points), floor = sweeper->kicked ? wide_zero() : wide_min(least_now, wide_zero());
-    const wide_mask idle = wide_at_most(fastest_closing(&sample, points), wide_splat(CREEP_SLOPS * step->slop));
-    const wide_mask pushed = mask_but(mask_and(idle, sample.has_points), mask_or(approach->spinning, mask_splat(sweeper->kicked)));
+    const wide least_now = least_of(sample.separation, points),
+               floor = sweeper->kicked ? wide_zero() : wide_min(least_now, wide_zero());
+    const wide_mask idle =
+        wide_at_most(fastest_closing(&sample, points), wide_splat(CREEP_SLOPS * step->slop));
+    const wide_mask pushed =
+        mask_but(mask_and(idle, sample.has_points), mask_or(approach->spinning, mask_splat(sweeper->kicked)));
     const wide_mask follows = mask_but(mask_or(approach->fast, mask_splat(sweeper->kicked)), pushed);
     // The path runs a little past the tick, so that a graze which begins at its very end shows too.
-    const wide beyond = wide_div_or_zero(wide_max(wide_times(0.25f, approach->thickness), wide_times(4, approach->depth)), approach->speed);
-    const wide end = wide_add(wide_splat(step->horizon), wide_select(approach->spinning, wide_zero(), beyond));
+    const wide beyond = wide_div_or_zero(
+        wide_max(wide_times(0.25f, approach->thickness), wide_times(4, approach->depth)), approach->speed);
+    const wide end =
+        wide_add(wide_splat(step->horizon), wide_select(approach->spinning, wide_zero(), beyond));
     push = wide_keep(pushed, wide_add(least_now, wide_times(2, approach->depth)));
 
     wide_mask open = mask_splat(true);
@@ -69,16 +83,20 @@ void KERNEL(abut_sweep)(const step *step, sweeper *sweeper, wide_swept *swept)
         if (!mask_any(open))
             break;
         const wide next = wide_select(mask_but(open, pushed), wide_min(wide_add(time, wait), end), time);
-        // Where the path ends first, it is a hit if the pair closed by at least half of what its rows foretold.
-        const wide foretold = wide_add(least_of(sample.separation, points), least_after(&sample, points, wide_sub(next, time)));
+        // Where the path ends first, it is a hit if the pair closed by at least half of what its rows
+        // foretold.
+        const wide foretold =
+            wide_add(least_of(sample.separation, points), least_after(&sample, points, wide_sub(next, time)));
         const wide enough = wide_add(wide_times(0.5f, foretold), wide_times(0.125f, approach->depth));
         time = next;
         sweeper->sample(sweeper, &time, &push, &sample);
 
         const wide least = least_of(sample.separation, points);
-        const wide_mask last = mask_or(mask_or(mask_not(follows), wide_at_least(time, end)), mask_splat(steps == MOST_STEPS));
+        const wide_mask last =
+            mask_or(mask_or(mask_not(follows), wide_at_least(time, end)), mask_splat(steps == MOST_STEPS));
         const wide_mask held = mask_but(mask_and(last, wide_at_most(least, enough)), pushed);
-        const wide_mask hit = mask_and(mask_and(open, sample.has_points), mask_or(wide_less(least, wide_neg(approach->depth)), held));
+        const wide_mask hit = mask_and(mask_and(open, sample.has_points),
+                                       mask_or(wide_less(least, wide_neg(approach->depth)), held));
         if (mask_any(mask_and(hit, follows))) {
             sweeper->keep(sweeper, mask_bits(mask_and(hit, follows)));
             rewind_sample(points, &sample, time, floor, mask_and(hit, follows), swept);

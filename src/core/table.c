@@ -43,7 +43,8 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
 {
     contacts *contacts = &solver->contacts;
     const uint32_t had = contacts->capacity;
-    const uint64_t capacity = slots <= had ? had : whole_bundles(slots > had + had / 8 ? slots : had + had / 8);
+    const uint64_t capacity =
+        slots <= had ? had : whole_bundles(slots > had + had / 8 ? slots : had + had / 8);
     TRY(RESERVE(solver, contacts->head, capacity));
     TRY(RESERVE(solver, contacts->link, capacity));
     TRY(RESERVE(solver, contacts->record, capacity * solver->dimension->record_floats));
@@ -72,11 +73,14 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
     return ABUT_OK;
 }
 
-abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const uint32_t part[2], uint32_t *found)
+abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const uint32_t part[2],
+                               uint32_t *found)
 {
     contacts *contacts = &solver->contacts;
     const uint64_t *id = solver->bodies.now->id.items;
-    const uint32_t hash = (uint32_t)(mix_bits(mix_bits(id[row[0]] + ((uint64_t)part[0] << 32)) + id[row[1]] + ((uint64_t)part[1] << 32)) >> 32);
+    const uint32_t hash = (uint32_t)(mix_bits(mix_bits(id[row[0]] + ((uint64_t)part[0] << 32)) + id[row[1]] +
+                                              ((uint64_t)part[1] << 32)) >>
+                                     32);
     uint32_t slot = contacts->buckets.items[hash & contacts->bucket_mask];
     while (slot && !(contacts->link.items[slot].hash == hash && is_contact(contacts, slot, row, part)))
         slot = contacts->link.items[slot].next;
@@ -103,7 +107,8 @@ void abut_end_contact(abut_solver *solver, uint32_t slot)
     contacts *contacts = &solver->contacts;
     const contact_head *head = &contacts->head.items[slot];
     // A toggle that is still waiting to be reported has not been seen by the caller.
-    if (!(head->state & CONTACT_TOUCHING) != !(head->state & CONTACT_TOGGLED) && wants(solver, ABUT_REPORT_EVENTS))
+    if (!(head->state & CONTACT_TOUCHING) != !(head->state & CONTACT_TOGGLED) &&
+        wants(solver, ABUT_REPORT_EVENTS))
         abut_add_event(solver, slot, ABUT_END, ABUT_NO_INDEX, 0);
     for (uint32_t side = 0; side < 2 && head->state & CONTACT_COLOUR; side++) {
         uint32_t *flags = &solver->bodies.flags.items[head->row[side]];
@@ -127,7 +132,8 @@ void abut_clear_manifold(abut_solver *solver, uint32_t slot)
 
 contact_key abut_contact_key(const abut_solver *solver, uint32_t slot)
 {
-    const uint32_t *row = solver->contacts.head.items[slot].row, *part = solver->contacts.link.items[slot].part;
+    const uint32_t *row = solver->contacts.head.items[slot].row,
+                   *part = solver->contacts.link.items[slot].part;
     const uint64_t *id = solver->bodies.last->id.items;
     return (contact_key){{id[row[0]], id[row[1]]}, {part[0], part[1]}};
 }

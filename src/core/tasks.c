@@ -29,10 +29,13 @@ static void take_blocks(abut_work *work, uint32_t self)
         atomic_uint *blocks = &work->solver->workers[(self + i) % workers].blocks;
         unsigned range = atomic_load_explicit(blocks, memory_order_relaxed);
         while (range / NEXT_BLOCK < range % NEXT_BLOCK) {
-            if (!atomic_compare_exchange_weak_explicit(blocks, &range, range + NEXT_BLOCK, memory_order_acquire, memory_order_relaxed))
+            if (!atomic_compare_exchange_weak_explicit(blocks, &range, range + NEXT_BLOCK,
+                                                       memory_order_acquire, memory_order_relaxed))
                 continue;
             const uint64_t block = range / NEXT_BLOCK, count = work->count;
-            work->loop(work->context, &work->solver->workers[self], (uint32_t)(block * count / work->block_count), (uint32_t)((block + 1) * count / work->block_count));
+            work->loop(work->context, &work->solver->workers[self],
+                       (uint32_t)(block * count / work->block_count),
+                       (uint32_t)((block + 1) * count / work->block_count));
             atomic_fetch_add_explicit(&work->blocks_done, 1, memory_order_release);
             range += NEXT_BLOCK;
         }
@@ -98,7 +101,8 @@ void abut_share(abut_solver *solver, loop_fn loop, const void *context, uint32_t
     work->block_count = blocks;
     atomic_store_explicit(&work->blocks_done, 0, memory_order_relaxed);
     for (uint32_t i = 0; i < workers; i++) {
-        const uint32_t first = (i * blocks + workers - 1) / workers, end = ((i + 1) * blocks + workers - 1) / workers;
+        const uint32_t first = (i * blocks + workers - 1) / workers,
+                       end = ((i + 1) * blocks + workers - 1) / workers;
         atomic_store_explicit(&solver->workers[i].blocks, first * NEXT_BLOCK + end, memory_order_release);
     }
     atomic_fetch_add_explicit(&work->loops_begun, 1, memory_order_release);

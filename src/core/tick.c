@@ -13,8 +13,11 @@ static abut_status begin(abut_solver *solver, const abut_tick *given)
     abut_tick tick;
     TRY(abut_take_tick(solver, given, &tick));
     // An abandoned tick may have used up the bodies' motion before the contacts followed it.
-    for (uint32_t slot = 1; (solver->stage == STAGE_SURVEYED || solver->stage == STAGE_LOOKED_UP) && slot < solver->contacts.count; slot++)
-        solver->contacts.head.items[slot].state |= solver->contacts.head.items[slot].state & CONTACT_LIVE ? CONTACT_STALE : 0;
+    for (uint32_t slot = 1; (solver->stage == STAGE_SURVEYED || solver->stage == STAGE_LOOKED_UP) &&
+                            slot < solver->contacts.count;
+         slot++)
+        solver->contacts.head.items[slot].state |=
+            solver->contacts.head.items[slot].state & CONTACT_LIVE ? CONTACT_STALE : 0;
     if (solver->stage > STAGE_PAIRS && solver->stage < STAGE_DONE)
         abut_reset_caches(solver);
 
@@ -26,7 +29,8 @@ static abut_status begin(abut_solver *solver, const abut_tick *given)
     bodies *bodies = &solver->bodies;
     bodies->now = &bodies->sets[bodies->last == bodies->sets];
     bodies->now->count = bodies->now->present = 0;
-    solver->pairs.count = solver->pairs.mixture_count = solver->pairs.given_count = solver->pairs.link_count = 0;
+    solver->pairs.count = solver->pairs.mixture_count = solver->pairs.given_count = solver->pairs.link_count =
+        0;
     solver->events.count -= solver->events.ready;
     solver->events.ready = 0;
     memset(solver->seconds, 0, sizeof solver->seconds);
@@ -35,7 +39,10 @@ static abut_status begin(abut_solver *solver, const abut_tick *given)
     return ABUT_OK;
 }
 
-abut_status abut_begin(abut_solver *solver, const abut_tick *tick) { RETURN_IN_PLAIN_MODE(solver, begin(solver, tick)); }
+abut_status abut_begin(abut_solver *solver, const abut_tick *tick)
+{
+    RETURN_IN_PLAIN_MODE(solver, begin(solver, tick));
+}
 
 // A tick of no length hands its bodies back, and leaves all else as the last tick left it.
 static abut_status pause_tick(abut_solver *solver)
@@ -108,7 +115,10 @@ static abut_status rest(abut_solver *solver)
     return ABUT_OK;
 }
 
-static abut_status list_body_contacts(abut_solver *solver) { return wants(solver, ABUT_REPORT_BODY_CONTACTS) ? abut_list_body_contacts(solver) : ABUT_OK; }
+static abut_status list_body_contacts(abut_solver *solver)
+{
+    return wants(solver, ABUT_REPORT_BODY_CONTACTS) ? abut_list_body_contacts(solver) : ABUT_OK;
+}
 
 static abut_status report(abut_solver *solver)
 {
@@ -153,7 +163,8 @@ static void run_stage(abut_solver *solver, stage stage)
         abut_finish_group(&run);
     }
     if (stage != STAGE_FINISH)
-        (void)abut_lap(solver, start, &run.worker->tally.seconds[stage == STAGE_COLLIDED ? TIMER_PREPARE : TIMER_SOLVE]);
+        (void)abut_lap(solver, start,
+                       &run.worker->tally.seconds[stage == STAGE_COLLIDED ? TIMER_PREPARE : TIMER_SOLVE]);
     (void)abut_lap(solver, start, &solver->seconds[TIMER_SOLVE]);
 }
 
@@ -164,7 +175,8 @@ static abut_status next_stage(abut_solver *solver)
     if (stage <= STAGE_FINISH) {
         if (!is_paused(solver))
             run_stage(solver, stage);
-        solver->stage = stage == STAGE_RELAX && ++solver->substep < solver->tick.substeps ? STAGE_VELOCITIES : stage + 1;
+        solver->stage =
+            stage == STAGE_RELAX && ++solver->substep < solver->tick.substeps ? STAGE_VELOCITIES : stage + 1;
     }
     return stage >= STAGE_FINISH ? report(solver) : ABUT_OK;
 }
@@ -192,7 +204,10 @@ static abut_status run(abut_solver *solver, const char *call, stage first, stage
     return abut_lead(solver, lead);
 }
 
-abut_status abut_solve(abut_solver *solver) { return run(solver, "abut_solve", STAGE_BODIES, STAGE_EVENTS_MADE, solve); }
+abut_status abut_solve(abut_solver *solver)
+{
+    return run(solver, "abut_solve", STAGE_BODIES, STAGE_EVENTS_MADE, solve);
+}
 
 abut_status abut_collide(abut_solver *solver)
 {
@@ -200,13 +215,34 @@ abut_status abut_collide(abut_solver *solver)
     return abut_warn_of_faults(solver);
 }
 
-abut_status abut_prepare(abut_solver *solver) { return run(solver, "abut_prepare", STAGE_COLLIDED, STAGE_COLLIDED, next_stage); }
-abut_status abut_integrate_velocities(abut_solver *solver) { return run(solver, "abut_integrate_velocities", STAGE_VELOCITIES, STAGE_VELOCITIES, next_stage); }
-abut_status abut_push(abut_solver *solver) { return run(solver, "abut_push", STAGE_PUSH, STAGE_PUSH, next_stage); }
-abut_status abut_integrate_positions(abut_solver *solver) { return run(solver, "abut_integrate_positions", STAGE_POSITIONS, STAGE_POSITIONS, next_stage); }
-abut_status abut_relax(abut_solver *solver) { return run(solver, "abut_relax", STAGE_RELAX, STAGE_RELAX, next_stage); }
-abut_status abut_bounce(abut_solver *solver) { return run(solver, "abut_bounce", STAGE_BOUNCE, STAGE_BOUNCE, next_stage); }
-abut_status abut_finish(abut_solver *solver) { return run(solver, "abut_finish", STAGE_FINISH, STAGE_EVENTS_MADE, next_stage); }
+abut_status abut_prepare(abut_solver *solver)
+{
+    return run(solver, "abut_prepare", STAGE_COLLIDED, STAGE_COLLIDED, next_stage);
+}
+abut_status abut_integrate_velocities(abut_solver *solver)
+{
+    return run(solver, "abut_integrate_velocities", STAGE_VELOCITIES, STAGE_VELOCITIES, next_stage);
+}
+abut_status abut_push(abut_solver *solver)
+{
+    return run(solver, "abut_push", STAGE_PUSH, STAGE_PUSH, next_stage);
+}
+abut_status abut_integrate_positions(abut_solver *solver)
+{
+    return run(solver, "abut_integrate_positions", STAGE_POSITIONS, STAGE_POSITIONS, next_stage);
+}
+abut_status abut_relax(abut_solver *solver)
+{
+    return run(solver, "abut_relax", STAGE_RELAX, STAGE_RELAX, next_stage);
+}
+abut_status abut_bounce(abut_solver *solver)
+{
+    return run(solver, "abut_bounce", STAGE_BOUNCE, STAGE_BOUNCE, next_stage);
+}
+abut_status abut_finish(abut_solver *solver)
+{
+    return run(solver, "abut_finish", STAGE_FINISH, STAGE_EVENTS_MADE, next_stage);
+}
 
 void abut_drop_world(abut_solver *solver)
 {

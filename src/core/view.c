@@ -19,7 +19,10 @@ static const float *outcome_of(const abut_solver *solver, uint32_t slot)
     return solver->contacts.outcome.items + (size_t)slot * solver->dimension->outcome_floats;
 }
 
-static float sum_points(const float *impulse, bool four) { return four ? (impulse[0] + impulse[1]) + (impulse[2] + impulse[3]) : impulse[0] + impulse[1]; }
+static float sum_points(const float *impulse, bool four)
+{
+    return four ? (impulse[0] + impulse[1]) + (impulse[2] + impulse[3]) : impulse[0] + impulse[1];
+}
 
 void abut_contact_loads(const abut_solver *solver, const uint32_t *slots, uint32_t count, float *loads)
 {
@@ -36,7 +39,8 @@ void abut_contact_loads(const abut_solver *solver, const uint32_t *slots, uint32
         loads[i] = sum_points(outcomes + floats * slots[i] * is_solid(heads[slots[i]].state), four);
     for (uint32_t i = 0; solver->bodies.has_sleepers && i < count; i++)
         if (is_solid(heads[slots[i]].state) && abut_contact_is_asleep(solver, slots[i]))
-            loads[i] = sum_points(record_of(solver, slots[i]) + solver->dimension->impulses_at, four) * (float)solver->tick.substeps;
+            loads[i] = sum_points(record_of(solver, slots[i]) + solver->dimension->impulses_at, four) *
+                       (float)solver->tick.substeps;
 }
 
 static void scale(float *values, uint32_t count, float factor)

@@ -13,8 +13,10 @@ static bool has_damping(const abut_solver *solver)
 static uint64_t bytes_for(const abut_solver *solver, const group *group)
 {
     const dimension *dimension = solver->dimension;
-    const uint64_t floats = (has_damping(solver) ? 5U : 4U) * dimension->motion_floats + dimension->mass_floats;
-    return whole_bundles(group->place_count) * floats * sizeof(float) + (uint64_t)group->lane_count * solver->kernels->lane_bytes +
+    const uint64_t floats =
+        (has_damping(solver) ? 5U : 4U) * dimension->motion_floats + dimension->mass_floats;
+    return whole_bundles(group->place_count) * floats * sizeof(float) +
+           (uint64_t)group->lane_count * solver->kernels->lane_bytes +
            (uint64_t)group->rare_lane_count * solver->kernels->rare_lane_bytes;
 }
 
@@ -41,7 +43,8 @@ abut_status abut_reserve_workspaces(abut_solver *solver)
 
 static void carve(const abut_solver *solver, const group *group, workspace *space)
 {
-    const size_t places = whole_bundles(group->place_count), floats = places * solver->dimension->motion_floats;
+    const size_t places = whole_bundles(group->place_count),
+                 floats = places * solver->dimension->motion_floats;
     space->velocity = (float *)space->memory.items;
     space->saved = space->velocity + floats;
     space->delta = space->saved + floats;
@@ -58,16 +61,19 @@ INLINE void load_records(const group_run *run, uint32_t begin, uint32_t end, siz
 {
     static const float zeros[2 * MAX_MOTION_FLOATS] = {0};
     const bodies *bodies = &run->solver->bodies;
-    const float *speeds = bodies->speed.items, *accelerations = bodies->acceleration.items, *masses = bodies->mass.items;
+    const float *speeds = bodies->speed.items, *accelerations = bodies->acceleration.items,
+                *masses = bodies->mass.items;
     const workspace space = run->worker->space;
-    const uint32_t *rows = run->solver->schedule.place_row.items + run->group->first_place, count = run->group->place_count;
+    const uint32_t *rows = run->solver->schedule.place_row.items + run->group->first_place,
+                   count = run->group->place_count;
     for (size_t place = begin; place < end; place++) {
         const size_t row = place < count ? rows[place] : NONE;
         const float *speed = row == NONE ? zeros : speeds + row * motion;
         memcpy(space.velocity + place * motion, speed, motion * sizeof(float));
         memcpy(space.saved + place * motion, speed, motion * sizeof(float));
         memcpy(space.delta + place * motion, zeros, motion * sizeof(float));
-        memcpy(space.acceleration + place * motion, row == NONE ? zeros : accelerations + row * motion, motion * sizeof(float));
+        memcpy(space.acceleration + place * motion, row == NONE ? zeros : accelerations + row * motion,
+               motion * sizeof(float));
         memcpy(space.mass + place * mass, row == NONE ? zeros : masses + row * mass, mass * sizeof(float));
     }
 }
@@ -76,7 +82,8 @@ INLINE void load_records(const group_run *run, uint32_t begin, uint32_t end, siz
 static float damping_factor(const abut_solver *solver, body_field field, uint32_t row)
 {
     const float *rates = field_of(solver->bodies.now, field);
-    const float x = rates && row != NONE && is_dynamic(solver->bodies.flags.items[row]) ? rates[row] * solver->step.h : 0;
+    const float x =
+        rates && row != NONE && is_dynamic(solver->bodies.flags.items[row]) ? rates[row] * solver->step.h : 0;
     return 1 / (1 + x + x * x / 2);
 }
 
@@ -91,8 +98,11 @@ static void load_places(const void *context, worker *worker, uint32_t begin, uin
     else
         load_records(run, begin, end, 8, 12);
     for (uint32_t place = begin; run->worker->space.damping && place < end; place++) {
-        const uint32_t row = place < run->group->body_count ? solver->schedule.place_row.items[run->group->first_place + place] : NONE;
-        const float factor[2] = {damping_factor(solver, FIELD_LINEAR_DAMPING, row), damping_factor(solver, FIELD_ANGULAR_DAMPING, row)};
+        const uint32_t row = place < run->group->body_count
+                                 ? solver->schedule.place_row.items[run->group->first_place + place]
+                                 : NONE;
+        const float factor[2] = {damping_factor(solver, FIELD_LINEAR_DAMPING, row),
+                                 damping_factor(solver, FIELD_ANGULAR_DAMPING, row)};
         for (size_t i = 0; i < floats; i++)
             run->worker->space.damping[place * floats + i] = factor[i >= floats / 2];
     }
@@ -105,7 +115,8 @@ void abut_load_group(const group_run *run)
     carve(solver, run->group, &run->worker->space);
     abut_run_loop(run, load_places, run, (uint32_t)whole_bundles(run->group->place_count), PLACES_A_TASK);
     for (uint32_t i = 0; i < run->group->hub_count; i++) {
-        float *mass = run->worker->space.mass + solver->schedule.hubs.items[run->group->first_hub + i].first_copy * floats;
+        float *mass = run->worker->space.mass +
+                      solver->schedule.hubs.items[run->group->first_hub + i].first_copy * floats;
         for (size_t j = 0; j < HUB_COPIES * floats; j++)
             mass[j] = j % floats == MASS_SHARE ? 1.0f / HUB_COPIES : mass[j] * HUB_COPIES;
     }
