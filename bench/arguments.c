@@ -1,0 +1,100 @@
+#include "arguments.h"
+#include "fail.h"
+
+#include <regex.h>
+#include <string.h>
+
+static const char usage[] =
+    "Times Abut's contact stage beside its peers, and prints the results as Markdown.\n"
+    "\n"
+    "usage: abut-bench [--filter SCENES[/CONTENDERS]] [--quick] [--list]\n"
+    "                  [--json FILE] [--chart FILE] [--page FILE]\n"
+    "\n"
+    "  --filter  Regular expressions that match whole names. Without CONTENDERS, runs avx2 and\n"
+    "            the main peer. The scene `limits` is the probes of the machine.\n"
+    "  --quick   Small scenes and few ticks, to see that everything runs.\n"
+    "  --list    Prints the scenes and their contenders, and runs nothing.\n"
+    "  --json    Where the JSON goes. Default: " OUTPUT_FOLDER "/results.json\n"
+    "  --chart   Where the SVG chart goes. Default: " OUTPUT_FOLDER "/results.svg\n"
+    "  --page    Also refreshes the tables between the markers of this Markdown page.\n"
+    "\n"
+    "examples:\n"
+    "  abut-bench --filter pyramid3d\n"
+    "  abut-bench --filter 'rain2d|tumbler2d/avx.*|box2d3'\n"
+    "  abut-bench --page docs/performance.md --chart docs/performance.svg\n";
+
+static bool matches(const char *pattern, const char *name)
+{
+    regex_t compiled;
+    regmatch_t match;
+    if (regcomp(&compiled, pattern, REG_EXTENDED))
+        FAIL_WITH(BAD_USAGE, "--filter: \"%s\" is not a regular expression", pattern);
+    bool whole = !regexec(&compiled, name, 1, &match, 0) && match.rm_so == 0 && !name[match.rm_eo];
+    regfree(&compiled);
+    return whole;
+}
+
+static void set_filter(arguments *given, char *filter)
+{
+    char *slash = strchr(filter, '/');
+    if (slash)
+        *slash = '\0';
+    given->scenes = filter;
+    given->contenders = slash ? slash + 1 : NULL;
+}
+
+static char *take_value(int count, char **words, int *index)
+{
+    if (*index + 1 == count)
+        FAIL_WITH(BAD_USAGE, "%s needs a value", words[*index]);
+    return words[++*index];
+}
+
+arguments parse_arguments(int count, char **words)
+{
+    arguments given = {.json = OUTPUT_FOLDER "/results.json", .chart = OUTPUT_FOLDER "/results.svg"};
+    for (int index = 1; index < count; index++) {
+        const char *word = words[index];
+        if (!strcmp(word, "--quick"))
+            given.quick = true;
+        else if (!strcmp(word, "--list"))
+            given.list = true;
+        else if (!strcmp(word, "--filter"))
+            set_filter(&given, take_value(count, words, &index));
+        else if (!strcmp(word, "--json"))
+            given.json = take_value(count, words, &index);
+        else if (!strcmp(word, "--chart"))
+            given.chart = take_value(count, words, &index);
+        else if (!strcmp(word, "--page"))
+            given.page = take_value(count, words, &index);
+        else if (!strcmp(word, "--help"))
+            exit(fputs(usage, stdout) < 0);
+        else
+            FAIL_WITH(BAD_USAGE, "unknown argument \"%s\"; see --help", word);
+    }
+    if (given.page && given.scenes)
+        FAIL_WITH(BAD_USAGE, "--page would lose the rows that --filter leaves out");
+    return given;
+}
+
+bool wants_probes(const arguments *given) { return !given->scenes || matches(given->scenes, "limits"); }
+
+static bool wants(const arguments *given, const course *track, const char *name)
+{
+    if (!given->scenes)
+        return true;
+    if (!matches(given->scenes, track->name))
+        return false;
+    if (given->contenders)
+        return matches(given->contenders, name);
+    return !strcmp(name, judged_backend()) || !strcmp(name, main_peer(track->dimension));
+}
+
+uint32_t choose_contenders(const arguments *given, const course *track, contender chosen[MOST_CONTENDERS])
+{
+    uint32_t listed = list_contenders(track, chosen), count = 0;
+    for (uint32_t index = 0; index < listed; index++)
+        if (wants(given, track, chosen[index].name))
+            chosen[count++] = chosen[index];
+    return count;
+}

@@ -1,0 +1,23 @@
+// The command line.
+#ifndef ABUT_BENCH_ARGUMENTS_H
+#define ABUT_BENCH_ARGUMENTS_H
+
+#include "contender.h"
+
+typedef struct arguments {
+    bool quick, list;
+    const char *scenes;     // a regular expression; null for all
+    const char *contenders; // likewise, but with `scenes` null means Abut and its main peer
+    const char *json, *chart;
+    const char *page; // may be null
+} arguments;
+
+// Ends the program after --help, or if the arguments are bad.
+arguments parse_arguments(int count, char **words);
+
+bool wants_probes(const arguments *given);
+
+// Gives how many of a course's contenders pass the filter.
+uint32_t choose_contenders(const arguments *given, const course *track, contender chosen[MOST_CONTENDERS]);
+
+#endif

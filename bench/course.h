@@ -1,0 +1,56 @@
+// A course is a scene, and the ticks of it that are timed.
+#ifndef ABUT_BENCH_COURSE_H
+#define ABUT_BENCH_COURSE_H
+
+#include "world/scene.h"
+
+typedef enum family {
+    PYRAMID,
+    FIELD,
+    TRAY,
+    TUMBLER,
+    RAIN,
+    SMALL,      // one pyramid of base 10
+    WIDE_FIELD, // ten times the field
+    MILLION,    // a field of a million manifolds
+    FAMILY_COUNT
+} family;
+
+// Sets of families, a bit each.
+enum {
+    RESTING_FAMILIES = 1 << PYRAMID | 1 << FIELD | 1 << TRAY | 1 << SMALL,
+    CHURNING_FAMILIES = 1 << TUMBLER | 1 << RAIN,
+    RACED_FAMILIES = RESTING_FAMILIES | CHURNING_FAMILIES, // run on every back end and peer
+    LARGE_STACKS = 1 << PYRAMID | 1 << FIELD
+};
+
+enum {
+    COURSE_COUNT = 2 * FAMILY_COUNT,
+    MOST_REPETITIONS = 15
+};
+
+// A contender settles, and then each repetition runs the next stretch of the scene: one tick to fill the
+// caches, the timed ticks, and one tick to count the contacts.
+typedef struct schedule {
+    uint32_t settle, repetitions, timed;
+} schedule;
+
+typedef struct course {
+    char name[16];
+    family family;
+    uint32_t dimension;
+    uint32_t size;    // for the family's constructor
+    uint32_t lead_in; // ticks that Abut runs to make the state that every contender starts from
+    schedule ticks;
+} course;
+
+// All of 2D come first. A quick course is smaller and shorter, and only shows that the benchmark works.
+course course_at(uint32_t index, bool quick);
+
+const char *family_name(family kind);
+static inline bool family_in(family kind, uint32_t set) { return set >> kind & 1; }
+
+// The scene after its lead-in, with every dynamic body's mass set.
+scene course_scene(const course *track);
+
+#endif

@@ -1,0 +1,147 @@
+// Abut, driven by the sample world: its ordinary tick, and three ticks of other kinds.
+#include "clock.h"
+#include "engine.h"
+#include "fail.h"
+#include "pool/pool.h"
+#include "world/array.h"
+
+enum {
+    GAME_REPORTS = ABUT_REPORT_IMPULSES | ABUT_REPORT_EVENTS,
+    MOST_TICKS_TO_SLEEP = 600
+};
+
+typedef struct abut_run {
+    simulation base;
+    world *bodies;
+    pool *threads;
+    abut_event *events;
+    float *impulses;
+    uint8_t *snapshot;
+    uint32_t event_capacity, impulse_capacity, snapshot_capacity;
+} abut_run;
+
+static void check(const abut_run *run, abut_status status)
+{
+    if (status != ABUT_OK)
+        FAIL("tick %u: %s", world_ticks(run->bodies), abut_error(world_solver(run->bodies)));
+}
+
+static void describe(char *text, size_t capacity) { snprintf(text, capacity, "Abut %s", abut_version()); }
+
+static simulation *create(const scene *stage, engine_settings settings)
+{
+    abut_run *run = array_make(1, sizeof *run);
+    abut_options options = {.size = sizeof options, .backend = settings.backend};
+    if (settings.threads > 1) {
+        run->threads = pool_create(settings.threads);
+        if (!run->threads)
+            FAIL("cannot start %u threads", settings.threads);
+        options.workers = settings.threads;
+        options.run_tasks = pool_run_tasks;
+        options.task_user = run->threads;
+    }
+    scene_error error;
+    run->base.stage = stage;
+    run->bodies = world_create(stage, &options, &error);
+    if (!run->bodies)
+        FAIL("%s", error.text);
+    return &run->base;
+}
+
+static void destroy(simulation *base)
+{
+    abut_run *run = (abut_run *)base;
+    world_destroy(run->bodies);
+    pool_destroy(run->threads);
+    free(run->events);
+    free(run->impulses);
+    free(run->snapshot);
+    free(run);
+}
+
+// What a game reads each tick: every event, and every pair's normal impulse.
+static void read_reports(abut_run *run)
+{
+    const abut_solver *solver = world_solver(run->bodies);
+    abut_counters counters = world_counters(run->bodies);
+    ARRAY_RESERVE(run->events, run->event_capacity, counters.events);
+    ARRAY_RESERVE(run->impulses, run->impulse_capacity, counters.pairs);
+    abut_reports reports = {.size = sizeof reports, .normal_impulse = {.data = run->impulses}};
+    check(run, abut_read_events(solver, 0, run->events, sizeof *run->events, counters.events));
+    check(run, abut_read_reports(solver, 0, &reports, counters.pairs));
+}
+
+static double tick(abut_run *run, uint32_t reports)
+{
+    check(run, world_find_pairs(run->bodies));
+    double start = wall_ms();
+    check(run, world_run_stage(run->bodies, reports));
+    read_reports(run);
+    return wall_ms() - start;
+}
+
+static double step(simulation *base) { return tick((abut_run *)base, GAME_REPORTS); }
+
+static census survey(simulation *base)
+{
+    abut_run *run = (abut_run *)base;
+    tick(run, GAME_REPORTS | ABUT_REPORT_TIMES);
+    census found = {.counters = world_counters(run->bodies)};
+    found.manifolds = found.counters.manifolds;
+
+    float *separations = run->impulses;
+    abut_reports reports = {.size = sizeof reports, .separation = {.data = separations}};
+    check(run, abut_read_reports(world_solver(run->bodies), 0, &reports, found.counters.pairs));
+    for (uint32_t pair = 0; pair < found.counters.pairs; pair++)
+        if (-separations[pair] > found.overlap)
+            found.overlap = -separations[pair];
+    return found;
+}
+
+static world_body read_body(simulation *base, uint32_t index)
+{
+    return world_read_body(((abut_run *)base)->bodies, index);
+}
+
+// A scene that never falls asleep is timed as it is, and so misses its target.
+static simulation *create_asleep(const scene *stage, engine_settings settings)
+{
+    abut_run *run = (abut_run *)create(stage, settings);
+    world_settings(run->bodies)->sleep = 1;
+    do
+        step(&run->base);
+    while (world_counters(run->bodies).awake_bodies > 0 && world_ticks(run->bodies) < MOST_TICKS_TO_SLEEP);
+    return &run->base;
+}
+
+static double measure_all_new(simulation *base)
+{
+    abut_run *run = (abut_run *)base;
+    check(run, abut_clear(world_solver(run->bodies)));
+    return step(base);
+}
+
+static double measure_snapshot(simulation *base)
+{
+    abut_run *run = (abut_run *)base;
+    abut_solver *solver = world_solver(run->bodies);
+    size_t bytes;
+    step(base);
+    check(run, abut_save(solver, NULL, 0, &bytes));
+    ARRAY_RESERVE(run->snapshot, run->snapshot_capacity, bytes);
+
+    double start = wall_ms();
+    check(run, abut_save(solver, run->snapshot, run->snapshot_capacity, &bytes));
+    check(run, abut_restore(solver, run->snapshot, bytes));
+    return wall_ms() - start;
+}
+
+#define ABUT_CALLS                                                                              \
+    .profiled = true, .describe = describe, .destroy = destroy, .step = step, .survey = survey, \
+    .read_body = read_body
+
+const engine abut_steady = {ABUT_CALLS, .name = "abut", .create = create};
+const engine abut_asleep = {ABUT_CALLS, .name = "asleep", .create = create_asleep};
+const engine abut_snapshot = {ABUT_CALLS, .name = "snapshot", .create = create, .measure = measure_snapshot};
+const engine abut_all_new = {ABUT_CALLS, .name = "all-new", .create = create, .measure = measure_all_new,
+                             .upsets = true};

@@ -1,0 +1,190 @@
+// Box3D, with its default settings.
+#include "engine.h"
+#include "fail.h"
+#include "outline.h"
+#include "world/array.h"
+
+#include <box3d/box3d.h>
+
+typedef struct box3d_run {
+    simulation base;
+    b3WorldId world;
+    b3BodyId *bodies;
+    b3MeshData **meshes; // by shape: the world points to them and does not own them
+    b3ContactData *contacts;
+    uint32_t contact_capacity;
+} box3d_run;
+
+static b3Vec3 vector(const float *numbers) { return (b3Vec3){numbers[0], numbers[1], numbers[2]}; }
+
+static void describe(char *text, size_t capacity)
+{
+    b3Version version = b3GetVersion();
+    snprintf(text, capacity, "Box3D %d.%d.%d, 4 substeps", version.major, version.minor, version.revision);
+}
+
+static b3MeshData *make_mesh(const scene_shape *shape, b3Vec3 *points)
+{
+    b3MeshDef definition = {
+        .vertices = points,
+        .indices = array_copy(shape->triangles, 3 * (size_t)shape->triangle_count, sizeof(int32_t)),
+        .vertexCount = (int)shape->point_count,
+        .triangleCount = (int)shape->triangle_count,
+        .identifyEdges = true,
+    };
+    b3MeshData *mesh = b3CreateMesh(&definition, NULL, 0);
+    free(definition.indices);
+    return mesh;
+}
+
+static void add_hull(b3BodyId body, const b3ShapeDef *definition, const b3Vec3 *points, int count)
+{
+    b3HullData *hull = b3CreateHull(points, count, count);
+    if (!hull)
+        FAIL("Box3D refused a hull of %d points", count);
+    b3CreateHullShape(body, definition, hull);
+    b3DestroyHull(hull);
+}
+
+static void add_shape(b3BodyId body, const b3ShapeDef *definition, const scene_shape *shape,
+                      b3MeshData **mesh)
+{
+    uint32_t count = outline_count(shape);
+    b3Vec3 *points = array_make(count, sizeof *points);
+    for (uint32_t index = 0; index < count; index++) {
+        outline_point point = outline_at(shape, index);
+        points[index] = (b3Vec3){point.x, point.y, point.z};
+    }
+
+    if (shape->kind == SCENE_BALL) {
+        b3Sphere sphere = {points[0], shape->radius};
+        b3CreateSphereShape(body, definition, &sphere);
+    } else if (shape->kind == SCENE_CAPSULE) {
+        b3Capsule capsule = {points[0], points[1], shape->radius};
+        b3CreateCapsuleShape(body, definition, &capsule);
+    } else if (shape->kind == SCENE_BOX) {
+        b3BoxHull box =
+            b3MakeOffsetBoxHull(shape->half[0], shape->half[1], shape->half[2], vector(shape->offset));
+        b3CreateHullShape(body, definition, &box.base);
+    } else if (shape->kind == SCENE_MESH) {
+        *mesh = make_mesh(shape, points);
+        b3CreateMeshShape(body, definition, *mesh, (b3Vec3){1, 1, 1});
+    } else {
+        add_hull(body, definition, points, (int)count);
+    }
+    free(points);
+}
+
+static b3BodyId add_body(box3d_run *run, const scene_body *source)
+{
+    static const b3BodyType types[] = {
+        [ABUT_STATIC] = b3_staticBody, [ABUT_KINEMATIC] = b3_kinematicBody, [ABUT_DYNAMIC] = b3_dynamicBody};
+    const double *position = source->position;
+    b3BodyDef definition = b3DefaultBodyDef();
+    definition.type = types[source->type];
+    definition.position = (b3Pos){(float)position[0], (float)position[1], (float)position[2]};
+    definition.rotation = (b3Quat){vector(source->rotation), source->rotation[3]};
+    b3BodyId body = b3CreateBody(run->world, &definition);
+
+    b3ShapeDef shape = b3DefaultShapeDef();
+    shape.density = 1;
+    shape.baseMaterial.friction = source->friction;
+    shape.baseMaterial.restitution = source->restitution;
+    for (uint32_t index = source->first_shape; index < source->first_shape + source->shape_count; index++)
+        add_shape(body, &shape, &run->base.stage->shapes[index], &run->meshes[index]);
+
+    if (source->type == ABUT_DYNAMIC) {
+        b3MassData mass = b3Body_GetMassData(body);
+        mass.inertia = b3MulSM(source->mass / mass.mass, mass.inertia);
+        mass.mass = source->mass;
+        b3Body_SetMassData(body, mass);
+    }
+    b3Body_SetLinearVelocity(body, vector(source->velocity));
+    b3Body_SetAngularVelocity(body, vector(source->spin));
+    return body;
+}
+
+static simulation *create(const scene *stage, engine_settings settings)
+{
+    (void)settings;
+    b3WorldDef definition = b3DefaultWorldDef();
+    definition.gravity = vector(stage->gravity);
+    definition.enableSleep = false;
+
+    box3d_run *run = array_make(1, sizeof *run);
+    run->base.stage = stage;
+    run->world = b3CreateWorld(&definition);
+    run->meshes = array_make(stage->shape_count, sizeof *run->meshes);
+    run->bodies = array_make(stage->body_count, sizeof *run->bodies);
+    for (uint32_t index = 0; index < stage->body_count; index++)
+        run->bodies[index] = add_body(run, &stage->bodies[index]);
+    return &run->base;
+}
+
+static void destroy(simulation *base)
+{
+    box3d_run *run = (box3d_run *)base;
+    b3DestroyWorld(run->world);
+    for (uint32_t index = 0; index < base->stage->shape_count; index++)
+        if (run->meshes[index])
+            b3DestroyMesh(run->meshes[index]);
+    free(run->meshes);
+    free(run->bodies);
+    free(run->contacts);
+    free(run);
+}
+
+// The same parts of the profile as for Box2D 3, for the same reason.
+static double step(simulation *base)
+{
+    const box3d_run *run = (box3d_run *)base;
+    b3World_Step(run->world, base->stage->dt, (int)base->stage->substeps);
+    b3Profile profile = b3World_GetProfile(run->world);
+    return profile.collide + profile.solverSetup + profile.constraints;
+}
+
+static void count_manifolds(const b3ContactData *contact, census *found)
+{
+    for (int index = 0; index < contact->manifoldCount; index++) {
+        const b3Manifold *manifold = &contact->manifolds[index];
+        found->manifolds++;
+        for (int point = 0; point < manifold->pointCount; point++)
+            found->overlap = fmaxf(found->overlap, -manifold->points[point].separation);
+    }
+}
+
+static census survey(simulation *base)
+{
+    box3d_run *run = (box3d_run *)base;
+    census found = {0};
+    step(base);
+    for (uint32_t index = 0; index < base->stage->body_count; index++) {
+        b3BodyId body = run->bodies[index];
+        int capacity = b3Body_GetContactCapacity(body);
+        ARRAY_RESERVE(run->contacts, run->contact_capacity, (size_t)capacity);
+        int count = b3Body_GetContactData(body, run->contacts, capacity);
+        for (int contact = 0; contact < count; contact++)
+            if (b3Shape_GetBody(run->contacts[contact].shapeIdA).index1 == body.index1)
+                count_manifolds(&run->contacts[contact], &found);
+    }
+    return found;
+}
+
+static world_body read_body(simulation *base, uint32_t index)
+{
+    b3BodyId body = ((box3d_run *)base)->bodies[index];
+    b3Pos position = b3Body_GetPosition(body);
+    b3Vec3 velocity = b3Body_GetLinearVelocity(body);
+    return (world_body){.position = {position.x, position.y, position.z},
+                        .velocity = {velocity.x, velocity.y, velocity.z}};
+}
+
+const engine box3d_peer = {.name = "box3d",
+                           .dimension = 3,
+                           .profiled = true,
+                           .describe = describe,
+                           .create = create,
+                           .destroy = destroy,
+                           .step = step,
+                           .survey = survey,
+                           .read_body = read_body};

@@ -1,0 +1,65 @@
+// What the benchmark needs of Abut or a peer. Each runs with sleep off, and on one thread unless told.
+#ifndef ABUT_BENCH_ENGINE_H
+#define ABUT_BENCH_ENGINE_H
+
+#include "world/world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Each engine's own state starts with this.
+typedef struct simulation {
+    const scene *stage;
+} simulation;
+
+// Only Abut reads these.
+typedef struct engine_settings {
+    abut_backend backend;
+    uint32_t threads;
+} engine_settings;
+
+typedef struct census {
+    uint32_t manifolds;
+    float overlap;          // the deepest, in metres
+    abut_counters counters; // Abut's alone, with stage times
+} census;
+
+typedef struct engine {
+    const char *name;   // in filters and tables
+    uint32_t dimension; // 0 for both
+    bool profiled;      // it can time its contact stage apart from its broadphase
+    bool slow;          // it runs fewer ticks of a scene at rest
+    bool upsets;        // `measure` upsets the scene, so a repetition calls it once
+
+    // Its version and settings, for the report.
+    void (*describe)(char *text, size_t capacity);
+
+    // Every dynamic body of `stage` has its mass set.
+    simulation *(*create)(const scene *stage, engine_settings settings);
+    void (*destroy)(simulation *run);
+
+    // Runs a tick, and gives the milliseconds of its contact stage, or 0 if it is not `profiled`.
+    double (*step)(simulation *run);
+
+    // Takes the place of `step` in the ticks that are timed; may be null.
+    double (*measure)(simulation *run);
+
+    // Runs a tick, and counts its contacts.
+    census (*survey)(simulation *run);
+
+    // Fills at least the position and the velocity.
+    world_body (*read_body)(simulation *run, uint32_t index);
+} engine;
+
+extern const engine abut_steady, abut_all_new, abut_asleep, abut_snapshot;
+extern const engine box2d3_peer, box3d_peer, jolt_peer, jolt_lean_peer, box2d24_peer, chipmunk_peer,
+    bullet_peer;
+
+// The peers that this build found; null past the last.
+const engine *peer_at(uint32_t index);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,66 @@
+// abut-bench: races the courses, probes the machine, and reports.
+#include "arguments.h"
+#include "clock.h"
+#include "fail.h"
+#include "harness.h"
+#include "probes.h"
+#include "race.h"
+#include "report/report.h"
+
+static void list_courses(const arguments *given)
+{
+    for (uint32_t index = 0; index < COURSE_COUNT; index++) {
+        course track = course_at(index, given->quick);
+        contender chosen[MOST_CONTENDERS];
+        uint32_t count = choose_contenders(given, &track, chosen);
+        if (!count)
+            continue;
+        printf("%-12s", track.name);
+        for (uint32_t place = 0; place < count; place++)
+            printf(" %s", chosen[place].name);
+        putchar('\n');
+    }
+}
+
+static void race_courses(const arguments *given, results *all)
+{
+    for (uint32_t index = 0; index < COURSE_COUNT; index++) {
+        course track = course_at(index, given->quick);
+        contender chosen[MOST_CONTENDERS];
+        uint32_t count = choose_contenders(given, &track, chosen);
+        if (!count)
+            continue;
+        double start = wall_ms();
+        race(&track, chosen, count, all);
+        fprintf(stderr, "%-12s %5.1f s\n", track.name, 1e-3 * (wall_ms() - start));
+    }
+}
+
+int main(int count, char **words)
+{
+    static results all;
+    arguments given = parse_arguments(count, words);
+    if (given.list) {
+        list_courses(&given);
+        return EXIT_SUCCESS;
+    }
+    if (given.page)
+        check_page(given.page);
+
+    all.quick = given.quick;
+    harness_start();
+    race_courses(&given, &all);
+    if (wants_probes(&given))
+        run_probes(&all);
+    if (!all.count && !all.probe_count)
+        FAIL_WITH(BAD_USAGE, "--filter matches nothing; see --list");
+
+    write_tables(stdout, &all);
+    fflush(stdout);
+    write_file(given.json, write_json, &all);
+    write_file(given.chart, write_chart, &all);
+    if (given.page)
+        refresh_page(given.page, &all);
+    fprintf(stderr, "Wrote %s and %s\n", given.json, given.chart);
+    return EXIT_SUCCESS;
+}

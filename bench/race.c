@@ -1,0 +1,202 @@
+#include "race.h"
+#include "clock.h"
+#include "harness.h"
+#include "world/array.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    UNTIMED_TICKS = 2 // of a repetition
+};
+
+// For a slow peer in a scene at rest, where every tick holds the same contacts.
+static const schedule brief_ticks = {10, 3, 2};
+
+typedef struct runner {
+    result *row;
+    simulation *run;
+    schedule ticks;
+    uint32_t warm_ticks; // at the start of a repetition
+    uint32_t repetition; // the one under way
+    harness_timing timing;
+    double step_ms[MOST_REPETITIONS], overlap_mm[MOST_REPETITIONS], stages_ms[STAGE_COUNT][MOST_REPETITIONS];
+} runner;
+
+typedef struct stopwatch {
+    double thread_start, wall_start;
+} stopwatch;
+
+typedef struct lap {
+    double wall_ms;
+    double share; // of that time in which the thread had a CPU; 1 on a quiet machine
+} lap;
+
+static stopwatch start_watch(void)
+{
+    stopwatch watch = {.thread_start = thread_ms()};
+    watch.wall_start = wall_ms();
+    return watch;
+}
+
+// With more threads, waiting is part of the cost.
+static lap stop_watch(const runner *entry, stopwatch watch)
+{
+    double elapsed = wall_ms() - watch.wall_start;
+    double share = (thread_ms() - watch.thread_start) / elapsed;
+    return (lap){elapsed, entry->row->who.settings.threads > 1 ? 1 : fmin(share, 1)};
+}
+
+static void warm_up(void *user)
+{
+    const runner *entry = user;
+    for (uint32_t tick = 0; tick < entry->warm_ticks; tick++)
+        entry->row->who.engine->step(entry->run);
+}
+
+static double timed_tick(void *user)
+{
+    runner *entry = user;
+    const engine *kind = entry->row->who.engine;
+    stopwatch watch = start_watch();
+    double stage_ms = (kind->measure ? kind->measure : kind->step)(entry->run);
+    lap step = stop_watch(entry, watch);
+    entry->step_ms[entry->repetition] += step.share * step.wall_ms / entry->ticks.timed;
+    return 1e-3 * step.share * (kind->profiled ? stage_ms : step.wall_ms);
+}
+
+static void survey(void *user)
+{
+    runner *entry = user;
+    result *row = entry->row;
+    stopwatch watch = start_watch();
+    census found = row->who.engine->survey(entry->run);
+    double share = stop_watch(entry, watch).share;
+    row->manifolds += (double)found.manifolds / entry->ticks.repetitions;
+    entry->overlap_mm[entry->repetition] = 1e3 * found.overlap;
+
+    if (!row->who.peer) {
+        const abut_counters *count = &found.counters;
+        const float stages[STAGE_COUNT] = {count->input_ms,    count->table_ms,    count->collide_ms,
+                                           count->schedule_ms, count->prepare_ms,  count->solve_ms,
+                                           count->store_ms,    count->integrate_ms};
+        for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
+            entry->stages_ms[stage][entry->repetition] = share * stages[stage];
+        row->peak_bytes = (double)count->peak_bytes;
+        row->lane_fill = (double)count->solved_manifolds / count->solver_lanes;
+        row->recycled = (double)count->recycled / count->manifolds;
+    }
+    entry->repetition++;
+}
+
+static void settle(runner *entry)
+{
+    const engine *kind = entry->row->who.engine;
+    stopwatch watch = start_watch();
+    double first_ms = kind->step(entry->run);
+    if (kind->profiled)
+        entry->row->first_ms = first_ms * stop_watch(entry, watch).share;
+    for (uint32_t tick = 1; tick < entry->ticks.settle; tick++)
+        kind->step(entry->run);
+}
+
+static schedule choose_ticks(const course *track, const engine *kind)
+{
+    bool brief =
+        kind->slow && family_in(track->family, LARGE_STACKS) && track->ticks.settle > brief_ticks.settle;
+    return brief ? brief_ticks : track->ticks;
+}
+
+static void enter(runner *entry, const scene *stage)
+{
+    result *row = entry->row;
+    const engine *kind = row->who.engine;
+    schedule ticks = choose_ticks(&row->track, kind);
+    row->first_tick = row->track.lead_in + ticks.settle;
+    row->last_tick = row->first_tick + ticks.repetitions * (ticks.timed + UNTIMED_TICKS);
+    row->manifolds = 0;
+
+    entry->warm_ticks = kind->upsets ? ticks.timed : 1;
+    entry->ticks = (schedule){ticks.settle, ticks.repetitions, kind->upsets ? 1 : ticks.timed};
+    entry->run = kind->create(stage, row->who.settings);
+    settle(entry);
+    harness_add(&(harness_benchmark){row->who.name, entry->ticks.timed, ticks.repetitions, entry, warm_up,
+                                     timed_tick, survey, &entry->timing});
+}
+
+static int compare_numbers(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static double median(double *numbers, uint32_t count)
+{
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    return (numbers[(count - 1) / 2] + numbers[count / 2]) / 2;
+}
+
+static double mean(const double *numbers, uint32_t count)
+{
+    double sum = 0;
+    for (uint32_t index = 0; index < count; index++)
+        sum += numbers[index];
+    return sum / count;
+}
+
+static void judge_quality(const runner *entry, const scene *stage)
+{
+    result *row = entry->row;
+    double top = -INFINITY, squared_speeds = 0;
+    uint32_t moving = 0;
+    for (uint32_t index = 0; index < stage->body_count; index++) {
+        const scene_body *start = &stage->bodies[index];
+        if (start->type != ABUT_DYNAMIC)
+            continue;
+        world_body end = row->who.engine->read_body(entry->run, index);
+        for (uint32_t axis = 0; axis < 3; axis++)
+            squared_speeds += end.velocity[axis] * end.velocity[axis];
+        moving++;
+        if (start->position[1] > top && !family_in(row->track.family, CHURNING_FAMILIES)) {
+            top = start->position[1];
+            row->sink_mm = 1e3 * (top - end.position[1]);
+        }
+    }
+    row->speed_mm_s = 1e3 * sqrt(squared_speeds / moving);
+}
+
+static void finish(runner *entry, const scene *stage)
+{
+    result *row = entry->row;
+    uint32_t repetitions = entry->ticks.repetitions;
+    // At rest the repetitions are alike, and the median drops disturbed ones. In a churning scene each is
+    // different work, so all of them count.
+    bool churning = family_in(row->track.family, CHURNING_FAMILIES);
+    if (row->who.engine->profiled)
+        row->stage_ms = 1e3 * (churning ? entry->timing.mean : entry->timing.median);
+    row->spread = entry->timing.spread;
+    row->step_ms = churning ? mean(entry->step_ms, repetitions) : median(entry->step_ms, repetitions);
+    row->overlap_mm = median(entry->overlap_mm, repetitions);
+    for (uint32_t index = 0; index < STAGE_COUNT && !row->who.peer; index++)
+        row->stages_ms[index] = median(entry->stages_ms[index], repetitions);
+    judge_quality(entry, stage);
+    row->who.engine->destroy(entry->run);
+}
+
+void race(const course *track, const contender *contenders, uint32_t count, results *all)
+{
+    scene stage = course_scene(track);
+    runner *runners = array_make(count, sizeof *runners);
+    for (uint32_t index = 0; index < count; index++) {
+        result *row = runners[index].row = &all->rows[all->count++];
+        *row = blank_result();
+        row->track = *track;
+        row->who = contenders[index];
+        enter(&runners[index], &stage);
+    }
+    harness_run();
+    for (uint32_t index = 0; index < count; index++)
+        finish(&runners[index], &stage);
+    free(runners);
+    scene_free(&stage);
+}

@@ -1,0 +1,167 @@
+// The tables of times. One that has no row is left empty.
+#include "report.h"
+
+#include <math.h>
+#include <string.h>
+
+void write_cell(FILE *out, double value, int decimals, const char *unit)
+{
+    if (isfinite(value))
+        fprintf(out, " %.*f%s", decimals, value, unit);
+    fputs(" |", out);
+}
+
+// At least three digits.
+static void write_ms(FILE *out, double ms) { write_cell(out, ms, ms < 0.1 ? 4 : ms < 1 ? 3 : 2, ""); }
+
+// Writes the table's header too, the first time.
+static void start_row(FILE *out, const char **header, const result *row)
+{
+    fprintf(out, "%s| %s | %s |", *header, row->track.name, row->who.name);
+    *header = "";
+}
+
+static bool is_raced(const result *row)
+{
+    return family_in(row->track.family, RACED_FAMILIES) && !row->who.study;
+}
+
+static uint32_t list_rivals(const results *all, uint32_t dimension, const char *names[MOST_CONTENDERS])
+{
+    uint32_t count = 0;
+    for (const result *row = all->rows; row < all->rows + all->count; row++) {
+        bool known = !strcmp(row->who.name, judged_backend());
+        for (uint32_t index = 0; index < count; index++)
+            known |= !strcmp(names[index], row->who.name);
+        if (!known && is_raced(row) && row->track.dimension == dimension)
+            names[count++] = row->who.name;
+    }
+    return count;
+}
+
+static void write_ratios_of(FILE *out, const results *all, uint32_t dimension, const char **gap)
+{
+    const char *rivals[MOST_CONTENDERS];
+    uint32_t count = list_rivals(all, dimension, rivals);
+    if (!count)
+        return;
+    fprintf(out, "%s| %uD | %s, ms |", *gap, dimension, judged_backend());
+    *gap = "\n";
+    for (uint32_t index = 0; index < count; index++)
+        fprintf(out, " %s |", rivals[index]);
+    fputs("\n|---|--:|", out);
+    for (uint32_t index = 0; index < count; index++)
+        fputs("--:|", out);
+    fputc('\n', out);
+
+    for (const result *row = all->rows; row < all->rows + all->count; row++) {
+        if (!is_raced(row) || row->track.dimension != dimension || strcmp(row->who.name, judged_backend()))
+            continue;
+        fprintf(out, "| %s |", row->track.name);
+        write_ms(out, row->stage_ms);
+        for (uint32_t index = 0; index < count; index++) {
+            const result *rival = find_rival(all, row, rivals[index]);
+            write_cell(out, time_ratio(rival, row), 2, isnan(rival->stage_ms) ? "× (step)" : "×");
+        }
+        fputc('\n', out);
+    }
+}
+
+void write_ratios(FILE *out, const results *all)
+{
+    const char *gap = "";
+    write_ratios_of(out, all, 2, &gap);
+    write_ratios_of(out, all, 3, &gap);
+}
+
+void write_details(FILE *out, const results *all)
+{
+    const char *header =
+        "| Scene | Contender | Ticks | Stage, ms | Step, ms | Spread | Manifolds | ns a manifold "
+        "| Sink, mm | Speed, mm/s | Overlap, mm | Bytes a manifold |\n"
+        "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n";
+    for (const result *row = all->rows; row < all->rows + all->count; row++) {
+        if (!is_raced(row))
+            continue;
+        start_row(out, &header, row);
+        fprintf(out, " %u-%u |", row->first_tick, row->last_tick);
+        write_ms(out, row->stage_ms);
+        write_ms(out, row->step_ms);
+        write_cell(out, 100 * row->spread, 0, "%");
+        write_cell(out, row->manifolds, 0, "");
+        write_cell(out, ns_a_manifold(row), 0, isnan(row->stage_ms) ? " (step)" : "");
+        write_cell(out, row->sink_mm, 1, "");
+        write_cell(out, row->speed_mm_s, 1, "");
+        write_cell(out, row->overlap_mm, 1, "");
+        write_cell(out, bytes_a_manifold(row), 0, "");
+        fputc('\n', out);
+    }
+}
+
+static void write_stage(FILE *out, const result *row, double ms, double scalar_ms)
+{
+    fprintf(out, " %.1f", 1e6 * ms / row->manifolds);
+    if (isfinite(scalar_ms / ms) && row->who.settings.backend != ABUT_BACKEND_SCALAR)
+        fprintf(out, " (%.1f×)", scalar_ms / ms);
+    fputs(" |", out);
+}
+
+void write_stages(FILE *out, const results *all)
+{
+    const char *header = "| Scene | Back end | input | table | collide | schedule | prepare | solve | store "
+                         "| integrate | All | Lane fill | Recycled |\n"
+                         "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n";
+    for (const result *row = all->rows; row < all->rows + all->count; row++) {
+        if (row->who.peer || row->who.study)
+            continue;
+        const result *scalar = find_rival(all, row, abut_backend_name(ABUT_BACKEND_SCALAR));
+        start_row(out, &header, row);
+        for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
+            write_stage(out, row, row->stages_ms[stage], scalar->stages_ms[stage]);
+        write_stage(out, row, row->stage_ms, scalar->stage_ms);
+        write_cell(out, 100 * row->lane_fill, 0, "%");
+        write_cell(out, 100 * row->recycled, 0, "%");
+        fputc('\n', out);
+    }
+}
+
+static void write_study(FILE *out, double ms, const result *steady)
+{
+    write_ms(out, ms);
+    write_ms(out, steady->stage_ms);
+    write_cell(out, ms / steady->stage_ms, 3, "");
+    fputc('\n', out);
+}
+
+void write_studies(FILE *out, const results *all)
+{
+    const char *header = "| Scene | Tick | ms | Steady tick, ms | Steady ticks |\n|---|---|--:|--:|--:|\n";
+    for (const result *row = all->rows; row < all->rows + all->count; row++) {
+        if (!row->who.study)
+            continue;
+        const result *steady = find_rival(all, row, judged_backend());
+        start_row(out, &header, row);
+        write_study(out, row->stage_ms, steady);
+        if (row->who.engine == &abut_all_new) {
+            fprintf(out, "| %s | first, in cold memory |", row->track.name);
+            write_study(out, row->first_ms, steady);
+        }
+    }
+}
+
+void write_scale(FILE *out, const results *all)
+{
+    const char *header = "| Scene | Back end | Manifolds | ms | ns a manifold | Bytes a manifold |\n"
+                         "|---|---|--:|--:|--:|--:|\n";
+    for (const result *row = all->rows; row < all->rows + all->count; row++) {
+        if (!family_in(row->track.family, 1 << FIELD | 1 << WIDE_FIELD | 1 << MILLION) ||
+            strcmp(row->who.name, judged_backend()))
+            continue;
+        start_row(out, &header, row);
+        write_cell(out, row->manifolds, 0, "");
+        write_ms(out, row->stage_ms);
+        write_cell(out, ns_a_manifold(row), 0, "");
+        write_cell(out, bytes_a_manifold(row), 0, "");
+        fputc('\n', out);
+    }
+}

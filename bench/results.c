@@ -1,0 +1,50 @@
+#include "results.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const stage_names[STAGE_COUNT] = {"input",   "table", "collide", "schedule",
+                                              "prepare", "solve", "store",   "integrate"};
+
+static const result blank = {
+    .stage_ms = NAN,
+    .step_ms = NAN,
+    .spread = NAN,
+    .first_ms = NAN,
+    .manifolds = NAN,
+    .sink_mm = NAN,
+    .speed_mm_s = NAN,
+    .overlap_mm = NAN,
+    .peak_bytes = NAN,
+    .lane_fill = NAN,
+    .recycled = NAN,
+    .stages_ms = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN},
+};
+
+result blank_result(void) { return blank; }
+
+const result *find_result(const results *all, family kind, uint32_t dimension, const char *name)
+{
+    for (const result *row = all->rows; row < all->rows + all->count; row++)
+        if (row->track.family == kind && row->track.dimension == dimension && !strcmp(row->who.name, name))
+            return row;
+    return &blank;
+}
+
+const result *find_rival(const results *all, const result *row, const char *name)
+{
+    return find_result(all, row->track.family, row->track.dimension, name);
+}
+
+double ns_a_manifold(const result *row)
+{
+    return 1e6 * (isnan(row->stage_ms) ? row->step_ms : row->stage_ms) / row->manifolds;
+}
+
+double bytes_a_manifold(const result *row) { return row->peak_bytes / row->manifolds; }
+
+double time_ratio(const result *slow, const result *fast)
+{
+    double stages = slow->stage_ms / fast->stage_ms;
+    return isnan(stages) ? slow->step_ms / fast->step_ms : stages;
+}

@@ -1,0 +1,59 @@
+// Everything that a run of the benchmark measured. A figure that was not measured is a NaN.
+#ifndef ABUT_BENCH_RESULTS_H
+#define ABUT_BENCH_RESULTS_H
+
+#include "contender.h"
+
+enum {
+    STAGE_COUNT = 8,
+    PROBE_COUNT = 4
+};
+
+// In the order of abut_counters.
+extern const char *const stage_names[STAGE_COUNT];
+
+typedef struct result {
+    course track;
+    contender who;
+    uint32_t first_tick, last_tick; // of the window, counted from the start of the scene
+    double stage_ms;                // the contact stage
+    double step_ms;                 // the whole tick, with the broadphase
+    double spread;                  // of the repetitions: standard deviation over mean
+    double first_ms;                // the contact stage of the first tick, in cold memory
+    double manifolds;               // the mean over the window
+    double sink_mm;                 // how far the highest body has dropped, in a scene at rest
+    double speed_mm_s;              // root mean square over the dynamic bodies, at the end
+    double overlap_mm;              // the deepest: the median over the window
+
+    // Abut's alone.
+    double peak_bytes;
+    double stages_ms[STAGE_COUNT];
+    double lane_fill, recycled; // shares of the solver's lanes, and of the manifolds
+} result;
+
+typedef struct probe {
+    const char *name, *unit;
+    double rate;
+} probe;
+
+typedef struct results {
+    bool quick;
+    uint32_t count, probe_count;
+    result rows[COURSE_COUNT * MOST_CONTENDERS];
+    probe probes[PROBE_COUNT];
+} results;
+
+// Never null: a contender that did not run gives a result that is all NaN.
+const result *find_result(const results *all, family kind, uint32_t dimension, const char *name);
+
+// Another contender's result on the same course.
+const result *find_rival(const results *all, const result *row, const char *name);
+
+result blank_result(void);
+double ns_a_manifold(const result *row);
+double bytes_a_manifold(const result *row);
+
+// How many times as long `slow` takes: in the contact stage if both have timed it, else in the whole step.
+double time_ratio(const result *slow, const result *fast);
+
+#endif
