@@ -1,0 +1,192 @@
+// The world: what it makes of a scene, and which pairs it gives the library.
+#include "check.h"
+#include "world/angle.h"
+#include "world/builtin.h"
+
+static scene with_floor(uint32_t dimension)
+{
+    scene stage = scene_make(dimension);
+    scene_add_body(&stage, ABUT_STATIC, 0, -1, 0, scene_box(50, 1, 50));
+    return stage;
+}
+
+static uint32_t pairs_of_next_tick(world *run)
+{
+    run_for(run, 1);
+    return world_counters(run).pairs;
+}
+
+TEST(sine_and_cosine_agree_with_libm)
+{
+    for (int step = -1000; step <= 1000; step++) {
+        double angle = step * 0.0173, cosine, sine;
+        angle_cos_sin(angle, &cosine, &sine);
+        assert_true(fabs(cosine - cos(angle)) < 1e-14 && fabs(sine - sin(angle)) < 1e-14);
+    }
+}
+
+TEST(a_mass_is_spread_evenly_over_the_shapes_and_defaults_to_density_1)
+{
+    scene stage = scene_make(2);
+    for (int i = 0; i < 2; i++) {
+        scene_add_body(&stage, ABUT_DYNAMIC, 10 * i, 0, 0, scene_box(1, 0.5f, 0))->mass = 6.0f * (float)i;
+        scene_add_shape(&stage, scene_offset(scene_box(0.5f, 0.5f, 0), 1.5f, 0, 0));
+    }
+    world *run = start(&stage, ABUT_BACKEND_AUTO);
+    for (uint32_t id = 0; id < 2; id++) {
+        // Together the shapes are a box of 3 by 1.
+        abut_mass mass = world_read_mass(run, id);
+        assert_float_equal(mass.mass, id ? 6 : 3, 1e-5f);
+        assert_float_equal(mass.centre[0], 0.5f, 1e-6f);
+        assert_float_equal(mass.inertia[0], (mass.mass * (9 + 1) / 12), 1e-5f);
+    }
+    finish(run, &stage);
+}
+
+TEST(equal_shapes_are_shared)
+{
+    scene stage = scene_make(3);
+    const scene_shape shapes[] = {scene_ball(1), scene_ball(2), scene_ball(1),
+                                  scene_offset(scene_ball(1), 1, 0, 0)};
+    const abut_shape *made[4];
+    for (int i = 0; i < 4; i++)
+        scene_add_body(&stage, ABUT_DYNAMIC, 0, 0, 0, shapes[i]);
+    world *run = start(&stage, ABUT_BACKEND_AUTO);
+    for (uint32_t id = 0; id < 4; id++)
+        assert_int_equal(world_read_parts(run, id, &made[id]), 1);
+    assert_true(*made[0] == *made[2] && *made[0] != *made[1] && *made[0] != *made[3]);
+    finish(run, &stage);
+}
+
+TEST(a_contact_names_the_segment_that_it_is_on)
+{
+    const float points[] = {0, 0, 0, 2, 0, 0, 4, 0, 0, 6, 0, 0};
+    scene stage = scene_make(2);
+    scene_add_body(&stage, ABUT_STATIC, 0, 0, 0, scene_offset(scene_ball(1), -9, 0, 0));
+    scene_add_shape(&stage, scene_chain(points, 4));
+    scene_add_body(&stage, ABUT_DYNAMIC, 5, 0.5, 0, scene_ball(0.5f));
+    world *run = start(&stage, ABUT_BACKEND_AUTO);
+    run_for(run, 1);
+    const world_contact *contacts;
+    uint32_t count;
+    assert_int_equal(world_read_contacts(run, &contacts, &count), ABUT_OK);
+    assert_int_equal(count, 1);
+    assert_true(contacts->a == 0 && contacts->b == 1 && contacts->part_a == 3 && contacts->part_b == 0);
+    finish(run, &stage);
+}
+
+TEST(a_removal_leaves_every_other_body_its_id_and_its_bits)
+{
+    for (uint32_t dimension = 2; dimension <= 3; dimension++) {
+        scene stage = with_floor(dimension);
+        for (int i = 0; i < 3; i++)
+            scene_add_body(&stage, ABUT_DYNAMIC, 3 * i, 0.5 + i, 0, scene_box(0.5f, 0.5f, 0.5f))->mass =
+                (float)i + 1;
+        world *whole = start(&stage, ABUT_BACKEND_AUTO), *cut = start(&stage, ABUT_BACKEND_AUTO);
+        run_for(whole, 90);
+        run_for(cut, 30);
+        world_act(cut, &(scene_action){.body = 1, .sets = SCENE_REMOVE});
+        run_for(cut, 60);
+        assert_true(world_read_body(cut, 1).removed);
+        for (uint32_t id = 2; id < 4; id++) {
+            world_body expected = world_read_body(whole, id), body = world_read_body(cut, id);
+            assert_int_equal(body.row, id - 1);
+            assert_memory_equal(body.position, expected.position, sizeof body.position);
+        }
+        world_destroy(whole);
+        finish(cut, &stage);
+    }
+}
+
+TEST(sleeping_pairs_are_left_out_until_an_action_changes_a_side)
+{
+    scene stage = with_floor(2);
+    stage.sleep = true;
+    scene_add_body(&stage, ABUT_DYNAMIC, 0, 0.5, 0, scene_box(0.5f, 0.5f, 0));
+    world *run = start(&stage, ABUT_BACKEND_AUTO);
+    assert_int_equal(pairs_of_next_tick(run), 1);
+    run_for(run, 90);
+    assert_int_equal(pairs_of_next_tick(run), 0);
+    assert_int_equal(world_counters(run).manifolds, 1);
+
+    // The change must outlast a pause, in which the library looks at nothing.
+    world_act(run, &(scene_action){.sets = SCENE_MASK | SCENE_DT});
+    run_for(run, 2);
+    world_act(run, &(scene_action){.sets = SCENE_DT, .dt = stage.dt});
+    assert_int_equal(pairs_of_next_tick(run), 1);
+    run_for(run, 29);
+    assert_float_equal(world_read_body(run, 1).velocity[1], -5, 0.2f);
+    finish(run, &stage);
+}
+
+TEST(a_ball_about_to_be_struck_is_paired_with_the_wall_behind_it)
+{
+    for (uint32_t dimension = 2; dimension <= 3; dimension++) {
+        for (int fast = 0; fast < 2; fast++) {
+            // The striker's own sweep ends just inside the ball, well short of the wall.
+            float speed = fast ? 60 : 3;
+            scene stage = scene_make(dimension);
+            scene_add_body(&stage, ABUT_STATIC, 0.6, 0, 0, scene_box(0.05f, 5, 5));
+            scene_add_body(&stage, ABUT_DYNAMIC, 0, 0, 0, scene_ball(0.1f));
+            scene_add_body(&stage, ABUT_DYNAMIC, -0.19 - speed / 60, 0, 0, scene_ball(0.1f))->velocity[0] =
+                speed;
+            world *run = start(&stage, ABUT_BACKEND_AUTO);
+            assert_int_equal(pairs_of_next_tick(run), fast ? 2 : 1);
+            finish(run, &stage);
+        }
+    }
+}
+
+TEST(a_knock_is_passed_down_a_row_of_balls_to_a_wall)
+{
+    scene stage = scene_make(2);
+    scene_add_body(&stage, ABUT_STATIC, 1.6, 0, 0, scene_box(0.05f, 5, 0));
+    for (int i = -1; i < 2; i++)
+        scene_add_body(&stage, ABUT_DYNAMIC, i, 0, 0, scene_ball(0.1f))->velocity[0] = i < 0 ? 60 : 0;
+    world *run = start(&stage, ABUT_BACKEND_AUTO);
+    run_for(run, 1);
+    uint32_t a, b;
+    abut_reports first = {.size = sizeof first, .id_a = {.data = &a}, .id_b = {.data = &b}};
+    assert_int_equal(abut_read_reports(world_solver(run), 0, &first, 1), ABUT_OK);
+    assert_true(a == 0 && b == 3);
+    finish(run, &stage);
+}
+
+TEST(built_in_scenes_have_their_stated_sizes_and_start_clear_of_overlap)
+{
+    const uint32_t dynamic_bodies[] = {5050, 5050, 22000, 10780, 2025, 4000, 10000, 10000, 2001, 2001};
+    const uint32_t manifolds[] = {14950, 14950, 400 * 145, 196 * 145, 0, 0, 0, 0, 2001, 2001};
+    assert_null(builtin_at(ARRAY_LENGTH(manifolds)));
+    for (uint32_t i = 0; i < ARRAY_LENGTH(manifolds); i++) {
+        scene stage = builtin_make(builtin_at(i));
+        uint32_t dynamic = 0, count;
+        for (uint32_t id = 0; id < stage.body_count; id++)
+            dynamic += stage.bodies[id].type == ABUT_DYNAMIC;
+        assert_int_equal(dynamic, dynamic_bodies[i]);
+        world *run = start(&stage, ABUT_BACKEND_AUTO);
+        run_for(run, 1);
+        const world_contact *contacts;
+        assert_int_equal(world_read_contacts(run, &contacts, &count), ABUT_OK);
+        if (manifolds[i] > 0)
+            assert_int_equal(count, manifolds[i]);
+        while (count-- > 0)
+            assert_true(contacts[count].separation > -1e-3f);
+        finish(run, &stage);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sine_and_cosine_agree_with_libm),
+        cmocka_unit_test(a_mass_is_spread_evenly_over_the_shapes_and_defaults_to_density_1),
+        cmocka_unit_test(equal_shapes_are_shared),
+        cmocka_unit_test(a_contact_names_the_segment_that_it_is_on),
+        cmocka_unit_test(a_removal_leaves_every_other_body_its_id_and_its_bits),
+        cmocka_unit_test(sleeping_pairs_are_left_out_until_an_action_changes_a_side),
+        cmocka_unit_test(a_ball_about_to_be_struck_is_paired_with_the_wall_behind_it),
+        cmocka_unit_test(a_knock_is_passed_down_a_row_of_balls_to_a_wall),
+        cmocka_unit_test(built_in_scenes_have_their_stated_sizes_and_start_clear_of_overlap),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
