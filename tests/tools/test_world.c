@@ -36,7 +36,7 @@ TEST(a_mass_is_spread_evenly_over_the_shapes_and_defaults_to_density_1)
     for (uint32_t id = 0; id < 2; id++) {
         // Together the shapes are a box of 3 by 1.
         abut_mass mass = world_read_mass(run, id);
-        assert_float_equal(mass.mass, id ? 6 : 3, 1e-5f);
+        assert_float_equal(mass.mass, (id ? 6.0f : 3.0f), 1e-5f);
         assert_float_equal(mass.centre[0], 0.5f, 1e-6f);
         assert_float_equal(mass.inertia[0], (mass.mass * (9 + 1) / 12), 1e-5f);
     }
@@ -145,7 +145,7 @@ TEST(a_knock_is_passed_down_a_row_of_balls_to_a_wall)
         scene_add_body(&stage, ABUT_DYNAMIC, i, 0, 0, scene_ball(0.1f))->velocity[0] = i < 0 ? 60 : 0;
     world *run = start(&stage, ABUT_BACKEND_AUTO);
     run_for(run, 1);
-    uint32_t a, b;
+    uint32_t a = 9, b = 9;
     abut_reports first = {.size = sizeof first, .id_a = {.data = &a}, .id_b = {.data = &b}};
     assert_int_equal(abut_read_reports(world_solver(run), 0, &first, 1), ABUT_OK);
     assert_true(a == 0 && b == 3);

@@ -107,6 +107,15 @@ static int compare_times(const void *left, const void *right)
     return (one > other) - (one < other);
 }
 
+static void summarise_times(outcome *result, float *tick_ms, uint32_t count)
+{
+    if (count == 0)
+        return;
+    qsort(tick_ms, count, sizeof *tick_ms, compare_times);
+    result->median_ms = (tick_ms[count / 2] + tick_ms[(count - 1) / 2]) / 2;
+    result->slowest_ms = tick_ms[count - 1];
+}
+
 static exit_status run_ticks(runner *state)
 {
     uint32_t ticks = state->stage->ticks, timed = ticks < MAX_TIMED_TICKS ? ticks : MAX_TIMED_TICKS;
@@ -119,11 +128,7 @@ static exit_status run_ticks(runner *state)
     progress_erase(&state->bar);
 
     outcome *result = state->result;
-    qsort(state->tick_ms, timed, sizeof(float), compare_times);
-    if (timed > 0) {
-        result->median_ms = (state->tick_ms[timed / 2] + state->tick_ms[(timed - 1) / 2]) / 2;
-        result->slowest_ms = state->tick_ms[timed - 1];
-    }
+    summarise_times(result, state->tick_ms, timed);
     free(state->tick_ms);
     result->ticks = tick;
     result->hash = world_hash(state->run);
