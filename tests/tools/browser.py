@@ -76,7 +76,7 @@ class Browser:
         script = f"new Promise(requestAnimationFrame).then(() => ({expression}))"
         reply = self.call("Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True)
         if "exceptionDetails" in reply:
-            raise RuntimeError(reply["result"]["description"])
+            raise RuntimeError(reply["exceptionDetails"])
         return reply["result"].get("value")
 
     def text(self, name):

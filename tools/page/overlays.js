@@ -15,7 +15,8 @@ const BODY_COLOURS = [[242, 180, 90], [232, 131, 94], [98, 182, 183], [110, 150,
 const INK = {
     static: [84, 94, 116],
     kinematic: [96, 122, 140],
-    selected: [255, 255, 255],
+    selected: [240, 243, 250],
+    selectedScenery: [140, 152, 180],
     asleep: [104, 96, 190],
     awake: [242, 180, 90],
     touching: [255, 84, 112],
@@ -42,8 +43,8 @@ function bodyColours(run, poses, shown, selected) {
     const [asleep, awake, ...palette] = [INK.asleep, INK.awake, ...BODY_COLOURS].map(ink => scaled(ink, brightness));
     return id => {
         const type = BODY_TYPES[run.bodies[id].type];
+        if (type === "static" || type === "kinematic") return id === selected ? INK.selectedScenery : INK[type];
         if (id === selected) return INK.selected;
-        if (type === "static" || type === "kinematic") return INK[type];
         if (bySleep) return poses[id * POSE_FLOATS + POSE_STATE] === ASLEEP ? asleep : awake;
         return palette[(Math.imul(id, 0x9e3779b1) >>> 16) % palette.length];
     };
