@@ -13,6 +13,7 @@ world_dep = declare_dependency(include_directories: tools_include, link_with: wo
 pool_dep = dependency('', required: false)
 if cc.has_header('pthread.h') and host_machine.cpu_family() != 'wasm32'
   pool_needs = [abut_dep, dependency('threads')]
+  pool_lib = static_library('pool', 'pool/pool.c', dependencies: pool_needs)
   pool_dep = declare_dependency(include_directories: tools_include, link_with: pool_lib, dependencies: pool_needs)
 endif
 
@@ -49,4 +50,5 @@ abut_command = executable('abut',
   'command/json.c', 'command/main.c', 'command/measures.c', 'command/outline.c', 'command/progress.c',
   'command/recorder.c', 'command/run.c', 'command/summary.c', page_text,
   dependencies: [scene_reader_dep, pool_dep],
+  install: true,
 )
