@@ -1,0 +1,95 @@
+// A broadphase of the caller's own. Bodies stay sorted by the left edge of their bounds, each is tried
+// against those that start before it ends, and the pairs go to Abut a batch at a time.
+#include "engine.h"
+
+enum {
+    WALLS = 3,
+    COLUMNS = 40,
+    ROWS = 10
+};
+
+static engine world;
+static const body *sorted[MAX_BODIES];
+
+// Insertion sort: last tick's order is nearly right.
+static void sort_bodies(void)
+{
+    for (uint32_t i = 1; i < world.body_count; i++) {
+        const body *moved = sorted[i];
+        uint32_t place = i;
+        for (; place > 0 && sorted[place - 1]->lower[0] > moved->lower[0]; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = moved;
+    }
+}
+
+static void sweep(void)
+{
+    for (uint32_t i = 0; i < world.body_count; i++)
+        for (uint32_t j = i + 1; j < world.body_count && sorted[j]->lower[0] <= sorted[i]->upper[0]; j++)
+            offer_pair(&world, sorted[i], sorted[j]);
+    flush_pairs(&world);
+}
+
+static uint32_t count_pairs_by_brute_force(void)
+{
+    uint32_t count = 0;
+    for (uint32_t a = 0; a < world.body_count; a++)
+        for (uint32_t b = 0; b < a; b++)
+            count += may_meet(&world.bodies[a], &world.bodies[b]);
+    return count;
+}
+
+// The upward force of the bin on what it holds.
+static double support(void)
+{
+    double impulse = 0;
+    for (uint32_t i = 0, count = counters_of(&world).reports; i < count; i++) {
+        uint32_t a = 0, b = 0;
+        float normal[2] = {0}, push = 0, friction[2] = {0};
+        const abut_reports report = {.size = sizeof report,
+                                     .row_a = {.data = &a},
+                                     .row_b = {.data = &b},
+                                     .normal = {.data = normal},
+                                     .normal_impulse = {.data = &push},
+                                     .friction_impulse = {.data = friction}};
+        check(world.solver, abut_read_reports(world.solver, i, &report, 1));
+        const double on_b = push * normal[1] + friction[1];
+        impulse += a < WALLS ? on_b : b < WALLS ? -on_b : 0;
+    }
+    return impulse / world.tick.dt;
+}
+
+int main(void)
+{
+    open_engine(&world);
+    world.tick.reports = ABUT_REPORT_IMPULSES;
+    world.surfaces[0].rolling_resistance = 0.02f;
+    add_box(&world, ABUT_STATIC, 0, -1, 30, 2);
+    add_box(&world, ABUT_STATIC, -14, 10, 2, 20);
+    add_box(&world, ABUT_STATIC, 14, 10, 2, 20);
+    double weight = 0;
+    for (int i = 0; i < ROWS * COLUMNS; i++) {
+        const int row = i / COLUMNS, column = i % COLUMNS;
+        const float x = 0.62f * (float)column + 0.2f * (float)(row % 3) - 12.3f, y = 0.5f + 0.7f * (float)row;
+        const body *added = i % 3 ? add_box(&world, ABUT_DYNAMIC, x, y, 0.5f, 0.4f)
+                                  : add_ball(&world, ABUT_DYNAMIC, x, y, 0.25f);
+        weight -= added->mass * world.tick.gravity[1];
+    }
+    for (uint32_t i = 0; i < world.body_count; i++)
+        sorted[i] = &world.bodies[i];
+
+    for (int tick = 0; tick < 600; tick++) {
+        begin_tick(&world);
+        sort_bodies();
+        sweep();
+        end_tick(&world);
+        if (tick % 20 == 0)
+            expect(counters_of(&world).pairs == count_pairs_by_brute_force(), "the sweep finds every pair");
+    }
+    printf("%u pairs; the bin carries %.1f N of %.1f N.\n", (unsigned)counters_of(&world).pairs, support(),
+           weight);
+    expect_near(support(), weight, 0.002 * weight, "the force of the bin");
+    abut_destroy(world.solver);
+    return 0;
+}
