@@ -16,6 +16,18 @@ static uint32_t pairs_of_next_tick(world *run)
     return world_counters(run).pairs;
 }
 
+static bool is_paired(const world *run, uint32_t a, uint32_t b)
+{
+    bool paired = false;
+    for (uint32_t i = 0; i < world_counters(run).pairs; i++) {
+        uint32_t ids[2] = {0};
+        abut_reports report = {.size = sizeof report, .id_a = {.data = &ids[0]}, .id_b = {.data = &ids[1]}};
+        assert_int_equal(abut_read_reports(world_solver(run), i, &report, 1), ABUT_OK);
+        paired |= ids[0] == a && ids[1] == b;
+    }
+    return paired;
+}
+
 TEST(sine_and_cosine_agree_with_libm)
 {
     for (int step = -1000; step <= 1000; step++) {
@@ -131,7 +143,9 @@ TEST(a_ball_about_to_be_struck_is_paired_with_the_wall_behind_it)
             scene_add_body(&stage, ABUT_DYNAMIC, -0.19 - speed / 60, 0, 0, scene_ball(0.1f))->velocity[0] =
                 speed;
             world *run = start(&stage, ABUT_BACKEND_AUTO);
-            assert_int_equal(pairs_of_next_tick(run), fast ? 2 : 1);
+            run_for(run, 1);
+            assert_true(is_paired(run, 1, 2));
+            assert_int_equal(is_paired(run, 0, 1), fast);
             finish(run, &stage);
         }
     }
@@ -145,10 +159,7 @@ TEST(a_knock_is_passed_down_a_row_of_balls_to_a_wall)
         scene_add_body(&stage, ABUT_DYNAMIC, i, 0, 0, scene_ball(0.1f))->velocity[0] = i < 0 ? 60 : 0;
     world *run = start(&stage, ABUT_BACKEND_AUTO);
     run_for(run, 1);
-    uint32_t a = 9, b = 9;
-    abut_reports first = {.size = sizeof first, .id_a = {.data = &a}, .id_b = {.data = &b}};
-    assert_int_equal(abut_read_reports(world_solver(run), 0, &first, 1), ABUT_OK);
-    assert_true(a == 0 && b == 3);
+    assert_true(is_paired(run, 0, 3));
     finish(run, &stage);
 }
 

@@ -23,6 +23,7 @@ void broadphase_add(broadphase *finder, uint32_t proxy, uint32_t body, abut_body
 // `motion` is how far the box is likely to move in the next tick; it affects only speed.
 void broadphase_place(broadphase *finder, uint32_t proxy, const bounds *box, const float motion[3]);
 
+// It overlaps nothing until it is placed again.
 void broadphase_remove(broadphase *finder, uint32_t proxy);
 
 // The overlapping pairs that are of two bodies and have a dynamic side, sorted by their fields in order.

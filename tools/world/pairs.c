@@ -40,6 +40,18 @@ static abut_status place_batch(world *run, sweep *batch, uint32_t count)
     return status;
 }
 
+// A body out of range has no bounds. It gets no pairs, and the tick sets it aside and says why. Settings out
+// of range are likewise left for the tick to refuse.
+static void place_valid(world *run, sweep *batch, uint32_t count)
+{
+    if (place_batch(run, batch, count) == ABUT_OK)
+        return;
+    for (uint32_t i = 0; i < count; i++) {
+        if (place_batch(run, &batch[i], 1) != ABUT_OK)
+            broadphase_remove(run->finder, batch[i].proxy);
+    }
+}
+
 // Whether the library would keep this body's pairs with others like it, if they were left out.
 static bool is_idle(const world *run, uint32_t row, const world_body *body)
 {
@@ -52,7 +64,7 @@ static bool is_idle(const world *run, uint32_t row, const world_body *body)
 }
 
 // Decides which bodies are active, and gives the broadphase the bounds that may have changed.
-static abut_status place_bodies(world *run)
+static void place_bodies(world *run)
 {
     sweep batch[BATCH_PARTS];
     uint32_t count = 0;
@@ -69,13 +81,13 @@ static abut_status place_bodies(world *run)
         for (uint32_t proxy = record->first_part; proxy < record->first_part + record->part_count; proxy++) {
             batch[count++] =
                 (sweep){body, {centre[0], centre[1], centre[2]}, run->shapes[proxy], .proxy = proxy};
-            abut_status status = count == BATCH_PARTS ? place_batch(run, batch, count) : ABUT_OK;
-            if (status != ABUT_OK)
-                return status;
+            if (count == BATCH_PARTS)
+                place_valid(run, batch, count);
             count %= BATCH_PARTS;
         }
     }
-    return count > 0 ? place_batch(run, batch, count) : ABUT_OK;
+    if (count > 0)
+        place_valid(run, batch, count);
 }
 
 static void reserve_pairs(world *run, uint32_t count)
@@ -102,12 +114,11 @@ static void write_side(const world *run, const pair_side *side, const body_recor
 abut_status world_find_pairs(world *run)
 {
     abut_status status = world_apply_due_actions(run);
-    if (run->rows.has_gaps)
-        world_close_gaps(run);
-    if (status == ABUT_OK)
-        status = place_bodies(run);
     if (status != ABUT_OK)
         return status;
+    if (run->rows.has_gaps)
+        world_close_gaps(run);
+    place_bodies(run);
 
     uint32_t count;
     const proxy_pair *pairs = world_find_overlaps(run, &count);
