@@ -69,9 +69,7 @@ static void survey(void *user)
 {
     runner *entry = user;
     result *row = entry->row;
-    stopwatch watch = start_watch();
     census found = row->who.engine->survey(entry->run);
-    double share = stop_watch(entry, watch).share;
     row->manifolds += (double)found.manifolds / entry->ticks.repetitions;
     entry->overlap_mm[entry->repetition] = 1e3 * found.overlap;
 
@@ -81,7 +79,7 @@ static void survey(void *user)
                                            count->schedule_ms, count->prepare_ms,  count->solve_ms,
                                            count->store_ms,    count->integrate_ms};
         for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
-            entry->stages_ms[stage][entry->repetition] = share * stages[stage];
+            entry->stages_ms[stage][entry->repetition] = stages[stage];
         row->peak_bytes = (double)count->peak_bytes;
         row->lane_fill = (double)count->solved_manifolds / count->solver_lanes;
         row->recycled = (double)count->recycled / count->manifolds;
