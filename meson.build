@@ -11,16 +11,24 @@ public_include = include_directories('include')
 
 # Fused multiply-adds round differently, and only some CPUs have them.
 exact_args = cc.get_supported_arguments('-ffp-contract=off', '-fno-math-errno')
-add_project_arguments(exact_args, language: 'c')
+add_project_arguments(exact_args, cc.get_supported_arguments('-Wconversion'), language: 'c')
 
 subdir('simd')
 subdir('src')
+if not meson.is_subproject()
+  subdir('packaging')
+endif
 
 # A subproject builds only the library, unless its parent asks for more.
 wanted = {}
+library_only = true
 foreach part : ['tools', 'tests', 'examples', 'benchmarks']
   wanted += {part: get_option(part).disable_auto_if(meson.is_subproject())}
+  library_only = library_only and wanted[part].disabled()
 endforeach
+if library_only
+  subdir_done()
+endif
 
 subdir('tools')
 subdir('examples')

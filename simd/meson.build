@@ -5,10 +5,15 @@ simd_sources = files('cpu.c')
 cpu_family = host_machine.cpu_family()
 possible_backends = {}
 if cpu_family in ['x86', 'x86_64']
+  avx_flags = ['-mpopcnt']
+  if host_machine.system() in ['windows', 'cygwin'] and cc.get_id() == 'gcc'
+    # There gcc spills wide vectors with aligned moves to a stack that it aligns to only 16 bytes.
+    avx_flags += '-Wa,-muse-unaligned-vector-move'
+  endif
   possible_backends = {
     'simd4': ['-msse2'],
-    'avx2': ['-mavx2', '-mpopcnt'],
-    'avx512': ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mavx512bw', '-mpopcnt'],
+    'avx2': avx_flags + ['-mavx2'],
+    'avx512': avx_flags + ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mavx512bw'],
   }
 elif cpu_family == 'wasm32'
   possible_backends = {'simd4': ['-msimd128']}

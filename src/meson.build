@@ -26,7 +26,8 @@ abut_lib = library('abut', sources,
   dependencies: math_dep,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
-  install: not meson.is_subproject(),
+  # A parent that installs its programs needs the library only if they load it.
+  install: not meson.is_subproject() or get_option('default_library') == 'shared',
 )
 
 # Programs in this tree link the static library where there is one, so they run from anywhere.

@@ -1,3 +1,12 @@
+if wanted['tests'].disabled()
+  subdir_done()
+endif
+
+# These need no cmocka, which cross targets lack.
+subdir('golden')
+subdir('abi')
+subdir('install')
+
 cmocka_dep = dependency('cmocka', required: wanted['tests'])
 if not cmocka_dep.found()
   subdir_done()
