@@ -163,6 +163,19 @@ TEST(a_knock_is_passed_down_a_row_of_balls_to_a_wall)
     finish(run, &stage);
 }
 
+TEST(a_fast_ball_that_is_far_from_a_tilted_wall_keeps_its_own_box)
+{
+    scene stage = scene_make(2);
+    scene_tilt_body(scene_add_body(&stage, ABUT_STATIC, 0, 0, 0, scene_box(20, 0.5f, 0)), FULL_TURN / 8);
+    scene_add_body(&stage, ABUT_DYNAMIC, -8, 8, 0, scene_ball(0.1f))->velocity[0] = 60;
+    scene_add_body(&stage, ABUT_DYNAMIC, -8, 8.5, 0, scene_ball(0.1f));
+    world *run = start(&stage, ABUT_BACKEND_AUTO);
+    run_for(run, 1);
+    assert_true(is_paired(run, 0, 1));
+    assert_false(is_paired(run, 1, 2));
+    finish(run, &stage);
+}
+
 TEST(built_in_scenes_have_their_stated_sizes_and_start_clear_of_overlap)
 {
     const uint32_t dynamic_bodies[] = {5050, 5050, 22000, 10780, 2025, 4000, 10000, 10000, 2001, 2001};
@@ -197,6 +210,7 @@ int main(void)
         cmocka_unit_test(sleeping_pairs_are_left_out_until_an_action_changes_a_side),
         cmocka_unit_test(a_ball_about_to_be_struck_is_paired_with_the_wall_behind_it),
         cmocka_unit_test(a_knock_is_passed_down_a_row_of_balls_to_a_wall),
+        cmocka_unit_test(a_fast_ball_that_is_far_from_a_tilted_wall_keeps_its_own_box),
         cmocka_unit_test(built_in_scenes_have_their_stated_sizes_and_start_clear_of_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -39,13 +39,15 @@ function findAction(recording, meshes) {
     /** @type {(scenery: boolean, tick: number) => Extent[]} */
     const extents = (scenery, tick) =>
         meshes.filter(mesh => mesh.scenery === scenery).flatMap(mesh => extentsOf(mesh, recording.posesAt(tick)));
-    const moving = extents(false, ticks[0]), scenery = extents(true, ticks[0]);
+    const moving = extents(false, ticks[0]);
+    const scenery = [0, 0.2, 0.5, 0.7].flatMap(share => extents(true, ticks[Math.floor(share * ticks.length)]));
     const whole = [...moving, ...scenery].reduce(joined, null);
     if (whole === null) return {lower: [-1, -1, -1], upper: [1, 1, 1]};
     const later = extents(false, ticks[ticks.length - 1])
         .filter(extent => diagonal(joined(whole, extent)) < 1.5 * diagonal(whole));
     const action = [...moving, ...later].reduce(joined, null) ?? whole;
-    return scenery.filter(extent => diagonal(joined(action, extent)) < 2.5 * diagonal(action)).reduce(joined, action);
+    const nearby = scenery.filter(extent => diagonal(joined(action, extent)) < 3 * diagonal(action));
+    return nearby.reduce(joined, action);
 }
 
 class Camera {

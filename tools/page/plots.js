@@ -53,8 +53,12 @@ class Plot {
         pen.fillRect(x(tick) - 0.5, 0, 1, height);
         pen.font = "10px system-ui, sans-serif";
         pen.textAlign = "right";
-        pen.fillText(formatNumber(this.high, 3), width - 5, 12);
-        if (this.low < 0) pen.fillText(formatNumber(this.low, 3), width - 5, height - 6);
+        Object.assign(pen, {strokeStyle: cssColour(BACKGROUND), lineWidth: 4, lineJoin: "round"});
+        for (const [value, baseline] of [[this.high, 12], [this.low, height - 6]].filter(([end]) => end !== 0)) {
+            pen.strokeText(formatNumber(value, 3), width - 5, baseline);
+            pen.fillText(formatNumber(value, 3), width - 5, baseline);
+        }
+        pen.lineWidth = 1;
 
         const sample = this.samples[indexAtOrBefore(this.ticks, tick)];
         this.readout.replaceChildren(...this.series.map(({column, label, ink}) => {

@@ -101,6 +101,8 @@ static part measure(const scene_shape *shape, uint32_t dimension, const float ce
             low = fminf(low, points[3 * i + axis]);
             high = fmaxf(high, points[3 * i + axis]);
         }
+        measured.lower[axis] = low - shape->radius;
+        measured.upper[axis] = high + shape->radius;
         farthest[axis] = fmaxf(high - centre[axis], centre[axis] - low);
         if (shape->kind == SCENE_BOX || shape->kind == SCENE_HULL)
             measured.thickness = fminf(measured.thickness, (high - low) / 2);

@@ -4,9 +4,8 @@
 
 #include "broadphase.h"
 #include "intern.h"
+#include "vectors.h"
 #include "world.h"
-
-#include <math.h>
 
 // What the world keeps of a body, by id.
 typedef struct body_record {
@@ -22,10 +21,11 @@ typedef struct body_record {
 
 // One convex shape, segment or triangle of a body. Its index is its proxy.
 typedef struct part {
-    float thickness; // half the least width; infinite for a segment or a triangle, which has none
-    float reach;     // from the centre of mass to the farthest point whose turning moves the outline
-    float sweep;     // how far such a point turns in this tick
-    float motion[3]; // of the centre of mass in this tick
+    float thickness;          // half the least width; infinite for a segment or a triangle, which has none
+    float reach;              // from the centre of mass to the farthest point whose turning moves the outline
+    float sweep;              // how far such a point turns in this tick
+    float motion[3];          // of the centre of mass in this tick
+    float lower[3], upper[3]; // a box around it, in the body's frame
 } part;
 
 // The arrays that the library reads and writes, by row and packed for the scene's dimension.
@@ -82,14 +82,6 @@ struct world {
     world_contact *contacts;
     uint32_t contact_capacity;
 };
-
-static inline float larger(float a, float b) { return a > b ? a : b; }
-static inline float smaller(float a, float b) { return a < b ? a : b; }
-
-static inline float length3(const float vector[3])
-{
-    return sqrtf(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
-}
 
 // parts.c: makes every body's shapes, and works out its mass.
 bool world_make_parts(world *run, scene_error *error);

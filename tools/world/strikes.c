@@ -16,7 +16,7 @@ static void strike(world *run, uint32_t id, const bounds *knock, float share, fl
     for (int axis = 0; axis < 3; axis++) {
         scaled.lower[axis] = share * knock->lower[axis];
         scaled.upper[axis] = share * knock->upper[axis];
-        far |= scaled.upper[axis] - scaled.lower[axis] > thickness;
+        far |= scaled.upper[axis] > thickness || -scaled.lower[axis] > thickness;
     }
     if (!far)
         return;
@@ -47,22 +47,63 @@ static float mass_share(const body_record *body, const body_record *other)
     return body->inverse_mass / (body->inverse_mass + other->inverse_mass);
 }
 
-static void find_impact(world *run, const proxy_pair *pair)
+// The motion of one part relative to another in this tick.
+typedef struct approach {
+    float motion[3];
+    float sweep; // what turning can add, in any direction
+} approach;
+
+// The box around a long, tilted wall holds much that is far from the wall, and the wall's far end moves
+// faster than the rest. So this looks only at the place where the small part is. False if they cannot meet.
+static bool approach_of(const world *run, uint32_t small, uint32_t large, uint32_t large_id, approach *found)
 {
-    const body_record *a = &run->bodies[pair->body_a], *b = &run->bodies[pair->body_b];
-    const part *on_a = &run->parts[pair->a], *on_b = &run->parts[pair->b];
-    float motion[3], sweep = on_a->sweep + on_b->sweep;
+    const part *piece = &run->parts[small], *wall = &run->parts[large];
+    const bounds *box = &run->boxes[small];
+    world_body body = world_read_body(run, large_id);
+    float offset[3], half[3], local[3], arm[3], carried[3], gap[3];
+    for (int axis = 0; axis < 3; axis++) {
+        offset[axis] = (float)((box->lower[axis] + box->upper[axis]) / 2 - body.position[axis]);
+        half[axis] = (float)(box->upper[axis] - box->lower[axis]) / 2;
+    }
+    rotate3(body.rotation, run->stage->dimension, TO_BODY, offset, local);
+    rotate3(body.rotation, run->stage->dimension, TO_WORLD, run->masses[large_id].centre, arm);
+    for (int axis = 0; axis < 3; axis++) {
+        arm[axis] = offset[axis] - arm[axis];
+        gap[axis] = larger(0, larger(wall->lower[axis] - local[axis], local[axis] - wall->upper[axis]));
+    }
+    cross3(body.spin, arm, carried);
     for (int axis = 0; axis < 3; axis++)
-        motion[axis] = on_a->motion[axis] - on_b->motion[axis];
-    float bounce = 1 + larger(a->restitution, b->restitution);
+        found->motion[axis] = piece->motion[axis] - wall->motion[axis] - carried[axis] * run->settings.dt;
+    found->sweep = piece->sweep + smaller(wall->sweep, length3(body.spin) * run->settings.dt * length3(half));
+    return length3(gap) <= length3(half) + length3(wall->motion) + wall->sweep;
+}
+
+static float extent(const part *piece)
+{
+    return piece->upper[0] - piece->lower[0] + piece->upper[1] - piece->lower[1] + piece->upper[2] -
+           piece->lower[2];
+}
+
+static void find_impact(world *run, proxy_pair pair)
+{
+    const part *on_a = &run->parts[pair.a], *on_b = &run->parts[pair.b];
+    float bounce = 1 + larger(run->bodies[pair.body_a].restitution, run->bodies[pair.body_b].restitution);
     float thickness = smaller(on_a->thickness, on_b->thickness);
-    if (bounce * (length3(motion) + sweep) <= thickness)
+    approach closing = {.sweep = on_a->sweep + on_b->sweep};
+    for (int axis = 0; axis < 3; axis++)
+        closing.motion[axis] = on_a->motion[axis] - on_b->motion[axis];
+    if (bounce * (length3(closing.motion) + closing.sweep) <= thickness)
+        return;
+    if (extent(on_a) > extent(on_b))
+        pair = (proxy_pair){pair.body_b, pair.body_a, pair.b, pair.a};
+    if (!approach_of(run, pair.a, pair.b, pair.body_b, &closing))
         return;
     // The share is doubled, since the other body may have something behind it.
-    bounds knock = knock_from(motion, 1, sweep, run->stage->dimension);
-    strike(run, pair->body_b, &knock, bounce * smaller(1, 2 * mass_share(b, a)), thickness);
-    knock = knock_from(motion, -1, sweep, run->stage->dimension);
-    strike(run, pair->body_a, &knock, bounce * smaller(1, 2 * mass_share(a, b)), thickness);
+    const body_record *a = &run->bodies[pair.body_a], *b = &run->bodies[pair.body_b];
+    bounds knock = knock_from(closing.motion, 1, closing.sweep, run->stage->dimension);
+    strike(run, pair.body_b, &knock, bounce * smaller(1, 2 * mass_share(b, a)), thickness);
+    knock = knock_from(closing.motion, -1, closing.sweep, run->stage->dimension);
+    strike(run, pair.body_a, &knock, bounce * smaller(1, 2 * mass_share(a, b)), thickness);
 }
 
 static void pass_on(world *run, uint32_t from, uint32_t to, uint32_t proxy)
@@ -103,7 +144,7 @@ const proxy_pair *world_find_overlaps(world *run, uint32_t *count)
 {
     const proxy_pair *pairs = broadphase_find(run->finder, count);
     for (uint32_t i = 0; i < *count; i++)
-        find_impact(run, &pairs[i]);
+        find_impact(run, pairs[i]);
     for (uint32_t round = 1; grow_boxes(run); round++) {
         pairs = broadphase_find(run->finder, count);
         for (uint32_t i = 0; i < *count && round < STRIKE_ROUNDS; i++) {
