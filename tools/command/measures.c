@@ -6,8 +6,8 @@ static void add_body(energy *sum, const scene *stage, const scene_body *start, c
                      const abut_mass *mass)
 {
     float spin[3], centre[3];
-    rotate(body->rotation, stage->dimension, TO_BODY, body->spin, spin);
-    rotate(body->rotation, stage->dimension, TO_WORLD, mass->centre, centre);
+    rotate3(body->rotation, stage->dimension, TO_BODY, body->spin, spin);
+    rotate3(body->rotation, stage->dimension, TO_WORLD, mass->centre, centre);
     if (stage->dimension == 2)
         sum->kinetic += (double)mass->inertia[0] * spin[2] * spin[2] / 2;
     for (int i = 0; i < 3; i++) {
