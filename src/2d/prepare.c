@@ -1,5 +1,6 @@
 // Builds a bundle's rows from its contacts' records, and applies their warm start.
 #include "bundle.h"
+#include "core/look_ahead.h"
 #include "kernels.h"
 #include "place.h"
 
@@ -98,6 +99,7 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
     bundle2 *bundle = rows.bundle;
     wide_extras extras;
     wide share[2];
+    look_ahead(run, slot, sizeof(record2), offsetof(record2, drift));
     if (rare)
         extras = gather_extras(run->solver, slot);
     UNROLL

@@ -1,5 +1,6 @@
 // Builds a bundle's rows from its contacts' records, and applies their warm start.
 #include "bundle.h"
+#include "core/look_ahead.h"
 #include "kernels.h"
 
 // The speeds that unit impulses give, in the contact's space: its inverse effective mass.
@@ -250,6 +251,7 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
     wide_extras extras;
     wide_response response;
     wide share[2], push[2];
+    look_ahead(run, slot, sizeof(record3), sizeof(record3));
     if (rare)
         extras = gather_extras(run->solver, slot);
     load_manifold(run, step, slot, &records, rows.bundle, points);

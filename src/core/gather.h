@@ -30,6 +30,18 @@ INLINE lane_records records_in_run(float *first, size_t stride)
     return records;
 }
 
+// Starts fetching `bytes` of each lane's record.
+INLINE void prefetch_records(const void *base, const uint32_t index[LANES], size_t stride, size_t bytes)
+{
+    UNROLL
+    for (size_t i = 0; i < LANES; i++) {
+        const uint8_t *record = (const uint8_t *)base + index[i] * stride;
+        UNROLL
+        for (size_t at = 0; at < bytes + CACHE_LINE - 16; at += CACHE_LINE)
+            PREFETCH(record + (at < bytes ? at : bytes - 1));
+    }
+}
+
 // Lanes outside `lanes` point at `sink` instead.
 INLINE lane_records records_or_sink(float *base, const uint32_t index[LANES], size_t stride, uint32_t lanes,
                                     float *sink)

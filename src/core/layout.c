@@ -29,7 +29,7 @@ abut_status abut_add_phase(abut_solver *solver, group *group, phase_kind kind)
 
 static abut_status reserve_lanes(abut_solver *solver, uint64_t lanes)
 {
-    TRY(RESERVE(solver, solver->schedule.lane_slot, lanes));
+    TRY(RESERVE(solver, solver->schedule.lane_slot, lanes + LANES_AHEAD));
     TRY(RESERVE(solver, solver->schedule.lane_place[0], lanes));
     return RESERVE(solver, solver->schedule.lane_place[1], lanes);
 }

@@ -1,6 +1,10 @@
 // Gives each pair its contact. Most lists follow the last one's order, so that is tried before the hash.
 #include "state.h"
 
+enum {
+    LOOK_AHEAD = 16 // pairs, for prefetching
+};
+
 // A pair, with the lower id first.
 typedef struct sorted_pair {
     uint32_t index, flipped;
@@ -15,6 +19,8 @@ static sorted_pair sort_sides(const abut_solver *solver, uint32_t index)
 
 static bool is_given(const pairs *pairs, uint32_t index) { return pairs->shape[0].items[index] == 0; }
 
+static uint32_t digest_pair(uint32_t a, uint32_t b) { return (a * 0x9e3779b1U + b) | 1; }
+
 // 0 for a manifold from the caller.
 static uint32_t digest_shapes(const abut_solver *solver, sorted_pair pair)
 {
@@ -23,7 +29,7 @@ static uint32_t digest_shapes(const abut_solver *solver, sorted_pair pair)
         return 0;
     const uint32_t a = entry_of(solver, pairs->shape[pair.flipped].items[pair.index])->digest;
     const uint32_t b = entry_of(solver, pairs->shape[1 - pair.flipped].items[pair.index])->digest;
-    return (a * 0x9e3779b1U + b) | 1;
+    return digest_pair(a, b);
 }
 
 // All that a duplicate is judged by.
@@ -55,7 +61,7 @@ static bool beats(const abut_solver *solver, sorted_pair challenger, uint32_t ho
 }
 
 // Writes what a pair says into its contact.
-INLINE abut_status restate(abut_solver *solver, uint32_t slot, sorted_pair pair, uint32_t either_dynamic)
+static abut_status restate(abut_solver *solver, uint32_t slot, sorted_pair pair, uint32_t either_dynamic)
 {
     contacts *contacts = &solver->contacts;
     const mixture *mixed = &solver->pairs.mixtures.items[solver->pairs.mixture.items[pair.index]];
@@ -89,12 +95,6 @@ INLINE abut_status restate(abut_solver *solver, uint32_t slot, sorted_pair pair,
     return ABUT_OK;
 }
 
-static bool is_claimed(const abut_solver *solver, uint32_t slot, uint32_t pairs_so_far)
-{
-    const uint32_t pair = solver->contacts.head.items[slot].pair;
-    return pair < pairs_so_far && solver->pairs.slot.items[pair] == slot;
-}
-
 static bool may_have_faults(const abut_solver *solver)
 {
     bool faults = solver->bodies.fault_count || solver->pairs.given_count;
@@ -103,48 +103,97 @@ static bool may_have_faults(const abut_solver *solver)
     return faults;
 }
 
+// Where the walk through both lists is.
+typedef struct cursor {
+    uint32_t pair, last; // in this tick's list, and in the last one
+    uint32_t claimed;    // contacts that the list has named
+    bool faults;
+} cursor;
+
+// Takes any one pair.
+static abut_status claim_pair(abut_solver *solver, cursor *at)
+{
+    pairs *pairs = &solver->pairs;
+    const uint32_t i = at->pair++, *flags = solver->bodies.flags.items;
+    const sorted_pair pair = sort_sides(solver, i);
+    const uint32_t row[2] = {pairs->row[pair.flipped].items[i], pairs->row[1 - pair.flipped].items[i]};
+    const uint32_t part[2] = {pairs->part[pair.flipped].items[i], pairs->part[1 - pair.flipped].items[i]};
+    const bool bad = at->faults && abut_pair_fault(pairs, i);
+    uint32_t *slots = pairs->slot.items;
+    slots[i] = 0;
+    pairs->fault_count += bad;
+    if (bad || (flags[row[0]] | flags[row[1]]) & BODY_FAULT)
+        return ABUT_OK;
+
+    // The last list ends in slots of 0, which match nothing.
+    const uint32_t *last = pairs->last_slot.items + at->last;
+    uint32_t slot = last[!is_contact(&solver->contacts, last[0], row, part)];
+    if (!is_contact(&solver->contacts, slot, row, part))
+        TRY(abut_claim_contact(solver, row, part, &slot));
+    const uint32_t was = solver->contacts.head.items[slot].pair;
+    if (was < i && slots[was] == slot) {
+        if (!beats(solver, pair, was))
+            return ABUT_OK;
+        slots[was] = 0;
+    } else {
+        at->claimed++;
+        at->last = was < pairs->last_count ? was + 1 : at->last;
+    }
+    slots[i] = slot;
+    return restate(solver, slot, pair, is_dynamic(flags[row[0]]) | is_dynamic(flags[row[1]]));
+}
+
+// Takes pairs for as long as each is the next of the last list, with nothing new to say. That is most of
+// them, so this is the loop to keep tight: no load in it waits for another contact's.
+static void claim_run(abut_solver *solver, cursor *at)
+{
+    const pairs own = solver->pairs;
+    contact_head *heads = solver->contacts.head.items;
+    const contact_link *links = solver->contacts.link.items;
+    const shape_entry *shapes = solver->shapes.entries.items;
+    const uint32_t *last = own.last_slot.items + at->last;
+    size_t i = at->pair;
+    for (; i < own.count; i++, last++) {
+        PREFETCH(&heads[last[LOOK_AHEAD]]);
+        PREFETCH(&links[last[LOOK_AHEAD]].material);
+        contact_head *head = &heads[*last];
+        const contact_link *link = &links[*last];
+        const mixture *mixed = &own.mixtures.items[own.mixture.items[i]];
+        const size_t a = (head->state & CONTACT_FLIPPED) != 0, b = 1 - a;
+        const uint32_t digest[2] = {shapes[own.shape[0].items[i] & SHAPE_INDEX].digest,
+                                    shapes[own.shape[1].items[i] & SHAPE_INDEX].digest};
+        // A duplicate has moved `pair` already, and a special contact has more to compare.
+        const uint32_t differs =
+            (head->row[a] ^ own.row[0].items[i]) | (head->row[b] ^ own.row[1].items[i]) |
+            (link->part[a] ^ own.part[0].items[i]) | (link->part[b] ^ own.part[1].items[i]) |
+            (link->shape_digest ^ digest_pair(digest[a], digest[b])) |
+            ((head->state & (CONTACT_MIXED | CONTACT_KEPT)) ^ mixed->state) |
+            (mixed->state & CONTACT_SPECIAL) |
+            ((own.slot.items[head->pair < i ? head->pair : i] == *last) & (head->pair < i));
+        if (differs || !same_bytes(&link->material, &mixed->material, sizeof(material)))
+            break;
+        head->pair = (uint32_t)i;
+        own.slot.items[i] = *last;
+    }
+    const uint32_t taken = (uint32_t)i - at->pair;
+    at->pair += taken;
+    at->last += taken;
+    at->claimed += taken;
+}
+
 // Gives the number of contacts that the list names.
 static abut_status claim_contacts(abut_solver *solver, uint32_t *claimed)
 {
-    pairs *pairs = &solver->pairs;
-    contacts *contacts = &solver->contacts;
-    const uint32_t *flags = solver->bodies.flags.items, *last = pairs->last_slot.items;
-    const uint32_t count = pairs->count, last_count = pairs->last_count;
-    const bool faults = may_have_faults(solver);
-    uint32_t *slots = pairs->slot.items, next = 0, distinct = 0;
-    pairs->fault_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const sorted_pair pair = sort_sides(solver, i);
-        const uint32_t row[2] = {pairs->row[pair.flipped].items[i], pairs->row[1 - pair.flipped].items[i]};
-        const uint32_t part[2] = {pairs->part[pair.flipped].items[i], pairs->part[1 - pair.flipped].items[i]};
-        slots[i] = 0;
-        if (faults && abut_pair_fault(pairs, i)) {
-            pairs->fault_count++;
-            continue;
-        }
-        if ((flags[row[0]] | flags[row[1]]) & BODY_FAULT)
-            continue;
-
-        uint32_t slot = next < last_count ? last[next] : 0;
-        if (!is_contact(contacts, slot, row, part)) {
-            slot = next + 1 < last_count ? last[next + 1] : 0;
-            if (!is_contact(contacts, slot, row, part))
-                TRY(abut_claim_contact(solver, row, part, &slot));
-        }
-        const uint32_t was = contacts->head.items[slot].pair;
-        if (is_claimed(solver, slot, i)) {
-            if (!beats(solver, pair, was))
-                continue;
-            slots[was] = 0;
-            distinct--;
-        } else if (was != NONE) {
-            next = was + 1;
-        }
-        slots[i] = slot;
-        distinct++;
-        TRY(restate(solver, slot, pair, is_dynamic(flags[row[0]]) | is_dynamic(flags[row[1]])));
+    cursor at = {.faults = may_have_faults(solver)};
+    const bool in_runs = !at.faults && !solver->pairs.retyped;
+    solver->pairs.fault_count = 0;
+    while (at.pair < solver->pairs.count) {
+        TRY(claim_pair(solver, &at));
+        if (in_runs && at.last < solver->pairs.last_count)
+            claim_run(solver, &at);
     }
-    *claimed = distinct;
+    solver->pairs.retyped = false;
+    *claimed = at.claimed;
     return ABUT_OK;
 }
 
@@ -174,10 +223,11 @@ static abut_status look_up_list(abut_solver *solver)
     pairs *pairs = &solver->pairs;
     contacts *contacts = &solver->contacts;
     TRY(abut_reserve_contacts(solver, pairs->count + 1, 0));
-    TRY(RESERVE(solver, pairs->last_slot, pairs->last_count));
+    TRY(RESERVE(solver, pairs->last_slot, pairs->last_count + LOOK_AHEAD + 1));
     TRY(RESERVE(solver, pairs->slot, pairs->count + 1));
     if (pairs->last_count)
         memcpy(pairs->last_slot.items, pairs->slot.items, pairs->last_count * sizeof(uint32_t));
+    memset(pairs->last_slot.items + pairs->last_count, 0, sizeof(uint32_t[LOOK_AHEAD + 1]));
     uint32_t claimed = 0, found = 0;
     TRY(claim_contacts(solver, &claimed));
 

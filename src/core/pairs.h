@@ -42,6 +42,7 @@ typedef struct given_manifold {
 typedef struct pairs {
     uint32_t count, last_count;
     bool changed; // since the list was last looked up
+    bool retyped; // some body's type has changed, likewise
     ARRAY(uint32_t) row[2];
     ARRAY(uint32_t) part[2];
     ARRAY(uint32_t) shape[2]; // handles; or 0, and an index into `given`

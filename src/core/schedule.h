@@ -10,7 +10,8 @@
 enum {
     DYNAMIC_COLOURS = 20, // the rest are for contacts with scenery, which are solved last
     COLOUR_COUNT = ABUT_OVERFLOW_COLOUR,
-    HUB_COPIES = 16
+    HUB_COPIES = 16,
+    LANES_AHEAD = 32 // of the contacts that are being fetched; lane_slot has room for them
 };
 
 // Which kernel a contact takes.

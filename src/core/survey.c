@@ -223,8 +223,8 @@ void abut_survey_bodies(abut_solver *solver)
     }
     if (any & (BODY_NEW | BODY_RETYPED | BODY_ALTERED))
         unsettle_contacts(solver);
-    if (seen.body_changes & (BODY_TYPE | BODY_FAULT))
-        solver->pairs.changed = true;
+    solver->pairs.changed |= (seen.body_changes & (BODY_TYPE | BODY_FAULT)) != 0;
+    solver->pairs.retyped |= (any & BODY_RETYPED) != 0;
     if (seen.body_changes & (BODY_TYPE | BODY_FAULT | BODY_LOCKS | BODY_MOVING | BODY_TURNING) ||
         (any & BODY_ALTERED && solver->schedule.overflow_count))
         solver->schedule.valid = false;
