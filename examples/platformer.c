@@ -30,19 +30,23 @@ static uint32_t standing, coins;
 // near the top the normal already points up.
 static void edit_ledge(void)
 {
-    for (uint32_t i = 0, count = counters_of(&world).reports; i < count; i++) {
-        uint32_t other = 0, passing = 0;
-        float normal[2] = {0}, separation = 0;
-        const abut_reports report = {.size = sizeof report,
-                                     .row_b = {.data = &other},
-                                     .word = {.data = &passing},
-                                     .normal = {.data = normal},
-                                     .separation = {.data = &separation}};
-        check(world.solver, abut_read_reports(world.solver, i, &report, 1));
-        if (other != LEDGE)
+    static struct {
+        uint32_t other, passing;
+        float normal[2], separation;
+    } contacts[MAX_BODIES]; // every pair is the hero and another body
+    const abut_reports reports = {.size = sizeof reports,
+                                  .row_b = FIELD(contacts, other),
+                                  .word = FIELD(contacts, passing),
+                                  .normal = FIELD(contacts, normal),
+                                  .separation = FIELD(contacts, separation)};
+    const uint32_t count = counters_of(&world).reports;
+    check(world.solver, abut_read_reports(world.solver, 0, &reports, count));
+    for (uint32_t i = 0; i < count; i++) {
+        if (contacts[i].other != LEDGE)
             continue;
         // The hero is side A, so the normal points down when it is on top.
-        passing = -normal[1] < LEVEL_COSINE || (passing && separation < -LANDING_DEPTH);
+        const uint32_t passing = -contacts[i].normal[1] < LEVEL_COSINE ||
+                                 (contacts[i].passing && contacts[i].separation < -LANDING_DEPTH);
         const uint32_t flags = passing ? ABUT_EDIT_OFF : 0;
         const abut_edits edit = {.size = sizeof edit, .flags = {.data = &flags}, .word = {.data = &passing}};
         check(world.solver, abut_edit_contacts(world.solver, i, &edit, 1));

@@ -5,7 +5,8 @@
 enum {
     WALLS = 3,
     COLUMNS = 40,
-    ROWS = 10
+    ROWS = 10,
+    MAX_CONTACTS = 2048
 };
 
 static engine world;
@@ -43,19 +44,23 @@ static uint32_t count_pairs_by_brute_force(void)
 // The upward force of the bin on what it holds.
 static double support(void)
 {
+    static struct {
+        uint32_t a, b;
+        float normal[2], push, friction[2];
+    } contacts[MAX_CONTACTS];
+    const abut_reports reports = {.size = sizeof reports,
+                                  .row_a = FIELD(contacts, a),
+                                  .row_b = FIELD(contacts, b),
+                                  .normal = FIELD(contacts, normal),
+                                  .normal_impulse = FIELD(contacts, push),
+                                  .friction_impulse = FIELD(contacts, friction)};
+    const uint32_t count = counters_of(&world).reports;
+    expect(count <= MAX_CONTACTS, "there is room for the reports");
+    check(world.solver, abut_read_reports(world.solver, 0, &reports, count));
     double impulse = 0;
-    for (uint32_t i = 0, count = counters_of(&world).reports; i < count; i++) {
-        uint32_t a = 0, b = 0;
-        float normal[2] = {0}, push = 0, friction[2] = {0};
-        const abut_reports report = {.size = sizeof report,
-                                     .row_a = {.data = &a},
-                                     .row_b = {.data = &b},
-                                     .normal = {.data = normal},
-                                     .normal_impulse = {.data = &push},
-                                     .friction_impulse = {.data = friction}};
-        check(world.solver, abut_read_reports(world.solver, i, &report, 1));
-        const double on_b = push * normal[1] + friction[1];
-        impulse += a < WALLS ? on_b : b < WALLS ? -on_b : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const double on_b = contacts[i].push * contacts[i].normal[1] + contacts[i].friction[1];
+        impulse += contacts[i].a < WALLS ? on_b : contacts[i].b < WALLS ? -on_b : 0;
     }
     return impulse / world.tick.dt;
 }
