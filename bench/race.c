@@ -81,6 +81,7 @@ static void survey(void *user)
         for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
             entry->stages_ms[stage][entry->repetition] = stages[stage];
         row->peak_bytes = (double)count->peak_bytes;
+        row->peak_manifolds = fmax(row->peak_manifolds, found.manifolds);
         row->lane_fill = (double)count->solved_manifolds / count->solver_lanes;
         row->recycled = (double)count->recycled / count->manifolds;
     }

@@ -16,6 +16,7 @@ static const result blank = {
     .speed_mm_s = NAN,
     .overlap_mm = NAN,
     .peak_bytes = NAN,
+    .peak_manifolds = NAN,
     .lane_fill = NAN,
     .recycled = NAN,
     .stages_ms = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN},
@@ -41,7 +42,7 @@ double ns_a_manifold(const result *row)
     return 1e6 * (isnan(row->stage_ms) ? row->step_ms : row->stage_ms) / row->manifolds;
 }
 
-double bytes_a_manifold(const result *row) { return row->peak_bytes / row->manifolds; }
+double bytes_a_manifold(const result *row) { return row->peak_bytes / row->peak_manifolds; }
 
 double time_ratio(const result *slow, const result *fast)
 {

@@ -26,7 +26,7 @@ typedef struct result {
     double overlap_mm;              // the deepest: the median over the window
 
     // Abut's alone.
-    double peak_bytes;
+    double peak_bytes, peak_manifolds;
     double stages_ms[STAGE_COUNT];
     double lane_fill, recycled; // shares of the solver's lanes, and of the manifolds
 } result;
