@@ -52,7 +52,13 @@ INLINE uint32_t mask_bits(wide_mask a) { return (uint32_t)simde_mm256_movemask_p
 INLINE wide_mask wide_less(wide a, wide b) { return simde_mm256_cmp_ps(a, b, SIMDE_CMP_LT_OQ); }
 INLINE wide_mask wide_at_most(wide a, wide b) { return simde_mm256_cmp_ps(a, b, SIMDE_CMP_LE_OQ); }
 INLINE wide_mask wide_equal(wide a, wide b) { return simde_mm256_cmp_ps(a, b, SIMDE_CMP_EQ_OQ); }
-INLINE wide wide_select(wide_mask mask, wide yes, wide no) { return simde_mm256_blendv_ps(no, yes, mask); }
+
+// gcc 12 puts a needless compare before most float blends, but not before byte blends.
+INLINE wide wide_select(wide_mask mask, wide yes, wide no)
+{
+    return wide_of_bits(simde_mm256_blendv_epi8(word_of_bits(no), word_of_bits(yes), word_of_bits(mask)));
+}
+INLINE wide wide_keep(wide_mask mask, wide a) { return mask_and(mask, a); }
 
 INLINE wide wide_zip_low(wide a, wide b) { return simde_mm256_unpacklo_ps(a, b); }
 INLINE wide wide_zip_high(wide a, wide b) { return simde_mm256_unpackhi_ps(a, b); }

@@ -17,6 +17,7 @@
 #include <simde/x86/avx512/loadu.h>
 #include <simde/x86/avx512/max.h>
 #include <simde/x86/avx512/min.h>
+#include <simde/x86/avx512/mov.h>
 #include <simde/x86/avx512/mul.h>
 #include <simde/x86/avx512/or.h>
 #include <simde/x86/avx512/set1.h>
@@ -79,6 +80,7 @@ INLINE wide wide_select(wide_mask mask, wide yes, wide no)
 {
     return simde_mm512_mask_blend_ps(mask, no, yes);
 }
+INLINE wide wide_keep(wide_mask mask, wide a) { return simde_mm512_maskz_mov_ps(mask, a); }
 
 INLINE wide wide_zip_low(wide a, wide b) { return simde_mm512_unpacklo_ps(a, b); }
 INLINE wide wide_zip_high(wide a, wide b) { return simde_mm512_unpackhi_ps(a, b); }

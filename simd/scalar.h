@@ -34,6 +34,7 @@ INLINE wide_mask wide_less(wide a, wide b) { return a < b; }
 INLINE wide_mask wide_at_most(wide a, wide b) { return a <= b; }
 INLINE wide_mask wide_equal(wide a, wide b) { return a == b; }
 INLINE wide wide_select(wide_mask mask, wide yes, wide no) { return mask ? yes : no; }
+INLINE wide wide_keep(wide_mask mask, wide a) { return mask ? a : 0; }
 
 INLINE wide_mask mask_and(wide_mask a, wide_mask b) { return a & b; }
 INLINE wide_mask mask_or(wide_mask a, wide_mask b) { return a | b; }

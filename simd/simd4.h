@@ -54,6 +54,7 @@ INLINE wide wide_select(wide_mask mask, wide yes, wide no)
 {
     return mask_or(mask_and(mask, yes), mask_but(no, mask));
 }
+INLINE wide wide_keep(wide_mask mask, wide a) { return mask_and(mask, a); }
 
 #if defined(SIMDE_X86_SSE2_NATIVE)
 INLINE wide wide_min(wide a, wide b) { return simde_mm_min_ps(a, b); }

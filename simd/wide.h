@@ -41,7 +41,6 @@ INLINE wide_mask wide_is_positive(wide a) { return wide_less(wide_zero(), a); }
 INLINE wide_mask wide_is_negative(wide a) { return wide_less(a, wide_zero()); }
 // False for a NaN.
 INLINE wide_mask wide_within(wide a, float limit) { return wide_at_most(wide_abs(a), wide_splat(limit)); }
-INLINE wide wide_keep(wide_mask mask, wide a) { return wide_select(mask, a, wide_zero()); }
 INLINE wide wide_negate_if(wide_mask mask, wide a) { return wide_select(mask, wide_neg(a), a); }
 
 // a / b, or 0 where b is too small to divide by.

@@ -1,20 +1,29 @@
-// Begin, end and hit events.
+// Begin, end and hit events. One of a live contact is only its slot until it is read.
 #include "state.h"
 
-abut_status abut_reserve_events(abut_solver *solver, uint32_t more)
+// An item of `order` with this bit is an index into `removed`.
+#define REMOVED UINT32_C(0x80000000)
+
+static abut_event event_of(const abut_solver *solver, uint32_t slot, abut_event_kind kind)
 {
-    return wants(solver, ABUT_REPORT_EVENTS | ABUT_REPORT_HITS)
-               ? RESERVE(solver, solver->events.list, (uint64_t)solver->events.count + more)
-               : ABUT_OK;
+    const contact_head *head = &solver->contacts.head.items[slot];
+    const uint32_t a = (head->state & CONTACT_FLIPPED) != 0, sensor = (head->state & CONTACT_SENSOR) != 0;
+    const contact_key key = abut_contact_key(solver, slot);
+    return (abut_event){key.id[a], key.id[1 - a], key.part[a], key.part[1 - a], kind, sensor, head->pair, 0};
 }
 
-void abut_add_event(abut_solver *solver, uint32_t slot, abut_event_kind kind, uint32_t report, float speed)
+abut_status abut_reserve_removals(abut_solver *solver, uint32_t more)
 {
-    const uint32_t state = solver->contacts.head.items[slot].state, a = (state & CONTACT_FLIPPED) != 0;
-    const contact_key key = abut_contact_key(solver, slot);
-    solver->events.list.items[solver->events.count++] = (abut_event){
-        key.id[a], key.id[1 - a], key.part[a], key.part[1 - a], kind, (state & CONTACT_SENSOR) != 0,
-        report,    speed};
+    events *events = &solver->events;
+    return RESERVE(solver, events->removed,
+                   wants(solver, ABUT_REPORT_EVENTS) ? (uint64_t)events->removed_count + more : 0);
+}
+
+void abut_report_removal(abut_solver *solver, uint32_t slot)
+{
+    abut_event *event = &solver->events.removed.items[solver->events.removed_count++];
+    *event = event_of(solver, slot, ABUT_END);
+    event->report = ABUT_NO_INDEX;
 }
 
 // The store pass has judged the contacts that it solved. This judges the rest, and lists all that toggled.
@@ -56,26 +65,25 @@ static float hit_speed(const abut_solver *solver, uint32_t slot)
     return fastest > least ? fastest : 0;
 }
 
-static contact_key event_key(const abut_solver *solver, uint32_t index)
+static contact_key event_key(const abut_solver *solver, uint32_t item)
 {
-    const abut_event *event = &solver->events.list.items[index];
+    if (!(item & REMOVED))
+        return abut_contact_key(solver, item);
+    const abut_event *event = &solver->events.removed.items[item & ~REMOVED];
     const contact_key given = {{event->id_a, event->id_b}, {event->part_a, event->part_b}};
     const contact_key flipped = {{event->id_b, event->id_a}, {event->part_b, event->part_a}};
     return event->id_a < event->id_b ? given : flipped;
 }
 
-static void sort_events(abut_solver *solver)
+// Appends the toggled contacts that now do, or do not, touch.
+static uint32_t append_toggled(abut_solver *solver, const uint32_t *slots, uint32_t toggled,
+                               uint32_t touching, uint32_t count)
 {
-    static const abut_event_kind kinds[] = {ABUT_END, ABUT_BEGIN, ABUT_HIT};
-    events *events = &solver->events;
-    for (uint32_t k = 0, found = 0; k < sizeof kinds / sizeof *kinds; k++) {
-        const uint32_t first = found;
-        for (uint32_t i = 0; i < events->count; i++) {
-            events->order.items[found] = i;
-            found += events->list.items[i].kind == kinds[k];
-        }
-        abut_sort(solver, event_key, events->order.items + first, found - first, solver->scratch[0].items);
+    for (uint32_t i = 0; i < toggled; i++) {
+        solver->events.order.items[count] = slots[i];
+        count += (solver->contacts.head.items[slots[i]].state & CONTACT_TOUCHING) == touching;
     }
+    return count;
 }
 
 abut_status abut_make_events(abut_solver *solver)
@@ -85,45 +93,61 @@ abut_status abut_make_events(abut_solver *solver)
     const uint32_t candidates = wants(solver, ABUT_REPORT_HITS) ? solver->schedule.entry_count : 0;
     TRY(RESERVE(solver, solver->scratch[0], (uint64_t)contacts->live + candidates + 1));
     uint32_t *slots = solver->scratch[0].items, hits = 0;
-    const uint32_t toggled = contacts->touches_due || (contacts->has_sensors && solver->bodies.stirred)
-                                 ? list_toggled(solver, slots)
-                                 : 0;
+    const bool due = contacts->touches_due || (contacts->has_sensors && solver->bodies.stirred);
+    const uint32_t toggled = due ? list_toggled(solver, slots) : 0,
+                   reported = wants(solver, ABUT_REPORT_EVENTS) ? toggled : 0;
     for (uint32_t i = 0; i < candidates; i++) {
         slots[toggled + hits] = solver->schedule.entries.items[i].slot;
         hits += hit_speed(solver, slots[toggled + hits]) > 0;
     }
-    const uint32_t more = (wants(solver, ABUT_REPORT_EVENTS) ? toggled : 0) + hits;
-    TRY(abut_reserve_events(solver, more));
-    TRY(RESERVE(solver, events->order, events->count + more + 1));
-    TRY(RESERVE(solver, solver->scratch[0], (uint64_t)(events->count + more) * SORT_SCRATCH));
+    const uint32_t count = events->removed_count + reported + hits;
+    TRY(RESERVE(solver, events->order, count + 1));
+    TRY(RESERVE(solver, solver->scratch[0], (uint64_t)count * SORT_SCRATCH));
 
+    uint32_t *order = events->order.items;
     slots = solver->scratch[0].items;
-    for (uint32_t i = 0; i < toggled + hits; i++) {
-        contact_head *head = &contacts->head.items[slots[i]];
-        head->state &= ~(uint32_t)CONTACT_TOGGLED;
-        if (i >= toggled)
-            abut_add_event(solver, slots[i], ABUT_HIT, head->pair, hit_speed(solver, slots[i]));
-        else if (wants(solver, ABUT_REPORT_EVENTS))
-            abut_add_event(solver, slots[i], head->state & CONTACT_TOUCHING ? ABUT_BEGIN : ABUT_END,
-                           head->pair, 0);
-    }
+    for (uint32_t i = 0; i < events->removed_count; i++)
+        order[i] = REMOVED | i;
+    events->first_begin = append_toggled(solver, slots, reported, 0, events->removed_count);
+    events->first_hit = append_toggled(solver, slots, reported, CONTACT_TOUCHING, events->first_begin);
+    memcpy(order + events->first_hit, slots + toggled, hits * sizeof *order);
+    for (uint32_t i = 0; i < toggled; i++)
+        contacts->head.items[slots[i]].state &= ~(uint32_t)CONTACT_TOGGLED;
     contacts->touches_due = false;
-    sort_events(solver);
-    events->ready = events->count;
+
+    const uint32_t bounds[] = {0, events->first_begin, events->first_hit, count};
+    for (uint32_t kind = 0; kind < 3; kind++)
+        abut_sort(solver, event_key, order + bounds[kind], bounds[kind + 1] - bounds[kind], slots);
+    events->ready = count;
+    events->removed_count = 0;
     return ABUT_OK;
 }
 
-abut_status abut_read_events(const abut_solver *solver, uint32_t first, abut_event *out, uint32_t size,
-                             uint32_t count)
+static abut_status read_events(const abut_solver *solver, uint32_t first, abut_event *out, uint32_t size,
+                               uint32_t count)
 {
-    TRY(abut_check_stage(solver, "abut_read_events", STAGE_DONE, STAGE_DONE));
     const events *events = &solver->events;
+    TRY(abut_check_stage(solver, "abut_read_events", STAGE_DONE, STAGE_DONE));
     TRY(abut_check_size(solver, "abut_event", size, sizeof *out));
     TRY(abut_check_range(solver, "events", first, count, events->ready));
     if (count && !out)
         return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_read_events: events is null");
-    for (size_t i = 0; i < count; i++)
-        abut_give_struct((uint8_t *)out + i * size, size, &events->list.items[events->order.items[first + i]],
-                         sizeof *out);
+    for (uint32_t i = first; i < first + count; i++) {
+        const uint32_t item = events->order.items[i];
+        const abut_event_kind kind = i < events->first_begin ? ABUT_END
+                                     : i < events->first_hit ? ABUT_BEGIN
+                                                             : ABUT_HIT;
+        abut_event event =
+            item & REMOVED ? events->removed.items[item & ~REMOVED] : event_of(solver, item, kind);
+        if (kind == ABUT_HIT)
+            event.speed = hit_speed(solver, item);
+        abut_give_struct((uint8_t *)out + (size_t)(i - first) * size, size, &event, sizeof event);
+    }
     return ABUT_OK;
+}
+
+abut_status abut_read_events(const abut_solver *solver, uint32_t first, abut_event *events, uint32_t size,
+                             uint32_t count)
+{
+    RETURN_IN_PLAIN_MODE(solver, read_events(solver, first, events, size, count));
 }

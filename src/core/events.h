@@ -7,17 +7,17 @@
 #include "memory.h"
 
 typedef struct events {
-    ARRAY(abut_event) list;
-    uint32_t count; // those of an abandoned tick wait for the next one
-    uint32_t ready; // to be read
-    ARRAY(uint32_t) order;
+    ARRAY(abut_event) removed; // the ends of contacts that are gone; an abandoned tick's wait for the next
+    uint32_t removed_count;
+    ARRAY(uint32_t) order; // ends, begins, hits
+    uint32_t first_begin, first_hit, ready;
     ARRAY(uint32_t) first_of_row; // into `of_rows`, with one more for the end
     ARRAY(uint32_t) of_rows;      // slots
 } events;
 
 // events.c
-abut_status abut_reserve_events(abut_solver *solver, uint32_t more);
-void abut_add_event(abut_solver *solver, uint32_t slot, abut_event_kind kind, uint32_t report, float speed);
+abut_status abut_reserve_removals(abut_solver *solver, uint32_t more);
+void abut_report_removal(abut_solver *solver, uint32_t slot);
 abut_status abut_make_events(abut_solver *solver);
 
 // body_contacts.c

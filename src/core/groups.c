@@ -106,6 +106,7 @@ static abut_status rebuild(abut_solver *solver, bool whole)
         group *group = &schedule->groups.items[i];
         group->large = schedule->group_count == 1 || group->lane_count > LARGE_GROUPS * group_entries(solver);
     }
+    abut_count_jumps(schedule);
     return ABUT_OK;
 }
 

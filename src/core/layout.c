@@ -114,7 +114,7 @@ abut_status abut_lay_out_group(abut_solver *solver, const uint32_t *rows, uint32
                 (uint64_t)schedule->place_count + row_count + scenery + 2 * (uint64_t)overflow + BUCKETS +
                     CLASS_COUNT));
     TRY(RESERVE(solver, schedule->groups, schedule->group_count + 1));
-    TRY(reserve_lanes(solver, schedule->entry_count + schedule->entry_count / 16));
+    TRY(reserve_lanes(solver, schedule->entry_count + schedule->entry_count / 32));
 
     group *group = &schedule->groups.items[schedule->group_count++];
     *group = (struct group){.first_place = schedule->place_count,

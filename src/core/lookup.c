@@ -202,7 +202,7 @@ static abut_status settle_absent(abut_solver *solver, const uint32_t *absent, ui
 {
     pairs *pairs = &solver->pairs;
     const uint32_t *flags = solver->bodies.flags.items;
-    TRY(abut_reserve_events(solver, count));
+    TRY(abut_reserve_removals(solver, count));
     pairs->kept_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t slot = absent[i];
@@ -247,6 +247,7 @@ static abut_status look_up_list(abut_solver *solver)
 abut_status abut_look_up_pairs(abut_solver *solver)
 {
     pairs *pairs = &solver->pairs;
+    TRY(abut_tidy_contacts(solver));
     if (pairs->links_changed || pairs->link_count != pairs->last_link_count) {
         solver->bodies.stirred = true;
         solver->schedule.valid &= !solver->tick.sleep;

@@ -46,6 +46,7 @@ sources += files(
   'table.c',
   'tasks.c',
   'tick.c',
+  'tidy.c',
   'view.c',
   'workspace.c',
 )

@@ -69,7 +69,7 @@ static abut_status move_rows(abut_solver *solver)
             new_row[bodies->last_row.items[row]] = row;
     for (uint32_t slot = 1; slot < contacts->count; slot++)
         ending += loses_a_body(&contacts->head.items[slot], new_row);
-    TRY(abut_reserve_events(solver, ending));
+    TRY(abut_reserve_removals(solver, ending));
 
     if (bodies->has_sleepers)
         wake_broken_islands(bodies, new_row);

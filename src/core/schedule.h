@@ -67,6 +67,9 @@ typedef struct schedule {
     bool whole;              // one group, as the public stages need
     uint32_t grouping_pause; // schedules to make before looking for separate islands again
 
+    uint32_t jumps;     // lanes whose slot does not follow the one before
+    uint64_t jumps_met; // summed over the ticks since the slots were tidied
+
     ARRAY(entry) entries;
     uint32_t entry_count, manifold_count, overflow_count, colours_used, awake_count;
     ARRAY(uint32_t) place; // by row; while colouring, the colours that a body has
@@ -105,6 +108,10 @@ typedef struct bundle_run {
 
 // colour.c: lists the entries, and gives a colour to those that lack one.
 abut_status abut_colour_contacts(abut_solver *solver);
+
+// tidy.c: before the pairs are looked up, may move the contacts to other slots.
+abut_status abut_tidy_contacts(abut_solver *solver);
+void abut_count_jumps(schedule *schedule);
 
 // islands.c: points each awake body at the root of its island.
 void abut_find_islands(abut_solver *solver);

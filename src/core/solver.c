@@ -200,7 +200,7 @@ void abut_destroy(abut_solver *solver)
     release_schedule(solver, &solver->schedule);
     RELEASE(solver, solver->kicks.kick);
     RELEASE(solver, solver->kicks.round);
-    RELEASE(solver, solver->events.list);
+    RELEASE(solver, solver->events.removed);
     RELEASE(solver, solver->events.order);
     RELEASE(solver, solver->events.first_of_row);
     RELEASE(solver, solver->events.of_rows);

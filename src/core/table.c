@@ -109,7 +109,7 @@ void abut_end_contact(abut_solver *solver, uint32_t slot)
     // A toggle that is still waiting to be reported has not been seen by the caller.
     if (!(head->state & CONTACT_TOUCHING) != !(head->state & CONTACT_TOGGLED) &&
         wants(solver, ABUT_REPORT_EVENTS))
-        abut_add_event(solver, slot, ABUT_END, ABUT_NO_INDEX, 0);
+        abut_report_removal(solver, slot);
     for (uint32_t side = 0; side < 2 && head->state & CONTACT_COLOUR; side++) {
         uint32_t *flags = &solver->bodies.flags.items[head->row[side]];
         if (*flags & BODY_ASLEEP)

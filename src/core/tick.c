@@ -31,7 +31,6 @@ static abut_status begin(abut_solver *solver, const abut_tick *given)
     bodies->now->count = bodies->now->present = 0;
     solver->pairs.count = solver->pairs.mixture_count = solver->pairs.given_count = solver->pairs.link_count =
         0;
-    solver->events.count -= solver->events.ready;
     solver->events.ready = 0;
     memset(solver->seconds, 0, sizeof solver->seconds);
     for (uint32_t i = 0; i < solver->options.workers; i++)
@@ -258,7 +257,9 @@ void abut_drop_world(abut_solver *solver)
     contacts->substep = 0;
     contacts->has_sensors = false;
     solver->pairs.count = solver->pairs.last_count = solver->pairs.kept_count = 0;
-    solver->events.count = solver->events.ready = 0;
+    solver->events.removed_count = solver->events.ready = 0;
+    solver->schedule.jumps = 0;
+    solver->schedule.jumps_met = 0;
     solver->stage = STAGE_IDLE;
     abut_reset_caches(solver);
 }
