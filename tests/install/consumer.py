@@ -1,7 +1,4 @@
-"""Drops a stack of unit boxes in 2D and in 3D through ctypes, and fails unless it stands: consumer.py LIBRARY
-
-Each descriptor declares only its first fields. Its `size` tells the library so, and the rest take defaults.
-"""
+"""Drops a stack of unit boxes in 2D and in 3D through ctypes, and fails unless it stands: consumer.py LIBRARY"""
 
 import ctypes
 import sys
@@ -17,17 +14,23 @@ class Column(Structure):
     _fields_ = [("data", c_void_p), ("stride", c_uint32), ("format", c_uint32)]
 
 
+def columns(names: str) -> list[tuple[str, type[Column]]]:
+    return [(name, Column) for name in names.split()]
+
+
 class Bodies(Structure):
-    _fields_ = [("size", c_uint32), *((name, Column) for name in ("id", "type", "position", "rotation", "velocity"))]
+    _fields_ = [("size", c_uint32), *columns("id type position rotation velocity spin mass inertia centre"),
+                *columns("force torque gravity_scale linear_damping angular_damping locks")]
 
 
 class Results(Structure):
-    _fields_ = [("size", c_uint32), *((name, Column) for name in ("position", "rotation", "velocity"))]
+    _fields_ = [("size", c_uint32), *columns("position rotation velocity spin shift turn flags")]
 
 
 class Pairs(Structure):
-    _fields_ = [("size", c_uint32),
-                *((name + side, Column) for name in ("body", "part", "shape") for side in ("_a", "_b"))]
+    _fields_ = [("size", c_uint32), *columns("body_a body_b part_a part_b shape_a shape_b surface_a surface_b"),
+                ("surfaces", c_void_p), ("surface_count", c_uint32), ("surface_size", c_uint32),
+                *columns("friction restitution restitution_threshold rolling_resistance")]
 
 
 def column(array: "ctypes.Array[c_float] | ctypes.Array[c_uint32] | c_uint32", flags: int = 0) -> Column:
