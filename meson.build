@@ -11,6 +11,13 @@ public_include = include_directories('include')
 
 # Fused multiply-adds round differently, and only some CPUs have them.
 exact_args = cc.get_supported_arguments('-ffp-contract=off', '-fno-math-errno')
+kernel_args = []
+if cc.get_id() == 'gcc'
+  # When gcc 12 vectorises straight-line code, it drops the rounding from (double)(float)x. The kernels
+  # never narrow a double, so they keep that optimisation.
+  exact_args += '-fno-tree-slp-vectorize'
+  kernel_args += '-ftree-slp-vectorize'
+endif
 add_project_arguments(exact_args, cc.get_supported_arguments('-Wconversion'), language: 'c')
 
 subdir('simd')

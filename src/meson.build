@@ -11,7 +11,7 @@ kernel_objects = []
 foreach name, flags : backends
   library_args += '-DABUT_HAS_' + name.to_upper()
   kernels = static_library('kernels_' + name, kernel_sources,
-    c_args: flags + ['-DABUT_WIDE_' + name.to_upper()],
+    c_args: kernel_args + flags + ['-DABUT_WIDE_' + name.to_upper()],
     include_directories: private_include,
     gnu_symbol_visibility: 'hidden',
     pic: true,
