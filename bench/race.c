@@ -19,6 +19,8 @@ typedef struct runner {
     schedule ticks;
     uint32_t warm_ticks; // at the start of a repetition
     uint32_t repetition; // the one under way
+    const scene *stage;
+    double squared_speed; // the mean over the dynamic bodies, summed over the repetitions
     harness_timing timing;
     double step_ms[MOST_REPETITIONS], overlap_mm[MOST_REPETITIONS], stages_ms[STAGE_COUNT][MOST_REPETITIONS];
 } runner;
@@ -65,6 +67,21 @@ static double timed_tick(void *user)
     return 1e-3 * step.share * (kind->profiled ? stage_ms : step.wall_ms);
 }
 
+static double mean_squared_speed(const runner *entry)
+{
+    double sum = 0;
+    uint32_t moving = 0;
+    for (uint32_t index = 0; index < entry->stage->body_count; index++) {
+        if (entry->stage->bodies[index].type != ABUT_DYNAMIC)
+            continue;
+        world_body body = entry->row->who.engine->read_body(entry->run, index);
+        for (uint32_t axis = 0; axis < 3; axis++)
+            sum += body.velocity[axis] * body.velocity[axis];
+        moving++;
+    }
+    return sum / moving;
+}
+
 static void survey(void *user)
 {
     runner *entry = user;
@@ -85,6 +102,7 @@ static void survey(void *user)
         row->lane_fill = (double)count->solved_manifolds / count->solver_lanes;
         row->recycled = (double)count->recycled / count->manifolds;
     }
+    entry->squared_speed += mean_squared_speed(entry);
     entry->repetition++;
 }
 
@@ -117,6 +135,7 @@ static void enter(runner *entry, const scene *stage)
 
     entry->warm_ticks = kind->upsets ? ticks.timed : 1;
     entry->ticks = (schedule){ticks.settle, ticks.repetitions, kind->upsets ? 1 : ticks.timed};
+    entry->stage = stage;
     entry->run = kind->create(stage, row->who.settings);
     settle(entry);
     harness_add(&(harness_benchmark){row->who.name, entry->ticks.timed, ticks.repetitions, entry, warm_up,
@@ -146,22 +165,17 @@ static double mean(const double *numbers, uint32_t count)
 static void judge_quality(const runner *entry, const scene *stage)
 {
     result *row = entry->row;
-    double top = -INFINITY, squared_speeds = 0;
-    uint32_t moving = 0;
+    double top = -INFINITY;
     for (uint32_t index = 0; index < stage->body_count; index++) {
         const scene_body *start = &stage->bodies[index];
-        if (start->type != ABUT_DYNAMIC)
-            continue;
-        world_body end = row->who.engine->read_body(entry->run, index);
-        for (uint32_t axis = 0; axis < 3; axis++)
-            squared_speeds += end.velocity[axis] * end.velocity[axis];
-        moving++;
-        if (start->position[1] > top && !family_in(row->track.family, CHURNING_FAMILIES)) {
+        if (start->type == ABUT_DYNAMIC && start->position[1] > top &&
+            !family_in(row->track.family, CHURNING_FAMILIES)) {
             top = start->position[1];
-            row->sink_mm = 1e3 * (top - end.position[1]);
+            row->sink_mm = 1e3 * (top - row->who.engine->read_body(entry->run, index).position[1]);
         }
     }
-    row->speed_mm_s = 1e3 * sqrt(squared_speeds / moving);
+    // A large stack sways as it settles, so the speed at any one tick says more of its phase than its rest.
+    row->speed_mm_s = 1e3 * sqrt(entry->squared_speed / entry->ticks.repetitions);
 }
 
 static void finish(runner *entry, const scene *stage)

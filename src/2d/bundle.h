@@ -40,10 +40,13 @@ typedef struct rows2 {
 
 INLINE rows2 find_rows2(const bundle_run *run, size_t index, bool rare)
 {
-    return (rows2){.bundle = (bundle2 *)run->bundles + index,
-                   .rare = rare ? (rare2 *)run->rare + index : NULL,
-                   .place = {run->place_a + index * LANES, run->place_b + index * LANES},
-                   .velocities = run->space->velocity};
+    rows2 rows;
+    rows.bundle = (bundle2 *)run->bundles + index;
+    rows.rare = rare ? (rare2 *)run->rare + index : NULL;
+    rows.place[0] = run->place_a + index * LANES;
+    rows.place[1] = run->place_b + index * LANES;
+    rows.velocities = run->space->velocity;
+    return rows;
 }
 
 INLINE void gather_velocities2(rows2 *rows)

@@ -52,16 +52,22 @@ INLINE uint32_t kind_of(const abut_solver *solver, uint32_t slot)
 // Empties a queue into a bundle.
 static void fill_lanes(const abut_solver *solver, queue *queue, pair_lanes *lanes)
 {
-    lanes->count = lanes->swapped = 0;
-    for (uint32_t i = 0; i < queue->count; i++) {
-        const contact_head *head = &solver->contacts.head.items[queue->slot[i]];
+    const contact_head *heads = solver->contacts.head.items;
+    const uint32_t count = queue->count;
+    const bool given = heads[queue->slot[0]].state & CONTACT_GIVEN;
+    uint32_t swapped = 0;
+    lanes->given[0] = NULL;
+    for (uint32_t i = 0; given && i < count; i++)
+        swapped |= put_given(lanes, i, heads[queue->slot[i]].row, given_of(solver, &heads[queue->slot[i]]));
+    for (uint32_t i = 0; !given && i < count; i++) {
+        const contact_head *head = &heads[queue->slot[i]];
         const uint32_t flipped = (head->state & CONTACT_FLIPPED) != 0;
-        if (head->state & CONTACT_GIVEN)
-            put_given(lanes, queue->slot[i], head->row, given_of(solver, head));
-        else
-            put_shapes(lanes, queue->slot[i], head->row, shape_of(solver, head, flipped),
-                       shape_of(solver, head, 1 - flipped));
+        swapped |= put_shapes(lanes, i, head->row, shape_of(solver, head, flipped),
+                              shape_of(solver, head, 1 - flipped));
     }
+    memcpy(lanes->slot, queue->slot, sizeof lanes->slot);
+    lanes->count = count;
+    lanes->swapped = swapped;
     abut_close_lanes(lanes, solver->kernels->lanes, solver->bodies.now->position.items,
                      solver->dimension->axes);
     queue->count = 0;

@@ -12,7 +12,7 @@ typedef struct pair_lanes {
     uint32_t slot[MAX_LANES];
     uint32_t row[2][MAX_LANES];
     const shape *shape[2][MAX_LANES];
-    const given_manifold *given[MAX_LANES];      // null with shapes
+    const given_manifold *given[MAX_LANES];      // with shapes, the first is null
     float high[3][MAX_LANES], low[3][MAX_LANES]; // from the first origin to the second, as a sum
 } pair_lanes;
 
@@ -31,32 +31,28 @@ typedef struct kicks {
     bool in_use;           // sweeps follow the kicked paths
 } kicks;
 
-static inline uint32_t put_rows(pair_lanes *lanes, uint32_t slot, const uint32_t row[2], uint32_t swapped)
+// Each fills one lane, and gives its bit of `swapped`.
+static inline uint32_t put_rows(pair_lanes *lanes, uint32_t lane, const uint32_t row[2], uint32_t swapped)
 {
-    const uint32_t lane = lanes->count++;
-    lanes->swapped = (lane ? lanes->swapped : 0) | swapped << lane;
-    lanes->slot[lane] = slot;
     lanes->row[0][lane] = row[swapped];
     lanes->row[1][lane] = row[1 - swapped];
-    return lane;
+    return swapped << lane;
 }
 
-static inline void put_shapes(pair_lanes *lanes, uint32_t slot, const uint32_t row[2], const shape *a,
-                              const shape *b)
+static inline uint32_t put_shapes(pair_lanes *lanes, uint32_t lane, const uint32_t row[2], const shape *a,
+                                  const shape *b)
 {
-    const bool swapped = a->kind < b->kind;
-    const uint32_t lane = put_rows(lanes, slot, row, swapped);
-    lanes->shape[0][lane] = swapped ? b : a;
-    lanes->shape[1][lane] = swapped ? a : b;
-    lanes->given[lane] = NULL;
+    const uint32_t swapped = a->kind < b->kind;
+    lanes->shape[swapped][lane] = a;
+    lanes->shape[1 - swapped][lane] = b;
+    return put_rows(lanes, lane, row, swapped);
 }
 
-static inline void put_given(pair_lanes *lanes, uint32_t slot, const uint32_t row[2],
-                             const given_manifold *given)
+static inline uint32_t put_given(pair_lanes *lanes, uint32_t lane, const uint32_t row[2],
+                                 const given_manifold *given)
 {
-    const uint32_t lane = put_rows(lanes, slot, row, given->swapped);
-    lanes->shape[0][lane] = lanes->shape[1][lane] = NULL;
     lanes->given[lane] = given;
+    return put_rows(lanes, lane, row, given->swapped);
 }
 
 // lanes.c: pads the bundle, and fills in `high` and `low` from the rows' positions.

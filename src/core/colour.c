@@ -23,13 +23,13 @@ static uint32_t list_solid(abut_solver *solver)
         const uint32_t state = heads[slot].state;
         entries[count].slot = slot;
         count += is_solid(state);
-        if (state & (is_solid(state) ? CONTACT_BRACED : CONTACT_BRACED | CONTACT_COLOUR)) {
-            heads[slot].state =
-                state & ~(uint32_t)(is_solid(state) ? CONTACT_BRACED : CONTACT_BRACED | CONTACT_COLOUR);
-            if (!is_solid(state))
-                memset(record_of(solver, slot) + solver->dimension->impulses_at, 0,
-                       solver->dimension->impulse_floats * sizeof(float));
-        }
+        const uint32_t lost = state & (is_solid(state) ? CONTACT_BRACED : CONTACT_BRACED | CONTACT_COLOUR);
+        if (!lost)
+            continue;
+        heads[slot].state = state ^ lost;
+        if (!is_solid(state))
+            memset(record_of(solver, slot) + solver->dimension->impulses_at, 0,
+                   solver->dimension->impulse_floats * sizeof(float));
     }
     return count;
 }

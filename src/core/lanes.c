@@ -1,6 +1,21 @@
 // Gathering pairs into a bundle for the collide kernels.
 #include "collide.h"
 
+// With constant axes the inner loop unrolls.
+static inline void find_offsets(pair_lanes *lanes, uint32_t width, const double *position, size_t axes)
+{
+    for (size_t lane = 0; lane < width; lane++) {
+        const double *from = position + lanes->row[0][lane] * axes,
+                     *to = position + lanes->row[1][lane] * axes;
+        for (size_t axis = 0; axis < axes; axis++) {
+            const double between = to[axis] - from[axis];
+            const float high = (float)between;
+            lanes->high[axis][lane] = high;
+            lanes->low[axis][lane] = (float)(between - high);
+        }
+    }
+}
+
 void abut_close_lanes(pair_lanes *lanes, uint32_t width, const double *position, uint32_t axes)
 {
     for (uint32_t lane = lanes->count; lane < width; lane++) {
@@ -9,15 +24,11 @@ void abut_close_lanes(pair_lanes *lanes, uint32_t width, const double *position,
         lanes->given[lane] = lanes->given[0];
         for (uint32_t side = 0; side < 2; side++) {
             lanes->row[side][lane] = lanes->row[side][0];
-            lanes->shape[side][lane] = lanes->shape[side][0];
+            lanes->shape[side][lane] = lanes->given[0] ? NULL : lanes->shape[side][0];
         }
     }
-    for (uint32_t axis = 0; axis < axes; axis++)
-        for (uint32_t lane = 0; lane < width; lane++) {
-            const double between = position[(size_t)lanes->row[1][lane] * axes + axis] -
-                                   position[(size_t)lanes->row[0][lane] * axes + axis];
-            const float high = (float)between;
-            lanes->high[axis][lane] = high;
-            lanes->low[axis][lane] = (float)(between - high);
-        }
+    if (axes == 2)
+        find_offsets(lanes, width, position, 2);
+    else
+        find_offsets(lanes, width, position, 3);
 }

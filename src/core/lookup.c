@@ -125,7 +125,7 @@ static abut_status claim_pair(abut_solver *solver, cursor *at)
     if (bad || (flags[row[0]] | flags[row[1]]) & BODY_FAULT)
         return ABUT_OK;
 
-    // The last list ends in slots of 0, which match nothing.
+    // Slots of 0 match nothing. The last list ends in them, and each contact that is claimed becomes one.
     const uint32_t *last = pairs->last_slot.items + at->last;
     uint32_t slot = last[!is_contact(&solver->contacts, last[0], row, part)];
     if (!is_contact(&solver->contacts, slot, row, part))
@@ -137,7 +137,10 @@ static abut_status claim_pair(abut_solver *solver, cursor *at)
         slots[was] = 0;
     } else {
         at->claimed++;
-        at->last = was < pairs->last_count ? was + 1 : at->last;
+        if (was < pairs->last_count && pairs->last_slot.items[was] == slot) {
+            pairs->last_slot.items[was] = 0;
+            at->last = was + 1;
+        }
     }
     slots[i] = slot;
     return restate(solver, slot, pair, is_dynamic(flags[row[0]]) | is_dynamic(flags[row[1]]));
@@ -147,33 +150,31 @@ static abut_status claim_pair(abut_solver *solver, cursor *at)
 // them, so this is the loop to keep tight: no load in it waits for another contact's.
 static void claim_run(abut_solver *solver, cursor *at)
 {
-    const pairs own = solver->pairs;
+    const pairs *pairs = &solver->pairs;
     contact_head *heads = solver->contacts.head.items;
     const contact_link *links = solver->contacts.link.items;
-    const shape_entry *shapes = solver->shapes.entries.items;
-    const uint32_t *last = own.last_slot.items + at->last;
+    const size_t count = pairs->count;
+    uint32_t *last = pairs->last_slot.items + at->last;
     size_t i = at->pair;
-    for (; i < own.count; i++, last++) {
+    for (; i < count; i++, last++) {
         PREFETCH(&heads[last[LOOK_AHEAD]]);
-        PREFETCH(&links[last[LOOK_AHEAD]].material);
+        PREFETCH(&links[last[LOOK_AHEAD]].shape_digest);
         contact_head *head = &heads[*last];
         const contact_link *link = &links[*last];
-        const mixture *mixed = &own.mixtures.items[own.mixture.items[i]];
+        const mixture *mixed = &pairs->mixtures.items[pairs->mixture.items[i]];
         const size_t a = (head->state & CONTACT_FLIPPED) != 0, b = 1 - a;
-        const uint32_t digest[2] = {shapes[own.shape[0].items[i] & SHAPE_INDEX].digest,
-                                    shapes[own.shape[1].items[i] & SHAPE_INDEX].digest};
-        // A duplicate has moved `pair` already, and a special contact has more to compare.
-        const uint32_t differs =
-            (head->row[a] ^ own.row[0].items[i]) | (head->row[b] ^ own.row[1].items[i]) |
-            (link->part[a] ^ own.part[0].items[i]) | (link->part[b] ^ own.part[1].items[i]) |
-            (link->shape_digest ^ digest_pair(digest[a], digest[b])) |
-            ((head->state & (CONTACT_MIXED | CONTACT_KEPT)) ^ mixed->state) |
-            (mixed->state & CONTACT_SPECIAL) |
-            ((own.slot.items[head->pair < i ? head->pair : i] == *last) & (head->pair < i));
-        if (differs || !same_bytes(&link->material, &mixed->material, sizeof(material)))
+        const uint32_t digest = digest_pair(entry_of(solver, pairs->shape[a].items[i])->digest,
+                                            entry_of(solver, pairs->shape[b].items[i])->digest);
+        // A special contact has more to compare.
+        if (head->row[0] != pairs->row[a].items[i] || head->row[1] != pairs->row[b].items[i] ||
+            link->part[0] != pairs->part[a].items[i] || link->part[1] != pairs->part[b].items[i] ||
+            link->shape_digest != digest || (head->state & (CONTACT_MIXED | CONTACT_KEPT)) != mixed->state ||
+            mixed->state & CONTACT_SPECIAL ||
+            !same_bytes(&link->material, &mixed->material, sizeof(material)))
             break;
         head->pair = (uint32_t)i;
-        own.slot.items[i] = *last;
+        pairs->slot.items[i] = *last;
+        *last = 0;
     }
     const uint32_t taken = (uint32_t)i - at->pair;
     at->pair += taken;
@@ -218,6 +219,13 @@ static abut_status settle_absent(abut_solver *solver, const uint32_t *absent, ui
     return ABUT_OK;
 }
 
+static bool is_absent(const abut_solver *solver, uint32_t slot)
+{
+    const contact_head *head = &solver->contacts.head.items[slot];
+    return head->state & CONTACT_LIVE &&
+           !(head->pair < solver->pairs.count && solver->pairs.slot.items[head->pair] == slot);
+}
+
 static abut_status look_up_list(abut_solver *solver)
 {
     pairs *pairs = &solver->pairs;
@@ -229,17 +237,25 @@ static abut_status look_up_list(abut_solver *solver)
         memcpy(pairs->last_slot.items, pairs->slot.items, pairs->last_count * sizeof(uint32_t));
     memset(pairs->last_slot.items + pairs->last_count, 0, sizeof(uint32_t[LOOK_AHEAD + 1]));
     uint32_t claimed = 0, found = 0;
-    TRY(claim_contacts(solver, &claimed));
+    const uint32_t last_count = pairs->last_count;
+    const abut_status status = claim_contacts(solver, &claimed);
+    // From here on `slot` is no longer the last list, should this fail and be tried again.
+    pairs->last_count = pairs->kept_count = 0;
+    TRY(status);
 
     const uint32_t absent = contacts->live - claimed;
     TRY(RESERVE(solver, solver->scratch[0], absent + 1));
     TRY(RESERVE(solver, pairs->slot, pairs->count + absent + 1));
+    // Most absent contacts are what is left of the last list. If that is not all, every slot is looked at.
     uint32_t *list = solver->scratch[0].items;
+    for (size_t i = 0; i < last_count && found < absent; i++)
+        if (pairs->last_slot.items[i] && contacts->head.items[pairs->last_slot.items[i]].pair == i &&
+            is_absent(solver, pairs->last_slot.items[i]))
+            list[found++] = pairs->last_slot.items[i];
+    found = found < absent ? 0 : found;
     for (uint32_t slot = 1; found < absent; slot++) {
-        const contact_head *head = &contacts->head.items[slot];
-        const bool listed = pairs->slot.items[at_most(head->pair, pairs->count)] == slot;
         list[found] = slot;
-        found += (head->state & CONTACT_LIVE) & !(listed & (head->pair < pairs->count));
+        found += is_absent(solver, slot);
     }
     return settle_absent(solver, list, absent);
 }

@@ -137,8 +137,9 @@ abut_status abut_mix_block(abut_solver *solver, mixer *mixer, uint32_t first, ui
                              pairs->restitution_threshold.data || pairs->rolling_resistance.data;
     uint32_t a[PAIR_BLOCK], b[PAIR_BLOCK], varied = ready_mixed;
     material ready[PAIR_BLOCK];
-    (void)abut_read_integers(&pairs->surface_a, packed(first, count, 1), 0, a);
-    (void)abut_read_integers(&pairs->surface_b, packed(first, count, 1), 0, b);
+    const uint32_t read = ready_mixed || pairs->surface_a.data || pairs->surface_b.data ? count : 1;
+    (void)abut_read_integers(&pairs->surface_a, packed(first, read, 1), 0, a);
+    (void)abut_read_integers(&pairs->surface_b, packed(first, read, 1), 0, b);
     if (ready_mixed) {
         const span one_value = {first, count, 1, 4};
         abut_read_floats(&pairs->friction, one_value, 0, &ready->friction);
@@ -146,7 +147,7 @@ abut_status abut_mix_block(abut_solver *solver, mixer *mixer, uint32_t first, ui
         abut_read_floats(&pairs->restitution_threshold, one_value, 0, &ready->restitution_threshold);
         abut_read_floats(&pairs->rolling_resistance, one_value, 0, &ready->rolling_resistance);
     }
-    for (size_t i = 1; i < count; i++)
+    for (size_t i = 1; i < read; i++)
         varied |= (a[i] ^ a[0]) | (b[i] ^ b[0]);
     for (uint32_t i = 0; i < (varied ? count : 1); i++) {
         if (ready_mixed && i > 0 && a[i] == a[i - 1] && b[i] == b[i - 1] &&

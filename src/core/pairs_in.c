@@ -18,24 +18,45 @@ static void overwrite(pairs *pairs, uint32_t *stored, const uint32_t *block, uin
         memcpy(stored + pairs->count, block, count * sizeof *block);
 }
 
+// Whether a column is absent or packed, and holds what it did in the last tick: then it needs neither a
+// copy nor a check.
+static bool repeats(const pairs *pairs, const uint32_t *stored, const abut_column *column, uint32_t format,
+                    span block)
+{
+    static const uint32_t zeros[PAIR_BLOCK] = {0};
+    if (pairs->changed || pairs->count + block.count > pairs->last_count)
+        return false;
+    if (column->data &&
+        (column->format != format || (column->stride != 0 && column->stride != sizeof *stored)))
+        return false;
+    const uint8_t *given =
+        column->data ? (const uint8_t *)column->data + block.first * sizeof *stored : (const uint8_t *)zeros;
+    return same_bytes(stored + pairs->count, given, block.count * sizeof *stored);
+}
+
 static abut_status take_sides(abut_solver *solver, const abut_pairs *from, span block)
 {
     pairs *pairs = &solver->pairs;
     uint32_t values[PAIR_BLOCK], alike = 0;
     for (uint32_t side = 0; side < 2; side++) {
+        const abut_column *body = side ? &from->body_b : &from->body_a,
+                          *part = side ? &from->part_b : &from->part_a;
         uint32_t *rows = pairs->row[side].items;
-        TRY(abut_read_rows(solver, side ? "abut_pairs.body_b" : "abut_pairs.body_a",
-                           side ? &from->body_b : &from->body_a, block.first, block.count,
-                           rows + pairs->count, values));
-        overwrite(pairs, rows, values, block.count);
-        if (!abut_read_integers(side ? &from->part_b : &from->part_a, block, 0, values))
+        if (!solver->bodies.same_rows || !repeats(pairs, rows, body, ABUT_ROWS, block)) {
+            TRY(abut_read_rows(solver, side ? "abut_pairs.body_b" : "abut_pairs.body_a", body, block.first,
+                               block.count, rows + pairs->count, values));
+            overwrite(pairs, rows, values, block.count);
+        }
+        if (repeats(pairs, pairs->part[side].items, part, 0, block))
+            continue;
+        if (!abut_read_integers(part, block, 0, values))
             return abut_fail(solver, ABUT_BAD_ARGUMENT,
                              "among pairs %u to %u, a part number does not fit 32 bits", block.first,
                              block.first + block.count - 1);
         overwrite(pairs, pairs->part[side].items, values, block.count);
     }
     const uint32_t *a = pairs->row[0].items + pairs->count, *b = pairs->row[1].items + pairs->count;
-    for (size_t i = 0; pairs->changed && i < block.count; i++)
+    for (size_t i = 0, count = pairs->changed ? block.count : 0; i < count; i++)
         alike |= a[i] == b[i];
     for (uint32_t i = 0; alike && i < block.count; i++)
         if (a[i] == b[i] && !(solver->bodies.now->traits.items[a[i]] & BODY_TWIN))
@@ -44,14 +65,30 @@ static abut_status take_sides(abut_solver *solver, const abut_pairs *from, span 
     return ABUT_OK;
 }
 
+static bool all_shapes(const abut_solver *solver, const uint32_t *handles, uint32_t count)
+{
+    uint32_t highest = 0, wrong = 0;
+    for (size_t i = 0; i < count; i++)
+        highest = (handles[i] & SHAPE_INDEX) > highest ? handles[i] & SHAPE_INDEX : highest;
+    if (highest >= solver->shapes.count)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        wrong |= entry_of(solver, handles[i])->handle ^ handles[i];
+    return !wrong;
+}
+
 static abut_status take_shapes(abut_solver *solver, const abut_pairs *from, span block)
 {
     pairs *pairs = &solver->pairs;
     uint32_t handles[PAIR_BLOCK];
     for (uint32_t side = 0; side < 2; side++) {
-        (void)abut_read_integers(side ? &from->shape_b : &from->shape_a, block, 0, handles);
+        const abut_column *column = side ? &from->shape_b : &from->shape_a;
+        if (repeats(pairs, pairs->shape[side].items, column, 0, block))
+            continue;
+        (void)abut_read_integers(column, block, 0, handles);
         overwrite(pairs, pairs->shape[side].items, handles, block.count);
-        for (uint32_t i = 0; pairs->changed && i < block.count; i++)
+        const bool sound = !pairs->changed || all_shapes(solver, handles, block.count);
+        for (uint32_t i = 0; !sound && i < block.count; i++)
             if (!is_shape(solver, handles[i]))
                 return abut_fail(solver, ABUT_BAD_ARGUMENT,
                                  "pair %u, side %c: 0x%x is not a shape of this solver", block.first + i,

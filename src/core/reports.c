@@ -22,15 +22,19 @@ void abut_select_reports(const abut_solver *solver, const abut_column *index, ui
     block->first = span.first;
     block->count = span.count;
     memset(block->flip, 0, span.count * sizeof *block->flip);
+    const uint32_t *slots = solver->pairs.slot.items;
     if (index->data)
         (void)abut_read_integers(index, span, 0, block->index);
-    for (uint32_t i = 0; !index->data && i < span.count; i++)
-        block->index[i] = first + span.first + i;
+    else
+        for (size_t i = 0; i < span.count; i++)
+            block->index[i] = first + span.first + (uint32_t)i;
     if (is_paused(solver))
         memset(block->slot, 0, span.count * sizeof *block->slot);
+    else if (!index->data)
+        memcpy(block->slot, slots + first + span.first, span.count * sizeof *block->slot);
     else
-        for (uint32_t i = 0; i < span.count; i++)
-            block->slot[i] = solver->pairs.slot.items[block->index[i]];
+        for (size_t i = 0; i < span.count; i++)
+            block->slot[i] = slots[block->index[i]];
 }
 
 static void write_side(const abut_solver *solver, const report_block *block, uint32_t side,

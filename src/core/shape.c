@@ -55,6 +55,7 @@ void abut_drop_shape(abut_solver *solver, abut_shape handle)
     shape_entry *entry = &solver->shapes.entries.items[handle & SHAPE_INDEX];
     abut_release(solver, entry->shape, (size_t)entry->shape->quads * QUAD_BYTES);
     entry->shape = NULL;
+    entry->handle ^= 1;
     entry->digest = solver->shapes.first_free;
     solver->shapes.first_free = (handle & SHAPE_INDEX) + 1;
     // An unchanged pair list is not checked again, and this one may name the shape.

@@ -93,43 +93,59 @@ static abut_status read_block(const abut_solver *solver, const request *request,
     return ABUT_OK;
 }
 
-static void write_manifold(const dimension *dimension, const abut_manifold_outputs *out,
-                           const pair_block *block, uint32_t i, const float *record)
+// The same array for every pair of a block.
+static span span_of(const pair_block *block, uint32_t components, size_t stride)
 {
-    manifold_view view = {0};
-    double origin[2][3] = {{0}};
-    dimension->unpack(record, NULL, &view);
-    for (uint32_t side = 0; side < 2; side++)
-        memcpy(origin[side], block->position + (size_t)(2 * i + side) * dimension->axes,
-               dimension->axes * sizeof(double));
+    return (span){block->first, block->count, components, (uint32_t)stride};
+}
 
-    const span one = packed(block->first + i, 1, 1), vector = packed(block->first + i, 1, dimension->axes);
-    abut_write_integers(&out->point_count, one, &view.count);
-    abut_write_floats(&out->normal, vector, view.normal);
+static void write_positions(const dimension *dimension, const abut_output *out, const pair_block *block,
+                            const manifold_view *views, point_place place)
+{
+    const size_t axes = dimension->axes;
+    double position[BLOCK][3];
+    for (size_t i = 0; i < block->count; i++) {
+        const double *a = block->position + 2 * i * axes, *b = a + axes;
+        const double origin[2][3] = {{a[0], a[1], axes == 3 ? a[2] : 0}, {b[0], b[1], axes == 3 ? b[2] : 0}};
+        if (place.point < views[i].count)
+            abut_point_position(&views[i], origin[0], origin[1], views[i].offset[place.point], position[i]);
+        else
+            memset(position[i], 0, sizeof position[i]);
+    }
+    abut_write_point_doubles(out, place, span_of(block, dimension->axes, 3), position[0]);
+}
+
+static void write_manifolds(const dimension *dimension, const abut_manifold_outputs *out,
+                            const pair_block *block, const manifold_view *views)
+{
+    const size_t stride = sizeof(manifold_view) / sizeof(float);
+    abut_write_integers(&out->point_count, span_of(block, 1, stride), &views->count);
+    abut_write_floats(&out->normal, span_of(block, dimension->axes, stride), views->normal);
     for (uint32_t point = 0; point < dimension->max_points; point++) {
         const point_place place = {point, dimension->max_points, out->point_stride};
-        const uint32_t feature = point < view.count ? view.feature[point] : ABUT_NO_FEATURE;
-        double position[3] = {0};
-        if (point < view.count)
-            abut_point_position(&view, origin[0], origin[1], view.offset[point], position);
-        abut_write_point_doubles(&out->position, place, vector, position);
-        abut_write_point_floats(&out->separation, place, one, &view.separation[point]);
-        abut_write_point_integers(&out->feature, place, one, &feature);
+        uint32_t features[BLOCK];
+        for (size_t i = 0; i < block->count; i++)
+            features[i] = point < views[i].count ? views[i].feature[point] : ABUT_NO_FEATURE;
+        if (out->position.data)
+            write_positions(dimension, &out->position, block, views, place);
+        abut_write_point_floats(&out->separation, place, span_of(block, 1, stride),
+                                &views->separation[point]);
+        abut_write_point_integers(&out->feature, place, span_of(block, 1, 1), features);
     }
 }
 
 static void flush(const abut_solver *solver, const request *request, const pair_block *block,
-                  pair_lanes *lanes)
+                  pair_lanes *lanes, manifold_view *views)
 {
     const dimension *dimension = solver->dimension;
-    float records[MAX_LANES * MAX_RECORD_FLOATS] = {0};
+    float records[MAX_LANES * MAX_RECORD_FLOATS];
+    memset(records, 0, (size_t)solver->kernels->lanes * dimension->record_floats * sizeof *records);
     abut_close_lanes(lanes, solver->kernels->lanes, block->position, dimension->axes);
     solver->kernels->place(lanes, block->frames, request->margin, SLOP * solver->options.length_unit,
                            records);
     for (uint32_t lane = 0; lane < lanes->count; lane++)
-        write_manifold(dimension, &request->out, block, lanes->slot[lane],
-                       records + (size_t)lane * dimension->record_floats);
-    lanes->count = 0;
+        dimension->unpack(records + (size_t)lane * dimension->record_floats, NULL, &views[lanes->slot[lane]]);
+    lanes->count = lanes->swapped = 0;
 }
 
 static void place_block(const abut_solver *solver, const request *request, const pair_block *block)
@@ -139,22 +155,25 @@ static void place_block(const abut_solver *solver, const request *request, const
         kind[i] = request->shape[0] ? pair_kind(block->shape[i][0], block->shape[i][1]) : 0;
         kinds |= 1U << kind[i];
     }
+    manifold_view views[BLOCK];
     pair_lanes lanes = {0};
+    memset(views, 0, block->count * sizeof *views);
     for (; kinds; kinds &= kinds - 1) {
         for (uint32_t i = 0; i < block->count; i++) {
-            const uint32_t row[2] = {2 * i, 2 * i + 1};
+            const uint32_t row[2] = {2 * i, 2 * i + 1}, lane = lanes.count;
             if (kind[i] != lowest_bit(kinds))
                 continue;
-            if (request->shape[0])
-                put_shapes(&lanes, i, row, block->shape[i][0], block->shape[i][1]);
-            else
-                put_given(&lanes, i, row, &block->given[i]);
+            lanes.slot[lanes.count++] = i;
+            lanes.swapped |= request->shape[0]
+                                 ? put_shapes(&lanes, lane, row, block->shape[i][0], block->shape[i][1])
+                                 : put_given(&lanes, lane, row, &block->given[i]);
             if (lanes.count == solver->kernels->lanes)
-                flush(solver, request, block, &lanes);
+                flush(solver, request, block, &lanes, views);
         }
         if (lanes.count)
-            flush(solver, request, block, &lanes);
+            flush(solver, request, block, &lanes, views);
     }
+    write_manifolds(solver->dimension, &request->out, block, views);
 }
 
 static abut_status place_all(const abut_solver *solver, const request *request, uint32_t count)

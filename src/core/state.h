@@ -49,8 +49,8 @@ typedef struct step {
 } step;
 
 typedef struct shape_entry {
-    shape *shape; // null if free
-    uint32_t handle;
+    shape *shape;    // null if free
+    uint32_t handle; // if free: its count of uses, under another entry's index
     uint32_t digest; // or the next free entry + 1
 } shape_entry;
 
@@ -117,8 +117,7 @@ static inline const shape_entry *entry_of(const abut_solver *solver, abut_shape 
 
 static inline bool is_shape(const abut_solver *solver, abut_shape handle)
 {
-    return (handle & SHAPE_INDEX) < solver->shapes.count && entry_of(solver, handle)->handle == handle &&
-           entry_of(solver, handle)->shape;
+    return (handle & SHAPE_INDEX) < solver->shapes.count && entry_of(solver, handle)->handle == handle;
 }
 
 // Spreads every bit of a value over the high half.

@@ -35,8 +35,10 @@ void abut_contact_loads(const abut_solver *solver, const uint32_t *slots, uint32
         return;
     }
     // Slot 0 has the outcome of a contact that is not solved.
-    for (uint32_t i = 0; i < count; i++)
-        loads[i] = sum_points(outcomes + floats * slots[i] * is_solid(heads[slots[i]].state), four);
+    for (size_t i = 0; four && i < count; i++)
+        loads[i] = sum_points(outcomes + (is_solid(heads[slots[i]].state) ? floats * slots[i] : 0), true);
+    for (size_t i = 0; !four && i < count; i++)
+        loads[i] = sum_points(outcomes + (is_solid(heads[slots[i]].state) ? floats * slots[i] : 0), false);
     for (uint32_t i = 0; solver->bodies.has_sleepers && i < count; i++)
         if (is_solid(heads[slots[i]].state) && abut_contact_is_asleep(solver, slots[i]))
             loads[i] = sum_points(record_of(solver, slots[i]) + solver->dimension->impulses_at, four) *
