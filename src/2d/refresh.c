@@ -1,4 +1,5 @@
 // Carries contacts over from the last tick, where core/recycle.h allows it.
+#include "core/look_ahead.h"
 #include "core/recycle.h"
 #include "kernels.h"
 #include "place.h"
@@ -75,6 +76,7 @@ uint32_t KERNEL(abut2_refresh)(abut_solver *solver, worker *worker, uint32_t fir
         wide_slots slots;
         if (!load_slots(solver, slot, &slots))
             continue;
+        look_along(solver, slot, sizeof(record2));
         wide_moves2 moves;
         UNROLL
         for (size_t side = 0; side < 2; side++) {

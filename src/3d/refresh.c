@@ -1,4 +1,5 @@
 // Carries contacts over from the last tick, where core/recycle.h allows it.
+#include "core/look_ahead.h"
 #include "core/recycle.h"
 #include "kernels.h"
 #include "place.h"
@@ -84,6 +85,7 @@ uint32_t KERNEL(abut3_refresh)(abut_solver *solver, worker *worker, uint32_t fir
         wide_slots slots;
         if (!load_slots(solver, slot, &slots))
             continue;
+        look_along(solver, slot, sizeof(record3));
         wide_moves3 moves;
         UNROLL
         for (size_t side = 0; side < 2; side++) {

@@ -46,7 +46,16 @@ INLINE uint32_t kind_of(const abut_solver *solver, uint32_t slot)
     const contact_head *head = &solver->contacts.head.items[slot];
     if (head->state & CONTACT_GIVEN)
         return given_of(solver, head)->kind == GIVEN_WORLD ? WORLD_KIND : LOCAL_KIND;
-    return pair_kind(shape_of(solver, head, 0), shape_of(solver, head, 1));
+    const shape_entry *a = entry_of(solver, solver->pairs.shape[0].items[head->pair]),
+                      *b = entry_of(solver, solver->pairs.shape[1].items[head->pair]);
+    // The pair waits for its bundle to fill, which is time enough to fetch what the kernel will read.
+    PREFETCH(a->shape);
+    PREFETCH(b->shape);
+    for (size_t side = 0; side < 2; side++) {
+        PREFETCH(solver->bodies.now->position.items + (size_t)head->row[side] * solver->dimension->axes);
+        PREFETCH(solver->bodies.frame.items + (size_t)head->row[side] * solver->dimension->motion_floats);
+    }
+    return pair_kind(a->digest & SHAPE_KIND, b->digest & SHAPE_KIND);
 }
 
 // Empties a queue into a bundle.
@@ -118,11 +127,13 @@ static void collide_blocks(const void *context, worker *worker, uint32_t begin, 
         uint32_t due[BLOCK];
         const uint32_t count = solver->kernels->refresh(solver, worker, first,
                                                         at_most(solver->contacts.count - first, BLOCK), due);
-        for (uint32_t i = 0; i < count; i++) {
-            const uint32_t kind = kind_of(solver, due[i]);
-            if (push(&collider, &collider.clips[kind], due[i]))
-                clip(&collider, kind);
-        }
+        // In a loop of its own, the cache misses of many pairs overlap.
+        uint8_t kinds[BLOCK];
+        for (uint32_t i = 0; i < count; i++)
+            kinds[i] = (uint8_t)kind_of(solver, due[i]);
+        for (uint32_t i = 0; i < count; i++)
+            if (push(&collider, &collider.clips[kinds[i]], due[i]))
+                clip(&collider, kinds[i]);
     }
     finish(&collider);
 }

@@ -62,9 +62,9 @@ enum {
     SHAPE_PAIR_KINDS = MAX_SHAPE_KINDS * (MAX_SHAPE_KINDS + 1) / 2
 };
 
-static inline uint32_t pair_kind(const shape *a, const shape *b)
+static inline uint32_t pair_kind(uint32_t a, uint32_t b)
 {
-    const uint32_t high = a->kind > b->kind ? a->kind : b->kind, low = a->kind + b->kind - high;
+    const uint32_t high = a > b ? a : b, low = a + b - high;
     return high * (high + 1) / 2 + low;
 }
 

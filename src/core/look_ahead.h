@@ -1,4 +1,4 @@
-// Prepare visits the contacts colour by colour, an order that no CPU can foresee.
+// Prefetching the contacts' records, which have left the cache since the last tick.
 #ifndef ABUT_CORE_LOOK_AHEAD_H
 #define ABUT_CORE_LOOK_AHEAD_H
 
@@ -11,6 +11,18 @@ INLINE void look_ahead(const bundle_run *run, const uint32_t *slot, size_t recor
     prefetch_records(contacts->record.items, slot + LANES_AHEAD, record_bytes, bytes);
     prefetch_records(&contacts->link.items->material, slot + LANES_AHEAD, sizeof(contact_link),
                      sizeof(float));
+}
+
+// Starts fetching the records of the consecutive slots some lanes on, which the CPU would do too late.
+INLINE void look_along(const abut_solver *solver, uint32_t slot, size_t record_bytes)
+{
+    if (slot + LANES_AHEAD + LANES > solver->contacts.capacity)
+        return;
+    const uint8_t *records =
+        (const uint8_t *)solver->contacts.record.items + (slot + LANES_AHEAD) * record_bytes;
+    UNROLL
+    for (size_t at = 0; at < LANES * record_bytes; at += CACHE_LINE)
+        PREFETCH(records + at);
 }
 
 #endif

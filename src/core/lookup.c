@@ -2,7 +2,7 @@
 #include "state.h"
 
 enum {
-    LOOK_AHEAD = 16 // pairs, for prefetching
+    LOOK_AHEAD = 24 // pairs, for prefetching
 };
 
 // A pair, with the lower id first.
@@ -158,7 +158,8 @@ static void claim_run(abut_solver *solver, cursor *at)
     size_t i = at->pair;
     for (; i < count; i++, last++) {
         PREFETCH(&heads[last[LOOK_AHEAD]]);
-        PREFETCH(&links[last[LOOK_AHEAD]].shape_digest);
+        PREFETCH(links[last[LOOK_AHEAD]].part);
+        PREFETCH(&links[last[LOOK_AHEAD]].material.rolling_resistance);
         contact_head *head = &heads[*last];
         const contact_link *link = &links[*last];
         const mixture *mixed = &pairs->mixtures.items[pairs->mixture.items[i]];

@@ -67,12 +67,15 @@ static abut_status take_sides(abut_solver *solver, const abut_pairs *from, span 
 
 static bool all_shapes(const abut_solver *solver, const uint32_t *handles, uint32_t count)
 {
-    uint32_t highest = 0, wrong = 0;
-    for (size_t i = 0; i < count; i++)
-        highest = (handles[i] & SHAPE_INDEX) > highest ? handles[i] & SHAPE_INDEX : highest;
-    if (highest >= solver->shapes.count)
+    const uint32_t last = solver->shapes.count - 1;
+    uint32_t beyond = 0, wrong = 0, varied = 0;
+    for (size_t i = 0; i < count; i++) {
+        beyond |= last - (handles[i] & SHAPE_INDEX);
+        varied |= handles[i] ^ handles[0];
+    }
+    if (beyond > SHAPE_INDEX)
         return false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < (varied ? count : 1); i++)
         wrong |= entry_of(solver, handles[i])->handle ^ handles[i];
     return !wrong;
 }

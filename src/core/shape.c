@@ -40,7 +40,8 @@ abut_status abut_store_shape(abut_solver *solver, const shape *made, size_t byte
     if (shapes->first_free)
         shapes->first_free = entry->digest;
     const uint32_t uses = (entry->handle >> SHAPE_INDEX_BITS) % UINT8_MAX + 1;
-    *entry = (shape_entry){stored, uses << SHAPE_INDEX_BITS | index, stored->digest};
+    *entry = (shape_entry){stored, uses << SHAPE_INDEX_BITS | index,
+                           (stored->digest & ~(uint32_t)SHAPE_KIND) | stored->kind};
     *handle = entry->handle;
     return ABUT_OK;
 }

@@ -51,7 +51,7 @@ typedef struct step {
 typedef struct shape_entry {
     shape *shape;    // null if free
     uint32_t handle; // if free: its count of uses, under another entry's index
-    uint32_t digest; // or the next free entry + 1
+    uint32_t digest; // with the shape's kind in its low bits; or the next free entry + 1
 } shape_entry;
 
 typedef struct shapes {
@@ -106,6 +106,7 @@ static inline float *record_of(const abut_solver *solver, uint32_t slot)
 
 // A handle is an entry's index, under a count of its uses that is never 0.
 enum {
+    SHAPE_KIND = 7,
     SHAPE_INDEX_BITS = 24,
     SHAPE_INDEX = (1 << SHAPE_INDEX_BITS) - 1
 };

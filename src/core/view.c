@@ -36,9 +36,9 @@ void abut_contact_loads(const abut_solver *solver, const uint32_t *slots, uint32
     }
     // Slot 0 has the outcome of a contact that is not solved.
     for (size_t i = 0; four && i < count; i++)
-        loads[i] = sum_points(outcomes + (is_solid(heads[slots[i]].state) ? floats * slots[i] : 0), true);
+        loads[i] = sum_points(outcomes + floats * (slots[i] & (0U - is_solid(heads[slots[i]].state))), true);
     for (size_t i = 0; !four && i < count; i++)
-        loads[i] = sum_points(outcomes + (is_solid(heads[slots[i]].state) ? floats * slots[i] : 0), false);
+        loads[i] = sum_points(outcomes + floats * (slots[i] & (0U - is_solid(heads[slots[i]].state))), false);
     for (uint32_t i = 0; solver->bodies.has_sleepers && i < count; i++)
         if (is_solid(heads[slots[i]].state) && abut_contact_is_asleep(solver, slots[i]))
             loads[i] = sum_points(record_of(solver, slots[i]) + solver->dimension->impulses_at, four) *
