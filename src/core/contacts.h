@@ -46,6 +46,10 @@ static inline bool is_solid(uint32_t state)
     return (state & (CONTACT_POINTS | CONTACT_OFF | CONTACT_SENSOR)) == CONTACT_POINTS;
 }
 
+enum {
+    MAX_SLOTS = 4 * ABUT_MAX_PAIRS
+};
+
 // One gather's worth.
 typedef struct contact_head {
     uint32_t row[2];

@@ -160,9 +160,8 @@ static abut_status check_header(const abut_solver *solver, const uint8_t *buffer
                          "the snapshot has dimension %u and length unit %g, and the solver %u and %g",
                          header->axes, header->length_unit, solver->dimension->axes,
                          solver->options.length_unit);
-    if (header->bodies > ABUT_MAX_BODIES || header->slots > 4 * ABUT_MAX_PAIRS ||
-        header->requests > ABUT_MAX_PAIRS || header->fields >> FIELD_COUNT ||
-        !in_range(header->substep, 0, 10))
+    if (header->bodies > ABUT_MAX_BODIES || header->slots > MAX_SLOTS || header->requests > ABUT_MAX_PAIRS ||
+        header->fields >> FIELD_COUNT || !in_range(header->substep, 0, 10))
         return corrupt(solver, "its header is out of range");
     return ABUT_OK;
 }

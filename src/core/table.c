@@ -1,12 +1,39 @@
 // The contacts' slots, and the hash table that finds them by ids and parts.
 #include "state.h"
 
+// A bucket is the first slot of its chain, under a bit for each tag that the chain may hold. So a new pair
+// seldom has to follow the chain, whose links are far apart in memory.
+enum {
+    TAGS = 5,
+    SLOTS_AHEAD = 16,
+    FIRST_SLOT = MAX_SLOTS - 1
+};
+
+static uint32_t tag_of(uint32_t hash) { return (uint32_t)MAX_SLOTS << ((hash >> 24) * TAGS >> 8); }
+static uint32_t *bucket_of(const contacts *contacts, uint32_t hash)
+{
+    return &contacts->buckets.items[hash & contacts->bucket_mask];
+}
+
 static void chain(contacts *contacts, uint32_t slot)
 {
     contact_link *link = &contacts->link.items[slot];
-    uint32_t *bucket = &contacts->buckets.items[link->hash & contacts->bucket_mask];
-    link->next = *bucket;
-    *bucket = slot;
+    uint32_t *bucket = bucket_of(contacts, link->hash);
+    link->next = *bucket & FIRST_SLOT;
+    *bucket = (*bucket & ~(uint32_t)FIRST_SLOT) | tag_of(link->hash) | slot;
+}
+
+static void unchain(contacts *contacts, uint32_t slot)
+{
+    const contact_link *link = &contacts->link.items[slot];
+    uint32_t *from = bucket_of(contacts, link->hash);
+    if ((*from & FIRST_SLOT) == slot) {
+        *from = link->next ? *from - slot + link->next : 0;
+        return;
+    }
+    while ((*from & FIRST_SLOT) != slot)
+        from = &contacts->link.items[*from & FIRST_SLOT].next;
+    *from = link->next;
 }
 
 static void free_slot(contacts *contacts, uint32_t slot)
@@ -43,8 +70,11 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
 {
     contacts *contacts = &solver->contacts;
     const uint32_t had = contacts->capacity;
+    if (slots > MAX_SLOTS)
+        return abut_fail(solver, ABUT_OVER_LIMIT, "a solver holds at most %d contacts, kept ones included",
+                         MAX_SLOTS - 1);
     const uint64_t capacity =
-        slots <= had ? had : whole_bundles(slots > had + had / 8 ? slots : had + had / 8);
+        slots <= had ? had : whole_bundles(at_most(slots > had + had / 4 ? slots : had + had / 4, MAX_SLOTS));
     TRY(RESERVE(solver, contacts->head, capacity));
     TRY(RESERVE(solver, contacts->link, capacity));
     TRY(RESERVE(solver, contacts->record, capacity * solver->dimension->record_floats));
@@ -81,7 +111,8 @@ abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const
     const uint32_t hash = (uint32_t)(mix_bits(mix_bits(id[row[0]] + ((uint64_t)part[0] << 32)) + id[row[1]] +
                                               ((uint64_t)part[1] << 32)) >>
                                      32);
-    uint32_t slot = contacts->buckets.items[hash & contacts->bucket_mask];
+    const uint32_t bucket = *bucket_of(contacts, hash);
+    uint32_t slot = bucket & tag_of(hash) ? bucket & FIRST_SLOT : 0;
     while (slot && !(contacts->link.items[slot].hash == hash && is_contact(contacts, slot, row, part)))
         slot = contacts->link.items[slot].next;
     if (!slot) {
@@ -94,6 +125,8 @@ abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const
         contacts->link.items[slot] = (contact_link){.part = {part[0], part[1]}, .hash = hash};
         if (contacts->word.items)
             contacts->word.items[slot] = 0;
+        // New slots mostly follow each other.
+        PREFETCH(record_of(solver, at_most(slot + SLOTS_AHEAD, contacts->capacity - 1)));
         clear_record(solver, slot);
         chain(contacts, slot);
         contacts->live++;
@@ -115,10 +148,7 @@ void abut_end_contact(abut_solver *solver, uint32_t slot)
         if (*flags & BODY_ASLEEP)
             *flags |= BODY_WAKES;
     }
-    uint32_t *from = &contacts->buckets.items[contacts->link.items[slot].hash & contacts->bucket_mask];
-    while (*from != slot)
-        from = &contacts->link.items[*from].next;
-    *from = contacts->link.items[slot].next;
+    unchain(contacts, slot);
     contacts->changes |= head->state & (CONTACT_POINTS | CONTACT_COLOUR);
     contacts->live--;
     free_slot(contacts, slot);
