@@ -55,11 +55,13 @@ void harness_start(void)
 void harness_add(const harness_benchmark *added)
 {
     results.timings[added->name] = added->timing;
+#ifndef __clang_analyzer__ // which does not see that the registry owns what this allocates
     benchmark::RegisterBenchmark(added->name, repeat, *added)
         ->UseManualTime()
         ->Unit(benchmark::kSecond)
         ->Iterations(added->iterations)
         ->Repetitions(static_cast<int>(added->repetitions));
+#endif
 }
 
 void harness_run(void)

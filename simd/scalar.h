@@ -39,7 +39,7 @@ INLINE wide wide_keep(wide_mask mask, wide a) { return mask ? a : 0; }
 INLINE wide_mask mask_and(wide_mask a, wide_mask b) { return a & b; }
 INLINE wide_mask mask_or(wide_mask a, wide_mask b) { return a | b; }
 INLINE wide_mask mask_not(wide_mask a) { return !a; }
-INLINE wide_mask mask_but(wide_mask a, wide_mask except) { return a & !except; }
+INLINE wide_mask mask_but(wide_mask a, wide_mask except) { return a & mask_not(except); }
 // Bit i is lane i.
 INLINE uint32_t mask_bits(wide_mask a) { return a; }
 

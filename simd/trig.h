@@ -17,8 +17,8 @@ INLINE wide_vec2 wide_half_turn(wide angle)
     // Taylor's series, from the highest term down: within 1e-7 on this range.
     static const float sine_terms[] = {1.0f / 362880, -1.0f / 5040, 1.0f / 120, -1.0f / 6, 1};
     static const float cosine_terms[] = {1.0f / 40320, -1.0f / 720, 1.0f / 24, -0.5f, 1};
-    wide sine = wide_splat(-1.0f / 39916800);
-    wide cosine = wide_add(wide_splat(-1.0f / 3628800), wide_times(1.0f / 479001600, square));
+    wide sine = wide_splat(-1.0f / 39916800.0f);
+    wide cosine = wide_add(wide_splat(-1.0f / 3628800), wide_times(1.0f / 479001600.0f, square));
     UNROLL
     for (size_t i = 0; i < 5; i++) {
         sine = wide_add_mul(wide_splat(sine_terms[i]), sine, square);

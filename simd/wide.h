@@ -23,8 +23,8 @@
 #define ALL_LANES ((1U << LANES) - 1)
 
 // Visits the set bits of `bits`, lowest first.
-#define FOR_EACH_LANE(lane, bits)                                                                        \
-    for (uint32_t lane##_left = (bits), lane = 0; lane##_left && (lane = lowest_bit(lane##_left), true); \
+#define FOR_EACH_LANE(lane, bits)                                                                            \
+    for (uint32_t lane##_left = (bits), (lane) = 0; lane##_left && ((lane) = lowest_bit(lane##_left), true); \
          lane##_left &= lane##_left - 1)
 
 INLINE wide wide_zero(void) { return wide_splat(0); }

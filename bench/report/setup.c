@@ -25,7 +25,7 @@ const char *cpu_model(void)
 static bool first_of_its_name(const results *all, const result *row)
 {
     const result *earlier = all->rows;
-    while (strcmp(earlier->who.name, row->who.name))
+    while (strcmp(earlier->who.name, row->who.name) != 0)
         earlier++;
     return earlier == row;
 }

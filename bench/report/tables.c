@@ -55,7 +55,8 @@ static void write_ratios_of(FILE *out, const results *all, uint32_t dimension, c
     fputc('\n', out);
 
     for (const result *row = all->rows; row < all->rows + all->count; row++) {
-        if (!is_raced(row) || row->track.dimension != dimension || strcmp(row->who.name, judged_backend()))
+        if (!is_raced(row) || row->track.dimension != dimension ||
+            strcmp(row->who.name, judged_backend()) != 0)
             continue;
         fprintf(out, "| %s |", row->track.name);
         write_ms(out, row->stage_ms);
@@ -155,7 +156,7 @@ void write_scale(FILE *out, const results *all)
                          "|---|---|--:|--:|--:|--:|\n";
     for (const result *row = all->rows; row < all->rows + all->count; row++) {
         if (!family_in(row->track.family, 1 << FIELD | 1 << WIDE_FIELD | 1 << MILLION) ||
-            strcmp(row->who.name, judged_backend()))
+            strcmp(row->who.name, judged_backend()) != 0)
             continue;
         start_row(out, &header, row);
         write_cell(out, row->manifolds, 0, "");

@@ -5,7 +5,7 @@
 #include "core/match.h"
 #include "place.h"
 
-// `placed` and `news` have their sides in the order of `lanes`.
+// `made` and `news` have their sides in the order of `lanes`.
 void KERNEL(abut2_match)(abut_solver *solver, worker *worker, const pair_lanes *lanes,
                          const wide_placed2 *placed, wide_news *news);
 

@@ -41,6 +41,7 @@ static void read_traits(const abut_bodies *from, uint32_t count, uint32_t *trait
 static void read_tensors(const abut_column *column, uint32_t count, float *to)
 {
     if (column->format & ABUT_DIAGONAL) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): room has been reserved
         memset(to, 0, count * sizeof(float[6]));
         abut_read_floats(column, (span){0, count, 3, 6}, 0, to);
         return;
@@ -54,6 +55,7 @@ static void read_tensors(const abut_column *column, uint32_t count, float *to)
             const float skew = fabsf(m[1] - m[3]) + fabsf(m[2] - m[6]) + fabsf(m[5] - m[7]);
             const float kept[6] = {
                 skew <= 1e-3f * (m[0] + m[4] + m[8]) ? m[0] : NAN, m[4], m[8], m[1], m[2], m[5]};
+            // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): room has been reserved
             memcpy(to, kept, sizeof kept);
         }
     }

@@ -37,7 +37,7 @@ void abut_copy_unmoved_bodies(abut_solver *solver)
         uint32_t due = 0;
         for (size_t row = first; row < end; row++)
             due |= (uint32_t)((flags[row] & (BODY_TYPE | BODY_FAULT | BODY_ASLEEP)) != 0) &
-                   !(flags[row] & (BODY_MOVING | BODY_COPIED));
+                   (uint32_t)((flags[row] & (BODY_MOVING | BODY_COPIED)) == 0);
         for (uint32_t row = first; due && row < end; row++)
             if (!is_advanced(flags[row])) {
                 abut_copy_input_to_result(solver, row);
@@ -57,10 +57,11 @@ static uint32_t flags_of(const abut_solver *solver, uint32_t row)
 static void write_flags(const abut_solver *solver, const abut_output *output, uint32_t row, span block)
 {
     uint32_t flags[BLOCK], written[BLOCK];
-    if (is_paused(solver))
-        for (uint32_t i = 0; i < block.count; i++)
-            flags[i] = flags_of(solver, row + i);
-    const uint32_t *own = is_paused(solver) ? flags : solver->bodies.flags.items + row;
+    const bool paused = is_paused(solver);
+    if (paused)
+        for (size_t i = 0; i < block.count; i++)
+            flags[i] = flags_of(solver, row + (uint32_t)i);
+    const uint32_t *own = paused ? flags : solver->bodies.flags.items + row;
     for (size_t i = 0; i < block.count; i++)
         written[i] =
             (own[i] & BODY_ASLEEP ? ABUT_BODY_ASLEEP : 0U) | (own[i] & BODY_FAULT ? ABUT_BODY_SET_ASIDE : 0U);

@@ -96,7 +96,7 @@ static abut_status contacts_of(const abut_solver *solver, const char *call, uint
 static abut_status read_body_contacts(const abut_solver *solver, uint32_t row, abut_body_contact *out,
                                       uint32_t size, uint32_t capacity, uint32_t *count)
 {
-    slot_list list;
+    slot_list list = {0};
     TRY(contacts_of(solver, "abut_read_body_contacts", row, &list));
     if (!count || (capacity && !out))
         return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_read_body_contacts: %s is null",
@@ -121,7 +121,7 @@ static abut_status find_ground(const abut_solver *solver, uint32_t row, const fl
                                float min_slope_cosine, abut_body_contact *ground, uint32_t size,
                                uint32_t *standing)
 {
-    slot_list list;
+    slot_list list = {0};
     float unit_up[3] = {0};
     TRY(contacts_of(solver, "abut_find_ground", row, &list));
     if (!up || !standing)

@@ -51,7 +51,7 @@ static census classify(abut_solver *solver)
         const uint32_t slot = entries[i].slot;
         const contact_head head = solver->contacts.head.items[slot];
         const uint32_t a = flags[head.row[0]], b = flags[head.row[1]], colour = colour_of(head.state);
-        if (!(is_awake(a) | is_awake(b)))
+        if (!((uint32_t)is_awake(a) | (uint32_t)is_awake(b)))
             continue;
         const bool rare = (head.state & (CONTACT_IMPACT | CONTACT_SPECIAL)) |
                           ((a | b) & (BODY_LINEAR_LOCKS | BODY_TURNING));

@@ -134,7 +134,8 @@ static uint32_t bytes_of(value_kind kind, uint32_t format)
 
 static strand own_strand(const void *values, span span, uint32_t bytes, uint32_t component)
 {
-    return (strand){(uint8_t *)values + (size_t)component * bytes, (size_t)span.stride * bytes};
+    const size_t size = bytes;
+    return (strand){(uint8_t *)values + component * size, span.stride * size};
 }
 
 static bool read_values(const abut_column *column, span span, value_kind kind, void *to, uint32_t to_bytes)

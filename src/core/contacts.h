@@ -125,7 +125,7 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
 void abut_rebuild_table(contacts *contacts);
 // Finds a contact, or makes an empty one.
 abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const uint32_t part[2],
-                               uint32_t *slot);
+                               uint32_t *found);
 // Wakes what it held. An end event needs room already.
 void abut_end_contact(abut_solver *solver, uint32_t slot);
 void abut_clear_manifold(abut_solver *solver, uint32_t slot);

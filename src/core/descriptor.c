@@ -52,24 +52,24 @@ static uint32_t split_arrays(const abut_solver *solver, column_kind kind, uint32
 static abut_status check(const abut_solver *solver, const char *owner, const column_rule *rule,
                          const abut_column *column, bool needed)
 {
-    const char *dot = *owner ? "." : "";
+    const char *joiner = *owner ? "." : "";
     if (!column->data)
-        return needed ? abut_fail(solver, ABUT_BAD_ARGUMENT, "%s%s%s is null, and has no default", owner, dot,
-                                  rule->name)
+        return needed ? abut_fail(solver, ABUT_BAD_ARGUMENT, "%s%s%s is null, and has no default", owner,
+                                  joiner, rule->name)
                       : ABUT_OK;
 
     const uint32_t allowed =
         allowed_formats(solver, rule->kind) | ABUT_SPLIT | (rule->use == OUTPUT ? 0 : ABUT_SHARED);
     if (column->format & ~allowed ||
         count_bits(column->format & (ABUT_8_BIT | ABUT_16_BIT | ABUT_64_BIT)) > 1)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s%s%s cannot have the format 0x%x in %uD", owner, dot,
-                         rule->name, column->format, solver->dimension->axes);
+        return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s%s%s cannot have the format 0x%x in %uD", owner,
+                         joiner, rule->name, column->format, solver->dimension->axes);
 
     if (column->format & ABUT_SPLIT)
         for (uint32_t i = 0; i < split_arrays(solver, rule->kind, column->format); i++)
             if (!split_array(column->data, i))
                 return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s%s%s is split, and its array %u is null",
-                                 owner, dot, rule->name, i);
+                                 owner, joiner, rule->name, i);
     return ABUT_OK;
 }
 

@@ -137,6 +137,6 @@ typedef struct dimension {
         NULL, &name##_scalar, SIMD4_KERNELS(name), AVX2_KERNELS(name), AVX512_KERNELS(name) \
     }
 
-abut_status abut_create(const dimension *dimension, const abut_options *options, abut_solver **solver);
+abut_status abut_create(const dimension *dimension, const abut_options *given, abut_solver **made);
 
 #endif

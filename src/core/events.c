@@ -138,7 +138,7 @@ static abut_status read_events(const abut_solver *solver, uint32_t first, abut_e
                                      : i < events->first_hit ? ABUT_BEGIN
                                                              : ABUT_HIT;
         abut_event event =
-            item & REMOVED ? events->removed.items[item & ~REMOVED] : event_of(solver, item, kind);
+            (item & REMOVED) ? events->removed.items[item & ~REMOVED] : event_of(solver, item, kind);
         if (kind == ABUT_HIT)
             event.speed = hit_speed(solver, item);
         abut_give_struct((uint8_t *)out + (size_t)(i - first) * size, size, &event, sizeof event);

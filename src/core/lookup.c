@@ -143,7 +143,8 @@ static abut_status claim_pair(abut_solver *solver, cursor *at)
         }
     }
     slots[i] = slot;
-    return restate(solver, slot, pair, is_dynamic(flags[row[0]]) | is_dynamic(flags[row[1]]));
+    return restate(solver, slot, pair,
+                   (uint32_t)is_dynamic(flags[row[0]]) | (uint32_t)is_dynamic(flags[row[1]]));
 }
 
 // Takes pairs for as long as each is the next of the last list, with nothing new to say. That is most of

@@ -215,6 +215,7 @@ abut_status abut_read_manifold(const abut_solver *solver, const abut_manifolds *
     for (uint32_t side = 0; side < 2; side++)
         for (uint32_t axis = 0; axis < axes; axis++) {
             const double start = from->position.format & ABUT_FROM_A ? sides->origin[0][axis] : 0;
+            // cppcheck-suppress unreadVariable ; it writes through to `to`
             from_origin[side][axis] =
                 (float)(position[picked[0]][axis] + (start - sides->origin[side][axis]));
         }

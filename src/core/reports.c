@@ -105,6 +105,7 @@ static void write_materials(const abut_solver *solver, const abut_reports *repor
     uint64_t words[REPORT_BLOCK];
     for (uint32_t i = 0; i < block->count; i++) {
         const uint32_t slot = block->slot[i];
+        // cppcheck-suppress unreadVariable ; read through pointers to its fields
         materials[i] = slot ? solver->contacts.link.items[slot].material : (material){0};
         words[i] = slot && solver->contacts.word.items ? solver->contacts.word.items[slot] : 0;
     }

@@ -35,6 +35,6 @@ void abut_select_reports(const abut_solver *solver, const abut_column *index, ui
 
 // report_details.c: the columns that need a contact unpacked.
 bool abut_wants_details(const abut_reports *reports);
-void abut_write_details(const abut_solver *solver, const abut_reports *reports, const report_block *block);
+void abut_write_details(const abut_solver *solver, const abut_reports *reports, const report_block *selected);
 
 #endif

@@ -197,7 +197,7 @@ static abut_status solve(abut_solver *solver)
     return next_stage(solver);
 }
 
-static abut_status run(abut_solver *solver, const char *call, stage first, stage last, lead_fn lead)
+static abut_status run_stages(abut_solver *solver, const char *call, stage first, stage last, lead_fn lead)
 {
     TRY(abut_check_stage(solver, call, first, last));
     return abut_lead(solver, lead);
@@ -205,42 +205,42 @@ static abut_status run(abut_solver *solver, const char *call, stage first, stage
 
 abut_status abut_solve(abut_solver *solver)
 {
-    return run(solver, "abut_solve", STAGE_BODIES, STAGE_EVENTS_MADE, solve);
+    return run_stages(solver, "abut_solve", STAGE_BODIES, STAGE_EVENTS_MADE, solve);
 }
 
 abut_status abut_collide(abut_solver *solver)
 {
-    TRY(run(solver, "abut_collide", STAGE_BODIES, STAGE_CLIPPED, collide));
+    TRY(run_stages(solver, "abut_collide", STAGE_BODIES, STAGE_CLIPPED, collide));
     return abut_warn_of_faults(solver);
 }
 
 abut_status abut_prepare(abut_solver *solver)
 {
-    return run(solver, "abut_prepare", STAGE_COLLIDED, STAGE_COLLIDED, next_stage);
+    return run_stages(solver, "abut_prepare", STAGE_COLLIDED, STAGE_COLLIDED, next_stage);
 }
 abut_status abut_integrate_velocities(abut_solver *solver)
 {
-    return run(solver, "abut_integrate_velocities", STAGE_VELOCITIES, STAGE_VELOCITIES, next_stage);
+    return run_stages(solver, "abut_integrate_velocities", STAGE_VELOCITIES, STAGE_VELOCITIES, next_stage);
 }
 abut_status abut_push(abut_solver *solver)
 {
-    return run(solver, "abut_push", STAGE_PUSH, STAGE_PUSH, next_stage);
+    return run_stages(solver, "abut_push", STAGE_PUSH, STAGE_PUSH, next_stage);
 }
 abut_status abut_integrate_positions(abut_solver *solver)
 {
-    return run(solver, "abut_integrate_positions", STAGE_POSITIONS, STAGE_POSITIONS, next_stage);
+    return run_stages(solver, "abut_integrate_positions", STAGE_POSITIONS, STAGE_POSITIONS, next_stage);
 }
 abut_status abut_relax(abut_solver *solver)
 {
-    return run(solver, "abut_relax", STAGE_RELAX, STAGE_RELAX, next_stage);
+    return run_stages(solver, "abut_relax", STAGE_RELAX, STAGE_RELAX, next_stage);
 }
 abut_status abut_bounce(abut_solver *solver)
 {
-    return run(solver, "abut_bounce", STAGE_BOUNCE, STAGE_BOUNCE, next_stage);
+    return run_stages(solver, "abut_bounce", STAGE_BOUNCE, STAGE_BOUNCE, next_stage);
 }
 abut_status abut_finish(abut_solver *solver)
 {
-    return run(solver, "abut_finish", STAGE_FINISH, STAGE_EVENTS_MADE, next_stage);
+    return run_stages(solver, "abut_finish", STAGE_FINISH, STAGE_EVENTS_MADE, next_stage);
 }
 
 void abut_drop_world(abut_solver *solver)

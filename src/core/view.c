@@ -98,7 +98,7 @@ void abut_point_velocity(const dimension *dimension, const float *motion, const 
     memcpy(spin + 3 - dimension->turn_axes, motion + dimension->motion_floats / 2,
            dimension->turn_axes * sizeof *spin);
     cross(spin, anchor, velocity);
-    for (uint32_t axis = 0; axis < dimension->axes; axis++)
+    for (uint32_t axis = 0; axis < at_most(dimension->axes, 3); axis++)
         velocity[axis] += motion[axis];
 }
 

@@ -19,8 +19,9 @@ figure capsule_figure(float half_length, float radius)
         .kind = CAPSULE, .count = 2, .vertices = {{-half_length, 0}, {half_length, 0}}, .radius = radius};
 }
 
-figure box_figure(float x, float y)
+figure box_figure(float half_width, float half_height)
 {
+    const float x = half_width, y = half_height;
     return (figure){.kind = BOX,
                     .count = 4,
                     .vertices = {{-x, -y}, {x, -y}, {x, y}, {-x, y}},

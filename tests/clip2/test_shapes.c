@@ -44,8 +44,10 @@ static abut_mass integrate(const solid *whole)
         const double step = 2 * PI / WEDGES;
         const vector way = {cos(i * step), sin(i * step)};
         double r = 0;
-        for (double stride = 2; stride > 1e-6; stride /= 2)
+        for (int power = 1; power > -20; power--) {
+            const double stride = ldexp(1, power);
             r += distance_to(whole, along(inside, r + stride, way)) < 0 ? stride : 0;
+        }
         area += step * r * r / 2;
         first = along(first, step * r * r * r / 3, way);
         second += step * r * r * r * r / 4;

@@ -105,7 +105,7 @@ static bool asks_for_help(char *const *arguments)
         if (strcmp(*at, "--help") == 0 || strcmp(*at, "-h") == 0)
             return true;
     }
-    return strcmp(arguments[0], "help") == 0;
+    return arguments[0] && strcmp(arguments[0], "help") == 0;
 }
 
 static exit_status dispatch(char *const *arguments)

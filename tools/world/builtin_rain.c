@@ -32,6 +32,7 @@ static void add_terrain(scene *stage, uint32_t cells)
     float *points = array_make((size_t)side * rows, sizeof(float[3]));
     uint32_t *triangles = array_make((size_t)side * rows, sizeof(uint32_t[6]));
     for (uint32_t i = 0; i < side * rows; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no side of 0 enters the loop
         uint32_t column = i % side, row = i / side;
         float *point = &points[3 * i];
         point[0] = PITCH * (float)column - half;

@@ -4,9 +4,9 @@
 
 #include "core/shape.h"
 
-shape_mass abut2_shape_mass(const shape *shape);
+shape_mass abut2_shape_mass(const shape *base);
 
 // The shape's box, from its body's origin, when the body has this unit rotation.
-void abut2_shape_bounds(const shape *shape, const float *rotation, float *lower, float *upper);
+void abut2_shape_bounds(const shape *base, const float *rotation, float *lower, float *upper);
 
 #endif

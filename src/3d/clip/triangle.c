@@ -43,7 +43,7 @@ INLINE wide unpack_spoke_part(wide_word half)
 {
     // A float from 2^23 to 2^24 counts in ones.
     const wide count = wide_of_bits(word_or(half, word_of_bits(wide_splat(0x1p23f))));
-    return wide_times(1.0f / SPOKE_STEPS, wide_sub(count, wide_splat(0x1p23f + SPOKE_ZERO)));
+    return wide_times(1 / (float)SPOKE_STEPS, wide_sub(count, wide_splat(0x1p23f + (float)SPOKE_ZERO)));
 }
 
 INLINE wide_vec3 unpack_spoke(wide_word spoke)

@@ -4,9 +4,9 @@
 
 #include "core/shape.h"
 
-shape_mass abut3_shape_mass(const shape *shape);
+shape_mass abut3_shape_mass(const shape *solid);
 
 // The shape's box, from its body's origin, when the body has this unit rotation.
-void abut3_shape_bounds(const shape *shape, const float *rotation, float *lower, float *upper);
+void abut3_shape_bounds(const shape *solid, const float *rotation, float *lower, float *upper);
 
 #endif

@@ -21,7 +21,10 @@ static vector3 normal_of_sliver(const mesh3 *mesh, uint32_t triangle)
     return dot3(normal, normal) > 0 ? unit3(normal) : (vector3){0, 0, 1};
 }
 
-static uint32_t pack_spoke_part(double part) { return (uint32_t)(SPOKE_ZERO + 0.5 + SPOKE_STEPS * part); }
+static uint32_t pack_spoke_part(double part)
+{
+    return (uint32_t)((double)SPOKE_ZERO + 0.5 + (double)SPOKE_STEPS * part);
+}
 
 // A spoke that rises is laid flat, which shuts out no more than it would.
 static uint32_t pack_spoke(vector3 spoke)
@@ -114,8 +117,8 @@ static abut_status build_mesh(abut_solver *solver, const mesh_request *request, 
     mesh3 mesh = {.vertex_count = request->vertex_count,
                   .triangle_count = request->triangle_count,
                   .least_height = LEAST_HEIGHT_METRES * abut_length_unit(solver),
-                  .vertices = vertices,
-                  .corners = words};
+                  .vertices = vertices};
+    mesh.corners = words;
     mesh.around = mesh.corners + 3 * mesh.triangle_count;
     abut_shape *handles = mesh.around + 3 * mesh.triangle_count;
     mesh.first = handles + mesh.triangle_count;
@@ -157,6 +160,7 @@ static abut_status make_mesh(abut_solver *solver, const mesh_request *request)
 abut_status abut3_create_mesh(abut_solver *solver, const abut_column *vertices, uint32_t vertex_count,
                               const abut_column *triangles, uint32_t triangle_count, abut_shape *shapes)
 {
-    const mesh_request request = {vertices, triangles, vertex_count, triangle_count, shapes};
+    mesh_request request = {vertices, triangles, vertex_count, triangle_count, NULL};
+    request.shapes = shapes;
     RETURN_IN_PLAIN_MODE(solver, make_mesh(solver, &request));
 }
