@@ -27,10 +27,12 @@ INLINE wide_vec2 relative_velocity(const moving_pair *pair)
 INLINE void add_kicks(const abut_solver *solver, moving_pair *pair)
 {
     for (size_t side = 0; side < 2; side++) {
-        const wide_quad kick = wide_gather(solver->kicks.kick.items->velocity, pair->lanes->row[side], 4);
+        const kick *kicks = solver->kicks.kick.items;
+        const wide_quad kick = wide_gather(kicks->velocity, pair->lanes->row[side], KICK_FLOATS);
+        const wide_vec2 lag = wide_first2(wide_gather(kicks->lag, pair->lanes->row[side], KICK_FLOATS));
         pair->speed[side].x = wide_add(pair->speed[side].x, kick.x);
         pair->speed[side].y = wide_add(pair->speed[side].y, kick.y);
-        pair->lag = wide_add_scaled2(pair->lag, side ? wide_neg(kick.w) : kick.w, wide_first2(kick));
+        pair->lag = side ? wide_sub2(pair->lag, lag) : lag;
         pair->sweeper.start = wide_max(pair->sweeper.start, kick.w);
     }
 }
@@ -118,10 +120,12 @@ uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_l
     clip(&pair, &pair.poses, &sample);
     const wide_quad impulses =
         wide_gather(solver->contacts.record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
+    const wide load = wide_add(impulses.x, impulses.y);
     const wide_judgement judgement = judge(&solver->step, &pair.sweeper.approach, &sample, 2,
-                                           is_trusted(&news, wide_add(impulses.x, impulses.y)));
+                                           is_trusted(&news, &pair.sweeper.approach, &sample, 2, load));
     const uint32_t to_sweep = news.lanes & mask_bits(judgement.sweep);
     news.lanes &= ~to_sweep;
+    news.squeeze = wide_keep(wide_is_positive(load), wide_times(SQUEEZE, pair.sweeper.approach.thickness));
     news.closing = fastest_closing(&sample, 2);
     keep_points(&solver->step, &pair.sweeper.approach, judgement.keep, judgement.slack,
                 pair.placed.separation, 2, &news);

@@ -56,6 +56,7 @@ abut_status abut2_create(const abut_options *options, abut_solver **solver)
         .mass_floats = MASS2_FLOATS,
         .record_floats = RECORD2_FLOATS,
         .outcome_floats = OUTCOME2_FLOATS,
+        .base_at = {AT2(base_a), AT2(base_b)},
         .separation_at = AT2(separation),
         .closing_at = AT2(closing),
         .slack_at = AT2(slack),

@@ -16,6 +16,7 @@ const kernels KERNEL(abut2_kernels) = {
              [PASS_WARM_START] = KERNEL(abut2_warm_start),
              [PASS_SEPARATE] = KERNEL(abut2_separate),
              [PASS_PUSH] = KERNEL(abut2_push),
+             [PASS_EASE] = KERNEL(abut2_ease),
              [PASS_RELAX] = KERNEL(abut2_relax),
              [PASS_BOUNCE] = KERNEL(abut2_bounce),
              [PASS_STORE] = KERNEL(abut2_store)},

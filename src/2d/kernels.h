@@ -11,6 +11,7 @@ sweep_kernel KERNEL(abut2_sweep);
 place_kernel KERNEL(abut2_place);
 pass_kernel KERNEL(abut2_prepare), KERNEL(abut2_warm_start), KERNEL(abut2_separate);
 pass_kernel KERNEL(abut2_push), KERNEL(abut2_relax), KERNEL(abut2_bounce), KERNEL(abut2_store);
+pass_kernel KERNEL(abut2_ease);
 advance_kernel KERNEL(abut2_advance);
 
 #endif

@@ -4,6 +4,7 @@ subdir('clip')
 sources += files('dimension.c')
 kernel_sources += files(
   'collide.c',
+  'ease.c',
   'integrate.c',
   'kernels.c',
   'match.c',

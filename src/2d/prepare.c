@@ -27,7 +27,8 @@ INLINE void prepare_normals(const step *step, const rows2 *rows, const wide_plac
     const wide responses[2] = {response(rows, 0, normal, arm_a, arm_a, rare),
                                response(rows, 1, normal, arm_b, arm_b, rare)};
     bundle->normal = normal;
-    bundle->softness = make_wide_softness(step, responses, share);
+    const wide_vec2 centres = wide_sub2(placed->base_a, placed->base_b);
+    bundle->softness = make_wide_softness(step, responses, share, wide_dot2(centres, centres));
     bundle->arm_a[0] = arm_a;
     bundle->arm_b[0] = arm_b;
     bundle->mass[0] = wide_div_or_zero(wide_splat(1), wide_add(responses[0], responses[1]));

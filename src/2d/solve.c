@@ -62,6 +62,8 @@ INLINE void push(const bundle_run *run, const step *step, size_t index, size_t p
     for (size_t i = 0; i < points; i++) {
         bias[i] = push_bias(step, &bundle->softness, bundle->separation[i]);
         scale[i] = push_scale(&bundle->softness, bundle->separation[i]);
+        if (rare)
+            rows.rare->bounce.ease.unpushed[i] = bundle->impulse[i];
     }
     solve_normals(&rows, bias, scale, bundle->impulse, points, rare);
     scatter_velocities2(&rows);

@@ -1,6 +1,7 @@
 // New manifolds for a bundle of pairs: clipped where they are, or swept along their paths.
 #include "kernels.h"
 #include "match.h"
+#include "shapes/kinds.h"
 #include "trig.h"
 
 typedef struct moving_pair {
@@ -27,11 +28,24 @@ INLINE wide_vec3 relative_velocity(const moving_pair *pair)
 INLINE void add_kicks(const abut_solver *solver, moving_pair *pair)
 {
     for (size_t side = 0; side < 2; side++) {
-        const wide_quad kick = wide_gather(solver->kicks.kick.items->velocity, pair->lanes->row[side], 4);
+        const kick *kicks = solver->kicks.kick.items;
+        const wide_quad kick = wide_gather(kicks->velocity, pair->lanes->row[side], KICK_FLOATS);
+        const wide_vec3 lag = wide_first3(wide_gather(kicks->lag, pair->lanes->row[side], KICK_FLOATS));
         pair->speed[side].linear = wide_add3(pair->speed[side].linear, wide_first3(kick));
-        pair->lag = wide_add_scaled3(pair->lag, side ? wide_neg(kick.w) : kick.w, wide_first3(kick));
+        pair->lag = side ? wide_sub3(pair->lag, lag) : lag;
         pair->sweeper.start = wide_max(pair->sweeper.start, kick.w);
     }
+}
+
+// The spin that moves a shape's surface across itself: a capsule that rolls about its axis has none.
+INLINE wide swinging_spin(const shape *const shapes[LANES], wide_quad rotation, wide arm, wide_vec3 spin)
+{
+    const wide whole = wide_length3(spin);
+    if (shapes[0]->kind != CAPSULE3)
+        return whole;
+    const wide reach = gather_shapes(shapes, FLOAT_AT(shape, radius)).y;
+    const wide across = wide_length3(wide_cross3(spin, quat_matrix(rotation).z));
+    return wide_div_or_zero(wide_add_mul(wide_mul(reach, across), arm, whole), wide_add(reach, arm));
 }
 
 static void open_pair(const abut_solver *solver, const pair_lanes *lanes, moving_pair *pair)
@@ -46,7 +60,9 @@ static void open_pair(const abut_solver *solver, const pair_lanes *lanes, moving
     if (solver->kicks.in_use)
         add_kicks(solver, pair);
     const wide arm[2] = {wide_length3(pair->poses.arm_a), wide_length3(pair->poses.arm_b)};
-    const wide spin[2] = {wide_length3(pair->speed[0].angular), wide_length3(pair->speed[1].angular)};
+    const wide spin[2] = {
+        swinging_spin(lanes->shape[0], pair->poses.rotation_a, arm[0], pair->speed[0].angular),
+        swinging_spin(lanes->shape[1], pair->poses.rotation_b, arm[1], pair->speed[1].angular)};
     pair->sweeper.approach = make_approach(solver, lanes, arm, wide_length3(relative_velocity(pair)), spin);
 }
 
@@ -124,10 +140,11 @@ uint32_t KERNEL(abut3_collide)(abut_solver *solver, worker *worker, const pair_l
     const wide_quad impulses =
         wide_gather(solver->contacts.record.items + AT3(impulse), lanes->slot, RECORD3_FLOATS);
     const wide load = wide_add(wide_add(impulses.x, impulses.y), wide_add(impulses.z, impulses.w));
-    const wide_judgement judgement =
-        judge(&solver->step, &pair.sweeper.approach, &sample, 4, is_trusted(&news, load));
+    const wide_judgement judgement = judge(&solver->step, &pair.sweeper.approach, &sample, 4,
+                                           is_trusted(&news, &pair.sweeper.approach, &sample, 4, load));
     const uint32_t to_sweep = news.lanes & mask_bits(judgement.sweep);
     news.lanes &= ~to_sweep;
+    news.squeeze = wide_keep(wide_is_positive(load), wide_times(SQUEEZE, pair.sweeper.approach.thickness));
     news.closing = fastest_closing(&sample, 4);
     keep_points(&solver->step, &pair.sweeper.approach, judgement.keep, judgement.slack,
                 pair.placed.separation, 4, &news);

@@ -54,6 +54,7 @@ abut_status abut3_create(const abut_options *options, abut_solver **solver)
         .mass_floats = MASS3_FLOATS,
         .record_floats = RECORD3_FLOATS,
         .outcome_floats = OUTCOME3_FLOATS,
+        .base_at = {AT3(base_a), AT3(base_b)},
         .separation_at = AT3(separation),
         .closing_at = AT3(closing),
         .slack_at = AT3(slack),

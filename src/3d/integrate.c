@@ -11,7 +11,8 @@
 
 enum {
     MOST_STEPS = 16,
-    ITERATIONS = 3
+    ITERATIONS = 3,
+    FAST_ITERATIONS = 6 // for a body that needs several steps
 };
 
 // A body in its own frame.
@@ -27,13 +28,15 @@ INLINE wide energy_of(const wide_top *top)
 }
 
 // Euler's equations, by the implicit midpoint rule, which keeps the energy and the angular momentum.
-INLINE void step_top(wide_top *top, wide h, wide_mask lanes)
+INLINE void step_top(wide_top *top, wide h, wide_mask lanes, wide_mask fast)
 {
     const wide half = wide_times(0.5f, h);
     wide_vec3 middle = top->spin;
-    for (uint32_t i = 0; i < ITERATIONS; i++) {
+    for (uint32_t i = 0; i < (mask_any(fast) ? FAST_ITERATIONS : ITERATIONS); i++) {
         const wide_vec3 torque = wide_cross3(wide_apply_symmetric3(top->inertia, middle), middle);
-        middle = wide_add_scaled3(top->spin, half, wide_apply_symmetric3(top->inverse_inertia, torque));
+        const wide_vec3 next =
+            wide_add_scaled3(top->spin, half, wide_apply_symmetric3(top->inverse_inertia, torque));
+        middle = i < ITERATIONS ? next : wide_select3(fast, next, middle);
     }
     // tan(angle / 2) along the axis, over 1: normalising later makes it the quaternion.
     const wide_vec3 axis = wide_scale3(half, middle);
@@ -62,8 +65,9 @@ static void tumble(const abut_solver *solver, const uint32_t row[LANES], uint32_
         steps =
             wide_add(steps, wide_keep(wide_greater(angle, wide_times(TURN_A_STEP, steps)), wide_splat(1)));
     const wide h = wide_div(dt, steps);
+    const wide_mask fast = wide_greater(steps, wide_splat(1));
     for (; mask_any(wide_is_positive(steps)); steps = wide_sub(steps, wide_splat(1)))
-        step_top(&top, h, wide_is_positive(steps));
+        step_top(&top, h, wide_is_positive(steps), fast);
 
     // What is left of the iterations' error may take energy away, but never adds any.
     const wide kept = wide_sqrt(wide_min(wide_div_or_zero(energy, energy_of(&top)), wide_splat(1)));

@@ -16,6 +16,7 @@ const kernels KERNEL(abut3_kernels) = {
              [PASS_WARM_START] = KERNEL(abut3_warm_start),
              [PASS_SEPARATE] = KERNEL(abut3_separate),
              [PASS_PUSH] = KERNEL(abut3_push),
+             [PASS_EASE] = KERNEL(abut3_ease),
              [PASS_RELAX] = KERNEL(abut3_relax),
              [PASS_BOUNCE] = KERNEL(abut3_bounce),
              [PASS_STORE] = KERNEL(abut3_store)},

@@ -11,6 +11,7 @@ sweep_kernel KERNEL(abut3_sweep);
 place_kernel KERNEL(abut3_place);
 pass_kernel KERNEL(abut3_prepare), KERNEL(abut3_warm_start), KERNEL(abut3_separate);
 pass_kernel KERNEL(abut3_push), KERNEL(abut3_relax), KERNEL(abut3_bounce), KERNEL(abut3_store);
+pass_kernel KERNEL(abut3_ease);
 advance_kernel KERNEL(abut3_advance);
 
 #endif

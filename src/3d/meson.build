@@ -5,6 +5,7 @@ sources += files('dimension.c')
 kernel_sources += files(
   'collide.c',
   'impact.c',
+  'ease.c',
   'integrate.c',
   'kernels.c',
   'match.c',

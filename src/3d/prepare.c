@@ -258,7 +258,8 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
     load_masses(run, &rows, rare ? &extras : NULL, share);
     push[0] = add_response(&rows, 0, rare, &response);
     push[1] = add_response(&rows, 1, rare, &response);
-    rows.bundle->softness = make_wide_softness(step, push, share);
+    const wide_vec3 centres = wide_sub3(rows.bundle->anchor[0], rows.bundle->anchor[1]);
+    rows.bundle->softness = make_wide_softness(step, push, share, wide_dot3(centres, centres));
     rows.bundle->friction_coefficient = material.x;
     prepare_normals(rows.bundle, &response.press, points);
     prepare_friction(rows.bundle, &response, points);

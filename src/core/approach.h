@@ -69,6 +69,9 @@ INLINE wide_approach make_approach(const abut_solver *solver, const pair_lanes *
     return approach;
 }
 
+// An overlap deeper than this is eased apart; see wide_ease.
+INLINE wide sunk_depth(const step *step) { return wide_splat(2 * step->slop); }
+
 // Completes a sample. Without points it closes as fast as the centres do, and the shapes can swing.
 INLINE void sample_gap(const wide_approach *approach, wide gap, wide centres_opening, wide_sample *sample)
 {

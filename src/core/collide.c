@@ -30,12 +30,6 @@ static void start(collider *collider, abut_solver *solver, worker *worker)
         collider->sweeps[kind].count = 0;
 }
 
-// `side` is as submitted.
-static const shape *shape_of(const abut_solver *solver, const contact_head *head, uint32_t side)
-{
-    return entry_of(solver, solver->pairs.shape[side].items[head->pair])->shape;
-}
-
 static const given_manifold *given_of(const abut_solver *solver, const contact_head *head)
 {
     return &solver->pairs.given.items[solver->pairs.shape[1].items[head->pair]];

@@ -19,15 +19,22 @@ typedef struct pair_lanes {
 // A contact is a strike if it closes by this many times its slack in a tick.
 #define SLACKS_A_STRIKE 5.0f
 
-// How a strike is expected to change a body's velocity within the tick.
+// How strikes are expected to change a body's velocity within the tick.
 typedef struct kick {
     float velocity[3];
-    float time;
+    float time;   // of the latest
+    float lag[3]; // how far the body is behind one that had this velocity from the start
+    uint32_t count;
 } kick;
+
+enum {
+    KICK_FLOATS = sizeof(kick) / sizeof(float)
+};
 
 typedef struct kicks {
     ARRAY(kick) kick;
-    ARRAY(uint32_t) round; // by row: when it was found, or 0
+    ARRAY(kick) next;      // by row: this round's, not yet added
+    ARRAY(uint32_t) round; // by row: a bit for each round that kicked it
     bool in_use;           // sweeps follow the kicked paths
 } kicks;
 
@@ -71,6 +78,9 @@ static inline uint32_t pair_kind(uint32_t a, uint32_t b)
 // collide.c
 void abut_collide_contacts(abut_solver *solver);
 void abut_sweep_contacts(abut_solver *solver, const uint32_t *slots, uint32_t count);
+
+// seams.c: turns the contacts with the hidden sides and corners of flush tiles.
+abut_status abut_smooth_seams(abut_solver *solver);
 
 // strikes.c: sweeps the pairs of struck bodies again, along the paths that they will take.
 abut_status abut_follow_strikes(abut_solver *solver);

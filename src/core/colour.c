@@ -110,6 +110,28 @@ static abut_status colour_fresh(abut_solver *solver, uint32_t fresh)
     return ABUT_OK;
 }
 
+// A body that has run out of colours gives up those that it has, so that it is a hub to all its partners.
+static void evict_crowded(abut_solver *solver)
+{
+    schedule *schedule = &solver->schedule;
+    const uint32_t *colours = schedule->place.items;
+    schedule->colours_used = 0;
+    for (entry *entry = schedule->entries.items; entry < schedule->entries.items + schedule->entry_count;
+         entry++) {
+        contact_head *head = &solver->contacts.head.items[entry->slot];
+        const uint32_t colour = entry->bucket / CLASS_COUNT;
+        if (colour < DYNAMIC_COLOURS &&
+            !((~colours[head->row[0]] & DYNAMIC_MASK) && (~colours[head->row[1]] & DYNAMIC_MASK))) {
+            head->state = (head->state & ~(uint32_t)CONTACT_COLOUR) | (COLOUR_COUNT + 1)
+                                                                          << CONTACT_COLOUR_SHIFT;
+            entry->bucket += CLASS_COUNT * (COLOUR_COUNT - colour);
+            schedule->overflow_count++;
+        } else if (colour < COLOUR_COUNT) {
+            schedule->colours_used |= 1U << colour;
+        }
+    }
+}
+
 // A ball that bounces off a crate also bounces off the floor under it, so the contacts of both bodies
 // join the bounce pass.
 static void brace(abut_solver *solver)
@@ -141,8 +163,11 @@ abut_status abut_colour_contacts(abut_solver *solver)
     memset(schedule->place.items, 0, rows * sizeof(uint32_t));
     schedule->manifold_count = list_solid(solver);
     const census census = classify(solver);
+    const uint32_t overflow = schedule->overflow_count;
     if (census.fresh)
         TRY(colour_fresh(solver, census.fresh));
+    if (schedule->overflow_count > overflow)
+        evict_crowded(solver);
     if (census.bouncers)
         brace(solver);
     schedule->bounces = census.bouncers > 0;

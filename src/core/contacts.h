@@ -27,8 +27,9 @@ enum {
     CONTACT_RECYCLED = 1 << 15,
     CONTACT_MATCHED_SHIFT = 16, // a bit a point
     CONTACT_MATCHED = 15 << CONTACT_MATCHED_SHIFT,
-    CONTACT_GEOMETRY =
-        CONTACT_POINTS | CONTACT_MULTI | CONTACT_IMPACT | CONTACT_STRIKE | CONTACT_RECYCLED | CONTACT_MATCHED,
+    CONTACT_ON_TILE = 1 << 23, // its manifold is with solid scenery, which may have flush neighbours
+    CONTACT_GEOMETRY = CONTACT_ON_TILE | CONTACT_POINTS | CONTACT_MULTI | CONTACT_IMPACT | CONTACT_STRIKE |
+                       CONTACT_RECYCLED | CONTACT_MATCHED,
 
     CONTACT_BRACED = 1 << 20, // one of its bodies may bounce, so it takes part in the bounce pass
     CONTACT_TOUCHING = 1 << 21,

@@ -34,6 +34,7 @@ typedef enum pass {
     PASS_WARM_START, // applies the impulses afresh
     PASS_SEPARATE,   // brings the separations up to date with the deltas
     PASS_PUSH,
+    PASS_EASE, // takes the push back where the overlap is deep
     PASS_RELAX,
     PASS_BOUNCE,
     PASS_STORE,
@@ -106,7 +107,7 @@ typedef struct dimension {
     uint32_t axes, turn_axes, max_points;
     uint32_t rotation_floats, inertia_floats, motion_floats, mass_floats;
     uint32_t record_floats, outcome_floats;
-    uint32_t separation_at, closing_at, slack_at, impulses_at, impulse_floats; // in a record
+    uint32_t base_at[2], separation_at, closing_at, slack_at, impulses_at, impulse_floats; // in a record
     bool solves_impacts_apart; // whether a fast landing on several points needs the rare kernel
     const kernels *kernels[BACKEND_COUNT];
     // `outcome` may be null; `view` comes zeroed.

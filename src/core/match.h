@@ -6,6 +6,7 @@
 
 #define NO_MATCH 1e30f
 #define AGREEING_NORMALS 0.9f // the least dot product of an old and a new normal
+#define SQUEEZE 0.25f         // of a shape's thickness: a load seldom sinks it further
 #define HELD_NORMALS 0.998f   // likewise, for a caller's manifold to give way to the resting one
 
 // Equal features come before any distance, and distance then breaks ties between them.
@@ -54,7 +55,8 @@ INLINE size_t most_points(const wide *separation, size_t points, wide_mask lanes
 typedef struct wide_news {
     uint32_t lanes; // that are stored
     wide_word state, matched;
-    wide_mask held;
+    wide_mask held, on_tile;
+    wide squeeze;        // an overlap that its load may account for
     wide closing, slack; // as they go in the record
     wide swing[2];
 } wide_news;
@@ -65,17 +67,18 @@ INLINE void publish(abut_solver *solver, tally *tally, const pair_lanes *lanes, 
     const step *step = &solver->step;
     const wide_mask present = wide_is_point(separation[0]), several = wide_is_point(separation[1]);
     const wide_mask fast = mask_and(present, wide_greater(news->closing, wide_splat(step->impact_speed)));
-    const wide_mask lands =
-        mask_and(present, wide_less(least_of(separation, points), wide_times(step->horizon, news->closing)));
+    const wide least = least_of(separation, points);
+    const wide_mask lands = mask_and(present, wide_less(least, wide_times(step->horizon, news->closing)));
     const wide_mask lands_flat =
         mask_and(mask_and(lands, several), mask_splat(solver->dimension->solves_impacts_apart));
     const wide_mask strikes = mask_and(
         lands, wide_greater(wide_times(solver->tick.dt / SLACKS_A_STRIKE, news->closing), news->slack));
     wide_word geometry = word_or(
         word_or(word_flag(present, CONTACT_POINTS), word_flag(several, CONTACT_MULTI)), news->matched);
-    geometry = word_or(geometry,
-                       word_flag(mask_and(fast, mask_or(word_has(news->state, CONTACT_BOUNCY), lands_flat)),
-                                 CONTACT_IMPACT));
+    const wide_mask hard = mask_and(fast, mask_or(word_has(news->state, CONTACT_BOUNCY), lands_flat));
+    const wide_mask sunk = wide_less(least, wide_neg(wide_max(news->squeeze, sunk_depth(step))));
+    geometry = word_or(geometry, word_or(word_flag(mask_or(hard, sunk), CONTACT_IMPACT),
+                                         word_flag(news->on_tile, CONTACT_ON_TILE)));
     geometry =
         word_or(geometry,
                 word_or(word_flag(mask_and(strikes, word_lacks(news->state, CONTACT_GIVEN)), CONTACT_STRIKE),
@@ -105,7 +108,9 @@ INLINE wide_news begin_news(const abut_solver *solver, const pair_lanes *lanes)
     return (wide_news){.lanes = first_lanes(lanes->count),
                        .state = gather_states(&solver->contacts, lanes->slot),
                        .matched = word_splat(0),
-                       .held = mask_splat(false)};
+                       .held = mask_splat(false),
+                       .on_tile = mask_splat(false),
+                       .squeeze = wide_splat(NO_POINT)};
 }
 
 // For a clipped pair: where `kept` is false it loses its points, and waits out `slack`.
@@ -115,14 +120,18 @@ INLINE void keep_points(const step *step, const wide_approach *approach, wide_ma
     for (size_t i = 0; i < points; i++)
         separation[i] = wide_select(kept, separation[i], wide_splat(NO_POINT));
     news->slack = wide_select(kept, wide_times(step->margin, approach->scale), slack);
+    news->on_tile = mask_and(kept, approach->on_seams);
     news->swing[0] = approach->swing[0];
     news->swing[1] = approach->swing[1];
 }
 
-// A pair that carried load is no ghost, and a sensor pushes nothing: neither is swept.
-INLINE wide_mask is_trusted(const wide_news *news, wide load)
+// A pair that carried load and is still close is no ghost, and a sensor pushes nothing: neither is swept.
+INLINE wide_mask is_trusted(const wide_news *news, const wide_approach *approach, const wide_sample *sample,
+                            size_t points, wide load)
 {
-    return mask_or(wide_is_positive(load), word_has(news->state, CONTACT_SENSOR));
+    const wide_mask close =
+        mask_and(sample->has_points, wide_less(least_of(sample->separation, points), approach->near));
+    return mask_or(mask_and(wide_is_positive(load), close), word_has(news->state, CONTACT_SENSOR));
 }
 
 // For a swept pair. A miss on a kicked path changes nothing.

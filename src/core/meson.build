@@ -33,6 +33,7 @@ sources += files(
   'reports.c',
   'roster.c',
   'rotation.c',
+  'seams.c',
   'settings.c',
   'shape.c',
   'sleep.c',

@@ -3,13 +3,17 @@
 //
 // That fills no lanes when they all share one body. So such a hub is split into copies that each take a
 // part of its mass and its contacts, and are averaged after every pass (Tonge et al., "Mass splitting for
-// jitter-free parallel rigid body simulation", 2012). A partner heavier than a copy would sink into it, and
-// meets the whole hub instead.
+// jitter-free parallel rigid body simulation", 2012). A partner that is heavier than a copy's part of the hub
+// and of its load would sink into it, and meets the whole hub instead.
 #include "state.h"
 
+// Of the mass of a hub's partners to its own.
+#define EASY_LOAD_RATIO 3.0f
+#define LOAD_RATIO_TO_SPLIT_FULLY 64.0f
+
 enum {
-    HUB_CONTACTS = 2 * HUB_COPIES, // of overflow, that make a hub
-    LANES_A_CONTACT = 4,           // rounds emptier than this go to the scalar kernels
+    FEWEST_COPIES = 16,  // and the fewest contacts of overflow that make a hub
+    LANES_A_CONTACT = 4, // rounds emptier than this go to the scalar kernels
     CONTACT_WORDS = 4
 };
 
@@ -25,24 +29,54 @@ typedef struct plan {
     const uint32_t *slots; // sorted by key
     planned *contacts;
     uint32_t *of_place, *of_round; // working space
+    float *burden;                 // by place: the mass of its partners
+    uint32_t *hub;                 // by place: 1 + its index among the hubs, or 0
 } plan;
 
-static float inverse_mass_of(const abut_solver *solver, uint32_t row)
+// 0 for scenery.
+static float mass_of(const abut_solver *solver, uint32_t row)
 {
     const float *mass = solver->bodies.mass.items + (size_t)row * solver->dimension->mass_floats;
-    return greater(greater(mass[0], mass[1]), mass[solver->dimension->axes - 1]);
+    const float inverse = greater(greater(mass[0], mass[1]), mass[solver->dimension->axes - 1]);
+    return inverse > 0 ? 1 / inverse : 0;
 }
 
 // The side of a contact that is to be a copy of a hub, or NONE.
 static uint32_t split_side(const abut_solver *solver, const plan *plan, uint32_t i)
 {
     const uint32_t *row = solver->contacts.head.items[plan->slots[i]].row, *place = plan->contacts[i].place;
-    const bool hub[2] = {plan->of_place[place[0]] >= HUB_CONTACTS, plan->of_place[place[1]] >= HUB_CONTACTS};
-    const uint32_t side = hub[1];
-    const float partner = inverse_mass_of(solver, row[1 - side]);
-    return hub[0] != hub[1] && partner > 0 && partner >= HUB_COPIES * inverse_mass_of(solver, row[side])
-               ? side
-               : NONE;
+    const bool crowded[2] = {plan->of_place[place[0]] >= FEWEST_COPIES,
+                             plan->of_place[place[1]] >= FEWEST_COPIES};
+    const uint32_t side = crowded[1];
+    const float partner = mass_of(solver, row[1 - side]),
+                whole = mass_of(solver, row[side]) + plan->burden[place[side]];
+    return crowded[0] != crowded[1] && partner > 0 && (float)FEWEST_COPIES * partner <= whole ? side : NONE;
+}
+
+// Contacts that share a copy are solved one after another. If they outweigh it, that makes a wave which
+// grows along them; so the lighter a hub is for its load, the more copies it has, up to one a contact.
+static uint32_t count_copies(uint32_t contacts, float load_ratio)
+{
+    const float copies = (float)contacts * lesser(load_ratio / LOAD_RATIO_TO_SPLIT_FULLY, 1);
+    return load_ratio > EASY_LOAD_RATIO && copies > (float)FEWEST_COPIES ? (uint32_t)copies : FEWEST_COPIES;
+}
+
+static abut_status add_hub(abut_solver *solver, const plan *plan, uint32_t place)
+{
+    schedule *schedule = &solver->schedule;
+    group *group = plan->group;
+    const uint32_t row = schedule->place_row.items[group->first_place + place];
+    const float mass = mass_of(solver, row);
+    const uint32_t copies = count_copies(plan->of_place[place], mass > 0 ? plan->burden[place] / mass : 0);
+    TRY(RESERVE(solver, schedule->hubs, schedule->hub_count + 1));
+    schedule->hubs.items[schedule->hub_count++] = (hub){place, group->place_count, copies};
+    for (uint32_t copy = 0; copy < copies; copy++)
+        schedule->place_row.items[schedule->place_count++] = row;
+    group->hub_count++;
+    group->place_count += copies;
+    plan->hub[place] = schedule->hub_count;
+    plan->of_place[place] = 0;
+    return ABUT_OK;
 }
 
 static abut_status split_hubs(abut_solver *solver, const plan *plan)
@@ -50,31 +84,26 @@ static abut_status split_hubs(abut_solver *solver, const plan *plan)
     schedule *schedule = &solver->schedule;
     group *group = plan->group;
     memset(plan->of_place, 0, group->place_count * sizeof(uint32_t));
+    memset(plan->burden, 0, group->place_count * sizeof(float));
     for (uint32_t i = 0; i < plan->count; i++)
-        for (uint32_t side = 0; side < 2; side++)
-            plan->of_place[plan->contacts[i].place[side]]++;
+        for (uint32_t side = 0; side < 2; side++) {
+            const uint32_t place = plan->contacts[i].place[side];
+            plan->of_place[place]++;
+            plan->burden[place] += mass_of(solver, solver->contacts.head.items[plan->slots[i]].row[1 - side]);
+        }
     for (uint32_t i = 0; i < plan->count; i++)
         plan->contacts[i].round = split_side(solver, plan, i);
 
-    // From here on: a hub's first copy, and its contacts so far, as first * HUB_COPIES + turn.
-    memset(plan->of_place, 0, group->place_count * sizeof(uint32_t));
+    memset(plan->hub, 0, group->place_count * sizeof(uint32_t));
     for (uint32_t i = 0; i < plan->count; i++) {
         planned *contact = &plan->contacts[i];
         if (contact->round == NONE)
             continue;
-        uint32_t *place = &contact->place[contact->round], *next = &plan->of_place[*place];
-        if (*next == 0) {
-            TRY(RESERVE(solver, schedule->hubs, schedule->hub_count + 1));
-            schedule->hubs.items[schedule->hub_count++] = (hub){*place, group->place_count};
-            group->hub_count++;
-            *next = group->place_count * HUB_COPIES;
-            for (uint32_t copy = 0; copy < HUB_COPIES; copy++)
-                schedule->place_row.items[schedule->place_count++] =
-                    schedule->place_row.items[group->first_place + *place];
-            group->place_count += HUB_COPIES;
-        }
-        *place = *next / HUB_COPIES + *next % HUB_COPIES;
-        *next += (*next + 1) % HUB_COPIES ? 1 : 1 - (uint32_t)HUB_COPIES;
+        uint32_t *place = &contact->place[contact->round];
+        if (plan->hub[*place] == 0)
+            TRY(add_hub(solver, plan, *place));
+        const hub *split = &schedule->hubs.items[plan->hub[*place] - 1];
+        *place = split->first_copy + plan->of_place[*place]++ % split->copies;
         contact->kind -= CLASS_COUNT;
     }
     return ABUT_OK;
@@ -142,9 +171,16 @@ abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry
 {
     _Static_assert((int)SORT_SCRATCH <= (int)CONTACT_WORDS, "the plan's room serves the sort first");
     const uint64_t most_places = group->place_count + 2 * (uint64_t)count + (uint64_t)2 * CLASS_COUNT;
-    TRY(RESERVE(solver, solver->scratch[1], (uint64_t)count * (2 + CONTACT_WORDS) + most_places));
+    TRY(RESERVE(solver, solver->scratch[1], (uint64_t)count * (2 + CONTACT_WORDS) + 3 * most_places));
     uint32_t *slots = solver->scratch[1].items, *rest = slots + (size_t)count * (1 + CONTACT_WORDS);
-    const plan plan = {group, count, slots, (planned *)(slots + count), rest + count, rest};
+    const plan plan = {group,
+                       count,
+                       slots,
+                       (planned *)(slots + count),
+                       rest + count,
+                       rest,
+                       (float *)(rest + count + most_places),
+                       rest + count + 2 * most_places};
 
     // Each item carries its class through the sort.
     for (uint32_t i = 0, found = 0; i < entry_count; i++)

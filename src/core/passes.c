@@ -30,7 +30,8 @@ static void run_bundles(const void *context, worker *worker, uint32_t begin, uin
         const uint32_t from = begin > start ? begin - start : 0,
                        to = at_most(end - start, batch->bundle_count);
         start += batch->bundle_count;
-        if (from >= to || (of->pass == PASS_BOUNCE && batch->contact_class != CLASS_RARE))
+        if (from >= to ||
+            ((of->pass == PASS_BOUNCE || of->pass == PASS_EASE) && batch->contact_class != CLASS_RARE))
             continue;
         const kernels *kernels = batch->kernels;
         const size_t skip = (size_t)from * kernels->lanes,
@@ -55,7 +56,7 @@ static void copy_hubs(const group_run *run, float *records)
     const size_t floats = run->solver->dimension->motion_floats;
     for (uint32_t i = 0; i < run->group->hub_count; i++) {
         const hub hub = run->solver->schedule.hubs.items[run->group->first_hub + i];
-        for (size_t copy = 0; copy < HUB_COPIES; copy++)
+        for (size_t copy = 0; copy < hub.copies; copy++)
             memcpy(records + (hub.first_copy + copy) * floats, records + hub.place * floats,
                    floats * sizeof *records);
     }
@@ -68,11 +69,11 @@ static void average_hubs(const group_run *run)
         const hub hub = run->solver->schedule.hubs.items[run->group->first_hub + i];
         float *whole = run->worker->space.velocity + hub.place * floats, change[MAX_MOTION_FLOATS] = {0};
         const float *copies = run->worker->space.velocity + hub.first_copy * floats;
-        for (size_t copy = 0; copy < HUB_COPIES; copy++)
+        for (size_t copy = 0; copy < hub.copies; copy++)
             for (size_t j = 0; j < floats; j++)
                 change[j] += copies[copy * floats + j] - whole[j];
         for (size_t j = 0; j < floats; j++)
-            whole[j] += change[j] / HUB_COPIES;
+            whole[j] += change[j] / (float)hub.copies;
     }
 }
 

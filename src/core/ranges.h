@@ -21,8 +21,10 @@
 #define MARGIN 0.02f
 #define IMPACT_SPEED \
     0.5f // a contact that closes faster is an impact, and one that moves faster is not at rest
-#define SMALL_SHAPE 0.1f  // below this thickness, the thresholds for sweeping and recycling shrink with it
-#define TINY_SPEED 1e-12f // snapped to zero, before it can decay into a slow denormal
+#define SMALL_SHAPE 0.1f // below this thickness, the thresholds for sweeping and recycling shrink with it
+#define SMALL_BODY 0.12f // a spring sinks as far at any size, so bodies narrower than this get a stiffer one
+#define SMALL_BODY_HERTZ 1.7f // of the tick's; from 1.8, the push can outgrow the damping in a deep pile
+#define TINY_SPEED 1e-12f     // snapped to zero, before it can decay into a slow denormal
 #define TINY_IMPULSE 1e-30f
 
 #endif

@@ -28,16 +28,22 @@ typedef struct wide_softness {
 
 // `response` is each side's inverse effective mass, and `share` the part of its body that it stands for.
 // A hub's copy is lighter than the hub, but must give the spring that the whole would.
-INLINE wide_softness make_wide_softness(const step *step, const wide response[2], const wide share[2])
+// `square` is the squared distance between the centres of mass.
+INLINE wide_softness make_wide_softness(const step *step, const wide response[2], const wide share[2],
+                                        wide square)
 {
-    const wide_mask dynamic = wide_is_positive(wide_mul(share[0], share[1]));
+    const wide_mask dynamic = wide_is_positive(wide_mul(share[0], share[1])),
+                    small = wide_less(square, wide_splat(step->small_square));
+    const softness *soft = step->soft;
     const wide stiffness =
-        wide_select(dynamic, wide_splat(step->soft[0].stiffness), wide_splat(step->soft[1].stiffness));
+        wide_select(dynamic, wide_select(small, wide_splat(soft[2].stiffness), wide_splat(soft[0].stiffness)),
+                    wide_splat(soft[1].stiffness));
+    const wide bias_rate =
+        wide_select(dynamic, wide_select(small, wide_splat(soft[2].bias_rate), wide_splat(soft[0].bias_rate)),
+                    wide_splat(soft[1].bias_rate));
     const wide split = wide_mul(stiffness, wide_add(response[0], response[1]));
     const wide whole = wide_add_mul(wide_mul(response[0], share[0]), response[1], share[1]);
-    return (wide_softness){
-        wide_div_or_zero(split, wide_add(whole, split)),
-        wide_select(dynamic, wide_splat(step->soft[0].bias_rate), wide_splat(step->soft[1].bias_rate))};
+    return (wide_softness){wide_div_or_zero(split, wide_add(whole, split)), bias_rate};
 }
 
 // Across a gap a row is rigid, and lets the gap close within the substep.
@@ -67,6 +73,26 @@ INLINE wide oppose(wide *impulse, wide mass, wide speed, wide limit)
     return change;
 }
 
+// The relax pass takes the push out of the velocities, but one sweep over many contacts leaves some in, and
+// a heap that began in overlap would fly apart. So the push of a deep contact is undone exactly, first.
+typedef struct wide_ease {
+    wide sunk;                 // 1 where the overlap is deep
+    wide unpushed[MAX_POINTS]; // the impulses before this substep's push
+} wide_ease;
+
+// Gives the change to apply, or false if no lane has any.
+INLINE bool take_push_back(const wide_ease *ease, wide *impulse, size_t points, wide *change)
+{
+    const wide_mask sunk = wide_is_positive(ease->sunk);
+    if (!mask_any(sunk))
+        return false;
+    for (size_t i = 0; i < points; i++) {
+        change[i] = wide_keep(sunk, wide_sub(ease->unpushed[i], impulse[i]));
+        impulse[i] = wide_select(sunk, ease->unpushed[i], impulse[i]);
+    }
+    return true;
+}
+
 // Restitution aims at the speed that leaves the body with e² of the energy that it had at the surface,
 // wherever in the tick it got there. `pull` is the acceleration along the normal, and the half substeps of
 // it turn the integrator's speeds into true ones.
@@ -76,6 +102,7 @@ typedef struct wide_bounce {
     wide eligible[MAX_POINTS]; // 1 where the point came in fast enough
     wide impulse[MAX_POINTS];
     wide braced; // 1 where the contact takes part in the bounce pass
+    wide_ease ease;
 } wide_bounce;
 
 INLINE void prepare_bounce(const step *step, wide_quad material, wide_word state, const wide *speed,
@@ -83,6 +110,10 @@ INLINE void prepare_bounce(const step *step, wide_quad material, wide_word state
 {
     const wide one = wide_splat(1);
     bounce->braced = wide_keep(word_has(state, CONTACT_BRACED), one);
+    bounce->ease.sunk =
+        wide_keep(mask_and(word_has(state, CONTACT_IMPACT),
+                           wide_less(least_of(separation, points), wide_neg(sunk_depth(step)))),
+                  one);
     for (size_t i = 0; i < points; i++) {
         const wide_mask eligible =
             mask_and(mask_and(wide_is_positive(material.y), wide_less(speed[i], wide_neg(material.z))),

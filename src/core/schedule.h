@@ -10,7 +10,6 @@
 enum {
     DYNAMIC_COLOURS = 20, // the rest are for contacts with scenery, which are solved last
     COLOUR_COUNT = ABUT_OVERFLOW_COLOUR,
-    HUB_COPIES = 16,
     LANES_AHEAD = 32 // of the contacts that are being fetched; lane_slot has room for them
 };
 
@@ -42,9 +41,9 @@ typedef struct phase {
     uint32_t bundle_count;
 } phase;
 
-// A body with so many contacts that it is solved as HUB_COPIES lighter ones.
+// A body with so many contacts that it is solved as several lighter ones.
 typedef struct hub {
-    uint32_t place, first_copy;
+    uint32_t place, first_copy, copies;
 } hub;
 
 // Islands that are solved together. Each body in the solver has a place: first the group's own, then one

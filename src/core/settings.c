@@ -95,5 +95,7 @@ step abut_make_step(const abut_solver *solver, const abut_tick *tick)
     const float hertz = lesser(tick->contact_hertz, step.inverse_h / 8);
     step.soft[0] = make_softness(hertz, tick->damping_ratio, step.h);
     step.soft[1] = make_softness(2 * hertz, tick->damping_ratio, step.h);
+    step.soft[2] = make_softness(SMALL_BODY_HERTZ * hertz, tick->damping_ratio, step.h);
+    step.small_square = SMALL_BODY * unit * SMALL_BODY * unit;
     return step;
 }

@@ -199,6 +199,7 @@ void abut_destroy(abut_solver *solver)
     release_contacts(solver, &solver->pairs, &solver->contacts);
     release_schedule(solver, &solver->schedule);
     RELEASE(solver, solver->kicks.kick);
+    RELEASE(solver, solver->kicks.next);
     RELEASE(solver, solver->kicks.round);
     RELEASE(solver, solver->events.removed);
     RELEASE(solver, solver->events.order);

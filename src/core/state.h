@@ -43,7 +43,8 @@ typedef struct softness {
 typedef struct step {
     float h, inverse_h;
     float horizon; // a contact can act this far ahead: the tick, and the substep that the last relax foresees
-    softness soft[2]; // between dynamic bodies, and against scenery
+    softness soft[3];   // between dynamic bodies, against scenery, and between small dynamic bodies
+    float small_square; // bodies are small if the squared distance between their centres is less
     float slop, margin, impact_speed, push_speed;
     float fall; // how far gravity can close a gap within the horizon
 } step;
@@ -114,6 +115,12 @@ enum {
 static inline const shape_entry *entry_of(const abut_solver *solver, abut_shape handle)
 {
     return &solver->shapes.entries.items[handle & SHAPE_INDEX];
+}
+
+// `side` is as submitted.
+static inline const shape *shape_of(const abut_solver *solver, const contact_head *head, uint32_t side)
+{
+    return entry_of(solver, solver->pairs.shape[side].items[head->pair])->shape;
 }
 
 static inline bool is_shape(const abut_solver *solver, abut_shape handle)

@@ -46,6 +46,8 @@ void abut_integrate_group_velocities(const group_run *run, uint32_t substep)
 void abut_integrate_group_positions(const group_run *run)
 {
     integrate(run, run->solver->kernels->integrate_positions, 0);
+    if (run->group->rare_lane_count)
+        abut_run_pass(run, PASS_EASE);
 }
 
 void abut_bounce_group(const group_run *run)

@@ -6,8 +6,11 @@ enum {
     ROUNDS = 3 // a kick is passed on through this many bodies
 };
 
-static bool is_stronger(const kick *a, const kick *b)
+// The earlier, or else the stronger.
+static bool goes_first(const kick *a, const kick *b)
 {
+    if (a->time != b->time)
+        return a->time < b->time;
     const float square_a = dot(a->velocity, a->velocity), square_b = dot(b->velocity, b->velocity);
     return square_a != square_b ? square_a > square_b : compare_bytes(a, b, sizeof *a) > 0;
 }
@@ -21,8 +24,8 @@ static float inverse_mass_along(const abut_solver *solver, uint32_t row, const f
     return sum;
 }
 
-// Kicks the bodies of a contact that no earlier round has kicked. True if it did.
-static bool pass_on(abut_solver *solver, uint32_t slot, uint32_t round)
+// Offers a contact's bodies the kicks that it gives them, on the paths that the earlier rounds found.
+static void pass_on(abut_solver *solver, uint32_t slot, uint32_t round)
 {
     const dimension *dimension = solver->dimension;
     const contact_head *head = &solver->contacts.head.items[slot];
@@ -30,46 +33,59 @@ static bool pass_on(abut_solver *solver, uint32_t slot, uint32_t round)
     kicks *kicks = &solver->kicks;
     float normal[3] = {0}, inverse_mass[2], start = 0;
     float closing = head->state & CONTACT_RECYCLED ? 0 : record[dimension->closing_at];
+    float distance = greater(abut_least_separation(solver, slot), 0);
     memcpy(normal, record, dimension->axes * sizeof *normal);
     for (uint32_t side = 0; side < 2; side++) {
-        const uint32_t row = head->row[side], found = kicks->round.items[row];
-        inverse_mass[side] = inverse_mass_along(solver, row, normal);
-        if (found && found < round) {
-            closing += (side ? -1.0f : 1.0f) * dot(kicks->kick.items[row].velocity, normal);
-            start = greater(start, kicks->kick.items[row].time);
-        }
+        const kick *earlier = &kicks->kick.items[head->row[side]];
+        inverse_mass[side] = inverse_mass_along(solver, head->row[side], normal);
+        closing += (side ? -1.0f : 1.0f) * dot(earlier->velocity, normal);
+        distance += (side ? -1.0f : 1.0f) * dot(earlier->lag, normal);
+        start = greater(start, earlier->time);
     }
     if (!(closing > 0 && inverse_mass[0] + inverse_mass[1] > 0))
-        return false;
-    const float time = start + greater(abut_least_separation(solver, slot), 0) / closing;
-    bool kicked = false;
+        return;
+    const float time = greater(start, distance / closing);
     for (uint32_t side = 0; side < 2 && time < solver->tick.dt; side++) {
-        const uint32_t row = head->row[side], found = kicks->round.items[row];
+        const uint32_t row = head->row[side];
         const float speed = closing * (inverse_mass[side] / (inverse_mass[0] + inverse_mass[1])),
                     along = side ? speed : -speed;
-        const kick kick = {{along * normal[0] + 0.0f, along * normal[1] + 0.0f, along * normal[2] + 0.0f},
-                           time};
-        if (speed * solver->tick.dt > SLACKS_A_STRIKE * record[dimension->slack_at] &&
-            (!found || (found == round && is_stronger(&kick, &kicks->kick.items[row])))) {
-            kicks->kick.items[row] = kick;
-            kicks->round.items[row] = round;
-            kicked = true;
+        const kick kick = {
+            .velocity = {along * normal[0] + 0.0f, along * normal[1] + 0.0f, along * normal[2] + 0.0f},
+            .time = time};
+        // Scenery may turn a body again. Other bodies may not, or two would kick each other back and forth.
+        const bool may = inverse_mass[1 - side] == 0 || kicks->kick.items[row].count == 0;
+        if (may && speed * solver->tick.dt > SLACKS_A_STRIKE * record[dimension->slack_at] &&
+            (!(kicks->round.items[row] & 1U << round) || goes_first(&kick, &kicks->next.items[row]))) {
+            kicks->next.items[row] = kick;
+            kicks->round.items[row] |= 1U << round;
         }
     }
-    return kicked;
 }
 
+// True if it kicked any body.
 static bool find_kicks(abut_solver *solver, uint32_t round)
 {
     const uint32_t *found = solver->kicks.round.items;
-    bool kicked = false;
     for (uint32_t slot = 1; slot < solver->contacts.count; slot++) {
         const contact_head *head = &solver->contacts.head.items[slot];
-        const bool struck = round == 1
-                                ? head->state & CONTACT_STRIKE
-                                : (found[head->row[0]] == round - 1) | (found[head->row[1]] == round - 1);
+        const bool struck = round == 1 ? head->state & CONTACT_STRIKE
+                                       : (found[head->row[0]] | found[head->row[1]]) & 1U << (round - 1);
         if (struck && is_solid(head->state))
-            kicked |= pass_on(solver, slot, round);
+            pass_on(solver, slot, round);
+    }
+    bool kicked = false;
+    for (uint32_t row = 0; row < solver->bodies.now->count; row++) {
+        if (!(found[row] & 1U << round))
+            continue;
+        const kick *next = &solver->kicks.next.items[row];
+        kick *sum = &solver->kicks.kick.items[row];
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            sum->velocity[axis] += next->velocity[axis];
+            sum->lag[axis] += next->time * next->velocity[axis];
+        }
+        sum->time = next->time;
+        sum->count++;
+        kicked = true;
     }
     return kicked;
 }
@@ -81,6 +97,7 @@ abut_status abut_follow_strikes(abut_solver *solver)
     kicks *kicks = &solver->kicks;
     const size_t rows = solver->bodies.now->count;
     TRY(RESERVE(solver, kicks->kick, rows));
+    TRY(RESERVE(solver, kicks->next, rows));
     TRY(RESERVE(solver, kicks->round, rows));
     TRY(RESERVE(solver, solver->scratch[0], solver->contacts.count));
     memset(kicks->kick.items, 0, rows * sizeof(kick));
@@ -96,7 +113,7 @@ abut_status abut_follow_strikes(abut_solver *solver)
             const contact_head *head = &solver->contacts.head.items[slot];
             slots[count] = slot;
             count += ((head->state & (CONTACT_LIVE | passed_over)) == CONTACT_LIVE) &
-                     ((found[head->row[0]] == round) | (found[head->row[1]] == round));
+                     ((found[head->row[0]] | found[head->row[1]]) >> round);
         }
         abut_sweep_contacts(solver, slots, count);
     }

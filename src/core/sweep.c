@@ -92,9 +92,11 @@ void KERNEL(abut_sweep)(const step *step, sweeper *sweeper, wide_swept *swept)
         sweeper->sample(sweeper, &time, &push, &sample);
 
         const wide least = least_of(sample.separation, points);
-        const wide_mask last =
-            mask_or(mask_or(mask_not(follows), wide_at_least(time, end)), mask_splat(steps == MOST_STEPS));
-        const wide_mask held = mask_but(mask_and(last, wide_at_most(least, enough)), pushed);
+        const wide_mask ends = mask_or(wide_at_least(time, end), mask_splat(steps == MOST_STEPS));
+        const wide_mask last = mask_or(mask_not(follows), ends);
+        const wide_mask closes = wide_is_positive(fastest_closing(&sample, points));
+        const wide_mask held =
+            mask_but(mask_and(mask_and(ends, closes), wide_at_most(least, enough)), pushed);
         const wide_mask hit = mask_and(mask_and(open, sample.has_points),
                                        mask_or(wide_less(least, wide_neg(approach->depth)), held));
         if (mask_any(mask_and(hit, follows))) {

@@ -63,6 +63,7 @@ static abut_status collide_contacts(abut_solver *solver)
 
 static abut_status follow_strikes(abut_solver *solver)
 {
+    TRY(abut_smooth_seams(solver));
     TRY(abut_follow_strikes(solver));
     solver->contacts.changes |= solver->workers->tally.contact_changes;
     return ABUT_OK;

@@ -115,9 +115,9 @@ void abut_load_group(const group_run *run)
     carve(solver, run->group, &run->worker->space);
     abut_run_loop(run, load_places, run, (uint32_t)whole_bundles(run->group->place_count), PLACES_A_TASK);
     for (uint32_t i = 0; i < run->group->hub_count; i++) {
-        float *mass = run->worker->space.mass +
-                      solver->schedule.hubs.items[run->group->first_hub + i].first_copy * floats;
-        for (size_t j = 0; j < HUB_COPIES * floats; j++)
-            mass[j] = j % floats == MASS_SHARE ? 1.0f / HUB_COPIES : mass[j] * HUB_COPIES;
+        const hub hub = solver->schedule.hubs.items[run->group->first_hub + i];
+        float *mass = run->worker->space.mass + hub.first_copy * floats;
+        for (size_t j = 0; j < hub.copies * floats; j++)
+            mass[j] = j % floats == MASS_SHARE ? 1 / (float)hub.copies : mass[j] * (float)hub.copies;
     }
 }
