@@ -3,9 +3,11 @@
 //
 // That fills no lanes when they all share one body. So such a hub is split into copies that each take a
 // part of its mass and its contacts, and are averaged after every pass (Tonge et al., "Mass splitting for
-// jitter-free parallel rigid body simulation", 2012). A partner that is heavier than a copy's part of the hub
-// and of its load would sink into it, and meets the whole hub instead.
+// jitter-free parallel rigid body simulation", 2012). A partner that is heavier than a copy, and much heavier
+// than the other partners, would sink into it, and meets the whole hub instead.
 #include "state.h"
+
+#define HEAVY_PARTNER 4.0f // times the mean
 
 // Of the mass of a hub's partners to its own.
 #define EASY_LOAD_RATIO 3.0f
@@ -48,9 +50,11 @@ static uint32_t split_side(const abut_solver *solver, const plan *plan, uint32_t
     const bool crowded[2] = {plan->of_place[place[0]] >= FEWEST_COPIES,
                              plan->of_place[place[1]] >= FEWEST_COPIES};
     const uint32_t side = crowded[1];
-    const float partner = mass_of(solver, row[1 - side]),
-                whole = mass_of(solver, row[side]) + plan->burden[place[side]];
-    return crowded[0] != crowded[1] && partner > 0 && (float)FEWEST_COPIES * partner <= whole ? side : NONE;
+    const float partner = mass_of(solver, row[1 - side]);
+    const bool light =
+        (float)FEWEST_COPIES * partner <= mass_of(solver, row[side]) ||
+        partner * (float)plan->of_place[place[side]] <= HEAVY_PARTNER * plan->burden[place[side]];
+    return crowded[0] != crowded[1] && partner > 0 && light ? side : NONE;
 }
 
 // Contacts that share a copy are solved one after another. If they outweigh it, that makes a wave which

@@ -21,6 +21,8 @@
                 body(&own_, &step_, i_, most_points, true);  \
     } while (0)
 
+#define STIFFEST_COPY 2.0f // times the spring for its own mass; any stiffer, and it would not settle
+
 // A normal row is solved as impulse = max(0, scale (impulse - mass (speed + bias))).
 typedef struct wide_softness {
     wide scale, bias_rate;
@@ -41,8 +43,9 @@ INLINE wide_softness make_wide_softness(const step *step, const wide response[2]
     const wide bias_rate =
         wide_select(dynamic, wide_select(small, wide_splat(soft[2].bias_rate), wide_splat(soft[0].bias_rate)),
                     wide_splat(soft[1].bias_rate));
-    const wide split = wide_mul(stiffness, wide_add(response[0], response[1]));
-    const wide whole = wide_add_mul(wide_mul(response[0], share[0]), response[1], share[1]);
+    const wide copy = wide_add(response[0], response[1]), split = wide_mul(stiffness, copy);
+    const wide whole = wide_max(wide_add_mul(wide_mul(response[0], share[0]), response[1], share[1]),
+                                wide_times(1 / STIFFEST_COPY, copy));
     return (wide_softness){wide_div_or_zero(split, wide_add(whole, split)), bias_rate};
 }
 
