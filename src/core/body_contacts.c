@@ -1,14 +1,19 @@
 // Each body's touching contacts, and what it stands on.
 #include "state.h"
 
-abut_status abut_list_body_contacts(abut_solver *solver)
+abut_status abut_reserve_body_contacts(abut_solver *solver)
+{
+    const uint32_t live = solver->contacts.live;
+    TRY(RESERVE(solver, solver->scratch[0], (uint64_t)(live + 1) * (1 + SORT_SCRATCH)));
+    TRY(RESERVE(solver, solver->events.first_of_row, solver->bodies.now->count + 2));
+    return RESERVE(solver, solver->events.of_rows, 2 * live);
+}
+
+void abut_list_body_contacts(abut_solver *solver)
 {
     const contacts *contacts = &solver->contacts;
     events *events = &solver->events;
     const uint32_t rows = solver->bodies.now->count;
-    TRY(RESERVE(solver, solver->scratch[0], (uint64_t)(contacts->live + 1) * (1 + SORT_SCRATCH)));
-    TRY(RESERVE(solver, events->first_of_row, rows + 2));
-    TRY(RESERVE(solver, events->of_rows, 2 * contacts->live));
     uint32_t *slots = solver->scratch[0].items, *start = events->first_of_row.items, count = 0;
     for (uint32_t slot = 1; slot < contacts->count; slot++) {
         slots[count] = slot;
@@ -24,7 +29,6 @@ abut_status abut_list_body_contacts(abut_solver *solver)
         start[row] += start[row - 1];
     for (uint32_t i = 0; i < 2 * count; i++)
         events->of_rows.items[start[contacts->head.items[slots[i / 2]].row[i % 2] + 1]++] = slots[i / 2];
-    return ABUT_OK;
 }
 
 // The other side's velocity at the middle of the manifold, as friction sees it.

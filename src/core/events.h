@@ -21,7 +21,8 @@ void abut_report_removal(abut_solver *solver, uint32_t slot);
 abut_status abut_make_events(abut_solver *solver);
 
 // body_contacts.c
-abut_status abut_list_body_contacts(abut_solver *solver);
+abut_status abut_reserve_body_contacts(abut_solver *solver);
+void abut_list_body_contacts(abut_solver *solver);
 
 // view.c
 bool abut_contact_is_asleep(const abut_solver *solver, uint32_t slot);

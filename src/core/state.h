@@ -29,7 +29,6 @@ typedef enum stage {
     STAGE_FINISH,
     STAGE_ADVANCED,
     STAGE_RESTED,
-    STAGE_EVENTS_MADE,
     STAGE_DONE
 } stage;
 

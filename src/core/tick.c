@@ -115,9 +115,16 @@ static abut_status rest(abut_solver *solver)
     return ABUT_OK;
 }
 
-static abut_status list_body_contacts(abut_solver *solver)
+// Nothing may fail once the events are made, or abandoning the tick would lose them.
+static abut_status tell(abut_solver *solver)
 {
-    return wants(solver, ABUT_REPORT_BODY_CONTACTS) ? abut_list_body_contacts(solver) : ABUT_OK;
+    const bool by_body = wants(solver, ABUT_REPORT_BODY_CONTACTS);
+    if (by_body)
+        TRY(abut_reserve_body_contacts(solver));
+    TRY(abut_make_events(solver));
+    if (by_body)
+        abut_list_body_contacts(solver);
+    return ABUT_OK;
 }
 
 static abut_status report(abut_solver *solver)
@@ -125,8 +132,7 @@ static abut_status report(abut_solver *solver)
     if (solver->stage == STAGE_ADVANCED)
         solver->contacts.touches_due |= (abut_sum_tallies(solver).contact_flags & CONTACT_TOGGLED) != 0;
     TRY(take_step(solver, STAGE_ADVANCED, rest, TIMER_STORE));
-    TRY(take_step(solver, STAGE_RESTED, abut_make_events, TIMER_STORE));
-    TRY(take_step(solver, STAGE_EVENTS_MADE, list_body_contacts, TIMER_STORE));
+    TRY(take_step(solver, STAGE_RESTED, tell, TIMER_STORE));
     return abut_warn_of_faults(solver);
 }
 
@@ -206,7 +212,7 @@ static abut_status run_stages(abut_solver *solver, const char *call, stage first
 
 abut_status abut_solve(abut_solver *solver)
 {
-    return run_stages(solver, "abut_solve", STAGE_BODIES, STAGE_EVENTS_MADE, solve);
+    return run_stages(solver, "abut_solve", STAGE_BODIES, STAGE_RESTED, solve);
 }
 
 abut_status abut_collide(abut_solver *solver)
@@ -241,7 +247,7 @@ abut_status abut_bounce(abut_solver *solver)
 }
 abut_status abut_finish(abut_solver *solver)
 {
-    return run_stages(solver, "abut_finish", STAGE_FINISH, STAGE_EVENTS_MADE, next_stage);
+    return run_stages(solver, "abut_finish", STAGE_FINISH, STAGE_RESTED, next_stage);
 }
 
 void abut_drop_world(abut_solver *solver)
