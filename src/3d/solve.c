@@ -26,11 +26,11 @@ INLINE wide_press solve_normals(const rows3 *rows, wide_motion3 relative, const 
     return press_of(bundle, change, points);
 }
 
-// The factor that brings a vector of this squared length within a radius.
+// The factor that brings a vector of this squared length within a radius. It is 0 for a radius of 0, even
+// where the square has underflowed, so a lane with no load gets no impulse.
 INLINE wide scale_within(wide square, wide radius)
 {
-    const wide length = wide_sqrt(square);
-    return wide_select(wide_greater(length, radius), wide_div(radius, length), wide_splat(1));
+    return wide_div(radius, wide_max(wide_sqrt(square), wide_add(radius, wide_splat(FLT_MIN))));
 }
 
 // Coulomb friction: the tangent impulse stays inside a disc. The block's answer stops all slip, but clamped
@@ -41,7 +41,7 @@ INLINE wide_vec2 oppose_slip(const bundle3 *bundle, wide_vec2 impulse, wide_vec2
     const wide_vec2 stuck = wide_sub2(impulse, (wide_vec2){wide_dot2((wide_vec2){mass[0], mass[2]}, slip),
                                                            wide_dot2((wide_vec2){mass[2], mass[1]}, slip)});
     const wide_vec2 sliding = wide_sub_scaled2(impulse, bundle->sliding_mass, slip);
-    const wide_mask sticks = wide_at_most(wide_dot2(stuck, stuck), wide_mul(radius, radius));
+    const wide_mask sticks = wide_less(wide_dot2(stuck, stuck), wide_mul(radius, radius));
     return wide_select2(sticks, stuck,
                         wide_scale2(scale_within(wide_dot2(sliding, sliding), radius), sliding));
 }
