@@ -83,6 +83,7 @@ ABUT_API abut_status abut_find_row(const abut_solver *solver, uint64_t id, uint3
 
 // Ties bodies together in this tick, so that they sleep and wake as one: a link for each of the
 // caller's joints. `a` and `b` are integer columns of ids or rows. Links go in where pairs do.
+// Those of sleepers may be left out, so a link that goes wakes nothing: call abut_wake when a joint breaks.
 ABUT_API abut_status abut_add_links(abut_solver *solver, const abut_column *a, const abut_column *b,
                                     uint32_t count);
 

@@ -31,6 +31,8 @@ abut_status abut_seal_bodies(abut_solver *solver)
     TRY(RESERVE(solver, bodies->by_id, size));
     memset(bodies->by_id.items, 0, size * sizeof(uint32_t));
     bodies->id_mask = size - 1;
+    // An unchanged pair list is not checked again, and twins may have hidden a body paired with itself.
+    solver->pairs.changed |= bodies->has_twins;
     bodies->has_twins = false;
     bodies->table_fits_last = bodies->same_rows;
     for (uint32_t row = 0; row < now->count; row++) {

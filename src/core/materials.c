@@ -108,6 +108,16 @@ static abut_status list_mixture(abut_solver *solver, const mixture *mixed, uint3
     return ABUT_OK;
 }
 
+// Whether it sets `reserved`, or a field that a newer header has appended.
+static bool is_newer(const abut_pairs *pairs, uint32_t index)
+{
+    const uint8_t *surface = (const uint8_t *)pairs->surfaces + (size_t)index * pairs->surface_size;
+    uint8_t any = 0;
+    for (size_t i = offsetof(abut_surface, reserved); i < pairs->surface_size; i++)
+        any |= surface[i];
+    return any;
+}
+
 static abut_status mix_pair(abut_solver *solver, mixer *mixer, uint32_t pair, const uint32_t index[2],
                             const material *ready, uint32_t *found)
 {
@@ -122,6 +132,10 @@ static abut_status mix_pair(abut_solver *solver, mixer *mixer, uint32_t pair, co
         return abut_fail(solver, ABUT_BAD_ARGUMENT,
                          "pair %u names surfaces %u and %u, but surface_count is %u", pair, index[0],
                          index[1], pairs->surface_count);
+    for (uint32_t side = 0; pairs->surfaces && side < 2; side++)
+        if (is_newer(pairs, index[side]))
+            return abut_fail(solver, ABUT_UNSUPPORTED, "surface %u sets a field that Abut %s does not have",
+                             index[side], abut_version());
     const mixture mixed = mix(solver, pairs, index, ready ? ready : &(material){0});
     TRY(list_mixture(solver, &mixed, found));
     mixer->surfaces[at] = key;

@@ -153,6 +153,9 @@ static abut_status compute_bounds(const abut_solver *solver, const abut_tick *gi
     abut_tick tick;
     TRY(abut_take_descriptor(solver, &type, given, &sweeps, count));
     TRY(abut_take_tick(solver, given_tick, &tick));
+    if (count > ABUT_MAX_PAIRS)
+        return abut_fail(solver, ABUT_OVER_LIMIT, "a batch has at most %d shapes, not %u", ABUT_MAX_PAIRS,
+                         count);
     const step step = abut_make_step(solver, &tick);
 
     // Everything is checked before anything is written.
