@@ -1,0 +1,27 @@
+# The fuzz targets use the rig too, so it does without cmocka.
+rig_lib = static_library('rig', 'readings.c', 'rig.c', 'rig_pairs.c', 'rig_scenes.c',
+  include_directories: tools_include,
+  dependencies: abut_dep,
+)
+rig_dep = declare_dependency(
+  compile_args: '-D_POSIX_C_SOURCE=200809L',
+  include_directories: [tools_include, include_directories('.')],
+  link_with: rig_lib,
+  dependencies: abut_dep,
+)
+
+check_lib = static_library('check', 'check.c', dependencies: [cmocka_dep, rig_dep])
+check_dep = declare_dependency(link_with: check_lib, dependencies: [cmocka_dep, rig_dep])
+
+foreach name : [
+  'bodies', 'columns', 'doors', 'edits', 'events', 'faults', 'memory', 'momentum', 'motion', 'refusals',
+  'reports', 'same_bits', 'sleep', 'snapshots', 'warm_start',
+]
+  program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_dep)
+  test(name, program, workdir: meson.current_source_dir(), suite: 'api', timeout: 600)
+endforeach
+
+if pool_dep.found()
+  program = executable('test_threads', 'test_threads.c', dependencies: [check_dep, pool_dep])
+  test('threads', program, suite: 'threads', timeout: 900)
+endif

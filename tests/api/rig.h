@@ -1,0 +1,112 @@
+// The smallest engine around a solver: an array of bodies, a broadphase, and switches for each way of
+// handing a tick over. It serves both dimensions: 2D is the plane z = 0, and turns about z.
+#ifndef ABUT_TESTS_API_RIG_H
+#define ABUT_TESTS_API_RIG_H
+
+#include <abut/abut2.h>
+#include <abut/abut3.h>
+#include <stdbool.h>
+
+typedef struct body {
+    uint64_t id;
+    double position[3];
+    float rotation[4]; // starts with (cos, sin) in 2D
+    float velocity[3], spin[3];
+    float mass, inertia[3], centre[3], force[3], torque[3];
+    float gravity_scale, linear_damping, angular_damping;
+    uint32_t type, locks;
+    abut_shape shape; // 0 for a body that meets nothing
+    abut_surface surface;
+    bool absent;
+
+    uint32_t row, flags; // of the latest tick
+    double lower[3], upper[3];
+} body;
+
+// Indices into the rig's bodies.
+typedef struct pair {
+    uint32_t a, b;
+} pair;
+
+typedef enum door {
+    DOOR_SHAPES,
+    DOOR_LOCAL,
+    DOOR_WORLD,
+    DOOR_EACH_IN_TURN
+} door;
+
+enum {
+    RIG_MOST_LINKS = 8
+};
+
+typedef struct rig rig;
+struct rig {
+    uint32_t axes;
+    abut_solver *solver;
+    abut_tick tick;
+    body *bodies, *rows; // `rows` is the copy that the solver is given
+    uint32_t count, capacity;
+    pair *pairs, links[RIG_MOST_LINKS];
+    uint32_t pair_count, pair_capacity, link_count;
+
+    uint64_t shuffle; // if not 0, the seed of the order, orientation and chunks of bodies and pairs
+    bool flipped;     // every pair is given as (B, A)
+    bool staged;
+    bool omits_sleepers; // leaves out the pairs that the solver must keep
+    bool repeats;        // repeats a call that ran out of memory
+    door door;
+    float margin;                    // of the manifolds for the local and world doors
+    bool featureless;                // those manifolds have no feature ids
+    void (*edit)(rig *);             // runs after abut_collide
+    void (*joints)(rig *, uint32_t); // runs after each later stage, given how many have run
+};
+
+// Returns from the caller with the status of a call that failed, unless the rig is to repeat it.
+#define RIG_CALL(r, call)                                                      \
+    do {                                                                       \
+        abut_status status_ = ABUT_OK;                                         \
+        for (uint32_t tries_ = 0; tries_ < ((r)->repeats ? 2U : 1U); tries_++) \
+            if ((status_ = (call)) != ABUT_OUT_OF_MEMORY)                      \
+                break;                                                         \
+        if (status_ < ABUT_OK)                                                 \
+            return status_;                                                    \
+    } while (0)
+
+// rig.c. `options` may be null, and needs no size. Null if the solver cannot be made.
+rig *rig_create(uint32_t axes, const abut_options *options, uint32_t capacity);
+void rig_destroy(rig *r);
+
+// A tick is rig_begin, rig_add_pairs, rig_solve and rig_collect. Gives the status of the solve.
+abut_status rig_tick(rig *r);
+abut_status rig_begin(rig *r); // with the bodies
+abut_status rig_solve(rig *r);
+abut_status rig_collect(rig *r);
+
+// Of the bits of every body's pose, velocity and flags.
+uint64_t rig_hash(const rig *r);
+uint64_t hash_bytes(uint64_t hash, const void *data, size_t bytes);
+
+// rig_pairs.c: runs the broadphase, and submits what it finds.
+abut_status rig_add_pairs(rig *r);
+
+// rig_scenes.c. Shapes are 0 if they cannot be made. Bodies have mass 1, and ids from 100 up.
+abut_shape rig_box(rig *r, float half_width, float half_height);
+abut_shape rig_ball(rig *r, float radius);
+body *rig_add(rig *r, abut_body_type type, abut_shape shape, double x, double y);
+body *rig_floor(rig *r);                     // its top is at y = 0
+body *rig_crate(rig *r, double x, double y); // 1 m across
+void rig_tilt(const rig *r, body *b, float angle);
+// A floor, then a column of crates. Gives the top one.
+body *rig_stack(rig *r, uint32_t crates);
+// A floor, a paddle and a tray, under `count` bouncy bodies of every shape, most of them on the tray.
+void rig_churn(rig *r, uint64_t seed, uint32_t count);
+// Between ticks of that scene: takes bodies out, and brings them back under new ids.
+void rig_stir(rig *r, uint32_t tick);
+
+// The column of a field that is spin or torque, which in 2D is the part about z.
+#define AXIAL(r, values) ((values) + ((r)->axes == 2 ? 2 : 0))
+
+// How many of `left` elements go into the next call.
+uint32_t rig_chunk(rig *r, uint32_t left);
+
+#endif

@@ -1,0 +1,174 @@
+// The caller's allocator: untouched by a steady tick, counted truly, and free to refuse.
+#include "check.h"
+#include "ledger.h"
+
+enum {
+    BODIES = 56,
+    TICKS = 9,
+    ROLLBACK_TICK = 7
+};
+
+static rig *on_ledger(const rig *r, ledger *book)
+{
+    const abut_options options = ledger_options(book);
+    return rig_create(r->axes, &options, BODIES + 8);
+}
+
+static void close_ledger(rig *r, const ledger *book)
+{
+    assert_int_equal(rig_counters(r).bytes, book->bytes);
+    assert_true(rig_counters(r).peak_bytes >= book->bytes);
+    rig_destroy(r);
+    assert_true(book->blocks == 0 && book->bytes == 0);
+}
+
+TEST(a_steady_tick_allocates_nothing)
+{
+    for (uint32_t way = 0; way < 4; way++) {
+        ledger book = {0};
+        rig *steady = on_ledger(r, &book);
+        rig_stack(steady, 12);
+        steady->door = way == 1 ? DOOR_EACH_IN_TURN : DOOR_SHAPES;
+        steady->staged = way == 2;
+        steady->tick.sleep = way == 3;
+        run(steady, 5);
+        const uint32_t calls = book.calls;
+        run(steady, 150);
+        assert_int_equal(book.calls, calls);
+        close_ledger(steady, &book);
+    }
+}
+
+static void edit_first_contact(rig *r)
+{
+    const abut_edits edits = {
+        .size = sizeof edits, .mass_scale_a.data = &(float){0.5f}, .word.data = &r->pair_count};
+    if (abut_edit_contacts(r->solver, 0, &edits, 1) == ABUT_OUT_OF_MEMORY)
+        assert_ok(r, abut_edit_contacts(r->solver, 0, &edits, 1));
+}
+
+static void build(rig *r)
+{
+    rig_churn(r, 2, BODIES);
+    r->links[r->link_count++] = (pair){0, 2};
+    r->tick.sleep = 1;
+    r->edit = edit_first_contact;
+}
+
+static abut_status restore(rig *r, const uint8_t *snapshot, size_t bytes)
+{
+    RIG_CALL(r, abut_restore(r->solver, snapshot, bytes));
+    RIG_CALL(r, abut_forget(r->solver, r->bodies[5].id));
+    return ABUT_OK;
+}
+
+// Gives a hash of every tick, with the given allocation refused, or 0 if there were not that many.
+static uint64_t run_starved(const rig *r, uint32_t refused, bool mixed)
+{
+    ledger book = {0};
+    rig *starved = on_ledger(r, &book);
+    uint64_t hash = 1;
+    build(starved);
+    starved->repeats = true;
+    starved->door = mixed ? DOOR_EACH_IN_TURN : DOOR_SHAPES;
+    starved->staged = mixed;
+    book.refused_call = refused ? book.calls + refused : 0;
+    for (uint32_t tick = 0; tick < TICKS; tick++) {
+        size_t bytes = 0;
+        uint8_t *snapshot = tick == ROLLBACK_TICK ? rig_save(starved, &bytes) : NULL;
+        assert_ok(starved, snapshot ? restore(starved, snapshot, bytes) : ABUT_OK);
+        free(snapshot);
+        rig_stir(starved, tick);
+        run(starved, 1);
+        hash = hash * 3 + (rig_hash(starved) ^ rig_hash_readings(starved));
+    }
+    close_ledger(starved, &book);
+    return book.calls >= book.refused_call ? hash : 0;
+}
+
+TEST(a_call_that_ran_out_of_memory_can_be_repeated)
+{
+    for (uint32_t mixed = 0; mixed < 2; mixed++) {
+        const uint64_t expected = run_starved(r, 0, mixed);
+        uint32_t refused = 1;
+        for (uint64_t hash = 0; (hash = run_starved(r, refused, mixed)) != 0; refused++)
+            if (hash != expected)
+                fail_msg("refusing allocation %u changed the result", refused);
+        assert_true(refused > 50);
+    }
+}
+
+// A stack that grows, so that every array has to. Gives false once there is no such allocation.
+static bool abandon_a_tick(const rig *r, uint32_t refused)
+{
+    ledger book = {0};
+    rig *starved = on_ledger(r, &book);
+    const body *top = rig_stack(starved, 3);
+    for (uint32_t i = 0; i < 40; i++)
+        rig_crate(starved, 2 + 2.0 * i, 0.5)->absent = true;
+    book.refused_call = book.calls + refused;
+    uint32_t failures = 0, touching = 0;
+    for (uint32_t tick = 0; tick < 30; tick++) {
+        for (uint32_t i = 4; tick == 10 && i < starved->count; i++)
+            starved->bodies[i].absent = false;
+        const abut_status status = rig_tick(starved);
+        failures += status != ABUT_OK;
+        if (status != ABUT_OK)
+            assert_says(starved, status, ABUT_OUT_OF_MEMORY, "out of memory");
+        else
+            touching += count_events(starved, ABUT_BEGIN) - count_events(starved, ABUT_END);
+    }
+    assert_int_equal(failures, book.calls >= book.refused_call);
+    assert_int_equal(touching, 43);
+    assert_near(top->position[1], 2.5, 0.005);
+    assert_near(read_report(starved, 0).normal_impulse, 3 * GRAVITY * DT, 0.02);
+    close_ledger(starved, &book);
+    return failures;
+}
+
+TEST(or_its_tick_can_be_abandoned_with_no_event_lost)
+{
+    uint32_t refused = 1;
+    while (abandon_a_tick(r, refused))
+        refused++;
+    assert_true(refused > 50);
+}
+
+TEST(a_restore_that_runs_out_of_memory_changes_nothing)
+{
+    size_t bytes = 0;
+    build(r);
+    run(r, 10);
+    uint8_t *snapshot = rig_save(r, &bytes);
+    rig *untouched = another(r, NULL);
+    rig_stack(untouched, 2);
+    run(untouched, 6);
+    for (uint32_t refused = 1, failed = 1; failed; refused++) {
+        ledger book = {0};
+        rig *starved = on_ledger(r, &book);
+        rig_stack(starved, 2);
+        run(starved, 3);
+        book.refused_call = book.calls + refused;
+        failed = abut_restore(starved->solver, snapshot, bytes) == ABUT_OUT_OF_MEMORY;
+        assert_true(failed || refused > 10);
+        book.refused_call = 0;
+        run(starved, 3);
+        assert_true(!failed || rig_hash(starved) == rig_hash(untouched));
+        close_ledger(starved, &book);
+    }
+    free(snapshot);
+}
+
+TEST(making_a_solver_or_a_shape_can_run_out_of_memory)
+{
+    for (uint32_t refused = 1; refused <= 3; refused++) {
+        ledger book = {.refused_call = refused};
+        rig *starved = on_ledger(r, &book);
+        assert_int_equal(starved == NULL, refused == 1);
+        if (!starved)
+            continue;
+        assert_int_equal(rig_ball(starved, 1), 0);
+        assert_int_not_equal(rig_ball(starved, 1), 0);
+        close_ledger(starved, &book);
+    }
+}

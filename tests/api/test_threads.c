@@ -1,0 +1,154 @@
+// The caller's tasks: any number, run in any way, give the bits of one thread.
+#include "check.h"
+#include "pool/pool.h"
+
+#include <fenv.h>
+#include <pthread.h>
+#include <time.h>
+
+enum {
+    CRATES = 2100,
+    TICKS = 4,
+    LATE_NANOSECONDS = 300000
+};
+
+typedef enum manner {
+    POOLED,
+    ONE_AT_A_TIME,
+    FEWER_THREADS, // two threads share all the calls
+    LATE           // each on a thread of its own, which dawdles and has an odd rounding mode
+} manner;
+
+typedef struct runner {
+    manner manner;
+    pool *threads;
+    uint32_t batches;
+    abut_task_fn task;
+    abut_work *work;
+} runner;
+
+static void *run_late(void *user)
+{
+    const runner *of = user;
+    fesetround(FE_UPWARD);
+    nanosleep(&(struct timespec){.tv_nsec = LATE_NANOSECONDS}, NULL);
+    of->task(of->work);
+    if (fegetround() != FE_UPWARD)
+        abort();
+    return NULL;
+}
+
+static void run_tasks(void *user, abut_task_fn task, abut_work *work, uint32_t count)
+{
+    runner *of = user;
+    pthread_t threads[ABUT_MAX_WORKERS];
+    of->batches++;
+    of->task = task;
+    of->work = work;
+    if (of->threads)
+        pool_run_tasks(of->threads, task, work, count);
+    for (uint32_t i = 0; of->manner == ONE_AT_A_TIME && i < count; i++)
+        task(work);
+    for (uint32_t i = 0; of->manner == LATE && i < count; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, run_late, of), 0);
+    for (uint32_t i = 0; of->manner == LATE && i < count; i++)
+        pthread_join(threads[i], NULL);
+}
+
+// Piles of three, apart; or one wall of overlapping courses, on a plank that overflows the colours.
+static void build(rig *r, bool one_island)
+{
+    const abut_shape brick = rig_box(r, 0.1f, 0.1f), ball = rig_ball(r, 0.1f);
+    rig_add(r, ABUT_STATIC, rig_box(r, 200, 1), 0, one_island ? -1.2 : -1);
+    if (one_island)
+        rig_add(r, ABUT_DYNAMIC, rig_box(r, 20, 0.1f), 0, -0.1)->mass = 1000;
+    for (uint32_t i = 0, height = one_island ? 14 : 3; i < CRATES; i++) {
+        const uint32_t column = i / height, course = i % height;
+        const double x = one_island ? 0.23 * column + 0.115 * (course % 2) - 18 : 0.4 * column - 150;
+        body *b = rig_add(r, ABUT_DYNAMIC, course == height - 1 ? ball : brick, x, 0.1 + 0.199 * course);
+        b->surface.restitution = i % 7 ? 0 : 0.5f;
+        b->velocity[1] = i % 50 == 41 ? -8 : 0;
+    }
+    r->tick.sleep = 1;
+    r->tick.sleep_time = 0.03f;
+    r->tick.sleep_speed = 0.3f;
+    r->tick.reports |= ABUT_REPORT_TIMES;
+}
+
+static uint64_t hash_run(rig *r, bool one_island, bool staged)
+{
+    build(r, one_island);
+    r->staged = staged;
+    for (uint32_t tick = 0; tick < TICKS; tick++) {
+        r->bodies[30].absent = tick == 2;
+        run(r, 1);
+        const abut_counters counters = rig_counters(r);
+        if (tick == 0)
+            assert_true(one_island ? counters.overflow_manifolds > 0
+                                   : staged || r->axes == 2 || counters.groups > 1);
+    }
+    return rig_hash(r) ^ rig_hash_readings(r);
+}
+
+static void compare(const rig *r, manner manner, uint32_t least_workers, uint32_t most_workers, bool staged)
+{
+    for (uint32_t one_island = 0; one_island < 2; one_island++) {
+        const uint64_t expected = hash_run(another(r, NULL), one_island, false);
+        for (uint32_t workers = least_workers; workers <= most_workers; workers++) {
+            runner of = {.manner = manner};
+            if (manner == POOLED || manner == FEWER_THREADS)
+                of.threads = pool_create(manner == POOLED ? workers : 2);
+            const abut_options options = {.workers = workers, .run_tasks = run_tasks, .task_user = &of};
+            const uint64_t hash = hash_run(another(r, &options), one_island, staged);
+            pool_destroy(of.threads);
+            assert_int_equal(hash, expected);
+            assert_true(workers == 1 ? of.batches == 0 : of.batches >= TICKS);
+        }
+    }
+}
+
+TEST(one_to_eight_workers_agree) { compare(r, POOLED, 1, 8, false); }
+TEST(the_stages_agree_on_threads) { compare(r, POOLED, 2, 2, true); }
+TEST(tasks_may_run_inline_one_at_a_time)
+{
+    compare(r, ONE_AT_A_TIME, ABUT_MAX_WORKERS, ABUT_MAX_WORKERS, false);
+}
+TEST(there_may_be_fewer_threads_than_promised) { compare(r, FEWER_THREADS, 7, 7, false); }
+TEST(tasks_may_start_late_in_any_rounding_mode) { compare(r, LATE, 3, 3, false); }
+
+TEST(a_small_tick_asks_for_no_tasks)
+{
+    runner of = {.manner = ONE_AT_A_TIME};
+    rig *small = another(r, &(abut_options){.workers = 4, .run_tasks = run_tasks, .task_user = &of});
+    rig_stack(small, 10);
+    run(small, 2);
+    assert_int_equal(of.batches, 0);
+}
+
+typedef struct reader {
+    const rig *of;
+    uint64_t hash;
+} reader;
+
+// The row is out of range, so the readers also race to write the message.
+static void *read_everything(void *user)
+{
+    reader *self = user;
+    self->hash = rig_hash_readings(self->of);
+    self->hash += abut_read_bodies(self->of->solver, UINT32_MAX, NULL, 1) != ABUT_BAD_ARGUMENT;
+    return NULL;
+}
+
+TEST(a_finished_tick_can_be_read_from_several_threads)
+{
+    rig_churn(r, 1, 200);
+    run(r, 20);
+    pthread_t threads[3];
+    reader readers[3] = {{r, 0}, {r, 0}, {r, 0}};
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, read_everything, &readers[i]), 0);
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        assert_int_equal(readers[i].hash, rig_hash_readings(r));
+}
