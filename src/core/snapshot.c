@@ -174,14 +174,27 @@ static abut_status check_bodies(const abut_solver *solver, const header *header,
         uint32_t own = 0, island = 0;
         memcpy(&own, flags + row * sizeof own, sizeof own);
         memcpy(&island, islands + row * sizeof island, sizeof island);
-        bad |= (island >= header->bodies) | (own & BODY_ASLEEP && !is_dynamic(own));
+        // An abandoned tick can leave a sleeper that changed its type, and has yet to wake.
+        bad |= (island >= header->bodies) |
+               ((own & (BODY_ASLEEP | BODY_WAKES)) == BODY_ASLEEP && !is_dynamic(own));
     }
     return bad ? corrupt(solver, "a body's island or flags are impossible") : ABUT_OK;
 }
 
+// Scenery has no place among the dynamic colours. A body that was set aside loses its colours anyway.
+static bool colour_fits(const contact_head *head, const uint8_t *flags)
+{
+    uint32_t side[2];
+    memcpy(&side[0], flags + head->row[0] * sizeof *side, sizeof *side);
+    memcpy(&side[1], flags + head->row[1] * sizeof *side, sizeof *side);
+    const uint32_t either = side[0] | side[1];
+    return (head->state >> CONTACT_COLOUR_SHIFT) - 1 >= DYNAMIC_COLOURS || !(either & BODY_TYPE) ||
+           either & BODY_FAULT;
+}
+
 // Gives the flags that any contact has.
-static abut_status check_contacts(const abut_solver *solver, const header *header, const uint8_t *heads,
-                                  uint32_t *any)
+static abut_status check_contacts(const abut_solver *solver, const header *header, const uint8_t *flags,
+                                  const uint8_t *heads, uint32_t *any)
 {
     uint32_t bad = 0, states = 0;
     for (size_t slot = 0; slot < header->slots; slot++) {
@@ -190,7 +203,8 @@ static abut_status check_contacts(const abut_solver *solver, const header *heade
         const bool sound = (head.row[0] < header->bodies) & (head.row[1] < header->bodies) &
                            (head.row[0] != head.row[1]) & (slot > 0) &
                            (head.state >> CONTACT_COLOUR_SHIFT <= COLOUR_COUNT + 1);
-        bad |= head.state & CONTACT_LIVE ? !sound : head.state | head.row[0] | head.row[1];
+        bad |= head.state & CONTACT_LIVE ? !(sound && colour_fits(&head, flags))
+                                         : head.state | head.row[0] | head.row[1];
         states |= head.state;
     }
     *any = states;
@@ -214,7 +228,8 @@ static abut_status check(const abut_solver *solver, const uint8_t *buffer, size_
         return corrupt(solver, "its digest does not match");
     const uint8_t *flags = buffer + sizeof *header, *islands = flags + sections.list[FLAGS_SECTION].bytes;
     TRY(check_bodies(solver, header, flags, islands));
-    return check_contacts(solver, header, islands + sections.list[ISLANDS_SECTION].bytes, contact_flags);
+    return check_contacts(solver, header, flags, islands + sections.list[ISLANDS_SECTION].bytes,
+                          contact_flags);
 }
 
 static void load(abut_solver *solver, const header *header, const uint8_t *buffer)

@@ -95,7 +95,7 @@ static uint32_t merge_flags(const abut_solver *solver, uint32_t row, uint32_t ol
     if (bodies->rest_valid && (old | verdict) & BODY_FAULT)
         memset(bodies->rest.items + (size_t)row * floats, 0, floats * sizeof(float));
     if (old & BODY_FAULT)
-        return verdict | BODY_NEW | BODY_MOVED;
+        return verdict | BODY_NEW | BODY_MOVED | BODY_RETYPED;
     if (verdict & BODY_FAULT)
         return verdict | (old & BODY_ASLEEP ? BODY_ASLEEP | BODY_WAKES : 0);
 
