@@ -15,5 +15,6 @@ endif
 subdir('clip2')
 subdir('clip3')
 subdir('api')
+subdir('fuzz')
 subdir('physics')
 subdir('tools')

@@ -1,0 +1,238 @@
+// Any calls in any order, with any values, while allocations fail. Every refusal has a message, a solver's
+// own snapshot always restores, nothing leaks, and the widest back end gives the scalar one's bits.
+#include "calls.h"
+
+#include <string.h>
+
+enum {
+    MOST_MOVES = 96,
+    MOST_SUBSTEPS = 10
+};
+
+static abut_status change_number(game *g)
+{
+    body *b = draw_body(g);
+    float *const fields[] = {b->rotation,
+                             b->velocity,
+                             b->spin,
+                             b->inertia,
+                             b->centre,
+                             b->force,
+                             b->torque,
+                             &b->mass,
+                             &b->gravity_scale,
+                             &b->linear_damping,
+                             &b->angular_damping,
+                             &b->surface.friction,
+                             &b->surface.restitution,
+                             &b->surface.restitution_threshold,
+                             &b->surface.rolling_resistance,
+                             b->surface.belt};
+    const uint32_t choice = draw_byte(&g->input), field = choice % 16;
+    fields[field][field < 7 || field == 15 ? choice / 16 % 3 : 0] = draw_number(&g->input);
+    return ABUT_OK;
+}
+
+static abut_status change_body(game *g)
+{
+    body *b = draw_body(g);
+    const uint32_t choice = draw_below(&g->input, 9), value = draw_byte(&g->input);
+    if (choice == 0)
+        b->type = value % 4;
+    else if (choice == 1)
+        b->locks = value % 65;
+    else if (choice == 2)
+        b->id = 100 + value % MOST_BODIES;
+    else if (choice == 3)
+        b->absent = !b->absent;
+    else if (choice == 4)
+        b->shape = g->shapes[value % 4];
+    else if (choice == 5)
+        b->surface.sensor = value % 2;
+    else if (choice == 6)
+        b->surface.mask = value % 2;
+    else if (choice == 7)
+        rig_tilt(g->r, b, (float)value / 40);
+    else
+        b->position[value % g->r->axes] = draw_number(&g->input);
+    return ABUT_OK;
+}
+
+// Now and then a crowd, which overflows the colours.
+static abut_status add_bodies(game *g)
+{
+    const uint32_t choice = draw_byte(&g->input);
+    const float x = draw_number(&g->input), y = draw_number(&g->input);
+    for (uint32_t i = 0; i < (choice < 250 ? 1U : 30U) && g->r->count < MOST_BODIES; i++)
+        rig_add(g->r, ABUT_DYNAMIC, g->shapes[choice % 4], x + 0.03 * i, y)->surface.group = i ? -1 : 0;
+    return ABUT_OK;
+}
+
+static abut_status change_settings(game *g)
+{
+    rig *r = g->r;
+    float *const fields[] = {&r->tick.dt,
+                             &r->tick.gravity[0],
+                             &r->tick.gravity[1],
+                             &r->tick.contact_hertz,
+                             &r->tick.damping_ratio,
+                             &r->tick.push_speed,
+                             &r->tick.sleep_speed,
+                             &r->tick.sleep_time};
+    const uint32_t choice = draw_below(&g->input, 16), value = draw_byte(&g->input);
+    const abut_tick before = r->tick;
+    if (choice < 8)
+        *fields[choice] = draw_number(&g->input);
+    else if (choice == 8)
+        r->tick.dt = (float)(value % 3) / 60;
+    else if (choice == 9)
+        r->tick.substeps = value % MOST_SUBSTEPS;
+    else if (choice == 10)
+        r->tick.reports = value % 33;
+    else if (choice == 11)
+        r->tick.sleep = value % 2;
+    else
+        r->door = (door)(value % 4), r->staged = value & 4, r->omits_sleepers = value & 8,
+        r->shuffle = value & 16, r->featureless = value & 32;
+    const abut_sweeps none = {.size = sizeof none};
+    const abut_status status = abut_compute_bounds(r->solver, &r->tick, &none, 0);
+    if (status != ABUT_OK)
+        r->tick = before;
+    return status;
+}
+
+static abut_status replace_shape(game *g)
+{
+    abut_shape *shape = &g->shapes[draw_below(&g->input, 4)];
+    const abut_shape old = *shape;
+    const float width = draw_number(&g->input), height = draw_number(&g->input);
+    const abut_shape made = rig_box(g->r, width, height);
+    *shape = made ? made : old;
+    for (uint32_t i = 0; height < 3 && i < g->r->count; i++)
+        if (g->r->bodies[i].shape == old)
+            g->r->bodies[i].shape = *shape;
+    return made ? abut_destroy_shape(g->r->solver, old) : ABUT_OK;
+}
+
+static abut_status collect(game *g)
+{
+    const abut_status status = rig_collect(g->r);
+    // The bits of a NaN are not promised.
+    for (const body *b = g->r->bodies; b < g->r->bodies + g->r->count; b++)
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const double sum = b->position[axis] + b->velocity[axis] + b->spin[axis];
+            g->hash = isnan(sum) ? g->hash : hash_bytes(g->hash, &sum, sizeof sum);
+        }
+    return status;
+}
+
+static abut_status run_ticks(game *g)
+{
+    for (uint32_t ticks = 1 + draw_below(&g->input, 3); ticks > 0; ticks--)
+        RIG_CALL(g->r, rig_tick(g->r));
+    return collect(g);
+}
+
+static abut_status open_tick(game *g)
+{
+    const uint32_t depth = draw_below(&g->input, 4);
+    RIG_CALL(g->r, rig_begin(g->r));
+    if (depth > 0)
+        RIG_CALL(g->r, rig_add_pairs(g->r));
+    if (depth > 1)
+        RIG_CALL(g->r, abut_collide(g->r->solver));
+    return depth > 2 ? abut_prepare(g->r->solver) : ABUT_OK;
+}
+
+static abut_status run_stages(game *g)
+{
+    abut_status (*const stages[])(abut_solver *) = {abut_collide,
+                                                    abut_prepare,
+                                                    abut_integrate_velocities,
+                                                    abut_push,
+                                                    abut_integrate_positions,
+                                                    abut_relax,
+                                                    abut_bounce,
+                                                    abut_finish};
+    const uint32_t chosen = draw_byte(&g->input);
+    abut_status status = ABUT_OK;
+    for (uint32_t i = 0; i < 8; i++)
+        status = chosen >> i & 1 ? stages[i](g->r->solver) : status;
+    return status;
+}
+
+static abut_status solve(game *g)
+{
+    RIG_CALL(g->r, abut_solve(g->r->solver));
+    return collect(g);
+}
+
+static abut_status change_history(game *g)
+{
+    abut_solver *solver = g->r->solver;
+    const uint32_t choice = draw_below(&g->input, 8);
+    if (choice < 2)
+        return (choice ? abut_wake : abut_forget)(solver, draw_body(g)->id);
+    if (choice == 2)
+        return abut_clear(solver);
+    if (choice < 6) {
+        free(g->snapshot);
+        g->snapshot = rig_save(g->r, &g->snapshot_bytes);
+    }
+    const abut_status status =
+        g->snapshot && choice > 4 ? abut_restore(solver, g->snapshot, g->snapshot_bytes) : ABUT_OK;
+    REQUIRE(status == ABUT_OK || status == ABUT_OUT_OF_MEMORY);
+    return status;
+}
+
+static void set_stage(game *g)
+{
+    g->shapes[0] = rig_box(g->r, 0.5f, 0.5f);
+    g->shapes[1] = rig_ball(g->r, 0.5f);
+    g->shapes[2] = rig_box(g->r, 2, 0.1f);
+    g->shapes[3] = rig_ball(g->r, 0.05f);
+    rig_stack(g->r, 2);
+    rig_add(g->r, ABUT_DYNAMIC, g->shapes[1], 1.5, 0.5);
+    g->r->tick.sleep = 1;
+    g->r->tick.sleep_time = 0.02f;
+    g->r->tick.sleep_speed = 1;
+}
+
+static uint64_t play(tape input, uint32_t axes, abut_backend backend, bool starved)
+{
+    static abut_status (*const moves[])(game *) = {run_ticks,         run_ticks,          open_tick,
+                                                   open_tick,         run_stages,         solve,
+                                                   change_number,     change_body,        change_settings,
+                                                   add_bodies,        replace_shape,      change_history,
+                                                   add_drawn_contact, edit_drawn_contact, move_drawn_body,
+                                                   read_drawn_results};
+    game g = {.input = input};
+    abut_options options = ledger_options(&g.book);
+    options.backend = backend;
+    g.r = rig_create(axes, &options, MOST_BODIES);
+    set_stage(&g);
+    for (uint32_t move = 0; move < MOST_MOVES && g.input.at < g.input.end; move++) {
+        const uint32_t choice = draw_byte(&g.input);
+        if (starved && choice >= 128)
+            g.book.refused_call = g.book.calls + 1 + draw_below(&g.input, 32);
+        const abut_status status = moves[choice % (sizeof moves / sizeof *moves)](&g);
+        REQUIRE(status == ABUT_OK || *abut_error(g.r->solver));
+        REQUIRE(rig_counters(g.r).bytes == g.book.bytes);
+        g.hash = hash_bytes(g.hash, &status, sizeof status);
+    }
+    rig_destroy(g.r);
+    free(g.snapshot);
+    REQUIRE(g.book.blocks == 0 && g.book.bytes == 0);
+    return g.hash;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    tape input = {data, data + size};
+    const uint32_t choice = draw_byte(&input), axes = 2 + choice % 2;
+    const bool starved = choice & 2;
+    const uint64_t hash = play(input, axes, ABUT_BACKEND_AUTO, starved);
+    // Back ends allocate differently, so a failure would strike them at different calls.
+    REQUIRE(starved || hash == play(input, axes, ABUT_BACKEND_SCALAR, false));
+    return 0;
+}

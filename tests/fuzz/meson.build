@@ -1,0 +1,33 @@
+# Each target runs as a short seeded test under driver.c. With clang, `ninja tests/fuzz/fuzz_NAME` builds it
+# for libFuzzer: see "Fuzzing" in docs/limits.md.
+fuzz_targets = {
+  'calls': {'sources': ['calls.c', 'call_arguments.c'], 'needs': rig_dep, 'args': ['1500']},
+  'hull': {'sources': ['hull.c'], 'needs': rig_dep, 'args': ['3000']},
+  'scene': {
+    'sources': ['scene.c'],
+    'needs': scene_reader_dep,
+    'args': ['300', files('../tools/fixtures/version1_2d.json', '../tools/fixtures/version1_3d.json')],
+  },
+}
+if get_option('default_library') != 'shared'
+  fuzz_targets += {'snapshot': {
+    'sources': ['snapshot.c', 'reseal.c'],
+    'needs': declare_dependency(include_directories: private_include, dependencies: rig_dep),
+    'args': ['3000'],
+  }}
+endif
+
+foreach name, target : fuzz_targets
+  if not target['needs'].found()
+    continue
+  endif
+  seeded = executable('seeded_' + name, target['sources'], 'driver.c', dependencies: target['needs'])
+  test('fuzz_' + name, seeded, args: target['args'], suite: 'fuzz', timeout: 600)
+  if cc.get_id() == 'clang'
+    executable('fuzz_' + name, target['sources'],
+      dependencies: target['needs'],
+      link_args: '-fsanitize=fuzzer',
+      build_by_default: false,
+    )
+  endif
+endforeach
