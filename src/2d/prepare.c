@@ -125,6 +125,13 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
         bundle->impulse[i] = i ? impulses.y : impulses.x;
         bundle->total[i] = wide_zero();
     }
+    if (points == 2 && !rare) {
+        const wide factor = overshoot(run, slot, share, &bundle->softness);
+        bundle->mass[0] = wide_mul(factor, bundle->mass[0]);
+        bundle->mass[1] = wide_mul(factor, bundle->mass[1]);
+        bundle->coupling = wide_div(bundle->coupling, factor);
+        bundle->friction_mass = wide_mul(factor, bundle->friction_mass);
+    }
     bundle->friction_coefficient = material.x;
     bundle->friction = impulses.z;
     bundle->friction_total = wide_zero();

@@ -1,19 +1,22 @@
 // The passes of a substep, and the bounce: sequential impulses with soft contacts (Catto, "Solver2D", 2024).
 #include "bundle.h"
+#include "core/abreast.h"
 #include "kernels.h"
 
 #define LEAST_DETERMINANT 1e-3f // two points that act as one are not solved apart any further
 
-// Solves the normal rows for `impulse`, and applies the change. `scale` is null for rigid rows.
+enum {
+    WAYS = 4
+};
+
+// Solves the normal rows for `impulse`, and gives its change. `scale` is null for rigid rows.
 //
 // Two points are solved exactly, so that a symmetric landing stays symmetric: the second's answer with no
 // limits, clamped, is enough for one sweep over both to finish the job.
-INLINE void solve_normals(rows2 *rows, const wide bias[2], const wide *scale, wide impulse[2], size_t points,
-                          bool rare)
+INLINE void solve_normals(const bundle2 *bundle, const wide speed[2], const wide bias[2], const wide *scale,
+                          wide impulse[2], size_t points, wide change[2])
 {
-    const bundle2 *bundle = rows->bundle;
-    wide speed[2], alone[2], crosstalk[2], change[2];
-    along_normal2(bundle, rows->a, rows->b, points, speed);
+    wide alone[2], crosstalk[2];
     UNROLL
     for (size_t i = 0; i < points; i++) {
         const wide gain = scale ? wide_mul(scale[i], bundle->mass[i]) : bundle->mass[i];
@@ -35,7 +38,6 @@ INLINE void solve_normals(rows2 *rows, const wide bias[2], const wide *scale, wi
         change[i] = wide_sub(next, impulse[i]);
         impulse[i] = next;
     }
-    apply_normals2(rows, change, points, rare);
 }
 
 // Coulomb friction: the tangent impulse stays within the coefficient times the load.
@@ -52,21 +54,37 @@ INLINE void solve_friction(rows2 *rows, wide load, wide *impulse, bool rare)
                     rare);
 }
 
-INLINE void push(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+// Gathers a bundle's velocities, and gives the speeds that open its points.
+INLINE rows2 open_rows(const bundle_run *run, size_t index, size_t points, bool rare, wide speed[2])
 {
     rows2 rows = find_rows2(run, index, rare);
-    bundle2 *bundle = rows.bundle;
-    wide bias[2], scale[2];
     gather_velocities2(&rows);
-    UNROLL
-    for (size_t i = 0; i < points; i++) {
-        bias[i] = push_bias(step, &bundle->softness, bundle->separation[i]);
-        scale[i] = push_scale(&bundle->softness, bundle->separation[i]);
-        if (rare)
-            rows.rare->bounce.ease.unpushed[i] = bundle->impulse[i];
+    along_normal2(rows.bundle, rows.a, rows.b, points, speed);
+    return rows;
+}
+
+INLINE void push(const bundle_run *run, const step *step, size_t index, size_t points, bool rare, size_t ways)
+{
+    rows2 rows[WAYS];
+    wide speed[WAYS][2], change[WAYS][2];
+    FOR_EACH_WAY (way, ways)
+        rows[way] = open_rows(run, index + way, points, rare, speed[way]);
+    FOR_EACH_WAY (way, ways) {
+        bundle2 *bundle = rows[way].bundle;
+        wide bias[2], scale[2];
+        UNROLL
+        for (size_t i = 0; i < points; i++) {
+            bias[i] = push_bias(step, &bundle->softness, bundle->separation[i]);
+            scale[i] = push_scale(&bundle->softness, bundle->separation[i]);
+            if (rare)
+                rows[way].rare->bounce.ease.unpushed[i] = bundle->impulse[i];
+        }
+        solve_normals(bundle, speed[way], bias, scale, bundle->impulse, points, change[way]);
     }
-    solve_normals(&rows, bias, scale, bundle->impulse, points, rare);
-    scatter_velocities2(&rows);
+    FOR_EACH_WAY (way, ways) {
+        apply_normals2(&rows[way], change[way], points, rare);
+        scatter_velocities2(&rows[way]);
+    }
 }
 
 // Separations follow the deltas along the rows, so a rolling ball's does not change.
@@ -82,51 +100,69 @@ INLINE void separate(const bundle_run *run, const step *step, size_t index, size
         rows.bundle->separation[i] = wide_add(rows.bundle->start[i], opening[i]);
 }
 
-INLINE void relax(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+// The couple stays within the resistance times the load.
+INLINE void resist_rolling(rows2 *rows)
 {
-    rows2 rows = find_rows2(run, index, rare);
-    bundle2 *bundle = rows.bundle;
-    wide bias[2];
-    separate(run, step, index, points, rare);
-    gather_velocities2(&rows);
-    UNROLL
-    for (size_t i = 0; i < points; i++)
-        bias[i] = gap_bias(step, bundle->separation[i]);
-    solve_normals(&rows, bias, NULL, bundle->impulse, points, rare);
-
-    const wide load = sum_of(bundle->impulse, points);
-    if (rare) {
-        const wide change = oppose(&rows.rare->rolling, rows.rare->rolling_mass, wide_sub(rows.b.z, rows.a.z),
-                                   wide_mul(rows.rare->rolling_resistance, load));
-        apply2(&rows, wide_zero2(), change, change, true);
-        rows.rare->rolling_total = wide_add(rows.rare->rolling_total, rows.rare->rolling);
-    }
-    solve_friction(&rows, load, &bundle->friction, rare);
-    scatter_velocities2(&rows);
-    UNROLL
-    for (size_t i = 0; i < points; i++)
-        bundle->total[i] = wide_add(bundle->total[i], bundle->impulse[i]);
-    bundle->friction_total = wide_add(bundle->friction_total, bundle->friction);
+    rare2 *rare = rows->rare;
+    const wide limit = wide_mul(rare->rolling_resistance, sum_of(rows->bundle->impulse, 2));
+    const wide change = oppose(&rare->rolling, rare->rolling_mass, wide_sub(rows->b.z, rows->a.z), limit);
+    apply2(rows, wide_zero2(), change, change, true);
+    rare->rolling_total = wide_add(rare->rolling_total, rare->rolling);
 }
 
-void KERNEL(abut2_push)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, push); }
+INLINE void relax(const bundle_run *run, const step *step, size_t index, size_t points, bool rare,
+                  size_t ways)
+{
+    rows2 rows[WAYS];
+    wide speed[WAYS][2], change[WAYS][2];
+    FOR_EACH_WAY (way, ways)
+        separate(run, step, index + way, points, rare);
+    FOR_EACH_WAY (way, ways)
+        rows[way] = open_rows(run, index + way, points, rare, speed[way]);
+    FOR_EACH_WAY (way, ways) {
+        bundle2 *bundle = rows[way].bundle;
+        wide bias[2];
+        UNROLL
+        for (size_t i = 0; i < points; i++)
+            bias[i] = gap_bias(step, bundle->separation[i]);
+        solve_normals(bundle, speed[way], bias, NULL, bundle->impulse, points, change[way]);
+    }
+    FOR_EACH_WAY (way, ways)
+        apply_normals2(&rows[way], change[way], points, rare);
+    if (rare)
+        resist_rolling(rows);
+    FOR_EACH_WAY (way, ways)
+        solve_friction(&rows[way], sum_of(rows[way].bundle->impulse, points), &rows[way].bundle->friction,
+                       rare);
+    FOR_EACH_WAY (way, ways) {
+        bundle2 *bundle = rows[way].bundle;
+        scatter_velocities2(&rows[way]);
+        UNROLL
+        for (size_t i = 0; i < points; i++)
+            bundle->total[i] = wide_add(bundle->total[i], bundle->impulse[i]);
+        bundle->friction_total = wide_add(bundle->friction_total, bundle->friction);
+    }
+}
+
+void KERNEL(abut2_push)(const bundle_run *run) { FOR_EACH_ABREAST(run, 2, WAYS, push); }
 void KERNEL(abut2_separate)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, separate); }
-void KERNEL(abut2_relax)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, relax); }
+void KERNEL(abut2_relax)(const bundle_run *run) { FOR_EACH_ABREAST(run, 2, WAYS, relax); }
 
 void KERNEL(abut2_bounce)(const bundle_run *run)
 {
     for (size_t index = 0; index < run->count; index++) {
-        rows2 rows = find_rows2(run, index, true);
-        wide_bounce *bounce = &rows.rare->bounce;
+        wide_bounce *bounce = &find_rows2(run, index, true).rare->bounce;
         if (!mask_any(wide_is_positive(bounce->braced)))
             continue;
-        wide bias[2];
+        wide speed[2], bias[2], change[2];
+        rows2 rows = open_rows(run, index, 2, true, speed);
         for (size_t i = 0; i < 2; i++)
             bias[i] =
                 bounce_bias(&run->solver->step, bounce, i, rows.bundle->total[i], rows.bundle->separation[i]);
-        gather_velocities2(&rows);
         // A scale of 0 keeps the other lanes out of it.
-        solve_normals(&rows, bias, (const wide[]){bounce->braced, bounce->braced}, bounce->impulse, 2, true);
+        solve_normals(rows.bundle, speed, bias, (const wide[]){bounce->braced, bounce->braced},
+                      bounce->impulse, 2, change);
+        apply_normals2(&rows, change, 2, true);
         solve_friction(&rows, wide_add(bounce->impulse[0], bounce->impulse[1]), &rows.rare->bounce_friction,
                        true);
         scatter_velocities2(&rows);

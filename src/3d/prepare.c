@@ -143,6 +143,16 @@ INLINE void prepare_friction(bundle3 *bundle, const wide_response *response, siz
     }
 }
 
+INLINE void scale_masses(bundle3 *bundle, wide factor)
+{
+    UNROLL
+    for (size_t i = 0; i < 4; i++)
+        bundle->mass[i] = wide_mul(factor, bundle->mass[i]);
+    UNROLL
+    for (size_t i = 0; i < 3; i++)
+        bundle->friction_mass[i] = wide_mul(factor, bundle->friction_mass[i]);
+}
+
 static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_extras *extras,
                          const wide_quad *material, const wide share[2], const lane_records *records)
 {
@@ -263,6 +273,8 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
     rows.bundle->friction_coefficient = material.x;
     prepare_normals(rows.bundle, &response.press, points);
     prepare_friction(rows.bundle, &response, points);
+    if (points > 1 && !rare)
+        scale_masses(rows.bundle, overshoot(run, slot, share, &rows.bundle->softness));
     if (rare)
         prepare_rare(run, &rows, &extras, &material, share, &records);
     warm_start3(&rows, points, rare);

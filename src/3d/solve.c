@@ -1,6 +1,17 @@
 // The passes of a substep, and the bounce: sequential impulses with soft contacts (Catto, "Solver2D", 2024).
 #include "bundle.h"
+#include "core/abreast.h"
 #include "kernels.h"
+
+enum {
+    WAYS = 2
+};
+
+// The changes that friction makes to a contact's impulses.
+typedef struct wide_grip {
+    wide_vec2 friction;
+    wide twist;
+} wide_grip;
 
 // Solves the normal rows for `impulse`, and gives what their change adds up to. `scale` is null for rigid
 // rows.
@@ -46,9 +57,9 @@ INLINE wide_vec2 oppose_slip(const bundle3 *bundle, wide_vec2 impulse, wide_vec2
                         wide_scale2(scale_within(wide_dot2(sliding, sliding), radius), sliding));
 }
 
-// Solves twist and slip after the normal rows' `press`, and applies all three.
-INLINE void solve_friction(rows3 *rows, wide_motion3 relative, wide_press press, wide load,
-                           wide_vec2 *friction, wide *twist, size_t points, bool rare)
+// Solves twist and slip, given the normal rows' `press`, which is not applied yet.
+INLINE wide_grip solve_friction(const rows3 *rows, wide_motion3 relative, wide_press press, wide load,
+                                wide_vec2 *friction, wide *twist, size_t points, bool rare)
 {
     const bundle3 *bundle = rows->bundle;
     const wide radius = wide_mul(bundle->friction_coefficient, load);
@@ -68,42 +79,58 @@ INLINE void solve_friction(rows3 *rows, wide_motion3 relative, wide_press press,
     }
     const wide_vec2 next = oppose_slip(bundle, *friction, slip, radius), change = wide_sub2(next, *friction);
     *friction = next;
-    apply_wrench3(rows, press, change, twist_change, points, rare);
+    return (wide_grip){change, twist_change};
 }
 
 // The couple stays inside a ball whose radius is the resistance times the load.
-static void resist_rolling(rows3 *rows, const wide *load)
+static void resist_rolling(rows3 *rows)
 {
     rare3 *rare = rows->rare;
+    const wide load = sum_of(rows->bundle->impulse, 4);
     const wide_vec3 wish =
         wide_sub_scaled3(rare->rolling, rare->rolling_mass, wide_sub3(rows->b.angular, rows->a.angular));
     const wide_vec3 next = wide_keep3(
         wide_is_positive(rare->rolling_resistance),
-        wide_scale3(scale_within(wide_dot3(wish, wish), wide_mul(rare->rolling_resistance, *load)), wish));
+        wide_scale3(scale_within(wide_dot3(wish, wish), wide_mul(rare->rolling_resistance, load)), wish));
     apply_rolling3(rows, wide_sub3(next, rare->rolling));
     rare->rolling = next;
     rare->rolling_total = wide_add3(rare->rolling_total, next);
 }
 
-INLINE void push(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+// Gathers a bundle's velocities, and gives B's against A's.
+INLINE wide_motion3 open_rows(const bundle_run *run, size_t index, bool rare, rows3 *rows)
 {
-    rows3 rows = find_rows3(run, index, rare);
-    bundle3 *bundle = rows.bundle;
-    wide bias[4], scale[4];
-    gather_velocities3(&rows);
-    UNROLL
-    for (size_t i = 0; i < points; i++) {
-        bias[i] = push_bias(step, &bundle->softness, bundle->separation[i]);
-        scale[i] = push_scale(&bundle->softness, bundle->separation[i]);
-        if (rare)
-            rows.rare->bounce.ease.unpushed[i] = bundle->impulse[i];
+    *rows = find_rows3(run, index, rare);
+    gather_velocities3(rows);
+    return at_centre3(rows->bundle, rows->a, rows->b);
+}
+
+INLINE void push(const bundle_run *run, const step *step, size_t index, size_t points, bool rare, size_t ways)
+{
+    rows3 rows[WAYS];
+    wide_motion3 relative[WAYS];
+    wide_press press[WAYS];
+    FOR_EACH_WAY (way, ways)
+        relative[way] = open_rows(run, index + way, rare, &rows[way]);
+    FOR_EACH_WAY (way, ways) {
+        bundle3 *bundle = rows[way].bundle;
+        wide bias[4], scale[4];
+        UNROLL
+        for (size_t i = 0; i < points; i++) {
+            bias[i] = push_bias(step, &bundle->softness, bundle->separation[i]);
+            scale[i] = push_scale(&bundle->softness, bundle->separation[i]);
+            if (rare)
+                rows[way].rare->bounce.ease.unpushed[i] = bundle->impulse[i];
+        }
+        press[way] = solve_normals(&rows[way], relative[way], bias, scale, bundle->impulse, points, rare);
     }
-    const wide_press press =
-        solve_normals(&rows, at_centre3(bundle, rows.a, rows.b), bias, scale, bundle->impulse, points, rare);
-    apply3(&rows, wide_scale3(press.x, bundle->normal),
-           points > 1 ? from_tangents3(bundle, (wide_vec2){press.y, press.z}) : wide_zero3(), points > 1,
-           rare);
-    scatter_velocities3(&rows);
+    FOR_EACH_WAY (way, ways) {
+        const bundle3 *bundle = rows[way].bundle;
+        const wide_vec3 couple =
+            points > 1 ? from_tangents3(bundle, (wide_vec2){press[way].y, press[way].z}) : wide_zero3();
+        apply3(&rows[way], wide_scale3(press[way].x, bundle->normal), couple, points > 1, rare);
+        scatter_velocities3(&rows[way]);
+    }
 }
 
 // Separations follow the deltas along the rows, so a rolling ball's does not change.
@@ -120,35 +147,48 @@ INLINE void separate(const bundle_run *run, const step *step, size_t index, size
         rows.bundle->separation[i] = wide_add(rows.bundle->start[i], opening[i]);
 }
 
-INLINE void relax(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+INLINE void relax(const bundle_run *run, const step *step, size_t index, size_t points, bool rare,
+                  size_t ways)
 {
-    rows3 rows = find_rows3(run, index, rare);
-    bundle3 *bundle = rows.bundle;
-    wide bias[4];
-    separate(run, step, index, points, rare);
-    gather_velocities3(&rows);
-    UNROLL
-    for (size_t i = 0; i < points; i++)
-        bias[i] = gap_bias(step, bundle->separation[i]);
-    const wide_motion3 relative = at_centre3(bundle, rows.a, rows.b);
-    const wide_press press = solve_normals(&rows, relative, bias, NULL, bundle->impulse, points, rare);
-    const wide load = sum_of(bundle->impulse, points);
-    solve_friction(&rows, relative, press, load, &bundle->friction, &bundle->twist, points, rare);
-    if (rare && mask_any(wide_is_positive(rows.rare->rolling_resistance)))
-        resist_rolling(&rows, &load);
-    scatter_velocities3(&rows);
-
-    UNROLL
-    for (size_t i = 0; i < points; i++)
-        bundle->total[i] = wide_add(bundle->total[i], bundle->impulse[i]);
-    bundle->friction_total = wide_add2(bundle->friction_total, bundle->friction);
-    if (points > 1)
-        bundle->twist_total = wide_add(bundle->twist_total, bundle->twist);
+    rows3 rows[WAYS];
+    wide_motion3 relative[WAYS];
+    wide_press press[WAYS];
+    wide_grip grip[WAYS];
+    FOR_EACH_WAY (way, ways)
+        separate(run, step, index + way, points, rare);
+    FOR_EACH_WAY (way, ways)
+        relative[way] = open_rows(run, index + way, rare, &rows[way]);
+    FOR_EACH_WAY (way, ways) {
+        bundle3 *bundle = rows[way].bundle;
+        wide bias[4];
+        UNROLL
+        for (size_t i = 0; i < points; i++)
+            bias[i] = gap_bias(step, bundle->separation[i]);
+        press[way] = solve_normals(&rows[way], relative[way], bias, NULL, bundle->impulse, points, rare);
+    }
+    FOR_EACH_WAY (way, ways) {
+        bundle3 *bundle = rows[way].bundle;
+        grip[way] = solve_friction(&rows[way], relative[way], press[way], sum_of(bundle->impulse, points),
+                                   &bundle->friction, &bundle->twist, points, rare);
+    }
+    FOR_EACH_WAY (way, ways) {
+        bundle3 *bundle = rows[way].bundle;
+        apply_wrench3(&rows[way], press[way], grip[way].friction, grip[way].twist, points, rare);
+        if (rare && mask_any(wide_is_positive(rows[way].rare->rolling_resistance)))
+            resist_rolling(&rows[way]);
+        scatter_velocities3(&rows[way]);
+        UNROLL
+        for (size_t i = 0; i < points; i++)
+            bundle->total[i] = wide_add(bundle->total[i], bundle->impulse[i]);
+        bundle->friction_total = wide_add2(bundle->friction_total, bundle->friction);
+        if (points > 1)
+            bundle->twist_total = wide_add(bundle->twist_total, bundle->twist);
+    }
 }
 
-void KERNEL(abut3_push)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, push); }
+void KERNEL(abut3_push)(const bundle_run *run) { FOR_EACH_ABREAST(run, 4, WAYS, push); }
 void KERNEL(abut3_separate)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, separate); }
-void KERNEL(abut3_relax)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, relax); }
+void KERNEL(abut3_relax)(const bundle_run *run) { FOR_EACH_ABREAST(run, 4, WAYS, relax); }
 
 void KERNEL(abut3_bounce)(const bundle_run *run)
 {
@@ -167,8 +207,9 @@ void KERNEL(abut3_bounce)(const bundle_run *run)
         gather_velocities3(&rows);
         const wide_motion3 relative = at_centre3(rows.bundle, rows.a, rows.b);
         const wide_press press = solve_normals(&rows, relative, bias, scale, bounce->impulse, 4, true);
-        solve_friction(&rows, relative, press, sum_of(bounce->impulse, 4), &rows.rare->bounce_friction,
-                       &rows.rare->bounce_twist, 4, true);
+        const wide_grip grip = solve_friction(&rows, relative, press, sum_of(bounce->impulse, 4),
+                                              &rows.rare->bounce_friction, &rows.rare->bounce_twist, 4, true);
+        apply_wrench3(&rows, press, grip.friction, grip.twist, 4, true);
         scatter_velocities3(&rows);
     }
 }

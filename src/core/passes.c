@@ -46,7 +46,8 @@ static void run_bundles(const void *context, worker *worker, uint32_t begin, uin
                                 space->bundles + (batch->first_lane + skip) * kernels->lane_bytes,
                                 space->rare + rare_lane * kernels->rare_lane_bytes,
                                 to - from,
-                                batch->contact_class};
+                                batch->contact_class,
+                                of->phase->kind == PHASE_COLOUR};
         kernels->pass[of->pass](&run);
     }
 }
