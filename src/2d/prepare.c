@@ -126,7 +126,9 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
         bundle->total[i] = wide_zero();
     }
     if (points == 2 && !rare) {
-        const wide factor = overshoot(run, slot, share, &bundle->softness);
+        const wide factor = overshoot(run, slot, share);
+        // The spring stays as it was.
+        bundle->softness.bias_rate = wide_div(bundle->softness.bias_rate, factor);
         bundle->mass[0] = wide_mul(factor, bundle->mass[0]);
         bundle->mass[1] = wide_mul(factor, bundle->mass[1]);
         bundle->coupling = wide_div(bundle->coupling, factor);

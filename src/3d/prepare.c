@@ -143,11 +143,9 @@ INLINE void prepare_friction(bundle3 *bundle, const wide_response *response, siz
     }
 }
 
-INLINE void scale_masses(bundle3 *bundle, wide factor)
+// Only friction overshoots: four points that did would keep a tall wall rocking.
+INLINE void scale_friction(bundle3 *bundle, wide factor)
 {
-    UNROLL
-    for (size_t i = 0; i < 4; i++)
-        bundle->mass[i] = wide_mul(factor, bundle->mass[i]);
     UNROLL
     for (size_t i = 0; i < 3; i++)
         bundle->friction_mass[i] = wide_mul(factor, bundle->friction_mass[i]);
@@ -274,7 +272,7 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
     prepare_normals(rows.bundle, &response.press, points);
     prepare_friction(rows.bundle, &response, points);
     if (points > 1 && !rare)
-        scale_masses(rows.bundle, overshoot(run, slot, share, &rows.bundle->softness));
+        scale_friction(rows.bundle, overshoot(run, slot, share));
     if (rare)
         prepare_rare(run, &rows, &extras, &material, share, &records);
     warm_start3(&rows, points, rare);

@@ -54,18 +54,13 @@ INLINE wide_softness make_wide_softness(const step *step, const wide response[2]
 // a landing would bounce, and a hub would ring.
 #define OVERSHOOT 1.15f
 
-// Gives the factor for a contact's effective masses, and takes it out of the bias so that the spring is
-// unchanged.
-INLINE wide overshoot(const bundle_run *run, const uint32_t *slot, const wide share[2],
-                      wide_softness *softness)
+// The factor for a contact's effective masses.
+INLINE wide overshoot(const bundle_run *run, const uint32_t *slot, const wide share[2])
 {
     const wide_mask resting =
         mask_but(wide_is_positive(wide_mul(share[0], share[1])),
                  word_lacks(gather_states(&run->solver->contacts, slot), CONTACT_RECYCLED));
-    const wide_mask lanes = mask_and(resting, mask_splat(run->disjoint));
-    softness->bias_rate =
-        wide_select(lanes, wide_times(1 / OVERSHOOT, softness->bias_rate), softness->bias_rate);
-    return wide_select(lanes, wide_splat(OVERSHOOT), wide_splat(1));
+    return wide_select(mask_and(resting, mask_splat(run->disjoint)), wide_splat(OVERSHOOT), wide_splat(1));
 }
 
 // Across a gap a row is rigid, and lets the gap close within the substep.
