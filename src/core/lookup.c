@@ -61,7 +61,7 @@ static bool beats(const abut_solver *solver, sorted_pair challenger, uint32_t ho
 }
 
 // Writes what a pair says into its contact.
-static abut_status restate(abut_solver *solver, uint32_t slot, sorted_pair pair, uint32_t either_dynamic)
+INLINE abut_status restate(abut_solver *solver, uint32_t slot, sorted_pair pair, uint32_t either_dynamic)
 {
     contacts *contacts = &solver->contacts;
     const mixture *mixed = &solver->pairs.mixtures.items[solver->pairs.mixture.items[pair.index]];
@@ -127,8 +127,8 @@ static abut_status claim_pair(abut_solver *solver, cursor *at)
 
     // Slots of 0 match nothing. The last list ends in them, and each contact that is claimed becomes one.
     const uint32_t *last = pairs->last_slot.items + at->last;
-    uint32_t slot = last[!is_contact(&solver->contacts, last[0], row, part)];
-    if (!is_contact(&solver->contacts, slot, row, part))
+    uint32_t slot = last[0] && is_contact(&solver->contacts, last[0], row, part) ? last[0] : last[1];
+    if (!slot || !is_contact(&solver->contacts, slot, row, part))
         TRY(abut_claim_contact(solver, row, part, &slot));
     const uint32_t was = solver->contacts.head.items[slot].pair;
     if (was < i && slots[was] == slot) {

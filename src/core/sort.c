@@ -56,24 +56,44 @@ static void sort_by_digit(const keyed *from, keyed *to, uint32_t count, uint32_t
         to[start[from[i].word >> shift & (DIGITS - 1)]++] = from[i];
 }
 
+// A broadphase often gives its pairs in this order already.
+static bool is_sorted(const abut_solver *solver, key_fn key_of, const uint32_t *items, uint32_t count)
+{
+    contact_key previous = key_of(solver, items[0]);
+    for (uint32_t i = 1; i < count; i++) {
+        const contact_key key = key_of(solver, items[i]);
+        if (precedes(&key, &previous))
+            return false;
+        previous = key;
+    }
+    return true;
+}
+
+static contact_key varying_bits(const abut_solver *solver, key_fn key_of, const uint32_t *items,
+                                uint32_t count)
+{
+    const contact_key first = key_of(solver, items[0]);
+    contact_key varying = {0};
+    for (uint32_t i = 1; i < count; i++) {
+        const contact_key key = key_of(solver, items[i]);
+        for (uint32_t side = 0; side < 2; side++) {
+            varying.id[side] |= key.id[side] ^ first.id[side];
+            varying.part[side] |= key.part[side] ^ first.part[side];
+        }
+    }
+    return varying;
+}
+
 void abut_sort(const abut_solver *solver, key_fn key_of, uint32_t *items, uint32_t count, uint32_t *scratch)
 {
     if (count <= SHORT_LIST) {
         insertion_sort(solver, key_of, items, count);
         return;
     }
-    contact_key previous = key_of(solver, items[0]), varying = {0};
-    bool sorted = true;
-    for (uint32_t i = 1; i < count; i++) {
-        const contact_key key = key_of(solver, items[i]);
-        sorted = sorted && !precedes(&key, &previous);
-        for (uint32_t side = 0; side < 2; side++) {
-            varying.id[side] |= key.id[side] ^ previous.id[side];
-            varying.part[side] |= key.part[side] ^ previous.part[side];
-        }
-        previous = key;
-    }
-    for (uint32_t word = 0; word < KEY_WORDS && !sorted; word++) {
+    if (is_sorted(solver, key_of, items, count))
+        return;
+    const contact_key varying = varying_bits(solver, key_of, items, count);
+    for (uint32_t word = 0; word < KEY_WORDS; word++) {
         const uint32_t bits = key_word(&varying, word);
         keyed *from = (keyed *)scratch, *to = from + count;
         for (uint32_t i = 0; bits && i < count; i++) {
