@@ -24,10 +24,31 @@ bool abut_cpu_has_avx512(void)
 }
 
 // Every trap masked, rounding to nearest, denormals kept. The low bits are status flags.
-#define PLAIN_MODE 0x1f80U
+#define PLAIN_SSE_MODE 0x1f80U
 #define STATUS_BITS 0x3fU
+
+#if defined(__MINGW32__)
+// mingw's square roots run on the x87, which has a mode of its own, kept here in the high half. Plain
+// is the same, at a double's precision.
+#define PLAIN_MODE (PLAIN_SSE_MODE | UINT64_C(0x027f) << 32)
+static uint64_t get_control(void)
+{
+    uint16_t x87 = 0;
+    __asm__ volatile("fnstcw %0" : "=m"(x87));
+    return _mm_getcsr() | (uint64_t)x87 << 32;
+}
+
+static void set_control(uint64_t control)
+{
+    const uint16_t x87 = (uint16_t)(control >> 32);
+    __asm__ volatile("fnclex; fldcw %0" : : "m"(x87));
+    _mm_setcsr((uint32_t)control);
+}
+#else
+#define PLAIN_MODE PLAIN_SSE_MODE
 static uint64_t get_control(void) { return _mm_getcsr(); }
 static void set_control(uint64_t control) { _mm_setcsr((uint32_t)control); }
+#endif
 static void pause_briefly(void) { _mm_pause(); }
 
 #else
