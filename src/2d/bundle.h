@@ -46,6 +46,7 @@ INLINE rows2 find_rows2(const bundle_run *run, size_t index, bool rare)
     rows.place[0] = run->place_a + index * LANES;
     rows.place[1] = run->place_b + index * LANES;
     rows.velocities = run->space->velocity;
+    // cppcheck-suppress uninitvar ; the caller gathers the bodies
     return rows;
 }
 

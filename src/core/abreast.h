@@ -7,7 +7,7 @@
 
 #define FOR_EACH_WAY(way, ways) \
     UNROLL                      \
-    for (size_t way = 0; way < (ways); way++)
+    for (size_t way = 0; (way) < (ways); (way)++)
 
 // Like FOR_EACH_BUNDLE, for body(run, step, index, points, rare, ways), which takes `ways` bundles from
 // `index` on. That is `most_ways` where the bundles are plain patches of one colour, and otherwise 1.

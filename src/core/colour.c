@@ -166,6 +166,7 @@ abut_status abut_colour_contacts(abut_solver *solver)
     const uint32_t overflow = schedule->overflow_count;
     if (census.fresh)
         TRY(colour_fresh(solver, census.fresh));
+    // cppcheck-suppress knownConditionTrueFalse ; it grows through `solver`
     if (schedule->overflow_count > overflow)
         evict_crowded(solver);
     if (census.bouncers)

@@ -150,7 +150,7 @@ static void flush(const abut_solver *solver, const request *request, const pair_
 
 static void place_block(const abut_solver *solver, const request *request, const pair_block *block)
 {
-    uint32_t kind[BLOCK], kinds = 0;
+    uint32_t kind[BLOCK] = {0}, kinds = 0;
     for (uint32_t i = 0; i < block->count; i++) {
         kind[i] = request->shape[0] ? pair_kind(block->shape[i][0]->kind, block->shape[i][1]->kind) : 0;
         kinds |= 1U << kind[i];

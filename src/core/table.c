@@ -112,7 +112,7 @@ abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const
                                               ((uint64_t)part[1] << 32)) >>
                                      32);
     const uint32_t bucket = *bucket_of(contacts, hash);
-    uint32_t slot = bucket & tag_of(hash) ? bucket & FIRST_SLOT : 0;
+    uint32_t slot = (bucket & tag_of(hash)) ? bucket & FIRST_SLOT : 0;
     while (slot && !(contacts->link.items[slot].hash == hash && is_contact(contacts, slot, row, part)))
         slot = contacts->link.items[slot].next;
     if (!slot) {

@@ -38,6 +38,7 @@ static abut_output make_output(store *in, uint32_t components, uint32_t format)
         assert_non_null(block);
         starts[i] = (uint8_t *)memset(block, FILLER, bytes) + !!gap;
     }
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the store frees its blocks
     return (abut_output){format & ABUT_SPLIT ? (void *)starts : starts[0], gap ? (uint32_t)element + gap : 0,
                          format};
 }
@@ -208,7 +209,8 @@ TEST(an_angle_keeps_its_whole_turns_and_a_tensor_its_products)
         assert_vector(from_floats(spin), xyz(2 * DT, -DT, 0), 1e-5);
         return;
     }
-    for (double start = -40; start < 40; start += 0.37) {
+    for (uint32_t step = 0; step <= 216; step++) {
+        const double start = -40 + 0.37 * step;
         const abut_bodies given = {
             .size = sizeof given, .rotation = {&start, 0, ABUT_ANGLE | ABUT_DOUBLE}, .spin.data = &spin[2]};
         float angle = 0, turn = 0, rotation[2];

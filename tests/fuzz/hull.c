@@ -50,7 +50,7 @@ static void check_corners(const rig *r, abut_shape shape, const cloud *given)
         for (uint32_t i = 0; i < count + given->count; i++) {
             const float *point = i < count ? corners + (size_t)i * r->axes : given->points[i - count];
             double along = 0;
-            for (uint32_t axis = 0; axis < r->axes; axis++)
+            for (uint32_t axis = 0; axis < r->axes && axis < 3; axis++)
                 along += (double)point[axis] * direction[axis];
             reach[i < count] = fmax(reach[i < count], along);
         }
