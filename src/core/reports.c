@@ -213,6 +213,8 @@ static abut_status read_reports(const abut_solver *solver, uint32_t first, const
     abut_reports reports;
     TRY(abut_check_stage(solver, "abut_read_reports", STAGE_COLLIDED, STAGE_DONE));
     TRY(abut_take_descriptor(solver, &type, given, &reports, count));
+    if (reports.reserved)
+        return abut_fail(solver, ABUT_UNSUPPORTED, "abut_reports.reserved must be 0");
     TRY(check_impulses(solver, &reports));
     TRY(abut_check_selection(solver, &reports.index, first, count));
     for (uint32_t done = 0; done < count; done += at_most(count - done, REPORT_BLOCK)) {

@@ -294,4 +294,6 @@ TEST(so_do_newer_surfaces)
     assert_says(r, abut_add_pairs(r->solver, &pairs, 1), ABUT_UNSUPPORTED, "surface 0");
     conclude(r);
     assert_near(read_report(r, 0).friction, 0.3, 1e-6);
+    const abut_reports reports = {.size = sizeof reports, .reserved = 1};
+    assert_says(r, abut_read_reports(r->solver, 0, &reports, 1), ABUT_UNSUPPORTED, "reserved");
 }

@@ -1,5 +1,6 @@
-// Any calls in any order, with any values, while allocations fail. Every refusal has a message, a solver's
-// own snapshot always restores, nothing leaks, and the widest back end gives the scalar one's bits.
+// Any calls in any order, with any values, while allocations fail. Every refusal has a message, results are
+// finite, and nothing leaks. The widest back end gives the bits of a scalar solver that restores its own
+// snapshot before each tick.
 #include "calls.h"
 
 #include <string.h>
@@ -116,26 +117,34 @@ static abut_status replace_shape(game *g)
 
 static abut_status collect(game *g)
 {
-    const abut_status status = rig_collect(g->r);
-    // The bits of a NaN are not promised.
-    for (const body *b = g->r->bodies; b < g->r->bodies + g->r->count; b++)
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            const double sum = b->position[axis] + b->velocity[axis] + b->spin[axis];
-            g->hash = isnan(sum) ? g->hash : hash_bytes(g->hash, &sum, sizeof sum);
-        }
-    return status;
+    RIG_CALL(g->r, rig_collect(g->r));
+    for (const body *b = g->r->bodies; b < g->r->bodies + g->r->count; b++) {
+        if (b->absent || b->type == ABUT_STATIC || b->flags & ABUT_BODY_SET_ASIDE || g->paused)
+            continue;
+        for (uint32_t axis = 0; axis < g->r->axes; axis++)
+            REQUIRE(isfinite(b->position[axis] + b->rotation[axis] + b->velocity[axis] + b->spin[2]));
+    }
+    g->hash = g->hash * 3 + rig_hash(g->r);
+    return ABUT_OK;
 }
 
 static abut_status run_ticks(game *g)
 {
-    for (uint32_t ticks = 1 + draw_below(&g->input, 3); ticks > 0; ticks--)
+    for (uint32_t ticks = 1 + draw_below(&g->input, 3); ticks > 0; ticks--) {
+        size_t bytes = 0;
+        uint8_t *snapshot = g->rolls_back ? rig_save(g->r, &bytes) : NULL;
+        REQUIRE(!snapshot || abut_restore(g->r->solver, snapshot, bytes) == ABUT_OK);
+        free(snapshot);
+        g->paused = g->r->tick.dt == 0;
         RIG_CALL(g->r, rig_tick(g->r));
+    }
     return collect(g);
 }
 
 static abut_status open_tick(game *g)
 {
     const uint32_t depth = draw_below(&g->input, 4);
+    g->paused = g->r->tick.dt == 0;
     RIG_CALL(g->r, rig_begin(g->r));
     if (depth > 0)
         RIG_CALL(g->r, rig_add_pairs(g->r));
@@ -206,7 +215,7 @@ static uint64_t play(tape input, uint32_t axes, abut_backend backend, bool starv
                                                    add_bodies,        replace_shape,      change_history,
                                                    add_drawn_contact, edit_drawn_contact, move_drawn_body,
                                                    read_drawn_results};
-    game g = {.input = input};
+    game g = {.input = input, .rolls_back = backend == ABUT_BACKEND_SCALAR};
     abut_options options = ledger_options(&g.book);
     options.backend = backend;
     g.r = rig_create(axes, &options, MOST_BODIES);

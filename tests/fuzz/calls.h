@@ -17,6 +17,8 @@ typedef struct game {
     abut_shape shapes[4];
     uint8_t *snapshot;
     size_t snapshot_bytes;
+    bool rolls_back;
+    bool paused;   // the latest tick has no length, so it checks no body
     uint64_t hash; // of all that has come out
 } game;
 
