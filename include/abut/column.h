@@ -28,7 +28,8 @@ typedef struct abut_column {
     uint32_t format;  // flags above
 } abut_column;
 
-// An array that Abut writes. Bytes between elements are left alone.
+// An array that Abut writes. Bytes between elements are left alone. An integer too wide for it keeps its low
+// bits.
 typedef struct abut_output {
     void *data;      // the first element, or null to skip the field at no cost
     uint32_t stride; // bytes from one element to the next; 0 means packed

@@ -1,8 +1,9 @@
 // Reports out: contacts, events, each body's contacts, faults and counters. They last until the next
-// abut_begin. Where a call fills an array of structs, `size` is the struct's sizeof and the stride.
+// abut_begin, abut_restore or abut_clear. Where a call fills an array of structs, `size` is the struct's
+// sizeof and the stride.
 //
 // A pair is *touching* from when it takes an impulse or comes within 5 mm, until it carries none and is
-// beyond 10 mm. A sensor is touching while it overlaps.
+// beyond 10 mm. A sensor is touching while it overlaps. A tick of length 0 ignores every pair.
 #ifndef ABUT_REPORTS_H
 #define ABUT_REPORTS_H
 

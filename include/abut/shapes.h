@@ -1,5 +1,5 @@
 // What can be done with shapes of either dimension; abut2.h and abut3.h make them. None of these calls
-// needs a tick or changes one.
+// needs a tick or changes one. A batch has at most ABUT_MAX_PAIRS elements.
 #ifndef ABUT_SHAPES_H
 #define ABUT_SHAPES_H
 
