@@ -59,10 +59,10 @@ TEST(twist_and_rolling_impulses_oppose_the_spin)
     ball->surface.rolling_resistance = 0.02f;
     ball->velocity[0] = 2;
     ball->spin[2] = -4;
+    run(r, 10);
     crate->spin[1] = r->axes == 3 ? 9 : 0;
     run(r, 1);
     assert_near(read_report(r, 1).twist_impulse, r->axes == 3 ? -0.6 * WEIGHT * sqrt(0.5) : 0, 1e-3);
-    run(r, 10);
     assert_vector(from_floats(read_report(r, 0).rolling_impulse), xyz(0, 0, 0.02 * WEIGHT), 1e-4);
 }
 
