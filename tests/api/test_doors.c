@@ -116,6 +116,46 @@ TEST(points_may_be_a_list_nested_structs_split_or_offsets)
                          .separation.data = (const float[]){-0.001f, NAN, -0.002f, 0.003f}});
 }
 
+// Solves a tumbling crate on the points above, given from the floor's side or from its own.
+static uint64_t hash_from_side(const rig *r, bool flipped, bool local)
+{
+    rig *own = another(r, NULL);
+    body *crate = rig_stack(own, 1);
+    abut_pairs pairs = first_two(own);
+    if (flipped) {
+        pairs.body_a = first_two(own).body_b;
+        pairs.body_b = first_two(own).body_a;
+    }
+    const abut_point_layout layout = {.max_points = local ? 2 : 3, .point_stride = sizeof *POINTS};
+    const abut_manifolds world = {.size = sizeof world,
+                                  .points = layout,
+                                  .normal.data = flipped ? (const float[]){0, -1, 0} : UP,
+                                  .position.data = POINTS->position,
+                                  .separation.data = &POINTS->separation};
+    const abut_local_manifolds face = {.size = sizeof face,
+                                       .points = layout,
+                                       .kind.data = &(uint32_t){flipped ? ABUT_FACE_B : ABUT_FACE_A},
+                                       .normal.data = UP,
+                                       .point.data = UP,
+                                       .clip_point.data = POINTS->position};
+    crate->position[1] = local ? 0 : 0.5;
+    crate->velocity[0] = crate->spin[2] = 0.7f;
+    for (uint32_t tick = 0; tick < 5; tick++) {
+        assert_ok(own, rig_begin(own));
+        assert_ok(own, local ? abut_add_local_manifolds(own->solver, &pairs, &face, 1)
+                             : abut_add_manifolds(own->solver, &pairs, &world, 1));
+        conclude(own);
+    }
+    assert_true(read_report(own, 0).normal_impulse > 0);
+    return rig_hash(own) ^ rig_hash_readings(own);
+}
+
+TEST(a_manifold_given_from_either_side_gives_the_same_bits)
+{
+    for (uint32_t local = 0; local < 2; local++)
+        assert_int_equal(hash_from_side(r, false, local), hash_from_side(r, true, local));
+}
+
 TEST(many_points_reduce_to_the_deepest_and_the_widest)
 {
     rig_stack(r, 1);
