@@ -134,6 +134,35 @@ uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_l
     return to_sweep;
 }
 
+// Puts the point of abut_guard_centre, where there is one, in place of the shallower point.
+static void guard_centre(const step *step, moving_pair *pair, wide_swept *swept)
+{
+    wide_placed2 *kept = &pair->kept;
+    const wide_mask of_b = wide_less(pair->sweeper.approach.swing[1], pair->sweeper.approach.swing[0]);
+    const wide_vec2 to_centre = wide_select2(of_b, wide_sub2(pair->poses.arm_b, kept->base_b),
+                                             wide_sub2(pair->poses.arm_a, kept->base_a));
+    const wide_vec2 tangent = wide_left2(kept->normal);
+    const wide aside = wide_dot2(to_centre, tangent),
+               beyond = wide_sub(aside, wide_dot2(kept->span, tangent));
+    const wide_centre centre = {
+        wide_add(wide_abs(wide_dot2(to_centre, kept->normal)), wide_times(0.5f, kept->separation[0])),
+        wide_neg(wide_dot2(relative_velocity(pair), kept->normal)), wide_dot2(pair->lag, kept->normal),
+        wide_greater(wide_mul(aside, beyond),
+                     wide_mul(pair->sweeper.approach.depth, pair->sweeper.approach.depth))};
+    wide separation;
+    KERNEL(abut_guard_centre)(step, &pair->sweeper, swept, &centre, &separation);
+    const wide_mask guarded = wide_is_point(separation),
+                    second_stays = mask_and(guarded, wide_less(kept->separation[1], kept->separation[0]));
+    kept->base_a = wide_select2(second_stays, wide_add2(kept->base_a, kept->span), kept->base_a);
+    kept->base_b = wide_select2(second_stays, wide_add2(kept->base_b, kept->span), kept->base_b);
+    kept->span =
+        wide_select2(guarded, wide_scale2(wide_select(second_stays, beyond, aside), tangent), kept->span);
+    kept->feature[0] = word_select(second_stays, kept->feature[1], kept->feature[0]);
+    kept->feature[1] = word_select(guarded, word_splat(ABUT_NO_FEATURE), kept->feature[1]);
+    swept->separation[0] = wide_select(second_stays, swept->separation[1], swept->separation[0]);
+    swept->separation[1] = wide_select(guarded, separation, swept->separation[1]);
+}
+
 void KERNEL(abut2_sweep)(abut_solver *solver, worker *worker, const pair_lanes *lanes)
 {
     wide_news news = begin_news(solver, lanes);
@@ -141,6 +170,7 @@ void KERNEL(abut2_sweep)(abut_solver *solver, worker *worker, const pair_lanes *
     wide_swept swept;
     open_pair(solver, lanes, &pair);
     KERNEL(abut_sweep)(&solver->step, &pair.sweeper, &swept);
+    guard_centre(&solver->step, &pair, &swept);
     pair.kept.base_a = wide_add_scaled2(pair.kept.base_a, swept.shift, pair.kept.normal);
     pair.kept.base_b = wide_sub_scaled2(pair.kept.base_b, swept.shift, pair.kept.normal);
     keep_hits(&solver->step, &pair.sweeper, &swept, pair.kept.separation, &news);

@@ -153,6 +153,47 @@ uint32_t KERNEL(abut3_collide)(abut_solver *solver, worker *worker, const pair_l
     return to_sweep;
 }
 
+// Whether a place in the plane of a manifold is further from the middle of its points than any of them.
+static wide_mask is_outside(const wide_placed3 *placed, const wide_vec3 *place, const wide *tolerance)
+{
+    wide_vec3 outward = *place;
+    for (size_t i = 1; i < 4; i++)
+        outward = wide_add3(
+            outward, wide_keep3(wide_is_point(placed->separation[i]), wide_sub3(*place, placed->offset[i])));
+    outward = wide_sub_scaled3(outward, wide_dot3(outward, placed->normal), placed->normal);
+    wide farthest = wide_zero();
+    for (size_t i = 1; i < 4; i++)
+        farthest = wide_max(wide_dot3(placed->offset[i], outward), farthest);
+    return wide_greater(wide_dot3(*place, outward),
+                        wide_add_mul(farthest, *tolerance, wide_length3(outward)));
+}
+
+// Puts the point of abut_guard_centre, where there is one, in the first free place or else the highest.
+static void guard_centre(const step *step, moving_pair *pair, wide_swept *swept)
+{
+    wide_placed3 *kept = &pair->kept;
+    const wide_mask of_b = wide_less(pair->sweeper.approach.swing[1], pair->sweeper.approach.swing[0]);
+    const wide_vec3 to_centre = wide_select3(of_b, wide_sub3(pair->poses.arm_b, kept->base_b),
+                                             wide_sub3(pair->poses.arm_a, kept->base_a));
+    const wide along = wide_dot3(to_centre, kept->normal);
+    const wide_vec3 aside = wide_sub_scaled3(to_centre, along, kept->normal);
+    const wide_centre centre = {wide_add(wide_abs(along), wide_times(0.5f, kept->separation[0])),
+                                wide_neg(wide_dot3(relative_velocity(pair), kept->normal)),
+                                wide_dot3(pair->lag, kept->normal),
+                                is_outside(kept, &aside, &pair->sweeper.approach.depth)};
+    wide separation;
+    KERNEL(abut_guard_centre)(step, &pair->sweeper, swept, &centre, &separation);
+    const wide highest = wide_max(wide_max(kept->separation[1], kept->separation[2]), kept->separation[3]);
+    wide_mask unplaced = wide_is_point(separation);
+    for (size_t i = 1; i < 4 && mask_any(unplaced); i++) {
+        const wide_mask here = mask_and(unplaced, wide_equal(kept->separation[i], highest));
+        kept->offset[i] = wide_select3(here, aside, kept->offset[i]);
+        kept->feature[i] = word_select(here, word_splat(ABUT_NO_FEATURE), kept->feature[i]);
+        swept->separation[i] = wide_select(here, separation, swept->separation[i]);
+        unplaced = mask_but(unplaced, here);
+    }
+}
+
 void KERNEL(abut3_sweep)(abut_solver *solver, worker *worker, const pair_lanes *lanes)
 {
     wide_news news = begin_news(solver, lanes);
@@ -160,6 +201,7 @@ void KERNEL(abut3_sweep)(abut_solver *solver, worker *worker, const pair_lanes *
     wide_swept swept;
     open_pair(solver, lanes, &pair);
     KERNEL(abut_sweep)(&solver->step, &pair.sweeper, &swept);
+    guard_centre(&solver->step, &pair, &swept);
     pair.kept.base_a = wide_add_scaled3(pair.kept.base_a, swept.shift, pair.kept.normal);
     pair.kept.base_b = wide_sub_scaled3(pair.kept.base_b, swept.shift, pair.kept.normal);
     keep_hits(&solver->step, &pair.sweeper, &swept, pair.kept.separation, &news);

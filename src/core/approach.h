@@ -25,6 +25,7 @@ typedef struct wide_approach {
 typedef struct wide_sample {
     wide separation[MAX_POINTS], closing[MAX_POINTS];
     wide_mask has_points;
+    wide centres_opening;
     wide lag; // along the normal: how far the path is from one that began at its present velocity
 } wide_sample;
 
@@ -75,6 +76,7 @@ INLINE wide sunk_depth(const step *step) { return wide_splat(2 * step->slop); }
 // Completes a sample. Without points it closes as fast as the centres do, and the shapes can swing.
 INLINE void sample_gap(const wide_approach *approach, wide gap, wide centres_opening, wide_sample *sample)
 {
+    sample->centres_opening = centres_opening;
     sample->has_points = wide_is_point(sample->separation[0]);
     sample->separation[0] = wide_select(sample->has_points, sample->separation[0], gap);
     sample->closing[0] =
@@ -155,10 +157,23 @@ typedef struct sweeper {
 typedef struct wide_swept {
     wide separation[MAX_POINTS]; // of the kept manifold, taken back to the start of the tick
     wide shift;                  // along the normal, to keep its anchors midway
+    wide time;                   // of the kept manifold
     wide_mask hit;
 } wide_swept;
 
 // sweep.c
 void KERNEL(abut_sweep)(const step *step, sweeper *sweeper, wide_swept *swept);
+
+// The centre of a swept pair's smaller shape, as the kept manifold has it.
+typedef struct wide_centre {
+    wide height;       // over the other shape
+    wide closing, lag; // as in a sample
+    wide_mask exposed; // the manifold's points are all to one side of it
+} wide_centre;
+
+// A bullet that hits off centre spins so fast that its points no longer stand for it, and its centre goes on
+// through the wall. Gives the separation of a point that keeps the centre out, or NO_POINT.
+void KERNEL(abut_guard_centre)(const step *step, sweeper *sweeper, const wide_swept *swept,
+                               const wide_centre *centre, wide *separation);
 
 #endif

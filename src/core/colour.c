@@ -154,6 +154,29 @@ static void brace(abut_solver *solver)
     }
 }
 
+// The scenery under a hub carries all its load, so the points of those contacts are solved together.
+static void brace_hubs(abut_solver *solver)
+{
+    schedule *schedule = &solver->schedule;
+    entry *const end = schedule->entries.items + schedule->entry_count;
+    uint32_t *overflow = schedule->place.items;
+    memset(overflow, 0, solver->bodies.now->count * sizeof *overflow);
+    for (const entry *entry = schedule->entries.items; entry < end; entry++)
+        for (uint32_t side = 0; side < 2 && entry->bucket / CLASS_COUNT == COLOUR_COUNT; side++) {
+            const uint32_t row = solver->contacts.head.items[entry->slot].row[side];
+            overflow[row] += is_dynamic(solver->bodies.flags.items[row]);
+        }
+    for (entry *entry = schedule->entries.items; entry < end; entry++) {
+        contact_head *head = &solver->contacts.head.items[entry->slot];
+        const uint32_t colour = entry->bucket / CLASS_COUNT;
+        if (colour >= DYNAMIC_COLOURS && colour < COLOUR_COUNT &&
+            overflow[head->row[0]] + overflow[head->row[1]] > DYNAMIC_COLOURS) {
+            head->state |= CONTACT_BRACED;
+            entry->bucket = colour * CLASS_COUNT + CLASS_RARE;
+        }
+    }
+}
+
 abut_status abut_colour_contacts(abut_solver *solver)
 {
     schedule *schedule = &solver->schedule;
@@ -169,6 +192,8 @@ abut_status abut_colour_contacts(abut_solver *solver)
     // cppcheck-suppress knownConditionTrueFalse ; it grows through `solver`
     if (schedule->overflow_count > overflow)
         evict_crowded(solver);
+    if (schedule->overflow_count && solver->dimension->solves_impacts_apart)
+        brace_hubs(solver);
     if (census.bouncers)
         brace(solver);
     schedule->bounces = census.bouncers > 0;

@@ -7,6 +7,7 @@
 #define NO_MATCH 1e30f
 #define AGREEING_NORMALS 0.9f // the least dot product of an old and a new normal
 #define SQUEEZE 0.25f         // of a shape's thickness: a load seldom sinks it further
+#define EASED_SLOPS 0.01f     // an overlap that is as good as gone
 #define HELD_NORMALS 0.998f   // likewise, for a caller's manifold to give way to the resting one
 
 // Equal features come before any distance, and distance then breaks ties between them.
@@ -76,7 +77,11 @@ INLINE void publish(abut_solver *solver, tally *tally, const pair_lanes *lanes, 
     wide_word geometry = word_or(
         word_or(word_flag(present, CONTACT_POINTS), word_flag(several, CONTACT_MULTI)), news->matched);
     const wide_mask hard = mask_and(fast, mask_or(word_has(news->state, CONTACT_BOUNCY), lands_flat));
-    const wide_mask sunk = wide_less(least, wide_neg(wide_max(news->squeeze, sunk_depth(step))));
+    // Once an overlap is being eased, that goes on to its end, or until it settles under a load.
+    const wide eased =
+        wide_select(wide_is_positive(news->squeeze), sunk_depth(step), wide_splat(EASED_SLOPS * step->slop));
+    const wide_mask sunk = wide_less(least, wide_neg(wide_select(word_has(news->state, CONTACT_IMPACT), eased,
+                                                                 wide_max(news->squeeze, sunk_depth(step)))));
     geometry = word_or(geometry, word_or(word_flag(mask_or(hard, sunk), CONTACT_IMPACT),
                                          word_flag(news->on_tile, CONTACT_ON_TILE)));
     geometry =

@@ -11,6 +11,7 @@
 
 // Of the mass of a hub's partners to its own.
 #define EASY_LOAD_RATIO 3.0f
+#define HARD_LOAD_RATIO 8.0f
 #define LOAD_RATIO_TO_SPLIT_FULLY 64.0f
 
 enum {
@@ -57,12 +58,18 @@ static uint32_t split_side(const abut_solver *solver, const plan *plan, uint32_t
     return crowded[0] != crowded[1] && partner > 0 && light ? side : NONE;
 }
 
+static float load_ratio(const abut_solver *solver, const plan *plan, uint32_t place)
+{
+    const float mass = mass_of(solver, solver->schedule.place_row.items[plan->group->first_place + place]);
+    return mass > 0 ? plan->burden[place] / mass : 0;
+}
+
 // Contacts that share a copy are solved one after another. If they outweigh it, that makes a wave which
 // grows along them; so the lighter a hub is for its load, the more copies it has, up to one a contact.
-static uint32_t count_copies(uint32_t contacts, float load_ratio)
+static uint32_t count_copies(uint32_t contacts, float ratio)
 {
-    const float copies = (float)contacts * lesser(load_ratio / LOAD_RATIO_TO_SPLIT_FULLY, 1);
-    return load_ratio > EASY_LOAD_RATIO && copies > (float)FEWEST_COPIES ? (uint32_t)copies : FEWEST_COPIES;
+    const float copies = (float)contacts * lesser(ratio / LOAD_RATIO_TO_SPLIT_FULLY, 1);
+    return ratio > EASY_LOAD_RATIO && copies > (float)FEWEST_COPIES ? (uint32_t)copies : FEWEST_COPIES;
 }
 
 static abut_status add_hub(abut_solver *solver, const plan *plan, uint32_t place)
@@ -70,8 +77,7 @@ static abut_status add_hub(abut_solver *solver, const plan *plan, uint32_t place
     schedule *schedule = &solver->schedule;
     group *group = plan->group;
     const uint32_t row = schedule->place_row.items[group->first_place + place];
-    const float mass = mass_of(solver, row);
-    const uint32_t copies = count_copies(plan->of_place[place], mass > 0 ? plan->burden[place] / mass : 0);
+    const uint32_t copies = count_copies(plan->of_place[place], load_ratio(solver, plan, place));
     TRY(RESERVE(solver, schedule->hubs, schedule->hub_count + 1));
     schedule->hubs.items[schedule->hub_count++] = (hub){place, group->place_count, copies};
     for (uint32_t copy = 0; copy < copies; copy++)
@@ -109,6 +115,12 @@ static abut_status split_hubs(abut_solver *solver, const plan *plan)
         const hub *split = &schedule->hubs.items[plan->hub[*place] - 1];
         *place = split->first_copy + plan->of_place[*place]++ % split->copies;
         contact->kind -= CLASS_COUNT;
+        // One sweep over a patch's points is not enough to settle it on so light a hub.
+        if (solver->dimension->solves_impacts_apart &&
+            load_ratio(solver, plan, split->place) > HARD_LOAD_RATIO) {
+            contact->kind = CLASS_RARE;
+            solver->contacts.head.items[plan->slots[i]].state |= CONTACT_BRACED;
+        }
     }
     return ABUT_OK;
 }

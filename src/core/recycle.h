@@ -92,6 +92,8 @@ INLINE wide_mask is_at_rest(const step *step, const wide_slots *slots, const wid
                                       wide_splat(LOOSE_FRACTION * FIRM_TURN));
         rests = mask_and(rests, wide_less(wear->turn[side], most));
     }
+    // An overlap that is being eased is watched to its end.
+    rests = mask_and(rests, mask_or(wide_is_positive(wear->load), word_lacks(slots->state, CONTACT_IMPACT)));
     // The caller's manifolds are only ever held for the sake of a stack.
     const wide_mask may = mask_or(firm, word_lacks(slots->state, CONTACT_GIVEN));
     return mask_and(mask_and(rests, may),

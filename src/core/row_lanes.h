@@ -117,6 +117,7 @@ typedef struct wide_bounce {
     wide pull;
     wide energy[MAX_POINTS];   // twice the kinetic energy a unit of mass to leave the surface with
     wide eligible[MAX_POINTS]; // 1 where the point came in fast enough
+    wide leeway[MAX_POINTS];   // how fast a point that was leaving may be sent back
     wide impulse[MAX_POINTS];
     wide braced; // 1 where the contact takes part in the bounce pass
     wide_ease ease;
@@ -127,10 +128,10 @@ INLINE void prepare_bounce(const step *step, wide_quad material, wide_word state
 {
     const wide one = wide_splat(1);
     bounce->braced = wide_keep(word_has(state, CONTACT_BRACED), one);
-    bounce->ease.sunk =
-        wide_keep(mask_and(word_has(state, CONTACT_IMPACT),
-                           wide_less(least_of(separation, points), wide_neg(sunk_depth(step)))),
-                  one);
+    const wide_mask slow = wide_greater(least_of(speed, points), wide_splat(-step->impact_speed));
+    const wide_mask sunk =
+        wide_less(least_of(separation, points), wide_select(slow, wide_zero(), wide_neg(sunk_depth(step))));
+    bounce->ease.sunk = wide_keep(mask_and(word_has(state, CONTACT_IMPACT), sunk), one);
     for (size_t i = 0; i < points; i++) {
         const wide_mask eligible =
             mask_and(mask_and(wide_is_positive(material.y), wide_less(speed[i], wide_neg(material.z))),
@@ -140,6 +141,7 @@ INLINE void prepare_bounce(const step *step, wide_quad material, wide_word state
             wide_sub_mul(wide_mul(true_speed, true_speed), wide_times(2, bounce->pull), separation[i]);
         bounce->eligible[i] = wide_keep(eligible, bounce->braced);
         bounce->energy[i] = wide_keep(eligible, wide_mul(wide_mul(material.y, material.y), at_surface));
+        bounce->leeway[i] = wide_mul(material.y, wide_positive_part(speed[i]));
         bounce->impulse[i] = wide_zero();
     }
 }
@@ -155,7 +157,9 @@ INLINE wide bounce_bias(const step *step, const wide_bounce *bounce, size_t poin
 {
     const wide square = wide_add_mul(bounce->energy[point], wide_times(2, bounce->pull), separation);
     const wide bias = wide_sub(wide_times(step->h / 2, bounce->pull), wide_sqrt(wide_positive_part(square)));
-    return wide_select(bounces(bounce, point, total), bias, gap_bias(step, separation));
+    // Holding back a point that was leaving would add energy (Moreau's law); the next tick takes its impact.
+    return wide_select(bounces(bounce, point, total), bias,
+                       wide_max(gap_bias(step, separation), bounce->leeway[point]));
 }
 
 // Tiny values and NaN become 0, before they can be stored.

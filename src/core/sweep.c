@@ -23,6 +23,14 @@ static wide time_to_overlap(const step *step, const sweeper *sweeper, const wide
             wide_positive_part(wide_add(sample->separation[i], wide_times(2, approach->depth)));
         soonest = wide_select(closes, wide_min(soonest, wide_div(distance, sample->closing[i])), soonest);
     }
+    // A far point may lie well to one side of the shape, where its spin hides how fast the whole is closing.
+    const wide stride =
+        wide_add(wide_positive_part(least_of(sample->separation, sweeper->points)),
+                 wide_max(wide_times(0.5f, approach->thickness), wide_times(2, approach->depth)));
+    const wide_mask nears =
+        mask_and(wide_less(soonest, wide_splat(NEVER)), wide_is_negative(sample->centres_opening));
+    soonest =
+        wide_select(nears, wide_min(soonest, wide_div(stride, wide_neg(sample->centres_opening))), soonest);
     // Touching, but without points: a triangle's neighbour has the contact here, so stride on.
     const wide_mask hidden = mask_but(wide_less(sample->separation[0], approach->depth), sample->has_points);
     soonest = wide_select(hidden, wide_max(soonest, wide_div_or_zero(approach->thickness, approach->speed)),
@@ -47,6 +55,7 @@ static void rewind_sample(size_t points, const wide_sample *sample, wide time, w
             wide_select(first, wide_times(0.5f, wide_sub(separation, sample->separation[i])), swept->shift);
         swept->separation[i] = wide_select(lanes, separation, swept->separation[i]);
     }
+    swept->time = wide_select(lanes, time, swept->time);
 }
 
 void KERNEL(abut_sweep)(const step *step, sweeper *sweeper, wide_swept *swept)
@@ -59,6 +68,7 @@ void KERNEL(abut_sweep)(const step *step, sweeper *sweeper, wide_swept *swept)
     sweeper->keep(sweeper, ALL_LANES);
     memcpy(swept->separation, sample.separation, sizeof swept->separation);
     swept->shift = wide_zero();
+    swept->time = time;
     swept->hit = mask_splat(false);
 
     // A pair that is not closing is pushed together instead: a thin patch gives way, and a real one does not.
@@ -106,4 +116,24 @@ void KERNEL(abut_sweep)(const step *step, sweeper *sweeper, wide_swept *swept)
         swept->hit = mask_or(swept->hit, hit);
         open = mask_but(open, mask_or(hit, last));
     }
+}
+
+void KERNEL(abut_guard_centre)(const step *step, sweeper *sweeper, const wide_swept *swept,
+                               const wide_centre *centre, wide *separation)
+{
+    const wide room = wide_sub(centre->height, wide_times(0.5f, sweeper->approach.thickness));
+    const wide start = wide_sub(wide_add_mul(room, centre->closing, swept->time), centre->lag);
+    wide_mask guarded =
+        mask_and(mask_and(swept->hit, centre->exposed),
+                 mask_and(wide_is_positive(room), wide_less(wide_add(start, centre->lag),
+                                                            wide_times(step->horizon, centre->closing))));
+    if (mask_any(guarded)) {
+        // Pushed in most of the way, the shape overlaps a wall that deeply, but not a peg that it only clips.
+        const wide push = wide_times(0.75f, centre->height);
+        wide_sample sample;
+        sweeper->sample(sweeper, &swept->time, &push, &sample);
+        guarded = mask_and(guarded,
+                           wide_less(least_of(sample.separation, sweeper->points), wide_times(-0.9f, push)));
+    }
+    *separation = wide_select(guarded, wide_positive_part(start), wide_splat(NO_POINT));
 }
