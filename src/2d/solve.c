@@ -154,17 +154,18 @@ void KERNEL(abut2_bounce)(const bundle_run *run)
         wide_bounce *bounce = &find_rows2(run, index, true).rare->bounce;
         if (!mask_any(wide_is_positive(bounce->braced)))
             continue;
-        wide speed[2], bias[2], change[2];
+        wide speed[2], bias[2], whole[2], change[2];
         rows2 rows = open_rows(run, index, 2, true, speed);
+        join_impulses(bounce, rows.bundle->total, 2, whole);
         for (size_t i = 0; i < 2; i++)
             bias[i] =
                 bounce_bias(&run->solver->step, bounce, i, rows.bundle->total[i], rows.bundle->separation[i]);
         // A scale of 0 keeps the other lanes out of it.
-        solve_normals(rows.bundle, speed, bias, (const wide[]){bounce->braced, bounce->braced},
-                      bounce->impulse, 2, change);
+        solve_normals(rows.bundle, speed, bias, (const wide[]){bounce->braced, bounce->braced}, whole, 2,
+                      change);
         apply_normals2(&rows, change, 2, true);
-        solve_friction(&rows, wide_add(bounce->impulse[0], bounce->impulse[1]), &rows.rare->bounce_friction,
-                       true);
+        solve_friction(&rows, split_impulses(bounce, rows.bundle->total, 2, whole),
+                       &rows.rare->bounce_friction, true);
         scatter_velocities2(&rows);
     }
 }

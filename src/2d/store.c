@@ -14,7 +14,9 @@ INLINE void store(const bundle_run *run, const step *step, size_t index, size_t 
     if (rare) {
         // What stopped a body that then bounced is no guess at the next tick's load.
         const wide_bounce *bounce = &rows.rare->bounce;
-        const wide_mask stays = mask_not(mask_or(bounces(bounce, 0, total.x), bounces(bounce, 1, total.y)));
+        const wide_mask stays =
+            mask_but(mask_not(mask_or(bounces(bounce, 0, total.x), bounces(bounce, 1, total.y))),
+                     floats_free(step, &bounce->ease, wide_add(last.x, last.y), bundle->mass[0]));
         last = (wide_quad){wide_keep(stays, last.x), wide_keep(stays, last.y), wide_keep(stays, last.z),
                            snap(wide_keep(stays, rows.rare->rolling))};
         total = (wide_quad){wide_add(total.x, bounce->impulse[0]), wide_add(total.y, bounce->impulse[1]),

@@ -198,7 +198,8 @@ void KERNEL(abut3_bounce)(const bundle_run *run)
         if (!mask_any(wide_is_positive(bounce->braced)))
             continue;
         // A scale of 0 keeps the other lanes out of it.
-        wide bias[4], scale[4];
+        wide bias[4], scale[4], whole[4];
+        join_impulses(bounce, rows.bundle->total, 4, whole);
         for (size_t i = 0; i < 4; i++) {
             bias[i] =
                 bounce_bias(&run->solver->step, bounce, i, rows.bundle->total[i], rows.bundle->separation[i]);
@@ -206,9 +207,10 @@ void KERNEL(abut3_bounce)(const bundle_run *run)
         }
         gather_velocities3(&rows);
         const wide_motion3 relative = at_centre3(rows.bundle, rows.a, rows.b);
-        const wide_press press = solve_normals(&rows, relative, bias, scale, bounce->impulse, 4, true);
-        const wide_grip grip = solve_friction(&rows, relative, press, sum_of(bounce->impulse, 4),
-                                              &rows.rare->bounce_friction, &rows.rare->bounce_twist, 4, true);
+        const wide_press press = solve_normals(&rows, relative, bias, scale, whole, 4, true);
+        const wide_grip grip =
+            solve_friction(&rows, relative, press, split_impulses(bounce, rows.bundle->total, 4, whole),
+                           &rows.rare->bounce_friction, &rows.rare->bounce_twist, 4, true);
         apply_wrench3(&rows, press, grip.friction, grip.twist, 4, true);
         scatter_velocities3(&rows);
     }

@@ -34,6 +34,7 @@ INLINE void store(const bundle_run *run, const step *step, size_t index, size_t 
     // What stopped a body that then bounced is no guess at the next tick's load.
     wide_mask stays = mask_splat(true);
     if (rare) {
+        stays = mask_not(floats_free(step, &rows.rare->bounce.ease, sum_of(last.normal, 4), bundle->mass[0]));
         for (size_t i = 0; i < 4; i++) {
             stays = mask_but(stays, bounces(&rows.rare->bounce, i, total.normal[i]));
             total.normal[i] = wide_add(total.normal[i], rows.rare->bounce.impulse[i]);

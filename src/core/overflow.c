@@ -11,7 +11,6 @@
 
 // Of the mass of a hub's partners to its own.
 #define EASY_LOAD_RATIO 3.0f
-#define HARD_LOAD_RATIO 8.0f
 #define LOAD_RATIO_TO_SPLIT_FULLY 64.0f
 
 enum {
@@ -117,7 +116,7 @@ static abut_status split_hubs(abut_solver *solver, const plan *plan)
         contact->kind -= CLASS_COUNT;
         // One sweep over a patch's points is not enough to settle it on so light a hub.
         if (solver->dimension->solves_impacts_apart &&
-            load_ratio(solver, plan, split->place) > HARD_LOAD_RATIO) {
+            load_ratio(solver, plan, split->place) > EASY_LOAD_RATIO) {
             contact->kind = CLASS_RARE;
             solver->contacts.head.items[plan->slots[i]].state |= CONTACT_BRACED;
         }

@@ -90,6 +90,8 @@ INLINE wide oppose(wide *impulse, wide mass, wide speed, wide limit)
     return change;
 }
 
+#define TRACE_SLOPS 0.02f // a second: a change of speed that only rounding would ask for
+
 // The relax pass takes the push out of the velocities, but one sweep over many contacts leaves some in, and
 // a heap that began in overlap would fly apart. So the push of a deep contact is undone exactly, first.
 typedef struct wide_ease {
@@ -108,6 +110,13 @@ INLINE bool take_push_back(const wide_ease *ease, wide *impulse, size_t points, 
         impulse[i] = wide_select(sunk, ease->unpushed[i], impulse[i]);
     }
     return true;
+}
+
+// Rounding leaves a trace of an impulse in an overlap that carries nothing. That is no load.
+INLINE wide_mask floats_free(const step *step, const wide_ease *ease, wide load, wide mass)
+{
+    return mask_and(wide_is_positive(ease->sunk),
+                    wide_less(load, wide_times(TRACE_SLOPS * step->slop, mass)));
 }
 
 // Restitution aims at the speed that leaves the body with e² of the energy that it had at the surface,
@@ -160,6 +169,27 @@ INLINE wide bounce_bias(const step *step, const wide_bounce *bounce, size_t poin
     // Holding back a point that was leaving would add energy (Moreau's law); the next tick takes its impact.
     return wide_select(bounces(bounce, point, total), bias,
                        wide_max(gap_bias(step, separation), bounce->leeway[point]));
+}
+
+// A point that bounces may also give back what stopped it: the rebound of the others may have made that too
+// much. So the pass solves for the whole tick's impulse, and this is the part that came before it.
+INLINE wide already_given(const wide_bounce *bounce, size_t point, wide total)
+{
+    return wide_keep(bounces(bounce, point, total), total);
+}
+
+INLINE void join_impulses(const wide_bounce *bounce, const wide *total, size_t points, wide *whole)
+{
+    for (size_t i = 0; i < points; i++)
+        whole[i] = wide_add(bounce->impulse[i], already_given(bounce, i, total[i]));
+}
+
+// Keeps the bounce's part of the whole impulses. Gives the load that this part adds.
+INLINE wide split_impulses(wide_bounce *bounce, const wide *total, size_t points, const wide *whole)
+{
+    for (size_t i = 0; i < points; i++)
+        bounce->impulse[i] = wide_sub(whole[i], already_given(bounce, i, total[i]));
+    return wide_positive_part(sum_of(bounce->impulse, points));
 }
 
 // Tiny values and NaN become 0, before they can be stored.

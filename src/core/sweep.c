@@ -7,7 +7,8 @@
 #define TURN_A_STEP 0.3f // radians
 
 enum {
-    MOST_STEPS = 16
+    MOST_STEPS = 16,
+    BLURRED_STEPS = 12
 };
 
 // The time until the first point overlaps by twice the depth of a graze.
@@ -27,16 +28,21 @@ static wide time_to_overlap(const step *step, const sweeper *sweeper, const wide
     const wide stride =
         wide_add(wide_positive_part(least_of(sample->separation, sweeper->points)),
                  wide_max(wide_times(0.5f, approach->thickness), wide_times(2, approach->depth)));
-    const wide_mask nears =
-        mask_and(wide_less(soonest, wide_splat(NEVER)), wide_is_negative(sample->centres_opening));
-    soonest =
-        wide_select(nears, wide_min(soonest, wide_div(stride, wide_neg(sample->centres_opening))), soonest);
+    const wide most = wide_select(wide_is_negative(sample->centres_opening),
+                                  wide_div(stride, wide_neg(sample->centres_opening)), wide_splat(NEVER));
+    soonest = wide_select(wide_less(soonest, wide_splat(NEVER)), wide_min(soonest, most), soonest);
     // Touching, but without points: a triangle's neighbour has the contact here, so stride on.
     const wide_mask hidden = mask_but(wide_less(sample->separation[0], approach->depth), sample->has_points);
     soonest = wide_select(hidden, wide_max(soonest, wide_div_or_zero(approach->thickness, approach->speed)),
                           soonest);
-    return wide_select(approach->spinning,
-                       wide_min(soonest, wide_div_or_zero(wide_splat(TURN_A_STEP), approach->spin)), soonest);
+    soonest =
+        wide_select(approach->spinning,
+                    wide_min(soonest, wide_div_or_zero(wide_splat(TURN_A_STEP), approach->spin)), soonest);
+    // A blur turns too fast for the steps to follow. They must reach the end of its path all the same.
+    const wide_mask blurred =
+        mask_and(approach->spinning,
+                 wide_greater(approach->spin, wide_splat(TURN_A_STEP * (float)MOST_STEPS / step->horizon)));
+    return wide_select(blurred, wide_min(wide_splat(step->horizon / (float)BLURRED_STEPS), most), soonest);
 }
 
 // Takes a sample's separations back to the start of the tick, along its own rows.
