@@ -16,8 +16,17 @@
 #error "Abut's columns and snapshots are little-endian"
 #endif
 
+// Under a sanitizer, forced inlining makes a kernel take tens of times as long to compile.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define SANITIZED
+#endif
+#endif
+
 #if defined(__GNUC__)
-#if defined(__OPTIMIZE__)
+#if defined(__OPTIMIZE__) && !defined(SANITIZED)
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 16")
 #else
