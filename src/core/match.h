@@ -144,6 +144,7 @@ INLINE void keep_hits(const step *step, const sweeper *sweeper, const wide_swept
                       wide_news *news)
 {
     memcpy(separation, swept->separation, sweeper->points * sizeof *separation);
+    news->squeeze = wide_zero();
     if (sweeper->kicked)
         news->lanes &= mask_bits(swept->hit);
     keep_points(step, &sweeper->approach, swept->hit, slack_when_close(step, &sweeper->approach), separation,

@@ -4,6 +4,8 @@
 #include "state.h"
 
 #define FLUSH_SLACKS 0.05f // tiles whose heights differ by less are flush: 1 mm, or less for a small body
+#define NOT_HIDDEN 1e30f
+#define PITCH_DEPTHS 3.0f  // how far a tile may seem from flush, in depths of the plane's contact
 #define SAME_NORMALS 4e-6f // the squared difference of two normals that need no turning
 
 // A contact between a body and solid scenery.
@@ -63,8 +65,14 @@ static float top_of(const abut_solver *solver, const footing *footing, const flo
     return (float)top;
 }
 
-// Whether `plane` belongs to the same shape of the body, and `tile` is flush behind it.
-static bool hides(const abut_solver *solver, const footing *plane, const footing *tile)
+// A body that has sunk also pitches, and the plane of its contact may pitch with it.
+static float pitch_allowance(const abut_solver *solver, const footing *plane)
+{
+    return PITCH_DEPTHS * lesser(greater(-plane->separation, 0), solver->step.margin);
+}
+
+// How far `tile` is from flush with `plane`, or NOT_HIDDEN. Both must touch the same shape of the body.
+static float unevenness(const abut_solver *solver, const footing *plane, const footing *tile)
 {
     const dimension *dimension = solver->dimension;
     const contact_link *links = solver->contacts.link.items;
@@ -72,14 +80,22 @@ static bool hides(const abut_solver *solver, const footing *plane, const footing
                            plane->normal[2] - tile->normal[2]};
     if (dot(turn, turn) < SAME_NORMALS ||
         links[plane->slot].part[plane->side] != links[tile->slot].part[tile->side])
-        return false;
+        return NOT_HIDDEN;
     // A body deep in scenery that does not carry it may be passing through a one-way platform.
     if (plane->separation < -solver->step.margin && !(head_of(solver, plane)->state & CONTACT_RECYCLED) &&
         head_of(solver, plane)->state & CONTACT_MATCHED &&
         all_within(record_of(solver, plane->slot) + dimension->impulses_at, dimension->max_points, 0))
-        return false;
-    return fabsf(top_of(solver, tile, plane->normal) - top_of(solver, plane, plane->normal)) <=
-           FLUSH_SLACKS * record_of(solver, tile->slot)[dimension->slack_at];
+        return NOT_HIDDEN;
+    const float step = fabsf(top_of(solver, tile, plane->normal) - top_of(solver, plane, plane->normal));
+    const float flush = FLUSH_SLACKS * record_of(solver, tile->slot)[dimension->slack_at];
+    return step <= flush + pitch_allowance(solver, plane) ? step : NOT_HIDDEN;
+}
+
+// Of two that are each behind the other, the truer plane stays.
+static bool hides(const abut_solver *solver, const footing *plane, const footing *tile)
+{
+    const float step = unevenness(solver, plane, tile);
+    return step < NOT_HIDDEN && step < unevenness(solver, tile, plane);
 }
 
 // Gives a tile's contact the plane's normal, with the same points of the body's core.
@@ -94,9 +110,10 @@ static void turn_to(abut_solver *solver, const footing *plane, const footing *ti
     for (uint32_t i = 0; i < view.count; i++) {
         const float core = dot(view.base[tile->side], to) + dot(view.offset[i], to) +
                            (view.separation[i] / 2 + radius) * dot(from, to);
-        if (core - radius - top < lesser(plane->separation, 0) - solver->step.slop)
+        if (core - radius - top <
+            lesser(plane->separation, 0) - solver->step.slop - pitch_allowance(solver, plane))
             return;
-        separation[i] = greater(core - radius - top, plane->separation);
+        separation[i] = greater(core - radius - top, greater(plane->separation, lesser(tile->separation, 0)));
     }
     for (uint32_t axis = 0; axis < dimension->axes; axis++) {
         const float shift =
