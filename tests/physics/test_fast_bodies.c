@@ -1,0 +1,165 @@
+// Fast and spinning bodies neither tunnel, nor strike what they would have missed.
+#include "figures.h"
+
+// A sheet whose top is y = 0: a chain, a mesh, or a box 1 cm thick.
+static void add_thin_floor(trial *trial)
+{
+    if (PICK_WHOLE(trial, 0, 1))
+        add_ground(trial, MESH, 4, 8, 3, 0.6f);
+    else
+        scene_add_body(&trial->stage, ABUT_STATIC, 0, -0.005, 0, scene_box(50, 0.005f, 50));
+}
+
+static bool is_over_floor(const world_body *body)
+{
+    return body->position[0] > -9 && body->position[0] < 29 && fabs(body->position[2]) < 9;
+}
+
+TEST(a_bullet_stops_at_the_surface)
+{
+    gauge miss = {.what = "distance from the surface where a bullet stops, m", .limit = 0.002};
+    FOR_EACH_TRIAL (t, 200) {
+        const float size = PICK(&t, 0.005, 0.05, 0.5), speed = PICK(&t, 30, 100, 200),
+                    gap = between(&t, 0.1, 3) * speed / 60, x = between(&t, -1, 1);
+        t.stage.substeps = PICK_WHOLE(&t, 1, 4, 8);
+        add_figure(&t, BALL, size, x, size + gap, 0.3)->velocity[1] = -speed;
+        add_thin_floor(&t);
+        remove_gravity(&t);
+        advance(&t, 10);
+        assert_true(t.swept > 0);
+        measure(&miss, &t, body_of(&t, 0).position[1] - size);
+    }
+    check_gauge(&miss);
+}
+
+TEST(no_shape_passes_through_a_thin_floor)
+{
+    FOR_EACH_TRIAL (t, 2000) {
+        const figure figure = PICK_WHOLE(&t, BALL, CUBE, PLANK, CAPSULE, PRISM, TWINS);
+        const float size = PICK(&t, 0.005, 0.02, 0.05, 0.5), speed = PICK(&t, 30, 100, 200),
+                    slant = between(&t, 0, 70 * DEGREE), lead = between(&t, 0.1, 2) * speed / 60,
+                    x = between(&t, -1, 1);
+        scene_body *body = add_figure(&t, figure, size, x, 6 * size + lead * cos(slant), 0.3);
+        set_vector(body->velocity, speed * sin(slant), -speed * cos(slant), 0);
+        body->spin[2] = PICK(&t, 0, 20);
+        body->restitution = PICK(&t, 0, 0.5);
+        turn_at_random(&t, body);
+        add_thin_floor(&t);
+        remove_gravity(&t);
+        advance(&t, 1);
+        for (world_body now = body_of(&t, 0); world_ticks(t.run) < 20 && is_over_floor(&now);
+             now = body_of(&t, 0)) {
+            if (now.position[1] < -0.005)
+                fail_msg("variant %u went through", (unsigned)t.variant);
+            advance(&t, 1);
+        }
+        assert_true(t.swept > 0);
+    }
+}
+
+TEST(a_bullet_stays_in_a_room)
+{
+    gauge reach = {.what = "farthest that a bullet gets in a room of half width 2, m", .limit = 2};
+    FOR_EACH_TRIAL (t, 100) {
+        scene_body *ball = add_figure(&t, BALL, PICK(&t, 0.02, 0.1, 0.3), 0, 0, 0);
+        ball->restitution = PICK(&t, 0, 0.5, 1);
+        for (uint32_t axis = 0; axis < t.stage.dimension; axis++)
+            ball->velocity[axis] = between(&t, -120, 120);
+        add_room(&t, 2, PICK(&t, 0, 0.6));
+        remove_gravity(&t);
+        advance(&t, 60);
+        for (int axis = 0; axis < 3; axis++)
+            measure(&reach, &t, body_of(&t, 0).position[axis]);
+    }
+    check_gauge(&reach);
+}
+
+TEST(two_bullets_meet)
+{
+    FOR_EACH_TRIAL (t, 60) {
+        const figure figure = PICK_WHOLE(&t, BALL, CUBE, CAPSULE);
+        const float size = PICK(&t, 0.01, 0.05, 0.5), speed = PICK(&t, 30, 200);
+        add_figure(&t, figure, size, -between(&t, 3, 9), 0, 0)->velocity[0] = speed;
+        add_figure(&t, figure, size, between(&t, 3, 9), 0, 0)->velocity[0] = -speed;
+        remove_gravity(&t);
+        advance(&t, 30);
+        assert_true(t.swept > 0 && body_of(&t, 0).position[0] < body_of(&t, 1).position[0]);
+    }
+}
+
+TEST(a_struck_body_is_not_driven_through_the_floor)
+{
+    FOR_EACH_TRIAL (t, 200) {
+        const figure figure = PICK_WHOLE(&t, BALL, CUBE);
+        const float size = PICK(&t, 0.15, 0.25), speed = PICK(&t, 20, 60, 200),
+                    gap = PICK(&t, 0, 0.03, 0.1, 0.5, 1.5);
+        add_figure(&t, figure, size, 1, size + gap, 0.4)->mass = 1;
+        scene_body *striker =
+            add_figure(&t, figure, size, 1, 3 * size + gap + between(&t, 0, 2) * speed / 60, 0.4);
+        striker->mass = PICK(&t, 1, 10, 100);
+        striker->restitution = PICK(&t, 0, 0.8);
+        striker->velocity[1] = -speed;
+        add_thin_floor(&t);
+        remove_gravity(&t);
+        advance(&t, 15);
+        const world_body struck = body_of(&t, 0);
+        assert_true(t.swept > 0);
+        if (struck.position[1] < 0 && is_over_floor(&struck))
+            fail_msg("variant %u went through", (unsigned)t.variant);
+    }
+}
+
+TEST(a_near_miss_passes_untouched)
+{
+    gauge kick = {.what = "kick from a near miss, m/s", .limit = 1e-4};
+    uint32_t swept = 0;
+    FOR_EACH_TRIAL (t, 400) {
+        const figure figure = PICK_WHOLE(&t, BALL, CUBE, CAPSULE, PRISM),
+                     obstacle = PICK_WHOLE(&t, BALL, CUBE, PRISM);
+        const float size = PICK(&t, 0.01, 0.1, 0.5, 5), speed = PICK(&t, 5, 30, 200),
+                    clearance = PICK(&t, 0.002, 0.01, 0.1), lead = between(&t, 0, 2) * speed / 60;
+        add_figure(&t, figure, size, -3 * size - 1 - lead, size + clearance, 0)->velocity[0] = speed;
+        const abut_body_type type = PICK_WHOLE(&t, ABUT_STATIC, ABUT_DYNAMIC);
+        add_figure(&t, obstacle, 0.5f, 0, -0.5, 0)->type = type;
+        remove_gravity(&t);
+        advance(&t, (6 * size + 2) / speed * TICK_RATE + 3);
+        const world_body end = body_of(&t, 0);
+        measure(&kick, &t, distance_to(end.velocity, speed, 0, 0));
+        swept += t.swept;
+    }
+    assert_true(swept > 0);
+    check_gauge(&kick);
+}
+
+TEST(a_spinning_rod_strikes_a_peg_only_within_its_reach)
+{
+    FOR_EACH_TRIAL (t, 120) {
+        const float spin = PICK(&t, 10, 30, 100), reach = PICK(&t, 0.5, 2),
+                    beyond = reach * PICK(&t, -0.3, -0.1, 0.02, 0.1);
+        scene_body *rod = scene_add_body(&t.stage, ABUT_DYNAMIC, 0, 0, 0,
+                                         PICK_WHOLE(&t, 0, 1) ? scene_box(reach, 0.02f, 0.02f)
+                                                              : scene_capsule(reach, 0.02f));
+        rod->spin[2] = spin;
+        scene_tilt_body(rod, between(&t, -0.5, 0.5));
+        scene_add_body(&t.stage, ABUT_STATIC, 0, reach + beyond + 0.05, 0, scene_box(0.03f, 0.03f, 1));
+        remove_gravity(&t);
+        // The time for a third of a turn, in which one end passes the peg once.
+        advance(&t, 120 * DEGREE / spin * TICK_RATE + 1);
+        assert_int_equal(fabs(body_of(&t, 0).spin[2] / spin - 1) > 0.01, beyond < 0);
+        assert_true(beyond > 0 || t.swept > 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_bullet_stops_at_the_surface),
+        cmocka_unit_test(no_shape_passes_through_a_thin_floor),
+        cmocka_unit_test(a_bullet_stays_in_a_room),
+        cmocka_unit_test(two_bullets_meet),
+        cmocka_unit_test(a_struck_body_is_not_driven_through_the_floor),
+        cmocka_unit_test(a_near_miss_passes_untouched),
+        cmocka_unit_test(a_spinning_rod_strikes_a_peg_only_within_its_reach),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,67 @@
+// Sleep changes nothing that physics would move.
+#include "figures.h"
+
+// A stack of two on a slope that holds it, then one change to the ground. It ends where one that never slept
+// does.
+static world_body top_after(uint32_t variant, bool sleep, scene_action change)
+{
+    trial t = begin_trial(variant);
+    t.stage.sleep = sleep;
+    add_figure(&t, CUBE, 0.5f, 0, 1.5, 0);
+    add_figure(&t, CUBE, 0.5f, 0, 0.5, 0);
+    add_ground(&t, SLAB, 5, 3, 3, 0.6f);
+    t.stage.bodies[2].type = ABUT_KINEMATIC;
+    slope_ground(&t, 5 * DEGREE);
+    advance(&t, 120);
+    assert_int_equal(body_of(&t, 0).asleep, sleep);
+    change.body = 2;
+    assert_int_equal(world_act(t.run, &change), ABUT_OK);
+    advance(&t, 120);
+    const world_body top = body_of(&t, 0);
+    finish(t.run, &t.stage);
+    return top;
+}
+
+TEST(a_sleeping_stack_follows_every_change_of_its_ground)
+{
+    static const scene_action changes[] = {{.sets = SCENE_REMOVE},
+                                           {.sets = SCENE_MASK, .mask = 0},
+                                           {.sets = SCENE_FRICTION, .friction = 0},
+                                           {.sets = SCENE_BELT, .belt = {0.02f}},
+                                           {.sets = SCENE_VELOCITY, .velocity = {0, -0.02f}},
+                                           {.sets = SCENE_POSITION, .position = {0, -5.1}}};
+    gauge difference = {.what = "difference that sleep makes, m", .limit = 0.002};
+    FOR_EACH_TRIAL (t, 2 * ARRAY_LENGTH(changes)) {
+        const world_body slept = top_after(t.variant, true, changes[t.variant / 2]),
+                         awake = top_after(t.variant, false, changes[t.variant / 2]);
+        assert_true(hypot(slept.position[0], slept.position[1] - 1.5) > 0.03);
+        measure(&difference, &t,
+                hypot(slept.position[0] - awake.position[0], slept.position[1] - awake.position[1]));
+    }
+    check_gauge(&difference);
+}
+
+TEST(a_ball_does_not_fall_asleep_at_the_top_of_its_roll)
+{
+    FOR_EACH_TRIAL (t, 20) {
+        const float slope = between(&t, 0.005, 0.03), radius = PICK(&t, 0.1, 0.5);
+        const double speed = 3 * GRAVITY * sin(slope) / (is_solid(&t) ? 1.4 : 1.5);
+        scene_body *ball = add_figure(&t, BALL, radius, 0, radius, 0);
+        ball->velocity[0] = (float)-speed;
+        ball->spin[2] = (float)(speed / radius);
+        add_ground(&t, SLAB, 5, 3, 3, 0.6f);
+        slope_ground(&t, slope);
+        t.stage.sleep = true;
+        advance(&t, 6 * TICK_RATE);
+        assert_float_equal(body_of(&t, 0).velocity[0] / (float)speed, 1, 0.02f);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sleeping_stack_follows_every_change_of_its_ground),
+        cmocka_unit_test(a_ball_does_not_fall_asleep_at_the_top_of_its_roll),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
