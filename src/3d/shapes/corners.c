@@ -6,7 +6,7 @@
 #include "wrap.h"
 
 // Rounding: to the grid, as a fraction of the hull's size, and to floats, as one of its coordinates.
-#define GRID_NOISE (4.0 / GRID_STEPS)
+#define GRID_NOISE (4 / (double)GRID_STEPS)
 #define FLOAT_NOISE (2.0 * FLT_EPSILON)
 // A hull that is thinner than this many times that noise is flat.
 #define FLAT_NOISES 4.0
@@ -28,7 +28,7 @@ static cloud lay_grid(wrapping *wrap, const vector3 *points, uint32_t count, sit
         lower = smaller3(lower, points[i]);
         upper = larger3(upper, points[i]);
     }
-    const vector3 step = wrap->step = scale3(1.0 / GRID_STEPS, sub3(upper, lower));
+    const vector3 step = wrap->step = scale3(1 / (double)GRID_STEPS, sub3(upper, lower));
     for (uint32_t i = 0; i < count; i++) {
         const vector3 offset = sub3(points[i], lower);
         sites[i] = (site){.at = {snap(offset.x, step.x), snap(offset.y, step.y), snap(offset.z, step.z)},
