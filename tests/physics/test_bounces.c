@@ -160,12 +160,12 @@ TEST(an_elastic_gas_gains_no_energy)
         add_room(&t, 3, 0);
         remove_gravity(&t);
         advance(&t, 0);
-        const double start = total_energy(&t, count);
+        const double initial = total_energy(&t, count);
         for (int second = 0; second < 10; second++) {
             advance(&t, TICK_RATE);
-            measure(&gain, &t, fmax(0, total_energy(&t, count) / start - 1));
+            measure(&gain, &t, fmax(0, total_energy(&t, count) / initial - 1));
         }
-        measure(&loss, &t, 1 - total_energy(&t, count) / start);
+        measure(&loss, &t, 1 - total_energy(&t, count) / initial);
     }
     check_gauge(&gain);
     check_gauge(&loss);

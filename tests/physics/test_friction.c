@@ -35,9 +35,9 @@ TEST(a_slope_holds_a_body_without_creep)
         add_ground(&t, PICK_WHOLE(&t, SLAB, MESH), fmaxf(1, 2 * size), 3, 3, 0.5f);
         slope_ground(&t, between(&t, 10, 25) * DEGREE);
         advance(&t, TICK_RATE);
-        const double start = body_of(&t, 0).position[0];
+        const double initial = body_of(&t, 0).position[0];
         advance(&t, 60 * TICK_RATE);
-        measure(&creep, &t, body_of(&t, 0).position[0] - start);
+        measure(&creep, &t, body_of(&t, 0).position[0] - initial);
     }
     check_gauge(&creep);
 }

@@ -13,9 +13,9 @@ TEST(the_gyroscopic_term_adds_no_energy)
             body->spin[axis] = between(&t, -most, most);
         remove_gravity(&t);
         advance(&t, 0);
-        double start[3], end[3];
+        double initial[3], end[3];
         const double energy = energy_of(&t, 0);
-        angular_momentum_of(&t, 0, start);
+        angular_momentum_of(&t, 0, initial);
         for (int tick = 0; tick < 600; tick++) {
             advance(&t, 1);
             measure(&gain, &t, fmax(0, energy_of(&t, 0) / energy - 1));
@@ -23,8 +23,8 @@ TEST(the_gyroscopic_term_adds_no_energy)
         angular_momentum_of(&t, 0, end);
         measure(&loss, &t, fmax(0, 1 - energy_of(&t, 0) / energy));
         measure(&drift, &t,
-                hypot(hypot(end[0] - start[0], end[1] - start[1]), end[2] - start[2]) /
-                    hypot(hypot(start[0], start[1]), start[2]));
+                hypot(hypot(end[0] - initial[0], end[1] - initial[1]), end[2] - initial[2]) /
+                    hypot(hypot(initial[0], initial[1]), initial[2]));
     }
     check_gauge(&gain);
     check_gauge(&loss);
