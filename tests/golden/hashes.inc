@@ -1,11 +1,11 @@
 // Written by scripts/rewrite-hashes.
-0x2f6fdb5d0797c47d, // rain2d
-0xab60b083fab45800, // rain3d
-0x9a01ea2005729fc6, // tumbler2d
-0xeb33ba9a0ec3b437, // tumbler3d
-0xd8307d1a223cdd0d, // tray2d
-0xd83493ee0c5fd9a0, // tray3d
-0x37abd502d3e1b043, // yard2d
-0x6144f896d57fe345, // yard3d
-0xb87dd6fa758a3f67, // doors2d
-0xfe6a439e87a51318, // doors3d
+0x41ea95e7765a4253, // rain2d
+0x5a43590196e29959, // rain3d
+0xd820f9cf10f3a3e4, // tumbler2d
+0x0738a9d3fa1e9cf8, // tumbler3d
+0x3e93c9dbe95371d7, // tray2d
+0xe139964e0900a5e9, // tray3d
+0x214d394f1ee894d9, // yard2d
+0x6268d1958f80b7dc, // yard3d
+0x6d869bbedec75497, // doors2d
+0xf00f6852487abe8a, // doors3d
