@@ -140,6 +140,10 @@ INLINE void prepare_friction(bundle3 *bundle, const wide_response *response, siz
         bundle->slip_from_twist = response->slip_from_twist;
         bundle->twist_mass = wide_div_or_zero(wide_splat(1), response->twist);
         bundle->twist_total = wide_zero();
+        // Sliding steps twist too, so its mass must be safe for that.
+        const wide at_rim = wide_mul(wide_mul(bundle->twist_radius, bundle->twist_radius), response->twist);
+        bundle->sliding_mass =
+            wide_div(bundle->sliding_mass, wide_max(wide_mul(bundle->sliding_mass, at_rim), wide_splat(1)));
     }
 }
 

@@ -7,7 +7,7 @@ enum {
     WAYS = 2
 };
 
-// The changes that friction makes to a contact's impulses.
+// A contact's friction impulses, or a change to them.
 typedef struct wide_grip {
     wide_vec2 friction;
     wide twist;
@@ -44,17 +44,43 @@ INLINE wide scale_within(wide square, wide radius)
     return wide_div(radius, wide_max(wide_sqrt(square), wide_add(radius, wide_splat(FLT_MIN))));
 }
 
-// Coulomb friction: the tangent impulse stays inside a disc. The block's answer stops all slip, but clamped
-// it would not point against the slip, and a long box would veer. So a sliding contact steps with one mass.
-INLINE wide_vec2 oppose_slip(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip, wide radius)
+// The impulse that would stop all slip.
+INLINE wide_vec2 stick(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip)
 {
     const wide *mass = bundle->friction_mass;
-    const wide_vec2 stuck = wide_sub2(impulse, (wide_vec2){wide_dot2((wide_vec2){mass[0], mass[2]}, slip),
-                                                           wide_dot2((wide_vec2){mass[2], mass[1]}, slip)});
-    const wide_vec2 sliding = wide_sub_scaled2(impulse, bundle->sliding_mass, slip);
+    return wide_sub2(impulse, (wide_vec2){wide_dot2((wide_vec2){mass[0], mass[2]}, slip),
+                                          wide_dot2((wide_vec2){mass[2], mass[1]}, slip)});
+}
+
+// Coulomb friction at one point: the tangent impulse stays inside a disc. The block's answer, clamped, would
+// not point against the slip, and a long box would veer. So a sliding contact steps with one mass.
+INLINE wide_grip grip_point(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip, wide radius)
+{
+    const wide_vec2 stuck = stick(bundle, impulse, slip),
+                    sliding = wide_sub_scaled2(impulse, bundle->sliding_mass, slip);
     const wide_mask sticks = wide_less(wide_dot2(stuck, stuck), wide_mul(radius, radius));
-    return wide_select2(sticks, stuck,
-                        wide_scale2(scale_within(wide_dot2(sliding, sliding), radius), sliding));
+    return (wide_grip){
+        wide_select2(sticks, stuck, wide_scale2(scale_within(wide_dot2(sliding, sliding), radius), sliding)),
+        wide_zero()};
+}
+
+// On a patch, slip and twist draw on the same friction, so they stay inside one ball, with the twist taken as
+// a force at the patch's radius: an ellipsoidal limit surface.
+INLINE wide_grip grip_patch(const bundle3 *bundle, wide_grip impulse, wide_vec2 slip, wide spin, wide radius)
+{
+    const wide arm = bundle->twist_radius, per_arm = wide_div_or_zero(wide_splat(1), arm);
+    const wide twist_change =
+        wide_keep(wide_is_positive(per_arm), wide_neg(wide_mul(bundle->twist_mass, spin)));
+    const wide_vec2 held =
+        stick(bundle, impulse.friction, wide_add_scaled2(slip, twist_change, bundle->slip_from_twist));
+    const wide_vec3 stuck = {held.x, held.y, wide_mul(per_arm, wide_add(impulse.twist, twist_change))};
+    const wide_vec3 sliding = wide_sub_scaled3(
+        (wide_vec3){impulse.friction.x, impulse.friction.y, wide_mul(per_arm, impulse.twist)},
+        bundle->sliding_mass, (wide_vec3){slip.x, slip.y, wide_mul(arm, spin)});
+    const wide_mask sticks = wide_less(wide_dot3(stuck, stuck), wide_mul(radius, radius));
+    const wide_vec3 next =
+        wide_select3(sticks, stuck, wide_scale3(scale_within(wide_dot3(sliding, sliding), radius), sliding));
+    return (wide_grip){{next.x, next.y}, wide_mul(arm, next.z)};
 }
 
 // Solves twist and slip, given the normal rows' `press`, which is not applied yet.
@@ -64,22 +90,23 @@ INLINE wide_grip solve_friction(const rows3 *rows, wide_motion3 relative, wide_p
     const bundle3 *bundle = rows->bundle;
     const wide radius = wide_mul(bundle->friction_coefficient, load);
     wide_vec2 slip = along_tangents3(bundle, relative.linear);
-    wide twist_change = wide_zero();
+    const wide_grip old = {*friction, points > 1 ? *twist : wide_zero()};
+    wide_grip next;
     if (rare)
         slip = wide_sub2(slip, rows->rare->surface_speed);
     if (points > 1) {
         const wide spin =
             wide_add(wide_dot3(relative.angular, bundle->normal), wide_dot3(bundle->twist_from, press));
-        twist_change = oppose(twist, bundle->twist_mass, spin, wide_mul(radius, bundle->twist_radius));
         slip = wide_add2(slip, (wide_vec2){wide_dot3(bundle->slip_from[0], press),
                                            wide_dot3(bundle->slip_from[1], press)});
-        slip = wide_add_scaled2(slip, twist_change, bundle->slip_from_twist);
+        next = grip_patch(bundle, old, slip, spin, radius);
+        *twist = next.twist;
     } else {
         slip = wide_add_scaled2(slip, press.x, (wide_vec2){bundle->slip_from[0].x, bundle->slip_from[1].x});
+        next = grip_point(bundle, old.friction, slip, radius);
     }
-    const wide_vec2 next = oppose_slip(bundle, *friction, slip, radius), change = wide_sub2(next, *friction);
-    *friction = next;
-    return (wide_grip){change, twist_change};
+    *friction = next.friction;
+    return (wide_grip){wide_sub2(next.friction, old.friction), wide_sub(next.twist, old.twist)};
 }
 
 // The couple stays inside a ball whose radius is the resistance times the load.

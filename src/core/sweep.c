@@ -82,8 +82,10 @@ void KERNEL(abut_sweep)(const step *step, sweeper *sweeper, wide_swept *swept)
                floor = sweeper->kicked ? wide_zero() : wide_min(least_now, wide_zero());
     const wide_mask idle =
         wide_at_most(fastest_closing(&sample, points), wide_splat(CREEP_SLOPS * step->slop));
+    // One that spins is followed all the same, unless it is touching already, as a top is.
+    const wide_mask turns_in = mask_and(approach->spinning, wide_greater(least_now, approach->depth));
     const wide_mask pushed =
-        mask_but(mask_and(idle, sample.has_points), mask_or(approach->spinning, mask_splat(sweeper->kicked)));
+        mask_but(mask_and(idle, sample.has_points), mask_or(turns_in, mask_splat(sweeper->kicked)));
     const wide_mask follows = mask_but(mask_or(approach->fast, mask_splat(sweeper->kicked)), pushed);
     // The path runs a little past the tick, so that a graze which begins at its very end shows too.
     const wide beyond = wide_div_or_zero(

@@ -34,14 +34,14 @@ TEST(the_gyroscopic_term_adds_no_energy)
 // The box stands on its four corners, so friction brakes it with mu m g times their radius.
 TEST(friction_brakes_a_twisting_box)
 {
-    gauge error = {.what = "twist half way to its stop, error over the first", .limit = 0.05};
-    FOR_EACH_TRIAL (t, 12) {
+    gauge error = {.what = "twist half way to its stop, error over the first", .limit = 0.005};
+    FOR_EACH_TRIAL (t, 24) {
         if (!is_solid(&t))
             continue;
         const float half = PICK(&t, 0.2, 0.5, 5), mu = between(&t, 0.2, 0.6);
+        const float height = half * PICK(&t, 0.2, 1);
         const double braking = mu * GRAVITY * half * sqrt(2) / (2 * half * half / 3);
-        scene_body *box =
-            scene_add_body(&t.stage, ABUT_DYNAMIC, 0, half / 5, 0, scene_box(half, half / 5, half));
+        scene_body *box = scene_add_body(&t.stage, ABUT_DYNAMIC, 0, height, 0, scene_box(half, height, half));
         box->friction = mu;
         box->spin[1] = (float)(braking / 2);
         add_ground(&t, SLAB, 5, 3, 3, mu);
