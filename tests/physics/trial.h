@@ -31,7 +31,7 @@ trial begin_trial(uint32_t variant);
 void next_trial(trial *trial);
 
 #define FOR_EACH_TRIAL(name, count) \
-    for (trial name = begin_trial(0); name.variant < (count); next_trial(&name))
+    for (trial name = begin_trial(0); (name).variant < (count); next_trial(&(name)))
 
 // Runs some ticks, with impulses and events. The scene is fixed from the first call on.
 void advance(trial *trial, double ticks);
