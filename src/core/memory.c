@@ -27,7 +27,7 @@ void abut_release(abut_solver *solver, void *memory, size_t bytes)
 abut_status abut_grow(abut_solver *solver, void *items, size_t *bytes, uint64_t count, size_t item_bytes)
 {
     // A first size is nearly exact, since most scenes keep theirs. Later ones grow geometrically.
-    const uint64_t had = *bytes / item_bytes, stepped = had + had / 4;
+    const uint64_t had = *bytes / item_bytes, stepped = had + had / 2;
     const uint64_t room = (count > stepped ? count + count / 128 : stepped) * item_bytes;
     if (room > SIZE_MAX / 2)
         return abut_fail(solver, ABUT_OUT_OF_MEMORY,

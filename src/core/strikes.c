@@ -63,16 +63,12 @@ static void pass_on(abut_solver *solver, uint32_t slot, uint32_t round)
 }
 
 // True if it kicked any body.
-static bool find_kicks(abut_solver *solver, uint32_t round)
+static bool find_kicks(abut_solver *solver, uint32_t round, const uint32_t *slots, uint32_t count)
 {
     const uint32_t *found = solver->kicks.round.items;
-    for (uint32_t slot = 1; slot < solver->contacts.count; slot++) {
-        const contact_head *head = &solver->contacts.head.items[slot];
-        const bool struck = round == 1 ? head->state & CONTACT_STRIKE
-                                       : (found[head->row[0]] | found[head->row[1]]) & 1U << (round - 1);
-        if (struck && is_solid(head->state))
-            pass_on(solver, slot, round);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        if (is_solid(solver->contacts.head.items[slots[i]].state))
+            pass_on(solver, slots[i], round);
     bool kicked = false;
     for (uint32_t row = 0; row < solver->bodies.now->count; row++) {
         if (!(found[row] & 1U << round))
@@ -90,6 +86,22 @@ static bool find_kicks(abut_solver *solver, uint32_t round)
     return kicked;
 }
 
+// Lists the contacts of the bodies that a round kicked; for round 0, the strikes themselves.
+static uint32_t list_struck(const abut_solver *solver, uint32_t round, uint32_t *slots)
+{
+    const contact_head *heads = solver->contacts.head.items;
+    const uint32_t *found = solver->kicks.round.items, end = solver->contacts.count;
+    uint32_t count = 0;
+    for (uint32_t slot = 1; round == 0 && slot < end; slot++)
+        if (heads[slot].state & CONTACT_STRIKE)
+            slots[count++] = slot;
+    for (uint32_t slot = 1; round > 0 && slot < end; slot++) {
+        slots[count] = slot;
+        count += (found[heads[slot].row[0]] | found[heads[slot].row[1]]) >> round;
+    }
+    return count;
+}
+
 abut_status abut_follow_strikes(abut_solver *solver)
 {
     if (!(abut_sum_tallies(solver).contact_flags & CONTACT_STRIKE))
@@ -99,23 +111,24 @@ abut_status abut_follow_strikes(abut_solver *solver)
     TRY(RESERVE(solver, kicks->kick, rows));
     TRY(RESERVE(solver, kicks->next, rows));
     TRY(RESERVE(solver, kicks->round, rows));
-    TRY(RESERVE(solver, solver->scratch[0], solver->contacts.count));
+    TRY(RESERVE(solver, solver->scratch[0], 2 * (uint64_t)solver->contacts.count));
     memset(kicks->kick.items, 0, rows * sizeof(kick));
     memset(kicks->round.items, 0, rows * sizeof(uint32_t));
 
     const uint32_t passed_over =
         CONTACT_POINTS | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_FILTERED | CONTACT_SENSOR;
-    const uint32_t *found = kicks->round.items;
+    uint32_t *struck = solver->scratch[0].items, *open = struck + solver->contacts.count;
+    uint32_t count = list_struck(solver, 0, struck);
     kicks->in_use = true;
-    for (uint32_t round = 1; round <= ROUNDS && find_kicks(solver, round); round++) {
-        uint32_t count = 0, *slots = solver->scratch[0].items;
-        for (uint32_t slot = 1; slot < solver->contacts.count; slot++) {
-            const contact_head *head = &solver->contacts.head.items[slot];
-            slots[count] = slot;
-            count += ((head->state & (CONTACT_LIVE | passed_over)) == CONTACT_LIVE) &
-                     ((found[head->row[0]] | found[head->row[1]]) >> round);
+    for (uint32_t round = 1; round <= ROUNDS && find_kicks(solver, round, struck, count); round++) {
+        uint32_t open_count = 0;
+        count = list_struck(solver, round, struck);
+        for (uint32_t i = 0; i < count; i++) {
+            open[open_count] = struck[i];
+            open_count +=
+                (solver->contacts.head.items[struck[i]].state & (CONTACT_LIVE | passed_over)) == CONTACT_LIVE;
         }
-        abut_sweep_contacts(solver, slots, count);
+        abut_sweep_contacts(solver, open, open_count);
     }
     kicks->in_use = false;
     return ABUT_OK;

@@ -74,7 +74,7 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
         return abut_fail(solver, ABUT_OVER_LIMIT, "a solver holds at most %d contacts, kept ones included",
                          MAX_SLOTS - 1);
     const uint64_t capacity =
-        slots <= had ? had : whole_bundles(at_most(slots > had + had / 4 ? slots : had + had / 4, MAX_SLOTS));
+        slots <= had ? had : whole_bundles(at_most(slots > had + had / 2 ? slots : had + had / 2, MAX_SLOTS));
     TRY(RESERVE(solver, contacts->head, capacity));
     TRY(RESERVE(solver, contacts->link, capacity));
     TRY(RESERVE(solver, contacts->record, capacity * solver->dimension->record_floats));

@@ -35,7 +35,7 @@ abut_status abut_reserve_workspaces(abut_solver *solver)
         if (needed > had) {
             // Nothing in it is worth copying.
             RELEASE(solver, space->memory);
-            TRY(RESERVE(solver, space->memory, needed > had + had / 8 ? needed : had + had / 8));
+            TRY(RESERVE(solver, space->memory, needed > had + had / 3 ? needed : had + had / 3));
         }
     }
     return ABUT_OK;

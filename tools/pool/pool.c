@@ -11,8 +11,8 @@
 #include <stdlib.h>
 
 enum {
-    POLLS_A_YIELD = 256,      // the thread that is waited for may need this very core
-    YIELDS_BEFORE_SLEEP = 512 // a few hundred microseconds
+    POLLS_A_YIELD = 256,        // the thread that is waited for may need this very core
+    YIELDS_BEFORE_SLEEP = 16384 // about a frame, so a worker is still up after the broadphase
 };
 
 struct pool {
