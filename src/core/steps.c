@@ -4,7 +4,7 @@
 enum {
     BLOCK = MAX_LANES, // places; so every block is whole bundles on any back end
     BLOCKS_A_TASK = 64,
-    BOUNCE_PASSES = 4
+    BOUNCE_PASSES = 10 // for a table's four legs to leave the floor evenly
 };
 
 typedef struct substep_run {

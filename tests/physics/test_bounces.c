@@ -17,7 +17,7 @@ static double next_apex(trial *trial)
 TEST(a_bounce_keeps_e_squared_of_its_height_at_any_phase)
 {
     gauge whole = {.what = "apex / drop - e^2, on one contact", .limit = 0.01},
-          split = {.what = "apex / drop - e^2, on several", .limit = 0.07};
+          split = {.what = "apex / drop - e^2, on several", .limit = 0.01};
     FOR_EACH_TRIAL (t, 400) {
         const figure figure = PICK_WHOLE(&t, BALL, CUBE, PLANK, CAPSULE, PRISM, TWINS);
         const float size = PICK(&t, 0.005, 0.1, 0.5, 50), e = between(&t, 0.3, 1), drop = between(&t, 1, 6);
