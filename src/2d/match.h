@@ -7,6 +7,6 @@
 
 // `made` and `news` have their sides in the order of `lanes`.
 void KERNEL(abut2_match)(abut_solver *solver, worker *worker, const pair_lanes *lanes,
-                         const wide_placed2 *placed, wide_news *news);
+                         const wide_placed2 *made, wide_news *news);
 
 #endif
