@@ -100,6 +100,7 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
     bundle2 *bundle = rows.bundle;
     wide_extras extras;
     wide share[2];
+    look_past(run, index, sizeof(bundle2), sizeof(bundle2));
     look_ahead(run, slot, sizeof(record2), offsetof(record2, drift));
     if (rare)
         extras = gather_extras(run->solver, slot);

@@ -1,6 +1,7 @@
 // The passes of a substep, and the bounce: sequential impulses with soft contacts (Catto, "Solver2D", 2024).
 #include "bundle.h"
 #include "core/abreast.h"
+#include "core/look_ahead.h"
 #include "kernels.h"
 
 #define LEAST_DETERMINANT 1e-3f // two points that act as one are not solved apart any further
@@ -72,6 +73,7 @@ INLINE void push(const bundle_run *run, const step *step, size_t index, size_t p
     FOR_EACH_WAY (way, ways) {
         bundle2 *bundle = rows[way].bundle;
         wide bias[2], scale[2];
+        look_past(run, index + way, sizeof(bundle2), offsetof(bundle2, start));
         UNROLL
         for (size_t i = 0; i < points; i++) {
             bias[i] = push_bias(step, &bundle->softness, bundle->separation[i]);
@@ -122,6 +124,7 @@ INLINE void relax(const bundle_run *run, const step *step, size_t index, size_t 
     FOR_EACH_WAY (way, ways) {
         bundle2 *bundle = rows[way].bundle;
         wide bias[2];
+        look_past(run, index + way, sizeof(bundle2), sizeof(bundle2));
         UNROLL
         for (size_t i = 0; i < points; i++)
             bias[i] = gap_bias(step, bundle->separation[i]);

@@ -263,6 +263,7 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
     wide_extras extras;
     wide_response response;
     wide share[2], push[2];
+    look_past(run, index, sizeof(bundle3), sizeof(bundle3));
     look_ahead(run, slot, sizeof(record3), sizeof(record3));
     if (rare)
         extras = gather_extras(run->solver, slot);

@@ -1,6 +1,7 @@
 // The passes of a substep, and the bounce: sequential impulses with soft contacts (Catto, "Solver2D", 2024).
 #include "bundle.h"
 #include "core/abreast.h"
+#include "core/look_ahead.h"
 #include "kernels.h"
 
 enum {
@@ -142,6 +143,7 @@ INLINE void push(const bundle_run *run, const step *step, size_t index, size_t p
     FOR_EACH_WAY (way, ways) {
         bundle3 *bundle = rows[way].bundle;
         wide bias[4], scale[4];
+        look_past(run, index + way, sizeof(bundle3), offsetof(bundle3, friction_coefficient));
         UNROLL
         for (size_t i = 0; i < points; i++) {
             bias[i] = push_bias(step, &bundle->softness, bundle->separation[i]);
@@ -188,6 +190,7 @@ INLINE void relax(const bundle_run *run, const step *step, size_t index, size_t 
     FOR_EACH_WAY (way, ways) {
         bundle3 *bundle = rows[way].bundle;
         wide bias[4];
+        look_past(run, index + way, sizeof(bundle3), sizeof(bundle3));
         UNROLL
         for (size_t i = 0; i < points; i++)
             bias[i] = gap_bias(step, bundle->separation[i]);

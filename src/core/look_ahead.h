@@ -1,4 +1,4 @@
-// Prefetching the contacts' records, which have left the cache since the last tick.
+// Prefetching the contacts' records and bundles, where they have left the cache.
 #ifndef ABUT_CORE_LOOK_AHEAD_H
 #define ABUT_CORE_LOOK_AHEAD_H
 
@@ -23,6 +23,18 @@ INLINE void look_along(const abut_solver *solver, uint32_t slot, size_t record_b
     UNROLL
     for (size_t at = 0; at < LANES * record_bytes; at += CACHE_LINE)
         PREFETCH(records + at);
+}
+
+// Starts fetching the first `bytes` of the bundle some lanes on. A pass reads a bundle's fields out of order,
+// so the CPU does not see a stream in it.
+INLINE void look_past(const bundle_run *run, size_t index, size_t bundle_bytes, size_t bytes)
+{
+    if (!run->streamed || index + LANES_AHEAD / LANES >= run->count)
+        return;
+    const uint8_t *bundle = run->bundles + (index + LANES_AHEAD / LANES) * bundle_bytes;
+    UNROLL
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        PREFETCH(bundle + at);
 }
 
 #endif

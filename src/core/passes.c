@@ -2,7 +2,8 @@
 #include "state.h"
 
 enum {
-    LANES_A_TASK = 256
+    LANES_A_TASK = 256,
+    CACHED_BYTES = 1 << 20
 };
 
 typedef struct phase_run {
@@ -47,6 +48,7 @@ static void run_bundles(const void *context, worker *worker, uint32_t begin, uin
                                 space->rare + rare_lane * kernels->rare_lane_bytes,
                                 to - from,
                                 batch->contact_class,
+                                of->run->group->lane_count > CACHED_BYTES / kernels->lane_bytes,
                                 of->phase->kind == PHASE_COLOUR};
         kernels->pass[of->pass](&run);
     }

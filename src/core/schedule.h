@@ -103,6 +103,7 @@ typedef struct bundle_run {
     uint8_t *bundles, *rare;
     uint32_t count;
     contact_class contact_class;
+    bool streamed; // its group is too large to stay in cache
     bool disjoint; // no body is in two of its lanes
 } bundle_run;
 
