@@ -121,14 +121,8 @@ uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_l
     const wide_quad impulses =
         wide_gather(solver->contacts.record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
     const wide load = wide_add(impulses.x, impulses.y);
-    const wide_judgement judgement = judge(&solver->step, &pair.sweeper.approach, &sample, 2,
-                                           is_trusted(&news, &pair.sweeper.approach, &sample, 2, load));
-    const uint32_t to_sweep = news.lanes & mask_bits(judgement.sweep);
-    news.lanes &= ~to_sweep;
-    news.squeeze = wide_keep(wide_is_positive(load), wide_times(SQUEEZE, pair.sweeper.approach.thickness));
-    news.closing = fastest_closing(&sample, 2);
-    keep_points(&solver->step, &pair.sweeper.approach, judgement.keep, judgement.slack,
-                pair.placed.separation, 2, &news);
+    const uint32_t to_sweep =
+        keep_clipped(&solver->step, &pair.sweeper.approach, &sample, load, pair.placed.separation, 2, &news);
     if (news.lanes)
         KERNEL(abut2_match)(solver, worker, lanes, &pair.placed, &news);
     return to_sweep;

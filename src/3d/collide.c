@@ -140,14 +140,8 @@ uint32_t KERNEL(abut3_collide)(abut_solver *solver, worker *worker, const pair_l
     const wide_quad impulses =
         wide_gather(solver->contacts.record.items + AT3(impulse), lanes->slot, RECORD3_FLOATS);
     const wide load = wide_add(wide_add(impulses.x, impulses.y), wide_add(impulses.z, impulses.w));
-    const wide_judgement judgement = judge(&solver->step, &pair.sweeper.approach, &sample, 4,
-                                           is_trusted(&news, &pair.sweeper.approach, &sample, 4, load));
-    const uint32_t to_sweep = news.lanes & mask_bits(judgement.sweep);
-    news.lanes &= ~to_sweep;
-    news.squeeze = wide_keep(wide_is_positive(load), wide_times(SQUEEZE, pair.sweeper.approach.thickness));
-    news.closing = fastest_closing(&sample, 4);
-    keep_points(&solver->step, &pair.sweeper.approach, judgement.keep, judgement.slack,
-                pair.placed.separation, 4, &news);
+    const uint32_t to_sweep =
+        keep_clipped(&solver->step, &pair.sweeper.approach, &sample, load, pair.placed.separation, 4, &news);
     if (news.lanes)
         KERNEL(abut3_match)(solver, worker, lanes, &pair.placed, &news);
     return to_sweep;

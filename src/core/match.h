@@ -139,6 +139,20 @@ INLINE wide_mask is_trusted(const wide_news *news, const wide_approach *approach
     return mask_or(mask_and(wide_is_positive(load), close), word_has(news->state, CONTACT_SENSOR));
 }
 
+// Judges a clipped pair that carried `load` in the last tick. Gives the lanes that must be swept instead.
+INLINE uint32_t keep_clipped(const step *step, const wide_approach *approach, const wide_sample *sample,
+                             wide load, wide *separation, size_t points, wide_news *news)
+{
+    const wide_judgement judgement =
+        judge(step, approach, sample, points, is_trusted(news, approach, sample, points, load));
+    const uint32_t to_sweep = news->lanes & mask_bits(judgement.sweep);
+    news->lanes &= ~to_sweep;
+    news->squeeze = wide_keep(wide_is_positive(load), wide_times(SQUEEZE, approach->thickness));
+    news->closing = fastest_closing(sample, points);
+    keep_points(step, approach, judgement.keep, judgement.slack, separation, points, news);
+    return to_sweep;
+}
+
 // For a swept pair. A miss on a kicked path changes nothing.
 INLINE void keep_hits(const step *step, const sweeper *sweeper, const wide_swept *swept, wide *separation,
                       wide_news *news)
