@@ -53,10 +53,16 @@ INLINE wide_mask wide_less(wide a, wide b) { return simde_mm256_cmp_ps(a, b, SIM
 INLINE wide_mask wide_at_most(wide a, wide b) { return simde_mm256_cmp_ps(a, b, SIMDE_CMP_LE_OQ); }
 INLINE wide_mask wide_equal(wide a, wide b) { return simde_mm256_cmp_ps(a, b, SIMDE_CMP_EQ_OQ); }
 
-// gcc 12 puts a needless compare before most float blends, but not before byte blends.
 INLINE wide wide_select(wide_mask mask, wide yes, wide no)
 {
-    return wide_of_bits(simde_mm256_blendv_epi8(word_of_bits(no), word_of_bits(yes), word_of_bits(mask)));
+#if defined(__GNUC__) && !defined(__clang__)
+    // gcc 12 puts a needless compare before the intrinsic.
+    wide chosen;
+    __asm__("vblendvps {%3, %2, %1, %0|%0, %1, %2, %3}" : "=x"(chosen) : "x"(no), "xm"(yes), "x"(mask));
+    return chosen;
+#else
+    return simde_mm256_blendv_ps(no, yes, mask);
+#endif
 }
 INLINE wide wide_keep(wide_mask mask, wide a) { return mask_and(mask, a); }
 
@@ -71,7 +77,7 @@ INLINE wide wide_high_halves(wide a, wide b)
     return simde_mm256_castpd_ps(simde_mm256_unpackhi_pd(simde_mm256_castps_pd(a), simde_mm256_castps_pd(b)));
 }
 
-INLINE wide wide_load_blocks(const float *const from[2])
+INLINE wide wide_load_blocks(float *const from[2])
 {
     return simde_mm256_insertf128_ps(simde_mm256_castps128_ps256(simde_mm_loadu_ps(from[0])),
                                      simde_mm_loadu_ps(from[1]), 1);
@@ -81,6 +87,19 @@ INLINE void wide_store_blocks(float *const to[2], wide a)
 {
     simde_mm_storeu_ps(to[0], simde_mm256_castps256_ps128(a));
     simde_mm_storeu_ps(to[1], simde_mm256_extractf128_ps(a, 1));
+}
+
+INLINE void wide_load_block_pairs(float *const from[2], wide *first, wide *second)
+{
+    const wide low = wide_load(from[0]), high = wide_load(from[1]);
+    *first = simde_mm256_permute2f128_ps(low, high, 0x20);
+    *second = simde_mm256_permute2f128_ps(low, high, 0x31);
+}
+
+INLINE void wide_store_block_pairs(float *const to[2], wide first, wide second)
+{
+    wide_store(to[0], simde_mm256_permute2f128_ps(first, second, 0x20));
+    wide_store(to[1], simde_mm256_permute2f128_ps(first, second, 0x31));
 }
 
 #endif

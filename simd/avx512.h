@@ -93,8 +93,8 @@ INLINE wide wide_high_halves(wide a, wide b)
     return simde_mm512_castpd_ps(simde_mm512_unpackhi_pd(simde_mm512_castps_pd(a), simde_mm512_castps_pd(b)));
 }
 
-// SIMDe 0.7 sends this insert through memory, so it is called by its native name.
-INLINE wide wide_load_blocks(const float *const from[4])
+// SIMDe 0.7 lacks the moves of whole blocks, or sends them through memory, so they go by their native names.
+INLINE wide wide_load_blocks(float *const from[4])
 {
     wide a = simde_mm512_castps128_ps512(simde_mm_loadu_ps(from[0]));
     a = _mm512_insertf32x4(a, simde_mm_loadu_ps(from[1]), 1);
@@ -108,6 +108,30 @@ INLINE void wide_store_blocks(float *const to[4], wide a)
     simde_mm_storeu_ps(to[1], simde_mm512_extractf32x4_ps(a, 1));
     simde_mm_storeu_ps(to[2], simde_mm512_extractf32x4_ps(a, 2));
     simde_mm_storeu_ps(to[3], simde_mm512_extractf32x4_ps(a, 3));
+}
+
+INLINE wide join_halves(const float *low, const float *high)
+{
+    return _mm512_insertf32x8(simde_mm512_castps256_ps512(simde_mm256_loadu_ps(low)),
+                              simde_mm256_loadu_ps(high), 1);
+}
+
+INLINE void wide_load_block_pairs(float *const from[4], wide *first, wide *second)
+{
+    const wide low = join_halves(from[0], from[1]), high = join_halves(from[2], from[3]);
+    *first = _mm512_shuffle_f32x4(low, high, 0x88);
+    *second = _mm512_shuffle_f32x4(low, high, 0xdd);
+}
+
+INLINE void wide_store_block_pairs(float *const to[4], wide first, wide second)
+{
+    const wide_word low_order = _mm512_setr_epi32(0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23);
+    const wide low = _mm512_permutex2var_ps(first, low_order, second),
+               high = _mm512_permutex2var_ps(first, word_add(low_order, word_splat(8)), second);
+    _mm256_storeu_ps(to[0], _mm512_castps512_ps256(low));
+    _mm256_storeu_ps(to[1], _mm512_extractf32x8_ps(low, 1));
+    _mm256_storeu_ps(to[2], _mm512_castps512_ps256(high));
+    _mm256_storeu_ps(to[3], _mm512_extractf32x8_ps(high, 1));
 }
 
 #endif

@@ -75,7 +75,20 @@ INLINE wide wide_high_halves(wide a, wide b)
 {
     return simde_mm_castpd_ps(simde_mm_unpackhi_pd(simde_mm_castps_pd(a), simde_mm_castps_pd(b)));
 }
-INLINE wide wide_load_blocks(const float *const from[1]) { return wide_load(from[0]); }
+INLINE wide wide_load_blocks(float *const from[1]) { return wide_load(from[0]); }
 INLINE void wide_store_blocks(float *const to[1], wide a) { wide_store(to[0], a); }
+
+INLINE void wide_load_block_pairs(float *const from[1], wide *first, wide *second)
+{
+    *first = wide_load(from[0]);
+    *second = wide_load(from[0] + 4);
+}
+
+INLINE void wide_store_block_pairs(float *const to[1], wide first, wide second)
+{
+    float *at = to[0];
+    wide_store(at, first);
+    wide_store(at + 4, second);
+}
 
 #endif

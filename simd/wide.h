@@ -64,6 +64,10 @@ INLINE wide_mask word_lacks(wide_word a, uint32_t bits)
     return word_equal(word_and(a, word_splat(bits)), word_splat(0));
 }
 INLINE wide_mask word_has(wide_word a, uint32_t bits) { return mask_not(word_lacks(a, bits)); }
+INLINE wide_mask word_matches(wide_word a, uint32_t bits, uint32_t value)
+{
+    return word_equal(word_and(a, word_splat(bits)), word_splat(value));
+}
 INLINE wide_word word_flag(wide_mask mask, uint32_t bits)
 {
     return word_select(mask, word_splat(bits), word_splat(0));
@@ -78,6 +82,31 @@ INLINE wide_word word_load(const uint32_t *from)
 
 INLINE void word_store(uint32_t *to, wide_word a) { memcpy(to, &a, sizeof a); }
 
+// Each lane's index.
+INLINE wide_word word_lanes(void)
+{
+    static const uint32_t index[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return word_load(index);
+}
+
+// Writes these lanes one after another, and gives how many. `to` has room for a whole bundle.
+INLINE uint32_t word_compress(uint32_t *to, wide_word a, wide_mask lanes)
+{
+    const uint32_t bits = mask_bits(lanes);
+    word_store(to, a);
+    if (bits == ALL_LANES)
+        return LANES;
+    // With no branch on a lane, since those would be mispredicted.
+    uint32_t values[LANES], count = 0;
+    word_store(values, a);
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) {
+        to[count] = values[lane];
+        count += bits >> lane & 1;
+    }
+    return count;
+}
+
 INLINE wide_mask mask_of_bits(uint32_t bits)
 {
     static const uint32_t lane_bit[16] = {1,   2,   4,    8,    16,   32,   64,    128,
@@ -86,104 +115,6 @@ INLINE wide_mask mask_of_bits(uint32_t bits)
     return word_equal(word_and(word_splat(bits), own), own);
 }
 
-// Four consecutive floats from each lane's record, one to a register.
-typedef struct wide_quad {
-    wide x, y, z, w;
-} wide_quad;
-
-#if LANES == 1
-INLINE wide_quad wide_gather_each(const float *const from[LANES], size_t offset)
-{
-    wide_quad quad;
-    memcpy(&quad, from[0] + offset, sizeof quad);
-    return quad;
-}
-
-INLINE void wide_scatter_each(float *const to[LANES], size_t offset, wide_quad quad)
-{
-    memcpy(to[0] + offset, &quad, sizeof quad);
-}
-#else
-// Transposes each block of 4 lanes by itself, which needs no shuffle across blocks.
-INLINE wide_quad wide_transpose(wide_quad a)
-{
-    const wide xy_low = wide_zip_low(a.x, a.y), xy_high = wide_zip_high(a.x, a.y);
-    const wide zw_low = wide_zip_low(a.z, a.w), zw_high = wide_zip_high(a.z, a.w);
-    return (wide_quad){wide_low_halves(xy_low, zw_low), wide_high_halves(xy_low, zw_low),
-                       wide_low_halves(xy_high, zw_high), wide_high_halves(xy_high, zw_high)};
-}
-
-INLINE wide wide_gather_row(const float *const from[LANES], size_t offset, size_t row)
-{
-    const float *block[LANES / 4];
-    UNROLL
-    for (size_t i = 0; i < LANES / 4; i++)
-        block[i] = from[4 * i + row] + offset;
-    return wide_load_blocks(block);
-}
-
-INLINE void wide_scatter_row(float *const to[LANES], size_t offset, size_t row, wide a)
-{
-    float *block[LANES / 4];
-    UNROLL
-    for (size_t i = 0; i < LANES / 4; i++)
-        block[i] = to[4 * i + row] + offset;
-    wide_store_blocks(block, a);
-}
-
-// Lane i takes the 4 floats at from[i] + offset.
-INLINE wide_quad wide_gather_each(const float *const from[LANES], size_t offset)
-{
-    return wide_transpose((wide_quad){wide_gather_row(from, offset, 0), wide_gather_row(from, offset, 1),
-                                      wide_gather_row(from, offset, 2), wide_gather_row(from, offset, 3)});
-}
-
-INLINE void wide_scatter_each(float *const to[LANES], size_t offset, wide_quad quad)
-{
-    const wide_quad rows = wide_transpose(quad);
-    wide_scatter_row(to, offset, 0, rows.x);
-    wide_scatter_row(to, offset, 1, rows.y);
-    wide_scatter_row(to, offset, 2, rows.z);
-    wide_scatter_row(to, offset, 3, rows.w);
-}
-#endif
-
-// Lane i takes the 4 floats at base + index[i] stride.
-INLINE wide_quad wide_gather(const float *base, const uint32_t index[LANES], size_t stride)
-{
-    const float *from[LANES];
-    UNROLL
-    for (size_t i = 0; i < LANES; i++)
-        from[i] = base + index[i] * stride;
-    return wide_gather_each(from, 0);
-}
-
-INLINE void wide_scatter(float *base, const uint32_t index[LANES], size_t stride, wide_quad quad)
-{
-    float *to[LANES];
-    UNROLL
-    for (size_t i = 0; i < LANES; i++)
-        to[i] = base + index[i] * stride;
-    wide_scatter_each(to, 0, quad);
-}
-
-// Lane i takes the 4 floats at base + i stride.
-INLINE wide_quad wide_gather_run(const float *base, size_t stride)
-{
-    const float *from[LANES];
-    UNROLL
-    for (size_t i = 0; i < LANES; i++)
-        from[i] = base + i * stride;
-    return wide_gather_each(from, 0);
-}
-
-INLINE void wide_scatter_run(float *base, size_t stride, wide_quad quad)
-{
-    float *to[LANES];
-    UNROLL
-    for (size_t i = 0; i < LANES; i++)
-        to[i] = base + i * stride;
-    wide_scatter_each(to, 0, quad);
-}
+#include "quads.h"
 
 #endif

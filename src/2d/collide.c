@@ -61,6 +61,15 @@ INLINE void find_closing(const wide_placed2 *placed, const wide_quad speed[2], w
     sample->separation[1] = placed->separation[1];
 }
 
+INLINE void find_slip(const moving_pair *pair, const wide_placed2 *placed, wide_news *news)
+{
+    const wide *swing = pair->sweeper.approach.swing;
+    const wide_quad a = pair->speed[0], b = pair->speed[1];
+    news->slip = wide_add_mul(wide_length2(relative_motion2(placed, a, b)), wide_min(swing[0], swing[1]),
+                              wide_abs(wide_sub(b.z, a.z)));
+    news->spin = wide_max(wide_abs(a.z), wide_abs(b.z));
+}
+
 INLINE void clip(moving_pair *pair, const wide_poses2 *poses, wide_sample *sample)
 {
     const wide_approach *approach = &pair->sweeper.approach;
@@ -121,6 +130,7 @@ uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_l
     const wide_quad impulses =
         wide_gather(solver->contacts.record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
     const wide load = wide_add(impulses.x, impulses.y);
+    find_slip(&pair, &pair.placed, &news);
     const uint32_t to_sweep =
         keep_clipped(&solver->step, &pair.sweeper.approach, &sample, load, pair.placed.separation, 2, &news);
     if (news.lanes)
@@ -167,6 +177,7 @@ void KERNEL(abut2_sweep)(abut_solver *solver, worker *worker, const pair_lanes *
     guard_centre(&solver->step, &pair, &swept);
     pair.kept.base_a = wide_add_scaled2(pair.kept.base_a, swept.shift, pair.kept.normal);
     pair.kept.base_b = wide_sub_scaled2(pair.kept.base_b, swept.shift, pair.kept.normal);
+    find_slip(&pair, &pair.kept, &news);
     keep_hits(&solver->step, &pair.sweeper, &swept, pair.kept.separation, &news);
     if (news.lanes)
         store(solver, worker, lanes, &pair.kept, &news);

@@ -32,7 +32,10 @@ static void unpack(const float *floats, const float *outcome, manifold_view *vie
     memcpy(view->offset[1], record.span, sizeof record.span);
     view->last = unpack_impulses(record.normal, floats + AT2(impulse));
     if (outcome)
-        view->total = unpack_impulses(record.normal, outcome);
+        view->total = unpack_impulses(record.normal, (const float[]){outcome[OUTCOME_AT2(first_impulse)],
+                                                                     outcome[OUTCOME_AT2(second_impulse)],
+                                                                     outcome[OUTCOME_AT2(friction)],
+                                                                     outcome[OUTCOME_AT2(rolling)]});
 
     const bool second = record.separation[1] < record.separation[0];
     memcpy(view->friction_offset, view->offset[second], sizeof view->friction_offset);
@@ -55,7 +58,7 @@ abut_status abut2_create(const abut_options *options, abut_solver **solver)
         .motion_floats = MOTION2_FLOATS,
         .mass_floats = MASS2_FLOATS,
         .record_floats = RECORD2_FLOATS,
-        .outcome_floats = OUTCOME2_FLOATS,
+        .outcome_floats = {OUTCOME_AT2(second_impulse), OUTCOME_AT2(rolling), OUTCOME2_FLOATS},
         .base_at = {AT2(base_a), AT2(base_b)},
         .separation_at = AT2(separation),
         .closing_at = AT2(closing),

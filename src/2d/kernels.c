@@ -3,12 +3,17 @@
 #include "bundle.h"
 #include "core/substep.h"
 
+extern const scans KERNEL(abut_scans);
+
 const kernels KERNEL(abut2_kernels) = {
     .lanes = LANES,
-    .lane_bytes = sizeof(bundle2) / LANES,
-    .rare_lane_bytes = sizeof(rare2) / LANES,
+    .lane_floats = {[CLASS_POINT] = {FRONT2_FLOATS(1), BACK2_FLOATS(1)},
+                    [CLASS_PATCH] = {FRONT2_FLOATS(2), BACK2_FLOATS(2)},
+                    [CLASS_RARE] = {FRONT2_FLOATS(2), BACK2_FLOATS(2), sizeof(rare2) / sizeof(wide)}},
     .survey = KERNEL(abut2_survey),
-    .refresh = KERNEL(abut2_refresh),
+    .scans = &KERNEL(abut_scans),
+    .recycle = KERNEL(abut2_recycle),
+    .wait = KERNEL(abut2_wait),
     .collide = KERNEL(abut2_collide),
     .sweep = KERNEL(abut2_sweep),
     .place = KERNEL(abut2_place),

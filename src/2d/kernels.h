@@ -5,7 +5,7 @@
 #include "core/gather.h"
 
 survey_kernel KERNEL(abut2_survey);
-refresh_kernel KERNEL(abut2_refresh);
+refresh_kernel KERNEL(abut2_recycle), KERNEL(abut2_wait);
 collide_kernel KERNEL(abut2_collide);
 sweep_kernel KERNEL(abut2_sweep);
 place_kernel KERNEL(abut2_place);

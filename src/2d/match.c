@@ -71,8 +71,9 @@ void KERNEL(abut2_match)(abut_solver *solver, worker *worker, const pair_lanes *
 {
     const wide_mask swapped = mask_of_bits(lanes->swapped), stored = mask_of_bits(news->lanes);
     float sink[RECORD2_FLOATS] = {0};
+    const float *each[LANES];
     const lane_records records =
-        records_or_sink(solver->contacts.record.items, lanes->slot, RECORD2_FLOATS, news->lanes, sink);
+        records_or_sink(solver->contacts.record.items, lanes->slot, RECORD2_FLOATS, news->lanes, sink, each);
     wide_placed2 placed = unswap2(made, swapped);
     unswap_swings(news, swapped);
 
@@ -100,8 +101,7 @@ void KERNEL(abut2_match)(abut_solver *solver, worker *worker, const pair_lanes *
                                  kept_feature(placed.feature[1], placed.separation[1])},
                                 placed.gap};
         put_placed2(&records, &placed);
-        put(&records, AT2(impulse), impulses);
-        put(&records, AT2(drift), drift);
+        put_octet(&records, AT2(impulse), impulses, drift);
     }
     put(&records, AT2(slack),
         (wide_quad){news->slack, wide_keep(has_points, news->closing), news->swing[0], news->swing[1]});

@@ -42,8 +42,8 @@ INLINE wide_placed2 unswap2(const wide_placed2 *placed, wide_mask swapped)
 
 INLINE wide_placed2 get_placed2(const lane_records *records)
 {
-    const wide_quad front = get(records, AT2(normal)), bases = get(records, AT2(base_a)),
-                    rest = get(records, AT2(span));
+    const wide_octet start = get_octet(records, AT2(normal));
+    const wide_quad front = start.first, bases = start.second, rest = get(records, AT2(span));
     return (wide_placed2){wide_first2(front), wide_first2(bases),
                           wide_last2(bases),  wide_first2(rest),
                           {front.z, front.w}, {word_of_bits(rest.z), word_of_bits(rest.w)},
@@ -52,9 +52,9 @@ INLINE wide_placed2 get_placed2(const lane_records *records)
 
 INLINE void put_placed2(const lane_records *records, const wide_placed2 *placed)
 {
-    put(records, AT2(normal),
-        (wide_quad){placed->normal.x, placed->normal.y, placed->separation[0], placed->separation[1]});
-    put(records, AT2(base_a), wide_join2(placed->base_a, placed->base_b));
+    put_octet(records, AT2(normal),
+              (wide_quad){placed->normal.x, placed->normal.y, placed->separation[0], placed->separation[1]},
+              wide_join2(placed->base_a, placed->base_b));
     put(records, AT2(span),
         (wide_quad){placed->span.x, placed->span.y, wide_of_bits(placed->feature[0]),
                     wide_of_bits(placed->feature[1])});

@@ -8,8 +8,8 @@
 INLINE wide response(const rows2 *rows, size_t side, wide_vec2 direction, wide arm, wide other_arm, bool rare)
 {
     const wide linear = rare ? wide_dot2(wide_mul2(rows->rare->inverse_mass[side], direction), direction)
-                             : rows->bundle->inverse_mass[side];
-    return wide_add_mul(linear, wide_mul(rows->bundle->inverse_inertia[side], arm), other_arm);
+                             : rows->bundle.front->inverse_mass[side];
+    return wide_add_mul(linear, wide_mul(rows->bundle.front->inverse_inertia[side], arm), other_arm);
 }
 
 INLINE wide effective_mass(const rows2 *rows, wide_vec2 direction, wide arm_a, wide arm_b, bool rare)
@@ -21,14 +21,14 @@ INLINE wide effective_mass(const rows2 *rows, wide_vec2 direction, wide arm_a, w
 INLINE void prepare_normals(const step *step, const rows2 *rows, const wide_placed2 *placed,
                             const wide share[2], size_t points, bool rare)
 {
-    bundle2 *bundle = rows->bundle;
+    const bundle2 *bundle = &rows->bundle;
     const wide_vec2 normal = placed->normal;
     const wide arm_a = wide_cross2(placed->base_a, normal), arm_b = wide_cross2(placed->base_b, normal);
     const wide responses[2] = {response(rows, 0, normal, arm_a, arm_a, rare),
                                response(rows, 1, normal, arm_b, arm_b, rare)};
-    bundle->normal = normal;
+    bundle->front->normal = normal;
     const wide_vec2 centres = wide_sub2(placed->base_a, placed->base_b);
-    bundle->softness = make_wide_softness(step, responses, share, wide_dot2(centres, centres));
+    bundle->front->softness = make_wide_softness(step, responses, share, wide_dot2(centres, centres));
     bundle->arm_a[0] = arm_a;
     bundle->arm_b[0] = arm_b;
     bundle->mass[0] = wide_div_or_zero(wide_splat(1), wide_add(responses[0], responses[1]));
@@ -38,8 +38,8 @@ INLINE void prepare_normals(const step *step, const rows2 *rows, const wide_plac
         bundle->arm_b[1] = wide_add(arm_b, further);
         bundle->mass[1] = wide_keep(wide_is_point(placed->separation[1]),
                                     effective_mass(rows, normal, bundle->arm_a[1], bundle->arm_b[1], rare));
-        bundle->coupling = wide_add(response(rows, 0, normal, arm_a, bundle->arm_a[1], rare),
-                                    response(rows, 1, normal, arm_b, bundle->arm_b[1], rare));
+        bundle->coupling[0] = wide_add(response(rows, 0, normal, arm_a, bundle->arm_a[1], rare),
+                                       response(rows, 1, normal, arm_b, bundle->arm_b[1], rare));
     }
 }
 
@@ -47,23 +47,23 @@ INLINE void prepare_normals(const step *step, const rows2 *rows, const wide_plac
 INLINE void prepare_friction(const rows2 *rows, const wide_placed2 *placed, size_t points, bool rare,
                              wide_vec2 anchor[2])
 {
-    bundle2 *bundle = rows->bundle;
+    const bundle2 *bundle = &rows->bundle;
     const wide_vec2 offset =
         points == 2 ? wide_keep2(wide_less(placed->separation[1], placed->separation[0]), placed->span)
                     : wide_zero2();
     const wide gap = wide_times(0.5f, wide_positive_part(least_of(placed->separation, points)));
     anchor[0] = wide_add2(placed->base_a, offset);
     anchor[1] = wide_add2(placed->base_b, offset);
-    bundle->friction_arm[0] = wide_sub(wide_dot2(anchor[0], placed->normal), gap);
-    bundle->friction_arm[1] = wide_add(wide_dot2(anchor[1], placed->normal), gap);
-    bundle->friction_mass = effective_mass(rows, wide_left2(placed->normal), bundle->friction_arm[0],
-                                           bundle->friction_arm[1], rare);
+    bundle->back->friction_arm[0] = wide_sub(wide_dot2(anchor[0], placed->normal), gap);
+    bundle->back->friction_arm[1] = wide_add(wide_dot2(anchor[1], placed->normal), gap);
+    bundle->back->friction_mass = effective_mass(
+        rows, wide_left2(placed->normal), bundle->back->friction_arm[0], bundle->back->friction_arm[1], rare);
 }
 
 static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_extras *extras,
-                         wide_quad material, const wide share[2], const wide_vec2 anchor[2])
+                         const wide share[2], const wide_vec2 anchor[2])
 {
-    const bundle2 *bundle = rows->bundle;
+    const bundle2 *bundle = &rows->bundle;
     rare2 *rare = rows->rare;
     wide_quad start[2];
     wide_vec2 carried[2], pull[2];
@@ -79,28 +79,31 @@ static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_ex
             wide_rotate2(wide_first2(extras->rotation[side]), wide_first2(extras->belt[side])), inward,
             anchor[side]);
     }
-    rare->surface_speed = wide_cross2(
-        bundle->normal, wide_add2(wide_sub2(carried[0], carried[1]), wide_first2(extras->surface_velocity)));
-    rare->rolling_resistance = material.w;
-    rare->rolling_mass =
-        wide_div_or_zero(wide_splat(1), wide_add(bundle->inverse_inertia[0], bundle->inverse_inertia[1]));
+    rare->surface_speed =
+        wide_cross2(bundle->front->normal,
+                    wide_add2(wide_sub2(carried[0], carried[1]), wide_first2(extras->surface_velocity)));
+    rare->rolling_resistance = extras->material.w;
+    rare->rolling_mass = wide_div_or_zero(
+        wide_splat(1), wide_add(bundle->front->inverse_inertia[0], bundle->front->inverse_inertia[1]));
     rare->rolling_total = rare->bounce_friction = wide_zero();
 
     wide speed[2];
     along_normal2(bundle, start[0], start[1], 2, speed);
-    rare->bounce.pull = wide_dot2(wide_sub2(pull[1], pull[0]), bundle->normal);
-    prepare_bounce(&run->solver->step, material, extras->state, speed, bundle->start, 2, &rare->bounce);
+    rare->bounce.pull = wide_dot2(wide_sub2(pull[1], pull[0]), bundle->front->normal);
+    prepare_bounce(&run->solver->step, extras->material, extras->state, speed, bundle->start, 2,
+                   &rare->bounce);
 }
 
 INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
 {
     const uint32_t *slot = run->slot + index * LANES;
-    const lane_records records = records_at(run->solver->contacts.record.items, slot, RECORD2_FLOATS);
-    rows2 rows = find_rows2(run, index, rare);
-    bundle2 *bundle = rows.bundle;
+    uint32_t offset[LANES];
+    const lane_records records = records_of_slots(run->solver, slot, RECORD2_FLOATS, offset);
+    rows2 rows = find_rows2(run, index, points, rare);
+    const bundle2 *bundle = &rows.bundle;
     wide_extras extras;
     wide share[2];
-    look_past(run, index, sizeof(bundle2), sizeof(bundle2));
+    look_past(run, index, FRONT2_FLOATS(points), BACK2_FLOATS(points));
     look_ahead(run, slot, sizeof(record2), offsetof(record2, drift));
     if (rare)
         extras = gather_extras(run->solver, slot);
@@ -108,15 +111,14 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
     for (size_t side = 0; side < 2; side++) {
         const wide_quad mass = wide_gather(run->space->mass, rows.place[side], MASS2_FLOATS / MOTION2_FLOATS);
         share[side] = mass.w;
-        bundle->inverse_mass[side] = mass.x;
-        bundle->inverse_inertia[side] = rare ? wide_mul(extras.belt[side].w, mass.z) : mass.z;
+        bundle->front->inverse_mass[side] = mass.x;
+        bundle->front->inverse_inertia[side] = rare ? wide_mul(extras.belt[side].w, mass.z) : mass.z;
         if (rare)
             rows.rare->inverse_mass[side] = wide_scale2(extras.belt[side].w, wide_first2(mass));
     }
 
     const wide_placed2 placed = get_placed2(&records);
-    const wide_quad impulses = get(&records, AT2(impulse)),
-                    material = gather_materials(&run->solver->contacts, slot);
+    const wide_quad impulses = get(&records, AT2(impulse));
     wide_vec2 anchor[2];
     prepare_normals(step, &rows, &placed, share, points, rare);
     prepare_friction(&rows, &placed, points, rare, anchor);
@@ -129,18 +131,18 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
     if (points == 2 && !rare) {
         const wide factor = overshoot(run, slot, share);
         // The spring stays as it was.
-        bundle->softness.bias_rate = wide_div(bundle->softness.bias_rate, factor);
+        bundle->front->softness.bias_rate = wide_div(bundle->front->softness.bias_rate, factor);
         bundle->mass[0] = wide_mul(factor, bundle->mass[0]);
         bundle->mass[1] = wide_mul(factor, bundle->mass[1]);
-        bundle->coupling = wide_div(bundle->coupling, factor);
-        bundle->friction_mass = wide_mul(factor, bundle->friction_mass);
+        bundle->coupling[0] = wide_div(bundle->coupling[0], factor);
+        bundle->back->friction_mass = wide_mul(factor, bundle->back->friction_mass);
     }
-    bundle->friction_coefficient = material.x;
-    bundle->friction = impulses.z;
-    bundle->friction_total = wide_zero();
+    bundle->back->friction_coefficient = gather_frictions(&run->solver->contacts, slot);
+    bundle->back->friction = impulses.z;
+    bundle->back->friction_total = wide_zero();
     if (rare) {
-        prepare_rare(run, &rows, &extras, material, share, anchor);
-        rows.rare->rolling = wide_keep(wide_is_positive(material.w), impulses.w);
+        prepare_rare(run, &rows, &extras, share, anchor);
+        rows.rare->rolling = wide_keep(wide_is_positive(extras.material.w), impulses.w);
     }
     warm_start2(&rows, points, rare);
 }
@@ -150,7 +152,7 @@ void KERNEL(abut2_prepare)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, prep
 INLINE void warm_start(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
 {
     (void)step;
-    rows2 rows = find_rows2(run, index, rare);
+    rows2 rows = find_rows2(run, index, points, rare);
     warm_start2(&rows, points, rare);
 }
 

@@ -18,12 +18,15 @@ typedef struct record2 {
     float swing_a, swing_b;              // from each centre of mass to the farthest point of its shape's core
 } record2;
 
-// The tick's impulses.
+// The tick's impulses. Each class of contact needs more of them than the one before.
 typedef struct outcome2 {
-    float impulse[2], friction, rolling;
+    float first_impulse, friction;
+    float second_impulse;
+    float rolling;
 } outcome2;
 
 #define AT2(field) (offsetof(record2, field) / sizeof(float))
+#define OUTCOME_AT2(field) (offsetof(outcome2, field) / sizeof(float))
 
 enum {
     RECORD2_FLOATS = sizeof(record2) / sizeof(float),

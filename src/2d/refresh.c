@@ -10,11 +10,25 @@ typedef struct wide_moves2 {
     wide turned[2]; // at least the angle, however large
 } wide_moves2;
 
-// Uses up the slack of the pairs that have no points. Gives those that still have enough for this tick.
-INLINE wide_mask stay_apart(const step *step, const wide_slots *slots, const wide_moves2 *moves,
-                            const lane_records *records, wide_quad sizes)
+INLINE wide_moves2 load_moves(const bodies *bodies, const wide_slots *slots)
 {
-    const wide_mask pointless = mask_but(slots->active, slots->has_points);
+    wide_moves2 moves;
+    UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        moves.moved[side] = wide_gather(bodies->moved.items, slots->row[side], MOTION2_FLOATS);
+        moves.speed[side] = wide_gather(bodies->speed.items, slots->row[side], MOTION2_FLOATS);
+        moves.turned[side] =
+            wide_add(wide_abs(moves.moved[side].z),
+                     wide_positive_part(wide_sub(wide_splat(0.99999f), moves.moved[side].w)));
+    }
+    return moves;
+}
+
+// Uses up the slack of pairs that have no points. Gives those that still have enough for this tick.
+INLINE wide_mask stay_apart(const step *step, const wide_slots *slots, const wide_moves2 *moves,
+                            const lane_records *records)
+{
+    wide_quad sizes = get(records, AT2(slack));
     const wide swung = wide_add_mul(wide_mul(sizes.z, moves->turned[0]), sizes.w, moves->turned[1]);
     const wide swinging =
         wide_add_mul(wide_mul(sizes.z, wide_abs(moves->speed[0].z)), sizes.w, wide_abs(moves->speed[1].z));
@@ -22,26 +36,27 @@ INLINE wide_mask stay_apart(const step *step, const wide_slots *slots, const wid
         wide_add(wide_length2(wide_sub2(wide_first2(moves->moved[1]), wide_first2(moves->moved[0]))), swung);
     const wide speed = wide_add(
         wide_length2(wide_sub2(wide_first2(moves->speed[1]), wide_first2(moves->speed[0]))), swinging);
-    sizes.x = wide_sub(sizes.x, wide_keep(pointless, used));
+    sizes.x = wide_sub(sizes.x, wide_keep(slots->active, used));
     put(records, AT2(slack), sizes);
-    return mask_and(pointless, wide_greater(sizes.x, wide_times(step->horizon, speed)));
+    return wide_greater(sizes.x, wide_times(step->horizon, speed));
 }
 
 // Moves the separations with the bodies. Gives the manifolds that are still good.
-INLINE wide_mask follow(const step *step, tally *tally, const wide_slots *slots, const wide_moves2 *moves,
-                        const lane_records *records, wide_quad sizes)
+INLINE wide_mask follow(abut_solver *solver, const step *step, tally *tally, const wide_slots *slots,
+                        const wide_moves2 *moves, const lane_records *records)
 {
     wide_placed2 placed = get_placed2(records);
+    const wide_octet worn = get_octet(records, AT2(drift));
+    const wide_quad old = worn.first, sizes = worn.second, impulses = get(records, AT2(impulse));
     const wide_vec2 motion =
-        wide_keep2(slots->has_points, relative_motion2(&placed, moves->moved[0], moves->moved[1]));
-    const wide turn_a = wide_keep(slots->has_points, moves->moved[0].z),
-               turn_b = wide_keep(slots->has_points, moves->moved[1].z);
+        wide_keep2(slots->active, relative_motion2(&placed, moves->moved[0], moves->moved[1]));
+    const wide turn_a = wide_keep(slots->active, moves->moved[0].z),
+               turn_b = wide_keep(slots->active, moves->moved[1].z);
     wide opening[2];
     opening2(&placed, motion, wide_sub(turn_b, turn_a), opening);
     placed.separation[0] = wide_add(placed.separation[0], opening[0]);
     placed.separation[1] =
         wide_add(placed.separation[1], wide_keep(wide_is_point(placed.separation[1]), opening[1]));
-    const wide_quad old = get(records, AT2(drift)), impulses = get(records, AT2(impulse));
     const wide_quad drift = {wide_add(old.x, motion.x), wide_add(old.y, motion.y), wide_add(old.z, turn_a),
                              wide_add(old.w, turn_b)};
     put(records, AT2(normal),
@@ -63,38 +78,38 @@ INLINE wide_mask follow(const step *step, tally *tally, const wide_slots *slots,
                             .load = wide_add(impulses.x, impulses.y),
                             .slack = sizes.x,
                             .near_points = count_near(placed.separation, 2, sizes.x)};
-    const wide_mask rests = is_at_rest(step, slots, &wear, 2);
-    count_recycled_points(tally, slots, rests, placed.separation, 2);
-    return rests;
+    return note_recycled(solver, tally, slots, is_at_rest(step, slots, &wear, 2), placed.separation, 2);
 }
 
-uint32_t KERNEL(abut2_refresh)(abut_solver *solver, worker *worker, uint32_t first, uint32_t count,
-                               uint32_t *due)
+INLINE uint32_t refresh(abut_solver *solver, tally *tally, const uint32_t *list, uint32_t count,
+                        uint32_t *due, bool have_points)
 {
+    const step step = solver->step;
     uint32_t due_count = 0;
-    for (uint32_t slot = first; slot < first + count; slot += LANES) {
+    for (uint32_t i = 0; i < count; i += LANES) {
         wide_slots slots;
-        if (!load_slots(solver, slot, &slots))
+        if (!load_slots(solver, list + i, count - i, &slots))
             continue;
-        look_along(solver, slot, sizeof(record2));
-        wide_moves2 moves;
-        UNROLL
-        for (size_t side = 0; side < 2; side++) {
-            moves.moved[side] = wide_gather(solver->bodies.moved.items, slots.row[side], MOTION2_FLOATS);
-            moves.speed[side] = wide_gather(solver->bodies.speed.items, slots.row[side], MOTION2_FLOATS);
-            moves.turned[side] =
-                wide_add(wide_abs(moves.moved[side].z),
-                         wide_positive_part(wide_sub(wide_splat(0.99999f), moves.moved[side].w)));
-        }
-        const lane_records records = records_in_run(record_of(solver, slot), RECORD2_FLOATS);
-        const wide_quad sizes = get(&records, AT2(slack));
-        const wide_mask apart = mask_any(mask_but(slots.active, slots.has_points))
-                                    ? stay_apart(&solver->step, &slots, &moves, &records, sizes)
-                                    : mask_splat(false);
-        const wide_mask rests = mask_any(slots.has_points)
-                                    ? follow(&solver->step, &worker->tally, &slots, &moves, &records, sizes)
-                                    : mask_splat(false);
-        due_count += list_due(solver, &worker->tally, slot, &slots, rests, apart, due + due_count);
+        if (have_points)
+            look_along(solver, list + i, count - i, sizeof(record2));
+        const wide_moves2 moves = load_moves(&solver->bodies, &slots);
+        uint32_t offset[LANES];
+        const lane_records records = records_of_slots(solver, list + i, RECORD2_FLOATS, offset);
+        const wide_mask good = have_points ? follow(solver, &step, tally, &slots, &moves, &records)
+                                           : stay_apart(&step, &slots, &moves, &records);
+        due_count += list_due(&slots, good, due + due_count);
     }
     return due_count;
+}
+
+uint32_t KERNEL(abut2_recycle)(abut_solver *solver, tally *tally, const uint32_t *slots, uint32_t count,
+                               uint32_t *due)
+{
+    return refresh(solver, tally, slots, count, due, true);
+}
+
+uint32_t KERNEL(abut2_wait)(abut_solver *solver, tally *tally, const uint32_t *slots, uint32_t count,
+                            uint32_t *due)
+{
+    return refresh(solver, tally, slots, count, due, false);
 }

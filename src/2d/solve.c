@@ -1,14 +1,9 @@
 // The passes of a substep, and the bounce: sequential impulses with soft contacts (Catto, "Solver2D", 2024).
 #include "bundle.h"
-#include "core/abreast.h"
-#include "core/look_ahead.h"
+#include "core/pipeline.h"
 #include "kernels.h"
 
 #define LEAST_DETERMINANT 1e-3f // two points that act as one are not solved apart any further
-
-enum {
-    WAYS = 4
-};
 
 // Solves the normal rows for `impulse`, and gives its change. `scale` is null for rigid rows.
 //
@@ -23,7 +18,7 @@ INLINE void solve_normals(const bundle2 *bundle, const wide speed[2], const wide
         const wide gain = scale ? wide_mul(scale[i], bundle->mass[i]) : bundle->mass[i];
         alone[i] = wide_sub_mul(
             wide_sub_mul(scale ? wide_mul(scale[i], impulse[i]) : impulse[i], gain, bias[i]), gain, speed[i]);
-        crosstalk[i] = points == 2 ? wide_mul(gain, bundle->coupling) : wide_zero();
+        crosstalk[i] = points == 2 ? wide_mul(gain, bundle->coupling[0]) : wide_zero();
     }
     if (points == 2) {
         const wide inverse =
@@ -44,130 +39,148 @@ INLINE void solve_normals(const bundle2 *bundle, const wide speed[2], const wide
 // Coulomb friction: the tangent impulse stays within the coefficient times the load.
 INLINE void solve_friction(rows2 *rows, wide load, wide *impulse, bool rare)
 {
-    const bundle2 *bundle = rows->bundle;
-    const wide linear = wide_cross2(bundle->normal, wide_sub2(wide_first2(rows->b), wide_first2(rows->a)));
-    const wide slip = wide_add(linear, wide_sub_mul(wide_mul(rows->b.z, bundle->friction_arm[1]), rows->a.z,
-                                                    bundle->friction_arm[0]));
+    const bundle2 *bundle = &rows->bundle;
+    const wide linear =
+        wide_cross2(bundle->front->normal, wide_sub2(wide_first2(rows->b), wide_first2(rows->a)));
+    const wide slip = wide_add(linear, wide_sub_mul(wide_mul(rows->b.z, bundle->back->friction_arm[1]),
+                                                    rows->a.z, bundle->back->friction_arm[0]));
     apply_friction2(rows,
-                    oppose(impulse, bundle->friction_mass,
+                    oppose(impulse, bundle->back->friction_mass,
                            rare ? wide_sub(slip, rows->rare->surface_speed) : slip,
-                           wide_mul(bundle->friction_coefficient, load)),
+                           wide_mul(bundle->back->friction_coefficient, load)),
                     rare);
 }
 
-// Gathers a bundle's velocities, and gives the speeds that open its points.
-INLINE rows2 open_rows(const bundle_run *run, size_t index, size_t points, bool rare, wide speed[2])
+// What one stage of a pass hands to the next.
+typedef struct flight {
+    wide_quad a, b;
+    wide speed[2];  // that opens each point
+    wide change[2]; // of each point's impulse
+} flight;
+
+INLINE rows2 rows_in_flight(bundle_at at, const flight *flight)
 {
-    rows2 rows = find_rows2(run, index, rare);
-    gather_velocities2(&rows);
-    along_normal2(rows.bundle, rows.a, rows.b, points, speed);
+    rows2 rows = find_rows2(at.run, at.index, at.points, at.rare);
+    rows.a = flight->a;
+    rows.b = flight->b;
     return rows;
 }
 
-INLINE void push(const bundle_run *run, const step *step, size_t index, size_t points, bool rare, size_t ways)
+INLINE void open_rows(bundle_at at, flight *flight)
 {
-    rows2 rows[WAYS];
-    wide speed[WAYS][2], change[WAYS][2];
-    FOR_EACH_WAY (way, ways)
-        rows[way] = open_rows(run, index + way, points, rare, speed[way]);
-    FOR_EACH_WAY (way, ways) {
-        bundle2 *bundle = rows[way].bundle;
-        wide bias[2], scale[2];
-        look_past(run, index + way, sizeof(bundle2), offsetof(bundle2, start));
-        UNROLL
-        for (size_t i = 0; i < points; i++) {
-            bias[i] = push_bias(step, &bundle->softness, bundle->separation[i]);
-            scale[i] = push_scale(&bundle->softness, bundle->separation[i]);
-            if (rare)
-                rows[way].rare->bounce.ease.unpushed[i] = bundle->impulse[i];
-        }
-        solve_normals(bundle, speed[way], bias, scale, bundle->impulse, points, change[way]);
+    rows2 rows = find_rows2(at.run, at.index, at.points, at.rare);
+    gather_velocities2(&rows);
+    along_normal2(&rows.bundle, rows.a, rows.b, at.points, flight->speed);
+    flight->a = rows.a;
+    flight->b = rows.b;
+}
+
+INLINE void solve_push(bundle_at at, flight *flight)
+{
+    const rows2 rows = rows_in_flight(at, flight);
+    const bundle2 *bundle = &rows.bundle;
+    wide bias[2], scale[2];
+    UNROLL
+    for (size_t i = 0; i < at.points; i++) {
+        bias[i] = push_bias(at.step, &bundle->front->softness, bundle->separation[i]);
+        scale[i] = push_scale(&bundle->front->softness, bundle->separation[i]);
+        if (at.rare)
+            rows.rare->bounce.ease.unpushed[i] = bundle->impulse[i];
     }
-    FOR_EACH_WAY (way, ways) {
-        apply_normals2(&rows[way], change[way], points, rare);
-        scatter_velocities2(&rows[way]);
-    }
+    solve_normals(bundle, flight->speed, bias, scale, bundle->impulse, at.points, flight->change);
+}
+
+INLINE void close_push(bundle_at at, flight *flight)
+{
+    rows2 rows = rows_in_flight(at, flight);
+    apply_normals2(&rows, flight->change, at.points, at.rare);
+    scatter_velocities2(&rows);
 }
 
 // Separations follow the deltas along the rows, so a rolling ball's does not change.
 INLINE void separate(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
 {
     (void)step;
-    const rows2 rows = find_rows2(run, index, rare);
+    const rows2 rows = find_rows2(run, index, points, rare);
     wide opening[2];
-    along_normal2(rows.bundle, wide_gather(run->space->delta, rows.place[0], 1),
+    along_normal2(&rows.bundle, wide_gather(run->space->delta, rows.place[0], 1),
                   wide_gather(run->space->delta, rows.place[1], 1), points, opening);
     UNROLL
     for (size_t i = 0; i < points; i++)
-        rows.bundle->separation[i] = wide_add(rows.bundle->start[i], opening[i]);
+        rows.bundle.separation[i] = wide_add(rows.bundle.start[i], opening[i]);
 }
 
 // The couple stays within the resistance times the load.
 INLINE void resist_rolling(rows2 *rows)
 {
     rare2 *rare = rows->rare;
-    const wide limit = wide_mul(rare->rolling_resistance, sum_of(rows->bundle->impulse, 2));
+    const wide limit = wide_mul(rare->rolling_resistance, sum_of(rows->bundle.impulse, 2));
     const wide change = oppose(&rare->rolling, rare->rolling_mass, wide_sub(rows->b.z, rows->a.z), limit);
     apply2(rows, wide_zero2(), change, change, true);
     rare->rolling_total = wide_add(rare->rolling_total, rare->rolling);
 }
 
-INLINE void relax(const bundle_run *run, const step *step, size_t index, size_t points, bool rare,
-                  size_t ways)
+INLINE void open_relax(bundle_at at, flight *flight)
 {
-    rows2 rows[WAYS];
-    wide speed[WAYS][2], change[WAYS][2];
-    FOR_EACH_WAY (way, ways)
-        separate(run, step, index + way, points, rare);
-    FOR_EACH_WAY (way, ways)
-        rows[way] = open_rows(run, index + way, points, rare, speed[way]);
-    FOR_EACH_WAY (way, ways) {
-        bundle2 *bundle = rows[way].bundle;
-        wide bias[2];
-        look_past(run, index + way, sizeof(bundle2), sizeof(bundle2));
-        UNROLL
-        for (size_t i = 0; i < points; i++)
-            bias[i] = gap_bias(step, bundle->separation[i]);
-        solve_normals(bundle, speed[way], bias, NULL, bundle->impulse, points, change[way]);
-    }
-    FOR_EACH_WAY (way, ways)
-        apply_normals2(&rows[way], change[way], points, rare);
-    if (rare)
-        resist_rolling(rows);
-    FOR_EACH_WAY (way, ways)
-        solve_friction(&rows[way], sum_of(rows[way].bundle->impulse, points), &rows[way].bundle->friction,
-                       rare);
-    FOR_EACH_WAY (way, ways) {
-        bundle2 *bundle = rows[way].bundle;
-        scatter_velocities2(&rows[way]);
-        UNROLL
-        for (size_t i = 0; i < points; i++)
-            bundle->total[i] = wide_add(bundle->total[i], bundle->impulse[i]);
-        bundle->friction_total = wide_add(bundle->friction_total, bundle->friction);
-    }
+    open_rows(at, flight);
+    separate(at.run, at.step, at.index, at.points, at.rare);
 }
 
-void KERNEL(abut2_push)(const bundle_run *run) { FOR_EACH_ABREAST(run, 2, WAYS, push); }
+INLINE void solve_relax(bundle_at at, flight *flight)
+{
+    const rows2 rows = rows_in_flight(at, flight);
+    const bundle2 *bundle = &rows.bundle;
+    wide bias[2];
+    UNROLL
+    for (size_t i = 0; i < at.points; i++)
+        bias[i] = gap_bias(at.step, bundle->separation[i]);
+    solve_normals(bundle, flight->speed, bias, NULL, bundle->impulse, at.points, flight->change);
+}
+
+INLINE void close_relax(bundle_at at, flight *flight)
+{
+    rows2 rows = rows_in_flight(at, flight);
+    const bundle2 *bundle = &rows.bundle;
+    apply_normals2(&rows, flight->change, at.points, at.rare);
+    if (at.rare)
+        resist_rolling(&rows);
+    solve_friction(&rows, sum_of(bundle->impulse, at.points), &bundle->back->friction, at.rare);
+    scatter_velocities2(&rows);
+    UNROLL
+    for (size_t i = 0; i < at.points; i++)
+        bundle->total[i] = wide_add(bundle->total[i], bundle->impulse[i]);
+    bundle->back->friction_total = wide_add(bundle->back->friction_total, bundle->back->friction);
+}
+
+void KERNEL(abut2_push)(const bundle_run *run)
+{
+    FOR_EACH_FLIGHT(run, 2, flight, open_rows, solve_push, close_push);
+}
 void KERNEL(abut2_separate)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, separate); }
-void KERNEL(abut2_relax)(const bundle_run *run) { FOR_EACH_ABREAST(run, 2, WAYS, relax); }
+void KERNEL(abut2_relax)(const bundle_run *run)
+{
+    FOR_EACH_FLIGHT(run, 2, flight, open_relax, solve_relax, close_relax);
+}
 
 void KERNEL(abut2_bounce)(const bundle_run *run)
 {
     for (size_t index = 0; index < run->count; index++) {
-        wide_bounce *bounce = &find_rows2(run, index, true).rare->bounce;
+        wide_bounce *bounce = &find_rows2(run, index, 2, true).rare->bounce;
         if (!mask_any(wide_is_positive(bounce->braced)))
             continue;
         wide speed[2], bias[2], whole[2], change[2];
-        rows2 rows = open_rows(run, index, 2, true, speed);
-        join_impulses(bounce, rows.bundle->total, 2, whole);
+        rows2 rows = find_rows2(run, index, 2, true);
+        gather_velocities2(&rows);
+        along_normal2(&rows.bundle, rows.a, rows.b, 2, speed);
+        join_impulses(bounce, rows.bundle.total, 2, whole);
         for (size_t i = 0; i < 2; i++)
             bias[i] =
-                bounce_bias(&run->solver->step, bounce, i, rows.bundle->total[i], rows.bundle->separation[i]);
+                bounce_bias(&run->solver->step, bounce, i, rows.bundle.total[i], rows.bundle.separation[i]);
         // A scale of 0 keeps the other lanes out of it.
-        solve_normals(rows.bundle, speed, bias, (const wide[]){bounce->braced, bounce->braced}, whole, 2,
+        solve_normals(&rows.bundle, speed, bias, (const wide[]){bounce->braced, bounce->braced}, whole, 2,
                       change);
         apply_normals2(&rows, change, 2, true);
-        solve_friction(&rows, split_impulses(bounce, rows.bundle->total, 2, whole),
+        solve_friction(&rows, split_impulses(bounce, rows.bundle.total, 2, whole),
                        &rows.rare->bounce_friction, true);
         scatter_velocities2(&rows);
     }

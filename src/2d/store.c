@@ -4,13 +4,13 @@
 
 INLINE void store(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
 {
-    const rows2 rows = find_rows2(run, index, rare);
-    const bundle2 *bundle = rows.bundle;
+    const rows2 rows = find_rows2(run, index, points, rare);
+    const bundle2 *bundle = &rows.bundle;
     const uint32_t *slot = run->slot + index * LANES;
-    wide_quad last = {bundle->impulse[0], points == 2 ? bundle->impulse[1] : wide_zero(), bundle->friction,
-                      wide_zero()};
-    wide_quad total = {bundle->total[0], points == 2 ? bundle->total[1] : wide_zero(), bundle->friction_total,
-                       wide_zero()};
+    wide_quad last = {bundle->impulse[0], points == 2 ? bundle->impulse[1] : wide_zero(),
+                      bundle->back->friction, wide_zero()};
+    wide_quad total = {bundle->total[0], points == 2 ? bundle->total[1] : wide_zero(),
+                       bundle->back->friction_total, wide_zero()};
     if (rare) {
         // What stopped a body that then bounced is no guess at the next tick's load.
         const wide_bounce *bounce = &rows.rare->bounce;
@@ -23,17 +23,18 @@ INLINE void store(const bundle_run *run, const step *step, size_t index, size_t 
                             wide_add(total.z, rows.rare->bounce_friction), rows.rare->rolling_total};
     }
 
-    float sink[RECORD2_FLOATS];
-    const contacts *contacts = &run->solver->contacts;
-    const lane_records records =
-        records_or_sink(contacts->record.items, slot, RECORD2_FLOATS, real_lanes(slot), sink);
-    put(&records, AT2(impulse), (wide_quad){snap(last.x), snap(last.y), snap(last.z), last.w});
-    if (wants(run->solver, ABUT_REPORT_IMPULSES)) {
-        const lane_records outcomes =
-            records_or_sink(contacts->outcome.items, slot, OUTCOME2_FLOATS, real_lanes(slot), sink);
-        put(&outcomes, 0, total);
+    const wide load = wide_add(total.x, total.y);
+    const lane_records records = records_at(run->solver->contacts.record.items, slot, RECORD2_FLOATS);
+    put_some(&records, real_lanes(slot), AT2(impulse),
+             (wide_quad){snap(last.x), snap(last.y), snap(last.z), last.w});
+    if (run->outcomes) {
+        put_load(run, index, load);
+        put_outcome(run, index, OUTCOME_AT2(first_impulse), (const wide[]){total.x, total.z, total.y},
+                    1 + points);
+        if (rare && has_rolling_outcomes(run))
+            put_outcome(run, index, OUTCOME_AT2(rolling), &total.w, 1);
     }
-    judge_touches(run, step, slot, wide_add(total.x, total.y), least_of(bundle->start, points));
+    judge_touches(run, step, slot, load, least_of(bundle->start, points));
 }
 
 void KERNEL(abut2_store)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, store); }

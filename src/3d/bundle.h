@@ -12,28 +12,51 @@
 // Along the normal, and about each tangent.
 typedef wide_vec3 wide_press;
 
-// Arrays are by side, or by point. A contact of one point uses nothing that is marked (P).
-typedef struct bundle3 {
+// Arrays are by side. Both pieces go on with arrays by point, and then with what only a patch needs.
+typedef struct front3 {
     wide_vec3 normal, anchor[2];
     wide inverse_mass[2];
     wide_symmetric3 inverse_inertia[2];
     wide_softness softness;
     wide_vec3 tangent[2];
-    wide mass[4]; // effective; 0 where there is no point
-    wide separation[4], impulse[4];
-    wide_vec2 lever[4]; // (P) the tilts from a unit impulse at each point
-    wide coupling[6];   // (P) the speed at one point from a unit impulse at another; see coupling_of
-    // The biased pass reads no further.
+    wide more[];
+} front3;
+
+typedef struct patch3 {
+    wide_vec2 lever[4]; // the tilts from a unit impulse at each point
+    wide coupling[6];   // the speed at one point from a unit impulse at another; see coupling_of
+} patch3;
+
+typedef struct back3 {
     wide friction_coefficient;
     wide_vec2 friction, friction_total;
     wide friction_mass[3]; // the inverse of a symmetric 2x2 block: 11, 22, 12
     wide sliding_mass;     // one mass that is safe in every direction
-    wide_press slip_from[2];
-    wide start[4]; // the separations at the start of the tick
-    wide total[4];
-    wide_press twist_from;                             // (P)
-    wide_vec2 slip_from_twist;                         // (P)
-    wide twist_mass, twist_radius, twist, twist_total; // (P)
+    wide_vec2 slip_from_push;
+    wide more[];
+} back3;
+
+typedef struct torsion3 {
+    wide_vec2 slip_from_tilt[2], slip_from_twist;
+    wide_press twist_from;
+    wide twist_mass, twist_radius, twist, twist_total;
+} torsion3;
+
+#define FRONT3_FLOATS(points) \
+    ((sizeof(front3) + ((points) > 1 ? sizeof(patch3) : 0)) / sizeof(wide) + (size_t)3 * (points))
+#define BACK3_FLOATS(points) \
+    ((sizeof(back3) + ((points) > 1 ? sizeof(torsion3) : 0)) / sizeof(wide) + (size_t)2 * (points))
+
+// Where a bundle's values are.
+typedef struct bundle3 {
+    front3 *front;
+    wide *mass; // effective; 0 where there is no point
+    wide *separation, *impulse;
+    patch3 *patch;
+    back3 *back;
+    wide *start; // the separations at the start of the tick
+    wide *total;
+    torsion3 *torsion;
 } bundle3;
 
 typedef struct rare3 {
@@ -52,18 +75,28 @@ INLINE size_t coupling_of(size_t a, size_t b) { return a < b ? b * (b - 1) / 2 +
 
 // One bundle, its rare part (or null), and its bodies' velocities.
 typedef struct rows3 {
-    bundle3 *bundle;
+    bundle3 bundle;
     rare3 *rare;
     const uint32_t *place[2];
     float *velocities;
     wide_motion3 a, b;
 } rows3;
 
-INLINE rows3 find_rows3(const bundle_run *run, size_t index, bool rare)
+INLINE rows3 find_rows3(const bundle_run *run, size_t index, size_t points, bool rare)
 {
+    front3 *front = (front3 *)find_piece(run, PIECE_FRONT, index, FRONT3_FLOATS(points));
+    back3 *back = (back3 *)find_piece(run, PIECE_BACK, index, BACK3_FLOATS(points));
     rows3 rows;
-    rows.bundle = (bundle3 *)run->bundles + index;
-    rows.rare = rare ? (rare3 *)run->rare + index : NULL;
+    rows.bundle = (bundle3){.front = front,
+                            .mass = front->more,
+                            .separation = front->more + points,
+                            .impulse = front->more + 2 * points,
+                            .patch = (patch3 *)(front->more + 3 * points),
+                            .back = back,
+                            .start = back->more,
+                            .total = back->more + points,
+                            .torsion = (torsion3 *)(back->more + 2 * points)};
+    rows.rare = rare ? (rare3 *)run->piece[PIECE_RARE] + index : NULL;
     rows.place[0] = run->place_a + index * LANES;
     rows.place[1] = run->place_b + index * LANES;
     rows.velocities = run->space->velocity;
@@ -79,8 +112,8 @@ INLINE void gather_velocities3(rows3 *rows)
 
 INLINE void scatter_motion3(float *records, const uint32_t *place, wide_motion3 motion)
 {
-    wide_scatter(records, place, 1, wide_join3(motion.linear, wide_zero()));
-    wide_scatter(records + 4, place, 1, wide_join3(motion.angular, wide_zero()));
+    const lane_records to = records_at(records, place, 1);
+    put_octet(&to, 0, wide_join3(motion.linear, wide_zero()), wide_join3(motion.angular, wide_zero()));
 }
 
 INLINE void scatter_velocities3(const rows3 *rows)
@@ -92,23 +125,24 @@ INLINE void scatter_velocities3(const rows3 *rows)
 // B's motion against A's, at the friction centre.
 INLINE wide_motion3 at_centre3(const bundle3 *bundle, wide_motion3 a, wide_motion3 b)
 {
-    return (wide_motion3){wide_sub3(motion_at3(b, bundle->anchor[1]), motion_at3(a, bundle->anchor[0])),
-                          wide_sub3(b.angular, a.angular)};
+    return (wide_motion3){
+        wide_sub3(motion_at3(b, bundle->front->anchor[1]), motion_at3(a, bundle->front->anchor[0])),
+        wide_sub3(b.angular, a.angular)};
 }
 
 INLINE wide_vec2 along_tangents3(const bundle3 *bundle, wide_vec3 a)
 {
-    return (wide_vec2){wide_dot3(a, bundle->tangent[0]), wide_dot3(a, bundle->tangent[1])};
+    return (wide_vec2){wide_dot3(a, bundle->front->tangent[0]), wide_dot3(a, bundle->front->tangent[1])};
 }
 INLINE wide_vec3 from_tangents3(const bundle3 *bundle, wide_vec2 a)
 {
-    return wide_add_scaled3(wide_scale3(a.x, bundle->tangent[0]), a.y, bundle->tangent[1]);
+    return wide_add_scaled3(wide_scale3(a.x, bundle->front->tangent[0]), a.y, bundle->front->tangent[1]);
 }
 
 // How much a relative motion opens each point.
 INLINE void along_normal3(const bundle3 *bundle, wide_motion3 relative, size_t points, wide opening[4])
 {
-    const wide linear = wide_dot3(relative.linear, bundle->normal);
+    const wide linear = wide_dot3(relative.linear, bundle->front->normal);
     if (points == 1) {
         opening[0] = linear;
         return;
@@ -116,7 +150,7 @@ INLINE void along_normal3(const bundle3 *bundle, wide_motion3 relative, size_t p
     const wide_vec2 tilt = along_tangents3(bundle, relative.angular);
     UNROLL
     for (size_t i = 0; i < points; i++)
-        opening[i] = wide_add(linear, wide_dot2(tilt, bundle->lever[i]));
+        opening[i] = wide_add(linear, wide_dot2(tilt, bundle->patch->lever[i]));
 }
 
 // What impulses at the points add up to.
@@ -124,25 +158,25 @@ INLINE wide_press press_of(const bundle3 *bundle, const wide impulse[4], size_t 
 {
     if (points == 1)
         return (wide_press){impulse[0], wide_zero(), wide_zero()};
-    wide_vec2 tilt = wide_scale2(impulse[0], bundle->lever[0]);
+    wide_vec2 tilt = wide_scale2(impulse[0], bundle->patch->lever[0]);
     UNROLL
     for (size_t i = 1; i < points; i++)
-        tilt = wide_add_scaled2(tilt, impulse[i], bundle->lever[i]);
+        tilt = wide_add_scaled2(tilt, impulse[i], bundle->patch->lever[i]);
     return (wide_press){sum_of(impulse, points), tilt.x, tilt.y};
 }
 
 // An impulse on B at the friction centre, and a couple if `turns`; A takes the opposite.
 INLINE void apply3(rows3 *rows, wide_vec3 impulse, wide_vec3 couple, bool turns, bool rare)
 {
-    const bundle3 *bundle = rows->bundle;
+    const bundle3 *bundle = &rows->bundle;
     wide_motion3 change[2];
     UNROLL
     for (size_t side = 0; side < 2; side++) {
-        const wide_vec3 moment = wide_cross3(bundle->anchor[side], impulse);
+        const wide_vec3 moment = wide_cross3(bundle->front->anchor[side], impulse);
         change[side].linear = rare ? wide_mul3(rows->rare->inverse_mass[side], impulse)
-                                   : wide_scale3(bundle->inverse_mass[side], impulse);
-        change[side].angular =
-            wide_apply_symmetric3(bundle->inverse_inertia[side], turns ? wide_add3(moment, couple) : moment);
+                                   : wide_scale3(bundle->front->inverse_mass[side], impulse);
+        change[side].angular = wide_apply_symmetric3(bundle->front->inverse_inertia[side],
+                                                     turns ? wide_add3(moment, couple) : moment);
     }
     rows->a = (wide_motion3){wide_sub3(rows->a.linear, change[0].linear),
                              wide_sub3(rows->a.angular, change[0].angular)};
@@ -153,29 +187,29 @@ INLINE void apply3(rows3 *rows, wide_vec3 impulse, wide_vec3 couple, bool turns,
 INLINE void apply_wrench3(rows3 *rows, wide_press press, wide_vec2 friction, wide twist, size_t points,
                           bool rare)
 {
-    const bundle3 *bundle = rows->bundle;
-    const wide_vec3 couple =
-        points > 1
-            ? wide_add_scaled3(from_tangents3(bundle, (wide_vec2){press.y, press.z}), twist, bundle->normal)
-            : wide_zero3();
-    apply3(rows, wide_add_scaled3(from_tangents3(bundle, friction), press.x, bundle->normal), couple,
+    const bundle3 *bundle = &rows->bundle;
+    const wide_vec3 couple = points > 1
+                                 ? wide_add_scaled3(from_tangents3(bundle, (wide_vec2){press.y, press.z}),
+                                                    twist, bundle->front->normal)
+                                 : wide_zero3();
+    apply3(rows, wide_add_scaled3(from_tangents3(bundle, friction), press.x, bundle->front->normal), couple,
            points > 1, rare);
 }
 
 INLINE void apply_rolling3(rows3 *rows, wide_vec3 couple)
 {
     rows->a.angular =
-        wide_sub3(rows->a.angular, wide_apply_symmetric3(rows->bundle->inverse_inertia[0], couple));
+        wide_sub3(rows->a.angular, wide_apply_symmetric3(rows->bundle.front->inverse_inertia[0], couple));
     rows->b.angular =
-        wide_add3(rows->b.angular, wide_apply_symmetric3(rows->bundle->inverse_inertia[1], couple));
+        wide_add3(rows->b.angular, wide_apply_symmetric3(rows->bundle.front->inverse_inertia[1], couple));
 }
 
 INLINE void warm_start3(rows3 *rows, size_t points, bool rare)
 {
-    const bundle3 *bundle = rows->bundle;
+    const bundle3 *bundle = &rows->bundle;
     gather_velocities3(rows);
-    apply_wrench3(rows, press_of(bundle, bundle->impulse, points), bundle->friction,
-                  points > 1 ? bundle->twist : wide_zero(), points, rare);
+    apply_wrench3(rows, press_of(bundle, bundle->impulse, points), bundle->back->friction,
+                  points > 1 ? bundle->torsion->twist : wide_zero(), points, rare);
     if (rare)
         apply_rolling3(rows, rows->rare->rolling);
     scatter_velocities3(rows);
@@ -199,8 +233,9 @@ INLINE void sweep_normals3(const bundle3 *bundle, const wide_normals *normals, c
             // The latest change comes last, so that the others need not wait for it.
             const size_t other = (i + k) % points;
             if (other < i || again)
-                wish = wide_sub_mul(wish, wide_mul(normals->gain[i], bundle->coupling[coupling_of(i, other)]),
-                                    change[other]);
+                wish = wide_sub_mul(
+                    wish, wide_mul(normals->gain[i], bundle->patch->coupling[coupling_of(i, other)]),
+                    change[other]);
         }
         change[i] = wide_max(wish, wide_neg(impulse[i]));
     }

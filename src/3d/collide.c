@@ -73,6 +73,15 @@ static void find_closing(const wide_placed3 *placed, const wide_motion3 speed[2]
     memcpy(sample->separation, placed->separation, sizeof sample->separation);
 }
 
+static void find_slip(const moving_pair *pair, const wide_placed3 *placed, wide_news *news)
+{
+    const wide *swing = pair->sweeper.approach.swing;
+    const wide_motion3 a = pair->speed[0], b = pair->speed[1];
+    news->slip = wide_add_mul(wide_length3(relative_motion3(placed, a, b)), wide_min(swing[0], swing[1]),
+                              wide_length3(wide_sub3(b.angular, a.angular)));
+    news->spin = wide_sqrt(wide_max(wide_dot3(a.angular, a.angular), wide_dot3(b.angular, b.angular)));
+}
+
 static void clip(moving_pair *pair, const wide_poses3 *poses, wide_sample *sample)
 {
     const wide_approach *approach = &pair->sweeper.approach;
@@ -140,6 +149,7 @@ uint32_t KERNEL(abut3_collide)(abut_solver *solver, worker *worker, const pair_l
     const wide_quad impulses =
         wide_gather(solver->contacts.record.items + AT3(impulse), lanes->slot, RECORD3_FLOATS);
     const wide load = wide_add(wide_add(impulses.x, impulses.y), wide_add(impulses.z, impulses.w));
+    find_slip(&pair, &pair.placed, &news);
     const uint32_t to_sweep =
         keep_clipped(&solver->step, &pair.sweeper.approach, &sample, load, pair.placed.separation, 4, &news);
     if (news.lanes)
@@ -198,6 +208,7 @@ void KERNEL(abut3_sweep)(abut_solver *solver, worker *worker, const pair_lanes *
     guard_centre(&solver->step, &pair, &swept);
     pair.kept.base_a = wide_add_scaled3(pair.kept.base_a, swept.shift, pair.kept.normal);
     pair.kept.base_b = wide_sub_scaled3(pair.kept.base_b, swept.shift, pair.kept.normal);
+    find_slip(&pair, &pair.kept, &news);
     keep_hits(&solver->step, &pair.sweeper, &swept, pair.kept.separation, &news);
     if (news.lanes)
         store(solver, worker, lanes, &pair.kept, &news);

@@ -9,7 +9,22 @@
 extern const kernels abut3_kernels_scalar, abut3_kernels_simd4, abut3_kernels_avx2, abut3_kernels_avx512;
 
 _Static_assert((int)RECORD3_FLOATS <= (int)MAX_RECORD_FLOATS, "the core's buffers hold a record");
-_Static_assert(sizeof(impulses) == offsetof(outcome3, zero), "impulses are stored as they are viewed");
+_Static_assert((int)OUTCOME3_FLOATS <= (int)MAX_OUTCOME_FLOATS, "and an outcome");
+_Static_assert(sizeof(impulses) == offsetof(record3, zero) - offsetof(record3, impulse),
+               "impulses are stored as they are viewed");
+
+static void unpack_outcome(const float *floats, manifold_view *view)
+{
+    outcome3 outcome;
+    memcpy(&outcome, floats, sizeof outcome);
+    view->total.normal[0] = outcome.first_impulse;
+    memcpy(view->total.normal + 1, outcome.other_impulses, sizeof outcome.other_impulses);
+    memcpy(view->total.friction, outcome.friction, sizeof outcome.friction);
+    memcpy(view->total.rolling, outcome.rolling, sizeof outcome.rolling);
+    memcpy(view->friction_offset, outcome.friction_offset, sizeof outcome.friction_offset);
+    view->total.twist = outcome.twist;
+    view->friction_gap = outcome.friction_gap;
+}
 
 static void unpack(const float *floats, const float *outcome, manifold_view *view)
 {
@@ -28,11 +43,8 @@ static void unpack(const float *floats, const float *outcome, manifold_view *vie
     memcpy(view->base[0], record.base_a, sizeof record.base_a);
     memcpy(view->base[1], record.base_b, sizeof record.base_b);
     memcpy(&view->last, floats + AT3(impulse), sizeof view->last);
-    if (outcome) {
-        memcpy(&view->total, outcome, sizeof view->total);
-        memcpy(view->friction_offset, outcome + OUTCOME_AT3(friction_offset), sizeof view->friction_offset);
-        view->friction_gap = outcome[OUTCOME_AT3(friction_gap)];
-    }
+    if (outcome)
+        unpack_outcome(outcome, view);
 }
 
 static void unpack_inertia(const float *mass_record, float *inverse_inertia)
@@ -53,7 +65,7 @@ abut_status abut3_create(const abut_options *options, abut_solver **solver)
         .motion_floats = MOTION3_FLOATS,
         .mass_floats = MASS3_FLOATS,
         .record_floats = RECORD3_FLOATS,
-        .outcome_floats = OUTCOME3_FLOATS,
+        .outcome_floats = {OUTCOME_AT3(other_impulses), OUTCOME_AT3(rolling), OUTCOME3_FLOATS},
         .base_at = {AT3(base_a), AT3(base_b)},
         .separation_at = AT3(separation),
         .closing_at = AT3(closing),

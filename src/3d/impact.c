@@ -40,7 +40,7 @@ static void newton_step(const bundle3 *bundle, const wide_normals *normals, cons
         step[i] = wide_keep(loaded, wide_sub(normals->wish[i], change[i]));
         for (size_t other = 0; other < 4; other++) {
             matrix[i][other] = other == i ? wide_splat(1 + REGULARISER)
-                                          : wide_mul(gain, bundle->coupling[coupling_of(i, other)]);
+                                          : wide_mul(gain, bundle->patch->coupling[coupling_of(i, other)]);
             if (other != i)
                 step[i] = wide_sub_mul(step[i], matrix[i][other], change[other]);
         }

@@ -101,8 +101,10 @@ void KERNEL(abut3_advance)(abut_solver *solver, const workspace *space, const ui
         const uint32_t lanes = first_lanes(count - done);
         uint32_t row[LANES];
         load_rows(rows + first + done, count - done, row);
-        const wide_quad rotation = wide_gather(bodies->frame.items, row, MOTION3_FLOATS);
-        const wide_vec3 centre = wide_first3(wide_gather(bodies->frame.items + 4, row, MOTION3_FLOATS));
+        const lane_records frames = records_at(bodies->frame.items, row, MOTION3_FLOATS);
+        const wide_octet frame = get_octet(&frames, 0);
+        const wide_quad rotation = frame.first;
+        const wide_vec3 centre = wide_first3(frame.second);
         const wide_motion3 delta = load_tamed(space->delta + at, unit, dt);
         wide_motion3 speed = load_tamed(space->velocity + at, unit, 1);
         wide_quad next = quat_mul(wide_turn3(delta.angular), rotation);
@@ -120,12 +122,11 @@ void KERNEL(abut3_advance)(abut_solver *solver, const workspace *space, const ui
             wide_sub3(quat_rotate(quat_mul(next, quat_conjugate(rotation)), centre), centre);
         const wide_vec3 shift = wide_sub3(delta.linear, swung);
 
-        float sink[MOTION3_FLOATS];
-        lane_records results = records_or_sink(bodies->next_rotation.items, row, 4, lanes, sink);
-        put(&results, 0, next);
-        results = records_or_sink(bodies->next_speed.items, row, MOTION3_FLOATS, lanes, sink);
-        put(&results, 0, wide_join3(speed.linear, wide_zero()));
-        put(&results, 4, wide_join3(speed.angular, wide_zero()));
-        move_origins(bodies, row, count - done, (const wide[]){shift.x, shift.y, shift.z}, 3);
+        put_results(bodies->next->field[FIELD_ROTATION].items, row, count - done, next, 4);
+        put_results(bodies->next->field[FIELD_VELOCITY].items, row, count - done,
+                    wide_join3(speed.linear, wide_zero()), 3);
+        put_results(bodies->next->field[FIELD_SPIN].items, row, count - done,
+                    wide_join3(speed.angular, wide_zero()), 3);
+        move_origins(bodies, row, count - done, wide_join3(shift, wide_zero()), 3);
     }
 }

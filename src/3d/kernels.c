@@ -3,12 +3,17 @@
 #include "bundle.h"
 #include "core/substep.h"
 
+extern const scans KERNEL(abut_scans);
+
 const kernels KERNEL(abut3_kernels) = {
     .lanes = LANES,
-    .lane_bytes = sizeof(bundle3) / LANES,
-    .rare_lane_bytes = sizeof(rare3) / LANES,
+    .lane_floats = {[CLASS_POINT] = {FRONT3_FLOATS(1), BACK3_FLOATS(1)},
+                    [CLASS_PATCH] = {FRONT3_FLOATS(4), BACK3_FLOATS(4)},
+                    [CLASS_RARE] = {FRONT3_FLOATS(4), BACK3_FLOATS(4), sizeof(rare3) / sizeof(wide)}},
     .survey = KERNEL(abut3_survey),
-    .refresh = KERNEL(abut3_refresh),
+    .scans = &KERNEL(abut_scans),
+    .recycle = KERNEL(abut3_recycle),
+    .wait = KERNEL(abut3_wait),
     .collide = KERNEL(abut3_collide),
     .sweep = KERNEL(abut3_sweep),
     .place = KERNEL(abut3_place),

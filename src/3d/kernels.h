@@ -5,7 +5,7 @@
 #include "core/gather.h"
 
 survey_kernel KERNEL(abut3_survey);
-refresh_kernel KERNEL(abut3_refresh);
+refresh_kernel KERNEL(abut3_recycle), KERNEL(abut3_wait);
 collide_kernel KERNEL(abut3_collide);
 sweep_kernel KERNEL(abut3_sweep);
 place_kernel KERNEL(abut3_place);

@@ -65,10 +65,11 @@ static void inherit(const abut_solver *solver, const pair_lanes *lanes, const la
     cost[0][0] = wide_select(agrees, wide_zero(), wide_splat(NO_MATCH));
     if (points > 1 || old_points > 1)
         find_costs(placed, points, old, old_points, turn, agrees, cost);
-    get_four(records, AT3(impulse), old_impulse);
+    const wide_octet last = get_octet(records, AT3(impulse));
+    spread_quad(last.first, old_impulse);
     news->matched = match_points(cost, points, old_points, old_impulse, impulses->normal);
     // Friction stays a world vector, which prepare projects on the new tangents.
-    impulses->friction = keep_quad(agrees, get(records, AT3(friction)));
+    impulses->friction = keep_quad(agrees, last.second);
     impulses->rolling = keep_quad(agrees, get(records, AT3(rolling)));
 }
 
@@ -121,8 +122,9 @@ void KERNEL(abut3_match)(abut_solver *solver, worker *worker, const pair_lanes *
     const wide_mask had_points = mask_but(stored, word_lacks(news->state, CONTACT_POINTS)),
                     has_points = mask_and(stored, wide_is_point(placed->separation[0]));
     float sink[RECORD3_FLOATS] = {0};
+    const float *each[LANES];
     const lane_records records =
-        records_or_sink(solver->contacts.record.items, lanes->slot, RECORD3_FLOATS, news->lanes, sink);
+        records_or_sink(solver->contacts.record.items, lanes->slot, RECORD3_FLOATS, news->lanes, sink, each);
     unswap3(placed, swapped);
     unswap_swings(news, swapped);
 
@@ -142,8 +144,7 @@ void KERNEL(abut3_match)(abut_solver *solver, worker *worker, const pair_lanes *
     if (mask_any(mask_or(had_points, has_points))) {
         put_wear(&records, AT3(turn_a), news->held, wide_keep(has_points, news->closing));
         put_wear(&records, AT3(turn_b), news->held, wide_zero());
-        put(&records, AT3(impulse), quad_of(impulses.normal));
-        put(&records, AT3(friction), impulses.friction);
+        put_octet(&records, AT3(impulse), quad_of(impulses.normal), impulses.friction);
         put(&records, AT3(rolling), impulses.rolling);
     }
     publish(solver, &worker->tally, lanes, news, placed->separation, 4);

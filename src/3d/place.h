@@ -35,8 +35,9 @@ void KERNEL(abut3_transform)(const pair_lanes *lanes, const float *frames, wide_
 
 INLINE wide_motion3 gather_motion3(const float *records, const uint32_t index[LANES], size_t stride)
 {
-    return (wide_motion3){wide_first3(wide_gather(records, index, stride)),
-                          wide_first3(wide_gather(records + 4, index, stride))};
+    const lane_records from = records_at(records, index, stride);
+    const wide_octet motion = get_octet(&from, 0);
+    return (wide_motion3){wide_first3(motion.first), wide_first3(motion.second)};
 }
 
 // From the kernel's order of sides to the contact's.
@@ -50,9 +51,8 @@ INLINE void unswap3(wide_placed3 *placed, wide_mask swapped)
         placed->feature[i] = word_select(swapped, flip_feature(placed->feature[i]), placed->feature[i]);
 }
 
-INLINE void get_four(const lane_records *records, size_t offset, wide values[4])
+INLINE void spread_quad(wide_quad quad, wide values[4])
 {
-    const wide_quad quad = get(records, offset);
     values[0] = quad.x;
     values[1] = quad.y;
     values[2] = quad.z;
@@ -67,34 +67,36 @@ INLINE wide_quad quad_of(const wide values[4])
 // Gives both swings too, which share the bases' quads. With `points` 1 the other points are not read.
 INLINE void get_placed3(const lane_records *records, size_t points, wide_placed3 *placed, wide swing[2])
 {
-    const wide_quad front = get(records, AT3(normal)), a = get(records, AT3(base_a)),
-                    b = get(records, AT3(base_b));
-    placed->normal = wide_first3(front);
-    placed->base_a = wide_first3(a);
-    placed->base_b = wide_first3(b);
-    placed->offset[0] = wide_zero3();
-    placed->feature[0] = word_of_bits(front.w);
-    get_four(records, AT3(separation), placed->separation);
+    const wide_octet front = get_octet(records, AT3(normal)), bases = get_octet(records, AT3(base_a));
+    const wide_quad none = wide_join3(wide_zero3(), wide_zero());
+    const wide_octet middle = points > 1 ? get_octet(records, AT3(others)) : (wide_octet){none, none};
+    const wide_quad point[4] = {wide_join3(wide_zero3(), front.first.w), middle.first, middle.second,
+                                points > 1 ? get(records, AT3(others[2])) : none};
+    placed->normal = wide_first3(front.first);
+    placed->base_a = wide_first3(bases.first);
+    placed->base_b = wide_first3(bases.second);
+    spread_quad(front.second, placed->separation);
     UNROLL
-    for (size_t i = 1; i < 4; i++) {
-        const wide_quad point =
-            i < points ? get(records, AT3(others) + 4 * (i - 1)) : wide_join3(wide_zero3(), wide_zero());
-        placed->offset[i] = wide_first3(point);
-        placed->feature[i] = word_of_bits(point.w);
+    for (size_t i = 0; i < 4; i++) {
+        placed->offset[i] = wide_first3(point[i]);
+        placed->feature[i] = word_of_bits(point[i].w);
     }
-    swing[0] = a.w;
-    swing[1] = b.w;
+    swing[0] = bases.first.w;
+    swing[1] = bases.second.w;
+}
+
+INLINE wide_quad point_quad(const wide_placed3 *placed, size_t point)
+{
+    return wide_join3(placed->offset[point], wide_of_bits(placed->feature[point]));
 }
 
 INLINE void put_placed3(const lane_records *records, const wide_placed3 *placed, wide swing_a, wide swing_b)
 {
-    put(records, AT3(normal), wide_join3(placed->normal, wide_of_bits(placed->feature[0])));
-    put(records, AT3(separation), quad_of(placed->separation));
-    put(records, AT3(base_a), wide_join3(placed->base_a, swing_a));
-    put(records, AT3(base_b), wide_join3(placed->base_b, swing_b));
-    for (size_t i = 1; i < 4; i++)
-        put(records, AT3(others) + 4 * (i - 1),
-            wide_join3(placed->offset[i], wide_of_bits(placed->feature[i])));
+    put_octet(records, AT3(normal), wide_join3(placed->normal, wide_of_bits(placed->feature[0])),
+              quad_of(placed->separation));
+    put_octet(records, AT3(base_a), wide_join3(placed->base_a, swing_a), wide_join3(placed->base_b, swing_b));
+    put_octet(records, AT3(others), point_quad(placed, 1), point_quad(placed, 2));
+    put(records, AT3(others[2]), point_quad(placed, 3));
 }
 
 INLINE wide_vec3 motion_at3(wide_motion3 motion, wide_vec3 anchor)

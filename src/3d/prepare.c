@@ -16,16 +16,16 @@ typedef struct wide_response {
 // push.
 INLINE wide add_response(const rows3 *rows, size_t side, bool rare, wide_response *sum)
 {
-    const bundle3 *bundle = rows->bundle;
-    const wide_mat3 axes = {bundle->tangent[0], bundle->tangent[1], bundle->normal};
-    const wide_symmetric3 m = about_axes(bundle->inverse_inertia[side], axes);
-    const wide_vec3 r = wide_unrotate3(axes, bundle->anchor[side]), x = {m.xx, m.xy, m.xz},
+    const bundle3 *bundle = &rows->bundle;
+    const wide_mat3 axes = {bundle->front->tangent[0], bundle->front->tangent[1], bundle->front->normal};
+    const wide_symmetric3 m = about_axes(bundle->front->inverse_inertia[side], axes);
+    const wide_vec3 r = wide_unrotate3(axes, bundle->front->anchor[side]), x = {m.xx, m.xy, m.xz},
                     y = {m.xy, m.yy, m.yz}, z = {m.xz, m.yz, m.zz};
     // The spins from a unit impulse along each axis.
     const wide_vec3 first = wide_sub_scaled3(wide_scale3(r.z, y), r.y, z),
                     second = wide_sub_scaled3(wide_scale3(r.x, z), r.z, x),
                     push = wide_sub_scaled3(wide_scale3(r.y, x), r.x, y);
-    const wide mass = bundle->inverse_mass[side];
+    const wide mass = bundle->front->inverse_mass[side];
     wide_symmetric3 linear = {mass, mass, mass, wide_zero(), wide_zero(), wide_zero()};
     if (rare) {
         const wide_vec3 along = rows->rare->inverse_mass[side];
@@ -63,7 +63,7 @@ INLINE wide add_response(const rows3 *rows, size_t side, bool rare, wide_respons
 
 // Friction acts at the centre of the last load, or else among the deepest points. Sets the levers and the
 // twist's radius about it, and gives its offset from the first point.
-INLINE wide_vec3 find_centre(const step *step, bundle3 *bundle, const wide_placed3 *placed, wide least)
+INLINE wide_vec3 find_centre(const step *step, const bundle3 *bundle, const wide_placed3 *placed, wide least)
 {
     const wide_mask loaded = wide_greater(sum_of(bundle->impulse, 4), wide_splat(TINY_IMPULSE));
     wide weight[4];
@@ -81,14 +81,14 @@ INLINE wide_vec3 find_centre(const step *step, bundle3 *bundle, const wide_place
     UNROLL
     for (size_t i = 0; i < 4; i++) {
         const wide_vec2 flat = along_tangents3(bundle, wide_sub3(placed->offset[i], centre));
-        bundle->lever[i] = (wide_vec2){flat.y, wide_neg(flat.x)};
+        bundle->patch->lever[i] = (wide_vec2){flat.y, wide_neg(flat.x)};
         radius = wide_add_mul(radius, weight[i], wide_length2(flat));
     }
-    bundle->twist_radius = wide_mul(scale, radius);
+    bundle->torsion->twist_radius = wide_mul(scale, radius);
     return centre;
 }
 
-INLINE void prepare_normals(bundle3 *bundle, const wide_symmetric3 *press, size_t points)
+INLINE void prepare_normals(const bundle3 *bundle, const wide_symmetric3 *press, size_t points)
 {
     if (points == 1) {
         bundle->mass[0] = wide_div_or_zero(wide_splat(1), press->xx);
@@ -97,23 +97,23 @@ INLINE void prepare_normals(bundle3 *bundle, const wide_symmetric3 *press, size_
     UNROLL
     for (size_t i = 0; i < points; i++) {
         const wide_press speeds = wide_apply_symmetric3(
-            *press, (wide_press){wide_splat(1), bundle->lever[i].x, bundle->lever[i].y});
+            *press, (wide_press){wide_splat(1), bundle->patch->lever[i].x, bundle->patch->lever[i].y});
         UNROLL
         for (size_t other = 0; other <= i; other++) {
             const wide speed =
-                wide_add(speeds.x, wide_dot2((wide_vec2){speeds.y, speeds.z}, bundle->lever[other]));
+                wide_add(speeds.x, wide_dot2((wide_vec2){speeds.y, speeds.z}, bundle->patch->lever[other]));
             if (other == i)
                 bundle->mass[i] =
                     wide_keep(wide_is_point(bundle->start[i]), wide_div_or_zero(wide_splat(1), speed));
             else
-                bundle->coupling[coupling_of(i, other)] = speed;
+                bundle->patch->coupling[coupling_of(i, other)] = speed;
         }
     }
 }
 
 #define LEAST_DETERMINANT 1e-5f // of the friction block, at trace 1
 
-INLINE void prepare_friction(bundle3 *bundle, const wide_response *response, size_t points)
+INLINE void prepare_friction(const bundle3 *bundle, const wide_response *response, size_t points)
 {
     // Scaled to trace 1 first, so that no mass can make the determinant overflow. A block with a locked
     // direction has no inverse, and takes the sliding mass.
@@ -123,42 +123,45 @@ INLINE void prepare_friction(bundle3 *bundle, const wide_response *response, siz
     const wide determinant = wide_sub_mul(wide_mul(first, second), both, both),
                inverse = wide_div(scale, determinant);
     const wide_mask regular = wide_greater(determinant, wide_splat(LEAST_DETERMINANT));
-    bundle->sliding_mass =
+    bundle->back->sliding_mass =
         wide_div_or_zero(scale, wide_min(wide_add(wide_max(first, second), wide_abs(both)), wide_splat(1)));
-    bundle->friction_mass[0] = wide_select(regular, wide_mul(inverse, second), bundle->sliding_mass);
-    bundle->friction_mass[1] = wide_select(regular, wide_mul(inverse, first), bundle->sliding_mass);
-    bundle->friction_mass[2] = wide_keep(regular, wide_neg(wide_mul(inverse, both)));
-    bundle->friction_total = wide_zero2();
-    UNROLL
-    for (size_t i = 0; i < 2; i++) {
-        bundle->slip_from[i].x = response->slip_from[i].x;
-        if (points > 1)
-            bundle->slip_from[i] = response->slip_from[i];
-    }
+    bundle->back->friction_mass[0] =
+        wide_select(regular, wide_mul(inverse, second), bundle->back->sliding_mass);
+    bundle->back->friction_mass[1] =
+        wide_select(regular, wide_mul(inverse, first), bundle->back->sliding_mass);
+    bundle->back->friction_mass[2] = wide_keep(regular, wide_neg(wide_mul(inverse, both)));
+    bundle->back->friction_total = wide_zero2();
+    bundle->back->slip_from_push = (wide_vec2){response->slip_from[0].x, response->slip_from[1].x};
     if (points > 1) {
-        bundle->twist_from = response->twist_from;
-        bundle->slip_from_twist = response->slip_from_twist;
-        bundle->twist_mass = wide_div_or_zero(wide_splat(1), response->twist);
-        bundle->twist_total = wide_zero();
+        UNROLL
+        for (size_t i = 0; i < 2; i++)
+            bundle->torsion->slip_from_tilt[i] =
+                (wide_vec2){response->slip_from[i].y, response->slip_from[i].z};
+        bundle->torsion->twist_from = response->twist_from;
+        bundle->torsion->slip_from_twist = response->slip_from_twist;
+        bundle->torsion->twist_mass = wide_div_or_zero(wide_splat(1), response->twist);
+        bundle->torsion->twist_total = wide_zero();
         // Sliding steps twist too, so its mass must be safe for that.
-        const wide at_rim = wide_mul(wide_mul(bundle->twist_radius, bundle->twist_radius), response->twist);
-        bundle->sliding_mass =
-            wide_div(bundle->sliding_mass, wide_max(wide_mul(bundle->sliding_mass, at_rim), wide_splat(1)));
+        const wide at_rim =
+            wide_mul(wide_mul(bundle->torsion->twist_radius, bundle->torsion->twist_radius), response->twist);
+        bundle->back->sliding_mass =
+            wide_div(bundle->back->sliding_mass,
+                     wide_max(wide_mul(bundle->back->sliding_mass, at_rim), wide_splat(1)));
     }
 }
 
 // Only friction overshoots: four points that did would keep a tall wall rocking.
-INLINE void scale_friction(bundle3 *bundle, wide factor)
+INLINE void scale_friction(const bundle3 *bundle, wide factor)
 {
     UNROLL
     for (size_t i = 0; i < 3; i++)
-        bundle->friction_mass[i] = wide_mul(factor, bundle->friction_mass[i]);
+        bundle->back->friction_mass[i] = wide_mul(factor, bundle->back->friction_mass[i]);
 }
 
 static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_extras *extras,
-                         const wide_quad *material, const wide share[2], const lane_records *records)
+                         const wide share[2], const lane_records *records)
 {
-    const bundle3 *bundle = rows->bundle;
+    const bundle3 *bundle = &rows->bundle;
     rare3 *rare = rows->rare;
     wide_motion3 start[2];
     wide_vec3 carried[2], pull[2];
@@ -168,7 +171,7 @@ static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_ex
         // Turning scenery carries its load along the chord of the tick's arc, or the load would creep
         // outward.
         const wide_vec3 inward =
-            wide_cross3(start[side].angular, wide_cross3(start[side].angular, bundle->anchor[side]));
+            wide_cross3(start[side].angular, wide_cross3(start[side].angular, bundle->front->anchor[side]));
         const wide half_tick =
             wide_keep(wide_equal(share[side], wide_zero()), wide_splat(run->solver->tick.dt / 2));
         carried[side] = wide_add_scaled3(quat_rotate(extras->rotation[side], wide_first3(extras->belt[side])),
@@ -181,23 +184,24 @@ static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_ex
         wide_splat(1));
 
     // One mass for every axis, from a bound on the largest eigenvalue.
-    const wide_symmetric3 a = bundle->inverse_inertia[0], b = bundle->inverse_inertia[1];
+    const wide_symmetric3 a = bundle->front->inverse_inertia[0], b = bundle->front->inverse_inertia[1];
     const wide_vec3 off =
         wide_abs3((wide_vec3){wide_add(a.xy, b.xy), wide_add(a.xz, b.xz), wide_add(a.yz, b.yz)});
     const wide_vec3 sums =
         wide_add3((wide_vec3){wide_add(a.xx, b.xx), wide_add(a.yy, b.yy), wide_add(a.zz, b.zz)},
                   (wide_vec3){wide_add(off.x, off.y), wide_add(off.x, off.z), wide_add(off.y, off.z)});
     rare->rolling_mass = wide_div_or_zero(wide_splat(1), wide_max(wide_max(sums.x, sums.y), sums.z));
-    rare->rolling_resistance = material->w;
-    rare->rolling = wide_keep3(wide_is_positive(material->w), wide_first3(get(records, AT3(rolling))));
+    rare->rolling_resistance = extras->material.w;
+    rare->rolling = wide_keep3(wide_is_positive(extras->material.w), wide_first3(get(records, AT3(rolling))));
     rare->rolling_total = wide_zero3();
     rare->bounce_friction = wide_zero2();
     rare->bounce_twist = wide_zero();
 
     wide speed[4];
     along_normal3(bundle, at_centre3(bundle, start[0], start[1]), 4, speed);
-    rare->bounce.pull = wide_dot3(wide_sub3(pull[1], pull[0]), bundle->normal);
-    prepare_bounce(&run->solver->step, *material, extras->state, speed, bundle->start, 4, &rare->bounce);
+    rare->bounce.pull = wide_dot3(wide_sub3(pull[1], pull[0]), bundle->front->normal);
+    prepare_bounce(&run->solver->step, extras->material, extras->state, speed, bundle->start, 4,
+                   &rare->bounce);
 }
 
 INLINE void load_masses(const bundle_run *run, const rows3 *rows, const wide_extras *extras, wide share[2])
@@ -208,12 +212,13 @@ INLINE void load_masses(const bundle_run *run, const rows3 *rows, const wide_ext
         uint32_t index[LANES];
         const wide_word place = word_load(rows->place[side]);
         word_store(index, word_add(place, word_shift_down(place, 1)));
-        const wide_quad mass = wide_gather(run->space->mass, index, 1);
-        const wide_symmetric3 inertia = join_symmetric(wide_gather(run->space->mass + 4, index, 1),
-                                                       wide_gather(run->space->mass + 8, index, 1));
+        const lane_records masses = records_at(run->space->mass, index, 1);
+        const wide_octet front = get_octet(&masses, 0);
+        const wide_quad mass = front.first;
+        const wide_symmetric3 inertia = join_symmetric(front.second, get(&masses, 8));
         share[side] = mass.w;
-        rows->bundle->inverse_mass[side] = mass.x;
-        rows->bundle->inverse_inertia[side] =
+        rows->bundle.front->inverse_mass[side] = mass.x;
+        rows->bundle.front->inverse_inertia[side] =
             extras ? scale_symmetric(extras->belt[side].w, inertia) : inertia;
         if (extras)
             rows->rare->inverse_mass[side] = wide_scale3(extras->belt[side].w, wide_first3(mass));
@@ -221,65 +226,64 @@ INLINE void load_masses(const bundle_run *run, const rows3 *rows, const wide_ext
 }
 
 // Everything that comes from the record alone.
-INLINE void load_manifold(const bundle_run *run, const step *step, const uint32_t *slot,
-                          const lane_records *records, bundle3 *bundle, size_t points)
+INLINE void load_manifold(const bundle_run *run, const step *step, size_t index, const lane_records *records,
+                          const bundle3 *bundle, size_t points)
 {
     wide_placed3 placed;
     wide swing[2], impulse[4];
     get_placed3(records, points, &placed, swing);
-    get_four(records, AT3(impulse), impulse);
+    const wide_octet last = get_octet(records, AT3(impulse));
+    spread_quad(last.first, impulse);
     UNROLL
     for (size_t i = 0; i < points; i++) {
         bundle->separation[i] = bundle->start[i] = placed.separation[i];
         bundle->impulse[i] = impulse[i];
         bundle->total[i] = wide_zero();
     }
-    bundle->normal = placed.normal;
-    wide_tangents3(placed.normal, &bundle->tangent[0], &bundle->tangent[1]);
+    bundle->front->normal = placed.normal;
+    wide_tangents3(placed.normal, &bundle->front->tangent[0], &bundle->front->tangent[1]);
 
     // Across a gap, friction acts on each surface.
     const wide least = least_of(placed.separation, points), gap = wide_times(0.5f, wide_positive_part(least));
     const wide_vec3 centre = points > 1 ? find_centre(step, bundle, &placed, least) : wide_zero3();
-    bundle->anchor[0] = wide_sub_scaled3(wide_add3(placed.base_a, centre), gap, placed.normal);
-    bundle->anchor[1] = wide_add_scaled3(wide_add3(placed.base_b, centre), gap, placed.normal);
-    const wide_quad friction = get(records, AT3(friction));
-    bundle->friction = along_tangents3(bundle, wide_first3(friction));
+    bundle->front->anchor[0] = wide_sub_scaled3(wide_add3(placed.base_a, centre), gap, placed.normal);
+    bundle->front->anchor[1] = wide_add_scaled3(wide_add3(placed.base_b, centre), gap, placed.normal);
+    bundle->back->friction = along_tangents3(bundle, wide_first3(last.second));
     if (points > 1)
-        bundle->twist = friction.w;
-    if (wants(run->solver, ABUT_REPORT_IMPULSES)) {
-        float sink[OUTCOME3_FLOATS];
-        const lane_records outcomes = records_or_sink(run->solver->contacts.outcome.items, slot,
-                                                      OUTCOME3_FLOATS, real_lanes(slot), sink);
-        put(&outcomes, OUTCOME_AT3(friction_offset), wide_join3(centre, gap));
-    }
+        bundle->torsion->twist = last.second.w;
+    if (run->outcomes)
+        put_outcome(run, index, OUTCOME_AT3(friction_gap), &gap, 1);
+    if (run->outcomes && points > 1)
+        put_outcome(run, index, OUTCOME_AT3(friction_offset), (const wide[]){centre.x, centre.y, centre.z},
+                    3);
 }
 
 INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
 {
     const uint32_t *slot = run->slot + index * LANES;
-    const lane_records records = records_at(run->solver->contacts.record.items, slot, RECORD3_FLOATS);
-    const wide_quad material = gather_materials(&run->solver->contacts, slot);
-    rows3 rows = find_rows3(run, index, rare);
+    uint32_t offset[LANES];
+    const lane_records records = records_of_slots(run->solver, slot, RECORD3_FLOATS, offset);
+    rows3 rows = find_rows3(run, index, points, rare);
     wide_extras extras;
     wide_response response;
     wide share[2], push[2];
-    look_past(run, index, sizeof(bundle3), sizeof(bundle3));
+    look_past(run, index, FRONT3_FLOATS(points), BACK3_FLOATS(points));
     look_ahead(run, slot, sizeof(record3), sizeof(record3));
     if (rare)
         extras = gather_extras(run->solver, slot);
-    load_manifold(run, step, slot, &records, rows.bundle, points);
+    load_manifold(run, step, index, &records, &rows.bundle, points);
     load_masses(run, &rows, rare ? &extras : NULL, share);
     push[0] = add_response(&rows, 0, rare, &response);
     push[1] = add_response(&rows, 1, rare, &response);
-    const wide_vec3 centres = wide_sub3(rows.bundle->anchor[0], rows.bundle->anchor[1]);
-    rows.bundle->softness = make_wide_softness(step, push, share, wide_dot3(centres, centres));
-    rows.bundle->friction_coefficient = material.x;
-    prepare_normals(rows.bundle, &response.press, points);
-    prepare_friction(rows.bundle, &response, points);
+    const wide_vec3 centres = wide_sub3(rows.bundle.front->anchor[0], rows.bundle.front->anchor[1]);
+    rows.bundle.front->softness = make_wide_softness(step, push, share, wide_dot3(centres, centres));
+    rows.bundle.back->friction_coefficient = gather_frictions(&run->solver->contacts, slot);
+    prepare_normals(&rows.bundle, &response.press, points);
+    prepare_friction(&rows.bundle, &response, points);
     if (points > 1 && !rare)
-        scale_friction(rows.bundle, overshoot(run, slot, share));
+        scale_friction(&rows.bundle, overshoot(run, slot, share));
     if (rare)
-        prepare_rare(run, &rows, &extras, &material, share, &records);
+        prepare_rare(run, &rows, &extras, share, &records);
     warm_start3(&rows, points, rare);
 }
 
@@ -288,7 +292,7 @@ void KERNEL(abut3_prepare)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, prep
 INLINE void warm_start(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
 {
     (void)step;
-    rows3 rows = find_rows3(run, index, rare);
+    rows3 rows = find_rows3(run, index, points, rare);
     warm_start3(&rows, points, rare);
 }
 

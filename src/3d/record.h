@@ -28,12 +28,12 @@ typedef struct record3 {
     float rolling[3], zero;
 } record3;
 
-// The tick's impulses, and where its friction acted.
+// The tick's impulses, and where its friction acted. Each class of contact needs more of them than the one
+// before.
 typedef struct outcome3 {
-    float impulse[4];
-    float friction[3], twist;
-    float rolling[3], zero;
-    float friction_offset[3], friction_gap;
+    float first_impulse, friction[3], friction_gap;
+    float other_impulses[3], twist, friction_offset[3];
+    float rolling[3];
 } outcome3;
 
 #define AT3(field) (offsetof(record3, field) / sizeof(float))

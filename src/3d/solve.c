@@ -1,12 +1,7 @@
 // The passes of a substep, and the bounce: sequential impulses with soft contacts (Catto, "Solver2D", 2024).
 #include "bundle.h"
-#include "core/abreast.h"
-#include "core/look_ahead.h"
+#include "core/pipeline.h"
 #include "kernels.h"
-
-enum {
-    WAYS = 2
-};
 
 // A contact's friction impulses, or a change to them.
 typedef struct wide_grip {
@@ -19,7 +14,7 @@ typedef struct wide_grip {
 INLINE wide_press solve_normals(const rows3 *rows, wide_motion3 relative, const wide bias[4],
                                 const wide *scale, wide impulse[4], size_t points, bool rare)
 {
-    const bundle3 *bundle = rows->bundle;
+    const bundle3 *bundle = &rows->bundle;
     wide speed[4], change[4];
     wide_normals normals;
     along_normal3(bundle, relative, points, speed);
@@ -48,7 +43,7 @@ INLINE wide scale_within(wide square, wide radius)
 // The impulse that would stop all slip.
 INLINE wide_vec2 stick(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip)
 {
-    const wide *mass = bundle->friction_mass;
+    const wide *mass = bundle->back->friction_mass;
     return wide_sub2(impulse, (wide_vec2){wide_dot2((wide_vec2){mass[0], mass[2]}, slip),
                                           wide_dot2((wide_vec2){mass[2], mass[1]}, slip)});
 }
@@ -58,7 +53,7 @@ INLINE wide_vec2 stick(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip)
 INLINE wide_grip grip_point(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip, wide radius)
 {
     const wide_vec2 stuck = stick(bundle, impulse, slip),
-                    sliding = wide_sub_scaled2(impulse, bundle->sliding_mass, slip);
+                    sliding = wide_sub_scaled2(impulse, bundle->back->sliding_mass, slip);
     const wide_mask sticks = wide_less(wide_dot2(stuck, stuck), wide_mul(radius, radius));
     return (wide_grip){
         wide_select2(sticks, stuck, wide_scale2(scale_within(wide_dot2(sliding, sliding), radius), sliding)),
@@ -69,15 +64,15 @@ INLINE wide_grip grip_point(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 
 // a force at the patch's radius: an ellipsoidal limit surface.
 INLINE wide_grip grip_patch(const bundle3 *bundle, wide_grip impulse, wide_vec2 slip, wide spin, wide radius)
 {
-    const wide arm = bundle->twist_radius, per_arm = wide_div_or_zero(wide_splat(1), arm);
+    const wide arm = bundle->torsion->twist_radius, per_arm = wide_div_or_zero(wide_splat(1), arm);
     const wide twist_change =
-        wide_keep(wide_is_positive(per_arm), wide_neg(wide_mul(bundle->twist_mass, spin)));
-    const wide_vec2 held =
-        stick(bundle, impulse.friction, wide_add_scaled2(slip, twist_change, bundle->slip_from_twist));
+        wide_keep(wide_is_positive(per_arm), wide_neg(wide_mul(bundle->torsion->twist_mass, spin)));
+    const wide_vec2 held = stick(bundle, impulse.friction,
+                                 wide_add_scaled2(slip, twist_change, bundle->torsion->slip_from_twist));
     const wide_vec3 stuck = {held.x, held.y, wide_mul(per_arm, wide_add(impulse.twist, twist_change))};
     const wide_vec3 sliding = wide_sub_scaled3(
         (wide_vec3){impulse.friction.x, impulse.friction.y, wide_mul(per_arm, impulse.twist)},
-        bundle->sliding_mass, (wide_vec3){slip.x, slip.y, wide_mul(arm, spin)});
+        bundle->back->sliding_mass, (wide_vec3){slip.x, slip.y, wide_mul(arm, spin)});
     const wide_mask sticks = wide_less(wide_dot3(stuck, stuck), wide_mul(radius, radius));
     const wide_vec3 next =
         wide_select3(sticks, stuck, wide_scale3(scale_within(wide_dot3(sliding, sliding), radius), sliding));
@@ -88,22 +83,22 @@ INLINE wide_grip grip_patch(const bundle3 *bundle, wide_grip impulse, wide_vec2 
 INLINE wide_grip solve_friction(const rows3 *rows, wide_motion3 relative, wide_press press, wide load,
                                 wide_vec2 *friction, wide *twist, size_t points, bool rare)
 {
-    const bundle3 *bundle = rows->bundle;
-    const wide radius = wide_mul(bundle->friction_coefficient, load);
+    const bundle3 *bundle = &rows->bundle;
+    const wide radius = wide_mul(bundle->back->friction_coefficient, load);
     wide_vec2 slip = along_tangents3(bundle, relative.linear);
     const wide_grip old = {*friction, points > 1 ? *twist : wide_zero()};
     wide_grip next;
     if (rare)
         slip = wide_sub2(slip, rows->rare->surface_speed);
+    slip = wide_add_scaled2(slip, press.x, bundle->back->slip_from_push);
     if (points > 1) {
-        const wide spin =
-            wide_add(wide_dot3(relative.angular, bundle->normal), wide_dot3(bundle->twist_from, press));
-        slip = wide_add2(slip, (wide_vec2){wide_dot3(bundle->slip_from[0], press),
-                                           wide_dot3(bundle->slip_from[1], press)});
+        const wide spin = wide_add(wide_dot3(relative.angular, bundle->front->normal),
+                                   wide_dot3(bundle->torsion->twist_from, press));
+        const wide_vec2 tilt = {press.y, press.z}, *from_tilt = bundle->torsion->slip_from_tilt;
+        slip = wide_add2(slip, (wide_vec2){wide_dot2(from_tilt[0], tilt), wide_dot2(from_tilt[1], tilt)});
         next = grip_patch(bundle, old, slip, spin, radius);
         *twist = next.twist;
     } else {
-        slip = wide_add_scaled2(slip, press.x, (wide_vec2){bundle->slip_from[0].x, bundle->slip_from[1].x});
         next = grip_point(bundle, old.friction, slip, radius);
     }
     *friction = next.friction;
@@ -114,7 +109,7 @@ INLINE wide_grip solve_friction(const rows3 *rows, wide_motion3 relative, wide_p
 static void resist_rolling(rows3 *rows)
 {
     rare3 *rare = rows->rare;
-    const wide load = sum_of(rows->bundle->impulse, 4);
+    const wide load = sum_of(rows->bundle.impulse, 4);
     const wide_vec3 wish =
         wide_sub_scaled3(rare->rolling, rare->rolling_mass, wide_sub3(rows->b.angular, rows->a.angular));
     const wide_vec3 next = wide_keep3(
@@ -125,121 +120,134 @@ static void resist_rolling(rows3 *rows)
     rare->rolling_total = wide_add3(rare->rolling_total, next);
 }
 
-// Gathers a bundle's velocities, and gives B's against A's.
-INLINE wide_motion3 open_rows(const bundle_run *run, size_t index, bool rare, rows3 *rows)
+// What one stage of a pass hands to the next.
+typedef struct flight {
+    wide_motion3 a, b, relative;
+    wide_press press;
+    wide_grip grip;
+} flight;
+
+INLINE rows3 rows_in_flight(bundle_at at, const flight *flight)
 {
-    *rows = find_rows3(run, index, rare);
-    gather_velocities3(rows);
-    return at_centre3(rows->bundle, rows->a, rows->b);
+    rows3 rows = find_rows3(at.run, at.index, at.points, at.rare);
+    rows.a = flight->a;
+    rows.b = flight->b;
+    return rows;
 }
 
-INLINE void push(const bundle_run *run, const step *step, size_t index, size_t points, bool rare, size_t ways)
+INLINE void open_rows(bundle_at at, flight *flight)
 {
-    rows3 rows[WAYS];
-    wide_motion3 relative[WAYS];
-    wide_press press[WAYS];
-    FOR_EACH_WAY (way, ways)
-        relative[way] = open_rows(run, index + way, rare, &rows[way]);
-    FOR_EACH_WAY (way, ways) {
-        bundle3 *bundle = rows[way].bundle;
-        wide bias[4], scale[4];
-        look_past(run, index + way, sizeof(bundle3), offsetof(bundle3, friction_coefficient));
-        UNROLL
-        for (size_t i = 0; i < points; i++) {
-            bias[i] = push_bias(step, &bundle->softness, bundle->separation[i]);
-            scale[i] = push_scale(&bundle->softness, bundle->separation[i]);
-            if (rare)
-                rows[way].rare->bounce.ease.unpushed[i] = bundle->impulse[i];
-        }
-        press[way] = solve_normals(&rows[way], relative[way], bias, scale, bundle->impulse, points, rare);
+    rows3 rows = find_rows3(at.run, at.index, at.points, at.rare);
+    gather_velocities3(&rows);
+    flight->a = rows.a;
+    flight->b = rows.b;
+    flight->relative = at_centre3(&rows.bundle, rows.a, rows.b);
+}
+
+INLINE void solve_push(bundle_at at, flight *flight)
+{
+    const rows3 rows = rows_in_flight(at, flight);
+    const bundle3 *bundle = &rows.bundle;
+    wide bias[4], scale[4];
+    UNROLL
+    for (size_t i = 0; i < at.points; i++) {
+        bias[i] = push_bias(at.step, &bundle->front->softness, bundle->separation[i]);
+        scale[i] = push_scale(&bundle->front->softness, bundle->separation[i]);
+        if (at.rare)
+            rows.rare->bounce.ease.unpushed[i] = bundle->impulse[i];
     }
-    FOR_EACH_WAY (way, ways) {
-        const bundle3 *bundle = rows[way].bundle;
-        const wide_vec3 couple =
-            points > 1 ? from_tangents3(bundle, (wide_vec2){press[way].y, press[way].z}) : wide_zero3();
-        apply3(&rows[way], wide_scale3(press[way].x, bundle->normal), couple, points > 1, rare);
-        scatter_velocities3(&rows[way]);
-    }
+    flight->press = solve_normals(&rows, flight->relative, bias, scale, bundle->impulse, at.points, at.rare);
+}
+
+INLINE void close_push(bundle_at at, flight *flight)
+{
+    rows3 rows = rows_in_flight(at, flight);
+    const wide_press press = flight->press;
+    const wide_vec3 couple =
+        at.points > 1 ? from_tangents3(&rows.bundle, (wide_vec2){press.y, press.z}) : wide_zero3();
+    apply3(&rows, wide_scale3(press.x, rows.bundle.front->normal), couple, at.points > 1, at.rare);
+    scatter_velocities3(&rows);
 }
 
 // Separations follow the deltas along the rows, so a rolling ball's does not change.
 INLINE void separate(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
 {
     (void)step;
-    const rows3 rows = find_rows3(run, index, rare);
+    const rows3 rows = find_rows3(run, index, points, rare);
     const wide_motion3 a = gather_motion3(run->space->delta, rows.place[0], 1),
                        b = gather_motion3(run->space->delta, rows.place[1], 1);
     wide opening[4];
-    along_normal3(rows.bundle, at_centre3(rows.bundle, a, b), points, opening);
+    along_normal3(&rows.bundle, at_centre3(&rows.bundle, a, b), points, opening);
     UNROLL
     for (size_t i = 0; i < points; i++)
-        rows.bundle->separation[i] = wide_add(rows.bundle->start[i], opening[i]);
+        rows.bundle.separation[i] = wide_add(rows.bundle.start[i], opening[i]);
 }
 
-INLINE void relax(const bundle_run *run, const step *step, size_t index, size_t points, bool rare,
-                  size_t ways)
+INLINE void open_relax(bundle_at at, flight *flight)
 {
-    rows3 rows[WAYS];
-    wide_motion3 relative[WAYS];
-    wide_press press[WAYS];
-    wide_grip grip[WAYS];
-    FOR_EACH_WAY (way, ways)
-        separate(run, step, index + way, points, rare);
-    FOR_EACH_WAY (way, ways)
-        relative[way] = open_rows(run, index + way, rare, &rows[way]);
-    FOR_EACH_WAY (way, ways) {
-        bundle3 *bundle = rows[way].bundle;
-        wide bias[4];
-        look_past(run, index + way, sizeof(bundle3), sizeof(bundle3));
-        UNROLL
-        for (size_t i = 0; i < points; i++)
-            bias[i] = gap_bias(step, bundle->separation[i]);
-        press[way] = solve_normals(&rows[way], relative[way], bias, NULL, bundle->impulse, points, rare);
-    }
-    FOR_EACH_WAY (way, ways) {
-        bundle3 *bundle = rows[way].bundle;
-        grip[way] = solve_friction(&rows[way], relative[way], press[way], sum_of(bundle->impulse, points),
-                                   &bundle->friction, &bundle->twist, points, rare);
-    }
-    FOR_EACH_WAY (way, ways) {
-        bundle3 *bundle = rows[way].bundle;
-        apply_wrench3(&rows[way], press[way], grip[way].friction, grip[way].twist, points, rare);
-        if (rare && mask_any(wide_is_positive(rows[way].rare->rolling_resistance)))
-            resist_rolling(&rows[way]);
-        scatter_velocities3(&rows[way]);
-        UNROLL
-        for (size_t i = 0; i < points; i++)
-            bundle->total[i] = wide_add(bundle->total[i], bundle->impulse[i]);
-        bundle->friction_total = wide_add2(bundle->friction_total, bundle->friction);
-        if (points > 1)
-            bundle->twist_total = wide_add(bundle->twist_total, bundle->twist);
-    }
+    separate(at.run, at.step, at.index, at.points, at.rare);
+    open_rows(at, flight);
 }
 
-void KERNEL(abut3_push)(const bundle_run *run) { FOR_EACH_ABREAST(run, 4, WAYS, push); }
+INLINE void solve_relax(bundle_at at, flight *flight)
+{
+    const rows3 rows = rows_in_flight(at, flight);
+    const bundle3 *bundle = &rows.bundle;
+    wide bias[4];
+    UNROLL
+    for (size_t i = 0; i < at.points; i++)
+        bias[i] = gap_bias(at.step, bundle->separation[i]);
+    flight->press = solve_normals(&rows, flight->relative, bias, NULL, bundle->impulse, at.points, at.rare);
+    flight->grip = solve_friction(&rows, flight->relative, flight->press, sum_of(bundle->impulse, at.points),
+                                  &bundle->back->friction, &bundle->torsion->twist, at.points, at.rare);
+}
+
+INLINE void close_relax(bundle_at at, flight *flight)
+{
+    rows3 rows = rows_in_flight(at, flight);
+    const bundle3 *bundle = &rows.bundle;
+    apply_wrench3(&rows, flight->press, flight->grip.friction, flight->grip.twist, at.points, at.rare);
+    if (at.rare && mask_any(wide_is_positive(rows.rare->rolling_resistance)))
+        resist_rolling(&rows);
+    scatter_velocities3(&rows);
+    UNROLL
+    for (size_t i = 0; i < at.points; i++)
+        bundle->total[i] = wide_add(bundle->total[i], bundle->impulse[i]);
+    bundle->back->friction_total = wide_add2(bundle->back->friction_total, bundle->back->friction);
+    if (at.points > 1)
+        bundle->torsion->twist_total = wide_add(bundle->torsion->twist_total, bundle->torsion->twist);
+}
+
+void KERNEL(abut3_push)(const bundle_run *run)
+{
+    FOR_EACH_FLIGHT(run, 4, flight, open_rows, solve_push, close_push);
+}
 void KERNEL(abut3_separate)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, separate); }
-void KERNEL(abut3_relax)(const bundle_run *run) { FOR_EACH_ABREAST(run, 4, WAYS, relax); }
+void KERNEL(abut3_relax)(const bundle_run *run)
+{
+    FOR_EACH_FLIGHT(run, 4, flight, open_relax, solve_relax, close_relax);
+}
 
 void KERNEL(abut3_bounce)(const bundle_run *run)
 {
     for (size_t index = 0; index < run->count; index++) {
-        rows3 rows = find_rows3(run, index, true);
+        rows3 rows = find_rows3(run, index, 4, true);
         wide_bounce *bounce = &rows.rare->bounce;
         if (!mask_any(wide_is_positive(bounce->braced)))
             continue;
         // A scale of 0 keeps the other lanes out of it.
         wide bias[4], scale[4], whole[4];
-        join_impulses(bounce, rows.bundle->total, 4, whole);
+        join_impulses(bounce, rows.bundle.total, 4, whole);
         for (size_t i = 0; i < 4; i++) {
             bias[i] =
-                bounce_bias(&run->solver->step, bounce, i, rows.bundle->total[i], rows.bundle->separation[i]);
+                bounce_bias(&run->solver->step, bounce, i, rows.bundle.total[i], rows.bundle.separation[i]);
             scale[i] = bounce->braced;
         }
         gather_velocities3(&rows);
-        const wide_motion3 relative = at_centre3(rows.bundle, rows.a, rows.b);
+        const wide_motion3 relative = at_centre3(&rows.bundle, rows.a, rows.b);
         const wide_press press = solve_normals(&rows, relative, bias, scale, whole, 4, true);
         const wide_grip grip =
-            solve_friction(&rows, relative, press, split_impulses(bounce, rows.bundle->total, 4, whole),
+            solve_friction(&rows, relative, press, split_impulses(bounce, rows.bundle.total, 4, whole),
                            &rows.rare->bounce_friction, &rows.rare->bounce_twist, 4, true);
         apply_wrench3(&rows, press, grip.friction, grip.twist, 4, true);
         scatter_velocities3(&rows);

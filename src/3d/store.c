@@ -24,13 +24,28 @@ INLINE wide_quad snap_quad(wide_mask lanes, wide_quad a)
                        snap(wide_keep(lanes, a.w))};
 }
 
+INLINE void report(const bundle_run *run, size_t index, const bundle3 *bundle, const wide_impulses *total,
+                   size_t points, bool rare)
+{
+    const wide_vec3 friction = from_tangents3(bundle, total->friction), rolling = total->rolling;
+    put_load(run, index, sum_of(total->normal, points));
+    put_outcome(run, index, OUTCOME_AT3(first_impulse),
+                (const wide[]){total->normal[0], friction.x, friction.y, friction.z}, 4);
+    if (points > 1)
+        put_outcome(run, index, OUTCOME_AT3(other_impulses),
+                    (const wide[]){total->normal[1], total->normal[2], total->normal[3], total->twist}, 4);
+    if (rare && has_rolling_outcomes(run))
+        put_outcome(run, index, OUTCOME_AT3(rolling), (const wide[]){rolling.x, rolling.y, rolling.z}, 3);
+}
+
 INLINE void store(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
 {
-    const rows3 rows = find_rows3(run, index, rare);
-    const bundle3 *bundle = rows.bundle;
+    const rows3 rows = find_rows3(run, index, points, rare);
+    const bundle3 *bundle = &rows.bundle;
     const uint32_t *slot = run->slot + index * LANES;
-    const wide_impulses last = take(bundle->impulse, bundle->friction, &bundle->twist, points);
-    wide_impulses total = take(bundle->total, bundle->friction_total, &bundle->twist_total, points);
+    const wide_impulses last = take(bundle->impulse, bundle->back->friction, &bundle->torsion->twist, points);
+    wide_impulses total =
+        take(bundle->total, bundle->back->friction_total, &bundle->torsion->twist_total, points);
     // What stopped a body that then bounced is no guess at the next tick's load.
     wide_mask stays = mask_splat(true);
     if (rare) {
@@ -44,23 +59,21 @@ INLINE void store(const bundle_run *run, const step *step, size_t index, size_t 
         total.rolling = rows.rare->rolling_total;
     }
 
-    float sink[RECORD3_FLOATS];
-    const contacts *contacts = &run->solver->contacts;
-    const lane_records records =
-        records_or_sink(contacts->record.items, slot, RECORD3_FLOATS, real_lanes(slot), sink);
-    put(&records, AT3(impulse), snap_quad(stays, quad_of(last.normal)));
-    put(&records, AT3(friction),
-        snap_quad(stays, wide_join3(from_tangents3(bundle, last.friction), last.twist)));
-    if (rare)
-        put(&records, AT3(rolling), snap_quad(stays, wide_join3(rows.rare->rolling, wide_zero())));
-    if (wants(run->solver, ABUT_REPORT_IMPULSES)) {
-        const lane_records outcomes =
-            records_or_sink(contacts->outcome.items, slot, OUTCOME3_FLOATS, real_lanes(slot), sink);
-        put(&outcomes, OUTCOME_AT3(impulse), quad_of(total.normal));
-        put(&outcomes, OUTCOME_AT3(friction),
-            wide_join3(from_tangents3(bundle, total.friction), total.twist));
-        put(&outcomes, OUTCOME_AT3(rolling), wide_join3(total.rolling, wide_zero()));
+    const lane_records records = records_at(run->solver->contacts.record.items, slot, RECORD3_FLOATS);
+    const uint32_t real = real_lanes(slot);
+    const wide_quad normal = snap_quad(stays, quad_of(last.normal)),
+                    friction =
+                        snap_quad(stays, wide_join3(from_tangents3(bundle, last.friction), last.twist));
+    if (real == ALL_LANES) {
+        put_octet(&records, AT3(impulse), normal, friction);
+    } else {
+        put_some(&records, real, AT3(impulse), normal);
+        put_some(&records, real, AT3(friction), friction);
     }
+    if (rare)
+        put_some(&records, real, AT3(rolling), snap_quad(stays, wide_join3(rows.rare->rolling, wide_zero())));
+    if (run->outcomes)
+        report(run, index, bundle, &total, points, rare);
     judge_touches(run, step, slot, sum_of(total.normal, points), least_of(bundle->start, points));
 }
 

@@ -10,8 +10,9 @@ typedef struct wide_frame3 {
 
 INLINE wide_frame3 gather_frames(const float *frames, const uint32_t row[LANES])
 {
-    return (wide_frame3){wide_gather(frames, row, MOTION3_FLOATS),
-                         wide_first3(wide_gather(frames + 4, row, MOTION3_FLOATS))};
+    const lane_records records = records_at(frames, row, MOTION3_FLOATS);
+    const wide_octet frame = get_octet(&records, 0);
+    return (wide_frame3){frame.first, wide_first3(frame.second)};
 }
 
 INLINE wide_vec3 load3(const float values[3][MAX_LANES])

@@ -24,6 +24,10 @@ typedef enum body_field {
     FIELD_COUNT
 } body_field;
 
+enum {
+    MOTION_FIELDS = 1 << FIELD_ROTATION | 1 << FIELD_VELOCITY | 1 << FIELD_SPIN // always present
+};
+
 // A body's flags. Its traits are the low bits, which come from the caller.
 enum {
     BODY_TYPE = 3, // an abut_body_type; 3 is none of them
@@ -68,7 +72,8 @@ static inline bool is_still(uint32_t flags)
 // The caller's columns, packed. Arrays have room for whole bundles.
 typedef struct body_set {
     uint32_t count;
-    uint32_t present; // a bit for each field that some chunk gave; the others have their default
+    uint32_t present;   // a bit for each field that some chunk gave; the others have their default
+    uint32_t plain_ids; // so many of the first ids are known to be their rows, even beyond `count`
     ARRAY(uint64_t) id;
     ARRAY(uint32_t) traits;
     ARRAY(double) position;
@@ -96,6 +101,8 @@ typedef struct bodies {
     body_set sets[2];
     body_set *now;  // being added, or solved
     body_set *last; // the one that the arrays below describe; `now` once the tick has surveyed it
+    body_set
+        *next; // its MOTION_FIELDS and positions are the results. The survey frees the other set for this
     uint32_t components[FIELD_COUNT];
 
     ARRAY(uint32_t) by_id; // an open hash table of rows + 1
@@ -117,11 +124,8 @@ typedef struct bodies {
     ARRAY(float) speed, acceleration, mass;
     bool records_valid;
     uint32_t fault_count;
-    bool stirred; // whether anything in this tick can move a body or wake one
-
-    ARRAY(double) next_position;
-    ARRAY(float) next_rotation; // 4 floats; in 2D cos, sin, angle, and the angle turned
-    ARRAY(float) next_speed;
+    bool stirred;        // whether anything in this tick can move a body or wake one
+    ARRAY(float) turned; // in 2D: the angle that this tick turned an advanced body by
 } bodies;
 
 // bodies_in.c: makes room for `count` rows of the fields in `present`.
@@ -143,7 +147,8 @@ abut_status abut_commit_bodies(abut_solver *solver);
 void abut_survey_bodies(abut_solver *solver);
 
 // bodies_out.c
-void abut_copy_input_to_result(abut_solver *solver, uint32_t row);
 void abut_copy_unmoved_bodies(abut_solver *solver);
+// Makes a body's result its pose as it came in, at rest.
+void abut_halt_result(abut_solver *solver, uint32_t row);
 
 #endif

@@ -20,6 +20,22 @@ abut_status abut_reserve_set(abut_solver *solver, body_set *set, uint32_t count,
 
 static uint32_t format_of(const abut_column *column) { return column->data ? column->format : 0; }
 
+static void read_ids(body_set *set, const abut_column *column, uint32_t count)
+{
+    const uint32_t first = set->count, end = first + count;
+    uint64_t *ids = set->id.items;
+    if (column->data) {
+        abut_read_wide_integers(column, packed(0, count, 1), ids + first);
+        set->plain_ids = at_most(set->plain_ids, first);
+        return;
+    }
+    const bool follows = set->plain_ids >= first;
+    for (size_t row = follows ? set->plain_ids : first; row < end; row++)
+        ids[row] = row;
+    if (follows && end > set->plain_ids)
+        set->plain_ids = end;
+}
+
 static void read_traits(const abut_bodies *from, uint32_t count, uint32_t *traits)
 {
     const uint32_t forms = (format_of(&from->mass) & ABUT_INVERSE ? BODY_INVERSE_MASS : 0) |
@@ -86,18 +102,13 @@ static abut_status append(abut_solver *solver, const abut_bodies *from, uint32_t
         &from->rotation,        &from->velocity, &from->spin,   &from->mass,          &from->inertia,
         &from->centre,          &from->force,    &from->torque, &from->gravity_scale, &from->linear_damping,
         &from->angular_damping, &angle};
-    uint32_t present = set->present | 1U << FIELD_ROTATION;
+    uint32_t present = set->present | MOTION_FIELDS;
     for (uint32_t field = 0; field < FIELD_COUNT; field++)
         present |= (uint32_t)(columns[field]->data != NULL) << field;
     TRY(abut_reserve_set(solver, set, set->count + count, present));
 
-    uint64_t *ids = set->id.items + set->count;
     const uint32_t axes = solver->dimension->axes;
-    if (from->id.data)
-        abut_read_wide_integers(&from->id, packed(0, count, 1), ids);
-    else
-        for (size_t i = 0, first = set->count; i < count; i++)
-            ids[i] = first + i;
+    read_ids(set, &from->id, count);
     read_traits(from, count, set->traits.items + set->count);
     abut_read_doubles(&from->position, packed(0, count, axes),
                       set->position.items + (size_t)set->count * axes);

@@ -2,48 +2,69 @@
 #include "state.h"
 
 enum {
-    BLOCK = 64
+    BLOCK = 64,
+    FEW_ROWS = 16
 };
 
-void abut_copy_input_to_result(abut_solver *solver, uint32_t row)
+static float *result_of(const bodies *bodies, body_field field, size_t row)
 {
-    const dimension *dimension = solver->dimension;
-    bodies *bodies = &solver->bodies;
-    const body_set *set = bodies->now;
-    const size_t axes = dimension->axes, turn_axes = dimension->turn_axes;
-    const float *velocity = field_of(set, FIELD_VELOCITY), *spin = field_of(set, FIELD_SPIN);
-    float *rotation = bodies->next_rotation.items + (size_t)row * 4;
-    float *speed = bodies->next_speed.items + (size_t)row * dimension->motion_floats;
-    for (size_t i = 0; i < axes; i++) {
-        bodies->next_position.items[row * axes + i] = set->position.items[row * axes + i];
-        speed[i] = velocity ? velocity[row * axes + i] : 0;
-    }
-    for (size_t i = 0; i < turn_axes; i++)
-        speed[dimension->motion_floats / 2 + i] = spin ? spin[row * turn_axes + i] : 0;
-    for (size_t i = 0; i < dimension->rotation_floats; i++)
-        rotation[i] = set->field[FIELD_ROTATION].items[(size_t)row * dimension->rotation_floats + i];
-    if (axes == 2) {
-        rotation[2] = set->traits.items[row] & BODY_HAS_ANGLE ? set->field[FIELD_ANGLE].items[row] : NAN;
-        rotation[3] = 0;
-    }
+    return bodies->next->field[field].items + row * bodies->components[field];
 }
 
+static void copy_input_to_result(abut_solver *solver, size_t row)
+{
+    bodies *bodies = &solver->bodies;
+    const size_t axes = solver->dimension->axes;
+    for (size_t i = row * axes; i < (row + 1) * axes; i++)
+        bodies->next->position.items[i] = bodies->now->position.items[i];
+    for (body_field field = FIELD_ROTATION; field <= FIELD_SPIN; field++)
+        for (size_t i = row * bodies->components[field]; i < (row + 1) * bodies->components[field]; i++)
+            bodies->next->field[field].items[i] = bodies->now->field[field].items[i];
+}
+
+void abut_halt_result(abut_solver *solver, uint32_t row)
+{
+    copy_input_to_result(solver, row);
+    for (body_field field = FIELD_VELOCITY; field <= FIELD_SPIN; field++)
+        memset(result_of(&solver->bodies, field, row), 0, solver->bodies.components[field] * sizeof(float));
+}
+
+// A row stays COPIED only while its input repeats, so the last tick's input is its result already.
 void abut_copy_unmoved_bodies(abut_solver *solver)
 {
     uint32_t *flags = solver->bodies.flags.items;
     const uint32_t count = solver->bodies.now->count;
-    for (uint32_t first = 0; first < count; first += BLOCK) {
-        const uint32_t end = at_most(count, first + BLOCK);
+    for (uint32_t first = 0; first < count; first += FEW_ROWS) {
+        const uint32_t *own = flags + first;
         uint32_t due = 0;
-        for (size_t row = first; row < end; row++)
-            due |= (uint32_t)((flags[row] & (BODY_TYPE | BODY_FAULT | BODY_ASLEEP)) != 0) &
-                   (uint32_t)((flags[row] & (BODY_MOVING | BODY_COPIED)) == 0);
-        for (uint32_t row = first; due && row < end; row++)
+        for (size_t i = 0; i < FEW_ROWS; i++)
+            due |= own[i] & (BODY_MOVING | BODY_COPIED) ? 0 : own[i] & (BODY_TYPE | BODY_FAULT | BODY_ASLEEP);
+        for (uint32_t row = first; due && row < at_most(count, first + FEW_ROWS); row++)
             if (!is_advanced(flags[row])) {
-                abut_copy_input_to_result(solver, row);
+                copy_input_to_result(solver, row);
                 flags[row] |= BODY_COPIED;
             }
     }
+}
+
+static bool has_moved(const abut_solver *solver, size_t row)
+{
+    return !is_paused(solver) && is_advanced(solver->bodies.flags.items[row]);
+}
+
+// An angle that came in goes out unwrapped.
+static void write_angles(const abut_solver *solver, const abut_output *output, uint32_t first_row, span block)
+{
+    const bodies *bodies = &solver->bodies;
+    float rotations[BLOCK][3];
+    for (size_t i = 0, row = first_row; i < block.count; i++, row++) {
+        const float angle = bodies->now->traits.items[row] & BODY_HAS_ANGLE
+                                ? bodies->now->field[FIELD_ANGLE].items[row]
+                                : NAN;
+        memcpy(rotations[i], result_of(bodies, FIELD_ROTATION, row), sizeof(float[2]));
+        rotations[i][2] = has_moved(solver, row) ? angle + bodies->turned.items[row] : angle;
+    }
+    abut_write_rotations(solver->dimension, output, packed(block.first, block.count, 3), rotations[0]);
 }
 
 // A paused tick surveys nothing, so its flags are still by the last tick's rows.
@@ -70,12 +91,12 @@ static void write_flags(const abut_solver *solver, const abut_output *output, ui
 
 static void find_turn(const abut_solver *solver, size_t row, float turn[4])
 {
-    const float *to = solver->bodies.next_rotation.items + row * 4;
+    const float *to = result_of(&solver->bodies, FIELD_ROTATION, row);
     const float *from = solver->bodies.frame.items + row * solver->dimension->motion_floats;
     if (solver->dimension->axes == 2) {
         turn[0] = to[0] * from[0] + to[1] * from[1];
         turn[1] = to[1] * from[0] - to[0] * from[1];
-        turn[2] = to[3];
+        turn[2] = solver->bodies.turned.items[row];
         return;
     }
     cross(from, to, turn);
@@ -94,10 +115,10 @@ static void write_deltas(const abut_solver *solver, const abut_body_results *res
     for (uint32_t i = 0; i < block.count; i++) {
         const size_t row = first_row + i;
         turn[i][axes == 2 ? 0 : 3] = 1;
-        if (is_paused(solver) || !is_advanced(bodies->flags.items[row]))
+        if (!has_moved(solver, row))
             continue;
         for (uint32_t axis = 0; axis < axes; axis++)
-            shift[i][axis] = bodies->next_position.items[row * axes + axis] -
+            shift[i][axis] = bodies->next->position.items[row * axes + axis] -
                              bodies->now->position.items[row * axes + axis];
         find_turn(solver, row, turn[i]);
     }
@@ -126,16 +147,21 @@ static abut_status read_bodies(const abut_solver *solver, uint32_t first_row, co
         return ABUT_OK;
 
     const dimension *dimension = solver->dimension;
-    const uint32_t axes = dimension->axes, floats = dimension->motion_floats;
-    const float *speed = bodies->next_speed.items + (size_t)first_row * floats;
+    const uint32_t axes = dimension->axes;
+    const bool as_angles = results.rotation.data && results.rotation.format & ABUT_ANGLE;
     abut_write_doubles(&results.position, packed(0, count, axes),
-                       bodies->next_position.items + (size_t)first_row * axes);
-    abut_write_rotations(dimension, &results.rotation, packed(0, count, 4),
-                         bodies->next_rotation.items + (size_t)first_row * 4);
-    abut_write_floats(&results.velocity, (span){0, count, axes, floats}, speed);
-    abut_write_floats(&results.spin, (span){0, count, dimension->turn_axes, floats}, speed + floats / 2);
+                       bodies->next->position.items + (size_t)first_row * axes);
+    if (!as_angles)
+        abut_write_rotations(dimension, &results.rotation, packed(0, count, dimension->rotation_floats),
+                             result_of(bodies, FIELD_ROTATION, first_row));
+    abut_write_floats(&results.velocity, packed(0, count, axes),
+                      result_of(bodies, FIELD_VELOCITY, first_row));
+    abut_write_floats(&results.spin, packed(0, count, dimension->turn_axes),
+                      result_of(bodies, FIELD_SPIN, first_row));
     for (uint32_t first = 0; first < count; first += BLOCK) {
         const span block = packed(first, at_most(count - first, BLOCK), 1);
+        if (as_angles)
+            write_angles(solver, &results.rotation, first_row + first, block);
         if (results.flags.data)
             write_flags(solver, &results.flags, first_row + first, block);
         if (results.shift.data || results.turn.data)

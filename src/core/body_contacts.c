@@ -4,7 +4,7 @@
 abut_status abut_reserve_body_contacts(abut_solver *solver)
 {
     const uint32_t live = solver->contacts.live;
-    TRY(RESERVE(solver, solver->scratch[0], (uint64_t)(live + 1) * (1 + SORT_SCRATCH)));
+    TRY(RESERVE_BLANK(solver, solver->scratch[0], (uint64_t)(live + 1) * (1 + SORT_SCRATCH)));
     TRY(RESERVE(solver, solver->events.first_of_row, solver->bodies.now->count + 2));
     return RESERVE(solver, solver->events.of_rows, 2 * live);
 }
@@ -44,9 +44,17 @@ static void find_other_velocity(const abut_solver *solver, uint32_t slot, uint32
             anchor[axis] += view->offset[point][axis] / (float)view->count;
         anchor[axis] += view->base[other][axis];
     }
-    const bool advanced = is_advanced(solver->bodies.flags.items[head->row[other]]);
-    if (advanced)
-        abut_point_velocity(dimension, solver->bodies.next_speed.items + at, anchor, velocity);
+    const size_t row = head->row[other];
+    if (is_advanced(solver->bodies.flags.items[row])) {
+        const body_set *next = solver->bodies.next;
+        float motion[MAX_MOTION_FLOATS] = {0};
+        memcpy(motion, next->field[FIELD_VELOCITY].items + row * dimension->axes,
+               dimension->axes * sizeof *motion);
+        memcpy(motion + dimension->motion_floats / 2,
+               next->field[FIELD_SPIN].items + row * dimension->turn_axes,
+               dimension->turn_axes * sizeof *motion);
+        abut_point_velocity(dimension, motion, anchor, velocity);
+    }
     if (!(head->state & CONTACT_SPECIAL))
         return;
     const contact_extras *extras = &solver->contacts.extras.items[slot];

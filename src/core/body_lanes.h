@@ -123,18 +123,47 @@ INLINE void load_rows(const uint32_t *rows, uint32_t count, uint32_t row[LANES])
             row[lane] = rows[lane < count ? lane : 0];
 }
 
-INLINE void move_origins(bodies *bodies, const uint32_t row[LANES], uint32_t count, const wide *shift,
+// Writes the first `components` of each lane's quad to its row of a packed array.
+INLINE void put_results(float *to, const uint32_t row[LANES], uint32_t count, wide_quad quad,
+                        size_t components)
+{
+    float quads[LANES][4];
+    wide_scatter_run(quads[0], 4, quad);
+    if (count < LANES) {
+        for (size_t lane = 0; lane < count; lane++)
+            memcpy(to + row[lane] * components, quads[lane], components * sizeof *to);
+        return;
+    }
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++)
+        memcpy(to + row[lane] * components, quads[lane], components * sizeof *to);
+}
+
+// Likewise, for a number.
+INLINE void put_numbers(float *to, const uint32_t row[LANES], uint32_t count, wide a)
+{
+    float numbers[LANES];
+    wide_store(numbers, a);
+    if (count >= LANES && mask_all(word_equal(word_load(row), word_add(word_splat(row[0]), word_lanes()))))
+        wide_store(to + row[0], a);
+    else
+        for (size_t lane = 0; lane < at_most(count, LANES); lane++)
+            to[row[lane]] = numbers[lane];
+}
+
+INLINE void move_origins(const bodies *bodies, const uint32_t row[LANES], uint32_t count, wide_quad shift,
                          size_t axes)
 {
     const double *from = bodies->now->position.items;
-    double *to = bodies->next_position.items;
-    float shifts[3][LANES];
-    for (size_t axis = 0; axis < axes; axis++)
-        wide_store(shifts[axis], shift[axis]);
-    for (uint32_t lane = 0; lane < at_most(count, LANES); lane++) {
+    double *to = bodies->next->position.items;
+    float shifts[LANES][4];
+    wide_scatter_run(shifts[0], 4, shift);
+    for (size_t lane = 0; lane < at_most(count, LANES); lane++) {
+        double moved[3];
         UNROLL
         for (size_t axis = 0; axis < axes; axis++)
-            to[row[lane] * axes + axis] = from[row[lane] * axes + axis] + shifts[axis][lane];
+            moved[axis] = from[row[lane] * axes + axis] + shifts[lane][axis];
+        memcpy(to + row[lane] * axes, moved, axes * sizeof *to);
     }
 }
 

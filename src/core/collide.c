@@ -4,9 +4,7 @@
 enum {
     LOCAL_KIND = SHAPE_PAIR_KINDS,
     WORLD_KIND,
-    KIND_COUNT,
-    BLOCK = 128, // slots refreshed at a time
-    BLOCKS_A_TASK = 2
+    KIND_COUNT
 };
 
 typedef struct queue {
@@ -17,89 +15,65 @@ typedef struct queue {
 typedef struct collider {
     abut_solver *solver;
     worker *worker;
-    queue clips[KIND_COUNT], sweeps[SHAPE_PAIR_KINDS];
+    pair_lanes clips[KIND_COUNT];
+    queue sweeps[SHAPE_PAIR_KINDS];
 } collider;
 
 static void start(collider *collider, abut_solver *solver, worker *worker)
 {
     collider->solver = solver;
     collider->worker = worker;
-    for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
-        collider->clips[kind].count = 0;
+    for (uint32_t kind = 0; kind < KIND_COUNT; kind++) {
+        collider->clips[kind].count = collider->clips[kind].swapped = 0;
+        collider->clips[kind].given[0] = NULL;
+    }
     for (uint32_t kind = 0; kind < SHAPE_PAIR_KINDS; kind++)
         collider->sweeps[kind].count = 0;
 }
 
-static const given_manifold *given_of(const abut_solver *solver, const contact_head *head)
+static void close_lanes(const abut_solver *solver, pair_lanes *lanes)
 {
-    return &solver->pairs.given.items[solver->pairs.shape[1].items[head->pair]];
-}
-
-INLINE uint32_t kind_of(const abut_solver *solver, uint32_t slot)
-{
-    const contact_head *head = &solver->contacts.head.items[slot];
-    if (head->state & CONTACT_GIVEN)
-        return given_of(solver, head)->kind == GIVEN_WORLD ? WORLD_KIND : LOCAL_KIND;
-    const shape_entry *a = entry_of(solver, solver->pairs.shape[0].items[head->pair]),
-                      *b = entry_of(solver, solver->pairs.shape[1].items[head->pair]);
-    // The pair waits for its bundle to fill, which is time enough to fetch what the kernel will read.
-    PREFETCH(a->shape);
-    PREFETCH(b->shape);
-    for (size_t side = 0; side < 2; side++) {
-        PREFETCH(solver->bodies.now->position.items + (size_t)head->row[side] * solver->dimension->axes);
-        PREFETCH(solver->bodies.frame.items + (size_t)head->row[side] * solver->dimension->motion_floats);
-    }
-    return pair_kind(a->digest & SHAPE_KIND, b->digest & SHAPE_KIND);
-}
-
-// Empties a queue into a bundle.
-static void fill_lanes(const abut_solver *solver, queue *queue, pair_lanes *lanes)
-{
-    const contact_head *heads = solver->contacts.head.items;
-    const uint32_t count = queue->count;
-    const bool given = heads[queue->slot[0]].state & CONTACT_GIVEN;
-    uint32_t swapped = 0;
-    lanes->given[0] = NULL;
-    for (uint32_t i = 0; given && i < count; i++)
-        swapped |= put_given(lanes, i, heads[queue->slot[i]].row, given_of(solver, &heads[queue->slot[i]]));
-    for (uint32_t i = 0; !given && i < count; i++) {
-        const contact_head *head = &heads[queue->slot[i]];
-        const uint32_t flipped = (head->state & CONTACT_FLIPPED) != 0;
-        swapped |= put_shapes(lanes, i, head->row, shape_of(solver, head, flipped),
-                              shape_of(solver, head, 1 - flipped));
-    }
-    memcpy(lanes->slot, queue->slot, sizeof lanes->slot);
-    lanes->count = count;
-    lanes->swapped = swapped;
     abut_close_lanes(lanes, solver->kernels->lanes, solver->bodies.now->position.items,
                      solver->dimension->axes);
-    queue->count = 0;
 }
 
-// True once the queue holds a bundle.
-static bool push(const collider *collider, queue *queue, uint32_t slot)
+static void sweep(collider *collider, queue *queue)
 {
-    queue->slot[queue->count++] = slot;
-    return queue->count == collider->solver->kernels->lanes;
-}
-
-static void sweep(collider *collider, uint32_t kind)
-{
+    abut_solver *solver = collider->solver;
     pair_lanes lanes;
-    fill_lanes(collider->solver, &collider->sweeps[kind], &lanes);
+    lanes.count = queue->count;
+    lanes.swapped = 0;
+    lanes.given[0] = NULL;
+    for (uint32_t i = 0; i < queue->count; i++) {
+        const contact_head *head = &solver->contacts.head.items[queue->slot[i]];
+        const uint32_t flipped = (head->state & CONTACT_FLIPPED) != 0;
+        lanes.slot[i] = queue->slot[i];
+        lanes.swapped |= put_shapes(&lanes, i, head->row, shape_of(solver, head, flipped),
+                                    shape_of(solver, head, 1 - flipped));
+    }
+    queue->count = 0;
+    close_lanes(solver, &lanes);
     collider->worker->tally.swept += lanes.count;
-    collider->solver->kernels->sweep(collider->solver, collider->worker, &lanes);
+    solver->kernels->sweep(solver, collider->worker, &lanes);
+}
+
+static void queue_sweep(collider *collider, uint32_t kind, uint32_t slot)
+{
+    queue *queue = &collider->sweeps[kind];
+    queue->slot[queue->count++] = slot;
+    if (queue->count == collider->solver->kernels->lanes)
+        sweep(collider, queue);
 }
 
 static void clip(collider *collider, uint32_t kind)
 {
-    pair_lanes lanes;
-    fill_lanes(collider->solver, &collider->clips[kind], &lanes);
-    collider->worker->tally.clipped += lanes.count;
-    for (uint32_t left = collider->solver->kernels->collide(collider->solver, collider->worker, &lanes); left;
+    pair_lanes *lanes = &collider->clips[kind];
+    close_lanes(collider->solver, lanes);
+    collider->worker->tally.clipped += lanes->count;
+    for (uint32_t left = collider->solver->kernels->collide(collider->solver, collider->worker, lanes); left;
          left &= left - 1)
-        if (push(collider, &collider->sweeps[kind], lanes.slot[lowest_bit(left)]))
-            sweep(collider, kind);
+        queue_sweep(collider, kind, lanes->slot[lowest_bit(left)]);
+    lanes->count = lanes->swapped = 0;
 }
 
 static void finish(collider *collider)
@@ -109,25 +83,79 @@ static void finish(collider *collider)
             clip(collider, kind);
     for (uint32_t kind = 0; kind < SHAPE_PAIR_KINDS; kind++)
         if (collider->sweeps[kind].count)
-            sweep(collider, kind);
+            sweep(collider, &collider->sweeps[kind]);
+}
+
+// A pair waits for its bundle to fill, which is time enough to fetch what the kernel will read.
+INLINE void fetch_pair(const abut_solver *solver, uint32_t slot, const uint32_t row[2], size_t axes)
+{
+    const size_t floats = axes == 2 ? 4 : 8, record_bytes = solver->dimension->record_floats * sizeof(float);
+    const uint8_t *record = (const uint8_t *)solver->contacts.record.items + slot * record_bytes;
+    UNROLL
+    for (size_t line = 0; line < 2 * axes - 3; line++)
+        PREFETCH(record + line * CACHE_LINE);
+    PREFETCH(record + record_bytes - 1);
+    UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        PREFETCH(solver->bodies.now->position.items + row[side] * axes);
+        PREFETCH(solver->bodies.frame.items + row[side] * floats);
+    }
+}
+
+INLINE void queue_clips(collider *collider, const uint32_t *slots, uint32_t count, size_t axes)
+{
+    const abut_solver *solver = collider->solver;
+    const contact_head *heads = solver->contacts.head.items;
+    const shape_entry *entries = solver->shapes.entries.items;
+    const uint32_t *handles[2] = {solver->pairs.shape[0].items, solver->pairs.shape[1].items},
+                   width = solver->kernels->lanes;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t slot = slots[i];
+        const contact_head *head = &heads[slot];
+        const uint32_t flipped = (head->state & CONTACT_FLIPPED) != 0;
+        uint32_t kind = 0;
+        pair_lanes *lanes = NULL;
+        fetch_pair(solver, slot, head->row, axes);
+        if (head->state & CONTACT_GIVEN) {
+            const given_manifold *given = &solver->pairs.given.items[handles[1][head->pair]];
+            kind = given->kind == GIVEN_WORLD ? WORLD_KIND : LOCAL_KIND;
+            lanes = &collider->clips[kind];
+            lanes->swapped |= put_given(lanes, lanes->count, head->row, given);
+        } else {
+            // The entries give the kinds, so no shape is waited for.
+            const shape_entry *a = &entries[handles[flipped][head->pair] & SHAPE_INDEX],
+                              *b = &entries[handles[1 - flipped][head->pair] & SHAPE_INDEX];
+            const uint32_t kind_a = a->digest & SHAPE_KIND, kind_b = b->digest & SHAPE_KIND;
+            PREFETCH(a->shape);
+            PREFETCH(b->shape);
+            kind = pair_kind(kind_a, kind_b);
+            lanes = &collider->clips[kind];
+            lanes->swapped |= put_sides(lanes, lanes->count, head->row, a->shape, b->shape, kind_a < kind_b);
+        }
+        lanes->slot[lanes->count++] = slot;
+        if (lanes->count == width)
+            clip(collider, kind);
+    }
 }
 
 static void collide_blocks(const void *context, worker *worker, uint32_t begin, uint32_t end)
 {
     abut_solver *solver = *(abut_solver *const *)context;
+    const kernels *kernels = solver->kernels;
     collider collider;
+    triage lists;
     start(&collider, solver, worker);
-    for (uint32_t first = begin * BLOCK; first < end * BLOCK; first += BLOCK) {
-        uint32_t due[BLOCK];
-        const uint32_t count = solver->kernels->refresh(solver, worker, first,
-                                                        at_most(solver->contacts.count - first, BLOCK), due);
-        // In a loop of its own, the cache misses of many pairs overlap.
-        uint8_t kinds[BLOCK];
-        for (uint32_t i = 0; i < count; i++)
-            kinds[i] = (uint8_t)kind_of(solver, due[i]);
-        for (uint32_t i = 0; i < count; i++)
-            if (push(&collider, &collider.clips[kinds[i]], due[i]))
-                clip(&collider, kinds[i]);
+    for (uint32_t first = begin * TRIAGE_SLOTS; first < end * TRIAGE_SLOTS; first += TRIAGE_SLOTS) {
+        kernels->scans->triage(&solver->contacts, first,
+                               at_most(solver->contacts.count - first, TRIAGE_SLOTS), &lists);
+        uint32_t *due = lists.due.slot, count = lists.due.count;
+        count += kernels->recycle(solver, &worker->tally, lists.to_recycle.slot, lists.to_recycle.count,
+                                  due + count);
+        count += kernels->wait(solver, &worker->tally, lists.to_wait.slot, lists.to_wait.count, due + count);
+        if (solver->dimension->axes == 2)
+            queue_clips(&collider, due, count, 2);
+        else
+            queue_clips(&collider, due, count, 3);
     }
     finish(&collider);
 }
@@ -149,8 +177,8 @@ void abut_collide_contacts(abut_solver *solver)
 {
     rescale_impulses(solver);
     if (solver->bodies.stirred)
-        abut_share(solver, collide_blocks, &solver, (solver->contacts.count + BLOCK - 1) / BLOCK,
-                   BLOCKS_A_TASK);
+        abut_share(solver, collide_blocks, &solver,
+                   (solver->contacts.count + TRIAGE_SLOTS - 1) / TRIAGE_SLOTS, 2);
 }
 
 void abut_sweep_contacts(abut_solver *solver, const uint32_t *slots, uint32_t count)
@@ -158,9 +186,9 @@ void abut_sweep_contacts(abut_solver *solver, const uint32_t *slots, uint32_t co
     collider collider;
     start(&collider, solver, solver->workers);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t kind = kind_of(solver, slots[i]);
-        if (push(&collider, &collider.sweeps[kind], slots[i]))
-            sweep(&collider, kind);
+        const contact_head *head = &solver->contacts.head.items[slots[i]];
+        queue_sweep(&collider, pair_kind(shape_of(solver, head, 0)->kind, shape_of(solver, head, 1)->kind),
+                    slots[i]);
     }
     finish(&collider);
 }

@@ -16,6 +16,9 @@ typedef struct pair_lanes {
     float high[3][MAX_LANES], low[3][MAX_LANES]; // from the first origin to the second, as a sum
 } pair_lanes;
 
+#define FIRM_TURN 0.05f      // radians that a body on a loaded face may turn before it is clipped again
+#define LOOSE_FRACTION 0.05f // of that turn, and of the slack, for any other contact
+
 // A contact is a strike if it closes by this many times its slack in a tick.
 #define SLACKS_A_STRIKE 5.0f
 
@@ -31,11 +34,14 @@ enum {
     KICK_FLOATS = sizeof(kick) / sizeof(float)
 };
 
+// Between ticks, `kick` and `round` are all zero.
 typedef struct kicks {
     ARRAY(kick) kick;
     ARRAY(kick) next;      // by row: this round's, not yet added
     ARRAY(uint32_t) round; // by row: a bit for each round that kicked it
-    bool in_use;           // sweeps follow the kicked paths
+    ARRAY(uint32_t) rows;  // that any round kicked
+    uint32_t row_count;
+    bool in_use; // sweeps follow the kicked paths
 } kicks;
 
 // Each fills one lane, and gives its bit of `swapped`.
@@ -46,13 +52,18 @@ static inline uint32_t put_rows(pair_lanes *lanes, uint32_t lane, const uint32_t
     return swapped << lane;
 }
 
-static inline uint32_t put_shapes(pair_lanes *lanes, uint32_t lane, const uint32_t row[2], const shape *a,
-                                  const shape *b)
+static inline uint32_t put_sides(pair_lanes *lanes, uint32_t lane, const uint32_t row[2], const shape *a,
+                                 const shape *b, uint32_t swapped)
 {
-    const uint32_t swapped = a->kind < b->kind;
     lanes->shape[swapped][lane] = a;
     lanes->shape[1 - swapped][lane] = b;
     return put_rows(lanes, lane, row, swapped);
+}
+
+static inline uint32_t put_shapes(pair_lanes *lanes, uint32_t lane, const uint32_t row[2], const shape *a,
+                                  const shape *b)
+{
+    return put_sides(lanes, lane, row, a, b, a->kind < b->kind);
 }
 
 static inline uint32_t put_given(pair_lanes *lanes, uint32_t lane, const uint32_t row[2],

@@ -84,9 +84,9 @@ typedef struct contacts {
     ARRAY(contact_head) head;
     ARRAY(contact_link) link;
     ARRAY(float) record;
-    ARRAY(contact_extras) extras; // these three exist once something has needed them
+    ARRAY(float) friction;        // the link's again, where prepare finds it without fetching the links
+    ARRAY(contact_extras) extras; // these two exist once something has needed them
     ARRAY(uint64_t) word;
-    ARRAY(float) outcome;
     ARRAY(uint32_t) buckets;
     uint32_t bucket_mask;
     float substep;    // the length that the stored impulses are for
@@ -99,6 +99,12 @@ static inline void set_state(contacts *contacts, uint32_t slot, uint32_t state)
 {
     contacts->changes |= contacts->head.items[slot].state ^ state;
     contacts->head.items[slot].state = state;
+}
+
+static inline void set_material(contacts *contacts, uint32_t slot, material material)
+{
+    contacts->link.items[slot].material = material;
+    contacts->friction.items[slot] = material.friction;
 }
 
 static inline bool is_contact(const contacts *contacts, uint32_t slot, const uint32_t row[2],
@@ -117,12 +123,12 @@ static inline contact_extras plain_extras(void)
 // Which of the optional arrays to have, besides those that exist.
 enum {
     WITH_EXTRAS = 1 << 0,
-    WITH_WORDS = 1 << 1,
-    WITH_OUTCOMES = 1 << 2
+    WITH_WORDS = 1 << 1
 };
 
 // table.c
 abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t with);
+// Remakes all that follows from the heads and links: the buckets, the free list and the frictions.
 void abut_rebuild_table(contacts *contacts);
 // Finds a contact, or makes an empty one.
 abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const uint32_t part[2],

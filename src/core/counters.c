@@ -29,7 +29,7 @@ static void count_work(const abut_solver *solver, abut_counters *counters)
         return;
     counters->awake_bodies = schedule->awake_count;
     counters->manifolds = schedule->manifold_count;
-    counters->solved_manifolds = schedule->entry_count;
+    counters->solved_manifolds = schedule->solved_count;
     counters->colours = count_bits(schedule->colours_used);
     counters->overflow_manifolds = schedule->overflow_count;
     counters->solver_lanes = schedule->lane_count;

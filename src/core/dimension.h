@@ -11,6 +11,7 @@ enum {
     MAX_POINTS = 4,
     MAX_MOTION_FLOATS = 8,
     MAX_RECORD_FLOATS = 52,
+    MAX_OUTCOME_FLOATS = 15,
     BACKEND_COUNT = ABUT_BACKEND_AVX512 + 1
 };
 
@@ -25,8 +26,26 @@ static inline uint32_t flipped_feature(uint32_t feature)
 
 struct bundle_run;
 struct pair_lanes;
+struct scans;
+struct tally;
 struct worker;
 struct workspace;
+
+// Which kernel a contact takes.
+typedef enum contact_class {
+    CLASS_POINT,
+    CLASS_PATCH,
+    CLASS_RARE, // restitution, impacts, rolling resistance, belts, mass scales, linear locks
+    CLASS_COUNT
+} contact_class;
+
+// A bundle is kept in pieces, each in an array of its own, so that a pass streams only what it reads.
+typedef enum piece {
+    PIECE_FRONT, // all that the biased pass needs
+    PIECE_BACK,
+    PIECE_RARE,
+    PIECE_COUNT
+} piece;
 
 // What a solver pass does to each bundle.
 typedef enum pass {
@@ -45,9 +64,9 @@ typedef enum pass {
 // the position is out of range. Each verdict has a body's traits, fault, MOVED and MOVING.
 typedef void survey_kernel(abut_solver *solver, uint32_t first, uint32_t count, const float *shift,
                            uint32_t *verdict);
-// Carries over the contacts that can be, and lists the slots that need a new manifold. Gives how many.
-typedef uint32_t refresh_kernel(abut_solver *solver, struct worker *worker, uint32_t first, uint32_t count,
-                                uint32_t *due);
+// Carries over those of the listed contacts that can be, and lists the others in `due`. Gives how many.
+typedef uint32_t refresh_kernel(abut_solver *solver, struct tally *tally, const uint32_t *slots,
+                                uint32_t count, uint32_t *due);
 // Makes and matches manifolds. Gives the lanes that it left for the sweep.
 typedef uint32_t collide_kernel(abut_solver *solver, struct worker *worker, const struct pair_lanes *lanes);
 typedef void sweep_kernel(abut_solver *solver, struct worker *worker, const struct pair_lanes *lanes);
@@ -65,9 +84,10 @@ typedef void advance_kernel(abut_solver *solver, const struct workspace *space, 
 // One dimension on one back end.
 typedef struct kernels {
     uint32_t lanes;
-    uint32_t lane_bytes, rare_lane_bytes; // of a bundle and its rare part, over the lanes
+    uint32_t lane_floats[CLASS_COUNT][PIECE_COUNT]; // of a bundle, over its lanes
     survey_kernel *survey;
-    refresh_kernel *refresh;
+    const struct scans *scans;
+    refresh_kernel *recycle, *wait; // for contacts with points, and without
     collide_kernel *collide;
     sweep_kernel *sweep;
     place_kernel *place;
@@ -98,7 +118,7 @@ typedef struct manifold_view {
 // A motion record is a vector in its first half and an axial value in its second, padded with zeros.
 // A frame record is the same size: a unit rotation, then the centre of mass from the origin.
 // A mass record starts with the inverse mass along each axis, and has MASS_SHARE at that place.
-// A contact's record starts with its normal, and its outcome with each point's total impulse.
+// A contact's record starts with its normal. Its outcome is the tick's impulses.
 enum {
     MASS_SHARE = 3 // the part of a body that a place stands for: 1, less for a hub's copy, 0 for scenery
 };
@@ -106,7 +126,8 @@ enum {
 typedef struct dimension {
     uint32_t axes, turn_axes, max_points;
     uint32_t rotation_floats, inertia_floats, motion_floats, mass_floats;
-    uint32_t record_floats, outcome_floats;
+    uint32_t record_floats;
+    uint32_t outcome_floats[CLASS_COUNT]; // that each class fills; the last are the rolling impulse
     uint32_t base_at[2], separation_at, closing_at, slack_at, impulses_at, impulse_floats; // in a record
     bool solves_impacts_apart; // whether a fast landing on several points needs the rare kernel
     const kernels *kernels[BACKEND_COUNT];

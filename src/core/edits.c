@@ -76,12 +76,13 @@ static void apply(abut_solver *solver, const abut_edits *given, const edit *edit
     const uint32_t old = contacts->head.items[slot].state;
     const contact_extras plain = plain_extras();
     contact_extras extras = old & CONTACT_SPECIAL ? contacts->extras.items[slot] : plain;
-    material *material = &contacts->link.items[slot].material;
-    edit_material(given, &edit->material, material);
+    material material = contacts->link.items[slot].material;
+    edit_material(given, &edit->material, &material);
+    set_material(contacts, slot, material);
     edit_extras(given, edit, old & CONTACT_FLIPPED, &extras);
 
     uint32_t state = (old & ~(uint32_t)(CONTACT_BOUNCY | CONTACT_SPECIAL)) | CONTACT_RESTATED |
-                     abut_material_state(solver, material);
+                     abut_material_state(solver, &material);
     if (!same_bytes(&extras, &plain, sizeof plain))
         state |= CONTACT_SPECIAL;
     if (state & CONTACT_SPECIAL)

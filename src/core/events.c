@@ -31,11 +31,10 @@ static uint32_t list_toggled(abut_solver *solver, uint32_t *slots)
 {
     contact_head *heads = solver->contacts.head.items;
     uint32_t count = 0;
-    for (uint32_t slot = 1, end = solver->contacts.count; slot < end; slot++) {
+    for (uint32_t i = 0, end = solver->kernels->scans->list_toggling(&solver->contacts, slots); i < end;
+         i++) {
+        const uint32_t slot = slots[i];
         uint32_t state = heads[slot].state;
-        if (!(state &
-              (is_solid(state) ? CONTACT_TOGGLED : CONTACT_TOGGLED | CONTACT_TOUCHING | CONTACT_SENSOR)))
-            continue;
         const bool overlaps = (state & (CONTACT_SENSOR | CONTACT_OFF)) == CONTACT_SENSOR &&
                               abut_least_separation(solver, slot) < 0;
         if (!is_solid(state) && overlaps != ((state & CONTACT_TOUCHING) != 0))
@@ -90,15 +89,15 @@ abut_status abut_make_events(abut_solver *solver)
 {
     contacts *contacts = &solver->contacts;
     events *events = &solver->events;
-    const uint32_t candidates = wants(solver, ABUT_REPORT_HITS) ? solver->schedule.entry_count : 0;
-    TRY(RESERVE(solver, solver->scratch[0], (uint64_t)contacts->live + candidates + 1));
+    const uint32_t candidates = wants(solver, ABUT_REPORT_HITS) ? solver->schedule.lane_count : 0;
+    TRY(RESERVE_BLANK(solver, solver->scratch[0], (uint64_t)contacts->live + candidates + 1));
     uint32_t *slots = solver->scratch[0].items, hits = 0;
     const bool due = contacts->touches_due || (contacts->has_sensors && solver->bodies.stirred);
     const uint32_t toggled = due ? list_toggled(solver, slots) : 0,
                    reported = wants(solver, ABUT_REPORT_EVENTS) ? toggled : 0;
     for (uint32_t i = 0; i < candidates; i++) {
-        slots[toggled + hits] = solver->schedule.entries.items[i].slot;
-        hits += hit_speed(solver, slots[toggled + hits]) > 0;
+        slots[toggled + hits] = solver->schedule.lane_slot.items[i];
+        hits += slots[toggled + hits] && hit_speed(solver, slots[toggled + hits]) > 0;
     }
     const uint32_t count = events->removed_count + reported + hits;
     TRY(RESERVE(solver, events->order, count + 1));

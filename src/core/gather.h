@@ -7,29 +7,6 @@
 
 #define FLOAT_AT(type, field) (offsetof(type, field) / sizeof(float))
 
-// One record a lane.
-typedef struct lane_records {
-    float *at[LANES];
-} lane_records;
-
-INLINE lane_records records_at(float *base, const uint32_t index[LANES], size_t stride)
-{
-    lane_records records;
-    UNROLL
-    for (size_t i = 0; i < LANES; i++)
-        records.at[i] = base + index[i] * stride;
-    return records;
-}
-
-INLINE lane_records records_in_run(float *first, size_t stride)
-{
-    lane_records records;
-    UNROLL
-    for (size_t i = 0; i < LANES; i++)
-        records.at[i] = first + i * stride;
-    return records;
-}
-
 // Starts fetching `bytes` of each lane's record.
 INLINE void prefetch_records(const void *base, const uint32_t index[LANES], size_t stride, size_t bytes)
 {
@@ -42,23 +19,40 @@ INLINE void prefetch_records(const void *base, const uint32_t index[LANES], size
     }
 }
 
-// Lanes outside `lanes` point at `sink` instead.
-INLINE lane_records records_or_sink(float *base, const uint32_t index[LANES], size_t stride, uint32_t lanes,
-                                    float *sink)
+// The contacts' records, for a kernel that visits them many times. `offset` is room to multiply the slots
+// once, by as much of the stride as cannot overflow.
+INLINE lane_records records_of_slots(const abut_solver *solver, const uint32_t slot[LANES], uint32_t floats,
+                                     uint32_t offset[LANES])
 {
-    lane_records records = records_at(base, index, stride);
-    FOR_EACH_LANE (lane, ~lanes & ALL_LANES)
-        records.at[lane] = sink;
-    return records;
+    _Static_assert(MAX_RECORD_FLOATS / 2 <= UINT32_MAX / MAX_SLOTS + 1, "an offset fits its word");
+    for (size_t lane = 0; lane < LANES; lane++)
+        offset[lane] = slot[lane] * (floats / 2);
+    return records_at(solver->contacts.record.items, offset, 2);
 }
 
-INLINE wide_quad get(const lane_records *records, size_t offset)
+// Lanes outside `lanes` point at `sink` instead. `each` is room for the addresses.
+INLINE lane_records records_or_sink(float *base, const uint32_t index[LANES], size_t stride, uint32_t lanes,
+                                    float *sink, const float *each[LANES])
 {
-    return wide_gather_each((const float *const *)records->at, offset);
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++)
+        each[lane] = base + index[lane] * stride;
+    FOR_EACH_LANE (lane, ~lanes & ALL_LANES)
+        each[lane] = sink;
+    return records_listed(each);
 }
-INLINE void put(const lane_records *records, size_t offset, wide_quad quad)
+
+// Like put, for these lanes alone.
+INLINE void put_some(const lane_records *records, uint32_t lanes, size_t offset, wide_quad quad)
 {
-    wide_scatter_each(records->at, offset, quad);
+    if (lanes == ALL_LANES) {
+        put(records, offset, quad);
+        return;
+    }
+    float quads[LANES][4];
+    wide_scatter_run(quads[0], 4, quad);
+    FOR_EACH_LANE (lane, lanes)
+        memcpy(lane_record(records, lane) + offset, quads[lane], sizeof quads[lane]);
 }
 
 INLINE wide_word gather_words(const uint32_t *base, const uint32_t index[LANES])
@@ -71,9 +65,9 @@ INLINE wide_word gather_states(const contacts *contacts, const uint32_t slot[LAN
     return word_of_bits(wide_gather((const float *)contacts->head.items, slot, 4).z);
 }
 
-INLINE wide_quad gather_materials(const contacts *contacts, const uint32_t slot[LANES])
+INLINE wide gather_frictions(const contacts *contacts, const uint32_t slot[LANES])
 {
-    return wide_gather(&contacts->link.items->material.friction, slot, sizeof(contact_link) / sizeof(float));
+    return wide_gather(contacts->friction.items, slot, 1).x;
 }
 
 INLINE wide_quad gather_shapes(const shape *const shapes[LANES], size_t offset)

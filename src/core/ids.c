@@ -20,8 +20,8 @@ abut_status abut_seal_bodies(abut_solver *solver)
     bodies *bodies = &solver->bodies;
     const body_set *now = bodies->now, *last = bodies->last;
     bodies->same_rows =
-        now->count == last->count &&
-        (now->count == 0 || !memcmp(now->id.items, last->id.items, now->count * sizeof(uint64_t)));
+        now->count == last->count && (now->count <= at_most(now->plain_ids, last->plain_ids) ||
+                                      !memcmp(now->id.items, last->id.items, now->count * sizeof(uint64_t)));
     if (bodies->same_rows && bodies->table_fits_last && !bodies->has_twins)
         return ABUT_OK;
 

@@ -2,7 +2,8 @@
 #include "state.h"
 
 enum {
-    BUCKETS = (COLOUR_COUNT + 1) * CLASS_COUNT
+    BUCKETS = (COLOUR_COUNT + 1) * CLASS_COUNT,
+    SPARE_PHASES = 16 // and batches: a new colour in a small scene should not need an allocation
 };
 
 static uint32_t add_place(schedule *schedule, group *group, uint32_t row)
@@ -17,13 +18,12 @@ uint32_t abut_place_of(abut_solver *solver, group *group, uint32_t row)
                                                        : add_place(&solver->schedule, group, row);
 }
 
-abut_status abut_add_phase(abut_solver *solver, group *group, phase_kind kind)
+abut_status abut_add_phase(abut_solver *solver, phase_kind kind)
 {
     schedule *schedule = &solver->schedule;
-    TRY(RESERVE(solver, schedule->phases, schedule->phase_count + COLOUR_COUNT));
+    TRY(RESERVE(solver, schedule->phases, schedule->phase_count + SPARE_PHASES));
     schedule->phases.items[schedule->phase_count++] =
         (phase){.kind = kind, .first_batch = schedule->batch_count};
-    group->phase_count++;
     return ABUT_OK;
 }
 
@@ -41,13 +41,15 @@ abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *ker
     // Batches start on a whole bundle of the solver's width, even those for the scalar kernels.
     const uint32_t width = solver->kernels->lanes, padded = (lanes + width - 1) & ~(width - 1);
     const uint32_t bundles = kernels == solver->kernels ? padded >> lowest_bit(width) : lanes;
-    TRY(RESERVE(solver, schedule->batches, schedule->batch_count + COLOUR_COUNT));
+    TRY(RESERVE(solver, schedule->batches, schedule->batch_count + SPARE_PHASES));
     TRY(reserve_lanes(solver, (uint64_t)schedule->lane_count + padded));
-    schedule->batches.items[schedule->batch_count++] =
-        (batch){kernels, group->lane_count, group->rare_lane_count, bundles, contact_class};
-    phase *phase = &schedule->phases.items[schedule->phase_count - 1];
-    phase->batch_count++;
-    phase->bundle_count += bundles;
+    batch *added = &schedule->batches.items[schedule->batch_count++];
+    *added = (batch){kernels, schedule->lane_count, {0}, bundles, contact_class};
+    schedule->phases.items[schedule->phase_count - 1].batch_count++;
+    for (size_t i = 0; i < PIECE_COUNT; i++) {
+        added->first_float[i] = group->floats[i];
+        group->floats[i] += (uint64_t)padded * kernels->lane_floats[contact_class][i];
+    }
 
     const uint32_t padding = add_place(schedule, group, NONE) * solver->dimension->motion_floats;
     for (size_t lane = schedule->lane_count + used; lane < schedule->lane_count + padded; lane++) {
@@ -55,20 +57,15 @@ abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *ker
         schedule->lane_place[0].items[lane] = schedule->lane_place[1].items[lane] = padding;
     }
     schedule->lane_count += padded;
-    group->lane_count += padded;
-    group->rare_lane_count += contact_class == CLASS_RARE ? padded : 0;
     return ABUT_OK;
 }
 
-// Turns the sizes of these colours' buckets into their first lanes.
-static abut_status add_colours(abut_solver *solver, group *group, uint32_t first, uint32_t end,
-                               uint32_t *buckets)
+// Adds a phase for each of `colours`, and turns the sizes of their buckets into their first lanes.
+static abut_status add_colours(abut_solver *solver, group *group, uint32_t colours, uint32_t *buckets)
 {
-    for (size_t colour = first; colour < end; colour++) {
-        uint32_t *sizes = buckets + colour * CLASS_COUNT;
-        if (sizes[CLASS_POINT] + sizes[CLASS_PATCH] + sizes[CLASS_RARE] == 0)
-            continue;
-        TRY(abut_add_phase(solver, group, PHASE_COLOUR));
+    for (; colours; colours &= colours - 1) {
+        uint32_t *sizes = buckets + (size_t)lowest_bit(colours) * CLASS_COUNT;
+        TRY(abut_add_phase(solver, PHASE_COLOUR));
         for (uint32_t contact_class = 0; contact_class < CLASS_COUNT; contact_class++) {
             const uint32_t size = sizes[contact_class];
             sizes[contact_class] = solver->schedule.lane_count;
@@ -100,34 +97,81 @@ static void fill_lanes(abut_solver *solver, group *group, const entry *entries, 
     }
 }
 
-abut_status abut_lay_out_group(abut_solver *solver, const uint32_t *rows, uint32_t row_count,
-                               const entry *entries, uint32_t entry_count)
+// What the slices of a group must agree on.
+typedef struct phasing {
+    uint32_t colours;         // a bit for each that any slice has
+    uint32_t overflow_phases; // of the first, which has all the overflow
+} phasing;
+
+static abut_status lay_out_slice(abut_solver *solver, group *group, const entry *entries, uint32_t count,
+                                 phasing *phasing)
 {
     schedule *schedule = &solver->schedule;
     uint32_t buckets[BUCKETS] = {0}, overflow = 0, scenery = 0;
-    for (uint32_t i = 0; i < entry_count; i++)
+    for (uint32_t i = 0; i < count; i++)
         buckets[entries[i].bucket]++;
+    for (uint32_t bucket = 0; bucket < COLOUR_COUNT * CLASS_COUNT; bucket++)
+        phasing->colours |= (uint32_t)(buckets[bucket] > 0) << bucket / CLASS_COUNT;
     for (uint32_t bucket = DYNAMIC_COLOURS * CLASS_COUNT; bucket < BUCKETS; bucket++)
         *(bucket < COLOUR_COUNT * CLASS_COUNT ? &scenery : &overflow) += buckets[bucket];
     // An overflow contact adds at most a place for scenery, and its share of the copies of two hubs.
     TRY(RESERVE(solver, schedule->place_row,
-                (uint64_t)schedule->place_count + row_count + scenery + 2 * (uint64_t)overflow + BUCKETS +
-                    CLASS_COUNT));
+                (uint64_t)schedule->place_count + scenery + 2 * (uint64_t)overflow + BUCKETS + CLASS_COUNT));
+
+    TRY(add_colours(solver, group, phasing->colours & DYNAMIC_MASK, buckets));
+    const uint32_t before = schedule->phase_count;
+    if (overflow > 0)
+        TRY(abut_lay_out_overflow(solver, group, entries, count, overflow));
+    while (schedule->phase_count < before + phasing->overflow_phases)
+        TRY(abut_add_phase(solver, PHASE_ROUNDS));
+    phasing->overflow_phases = schedule->phase_count - before;
+    TRY(add_colours(solver, group, phasing->colours & ~(uint32_t)DYNAMIC_MASK, buckets));
+    fill_lanes(solver, group, entries, count, buckets);
+    return ABUT_OK;
+}
+
+static uint32_t colours_of(const worklist *work)
+{
+    uint32_t colours = 0;
+    for (uint32_t i = 0; i < work->entry_count; i++)
+        colours |= (uint32_t)((uint64_t)1 << work->entries[i].bucket / CLASS_COUNT);
+    return colours;
+}
+
+abut_status abut_lay_out_group(abut_solver *solver, worklist work, bool large)
+{
+    schedule *schedule = &solver->schedule;
+    cuts cuts = {1, {blocks_of(work.row_count)}, {work.entry_count}};
+    if (large && solver->options.workers > 1)
+        abut_cut_slices(solver, &work, &cuts);
+    TRY(RESERVE(solver, schedule->place_row,
+                (uint64_t)schedule->place_count + work.row_count + BUCKETS + CLASS_COUNT));
     TRY(RESERVE(solver, schedule->groups, schedule->group_count + 1));
-    TRY(reserve_lanes(solver, schedule->entry_count + schedule->entry_count / 32));
+    TRY(RESERVE(solver, schedule->slices, schedule->slice_count + cuts.count));
+    TRY(reserve_lanes(solver, schedule->solved_count + schedule->solved_count / 32));
 
     group *group = &schedule->groups.items[schedule->group_count++];
     *group = (struct group){.first_place = schedule->place_count,
-                            .body_count = row_count,
-                            .first_lane = schedule->lane_count,
-                            .first_phase = schedule->phase_count,
-                            .first_hub = schedule->hub_count};
-    for (uint32_t i = 0; i < row_count; i++)
-        schedule->place.items[rows[i]] = add_place(schedule, group, rows[i]);
-    TRY(add_colours(solver, group, 0, DYNAMIC_COLOURS, buckets));
-    if (overflow > 0)
-        TRY(abut_lay_out_overflow(solver, group, entries, entry_count, overflow));
-    TRY(add_colours(solver, group, DYNAMIC_COLOURS, COLOUR_COUNT, buckets));
-    fill_lanes(solver, group, entries, entry_count, buckets);
+                            .body_count = work.row_count,
+                            .place_count = work.row_count,
+                            .first_slice = schedule->slice_count,
+                            .slice_count = cuts.count,
+                            .first_hub = schedule->hub_count,
+                            .large = large};
+    memcpy(schedule->place_row.items + schedule->place_count, work.rows, work.row_count * sizeof *work.rows);
+    schedule->place_count += work.row_count;
+    for (uint32_t i = 0, *place = schedule->place.items; i < work.row_count; i++)
+        place[work.rows[i]] = i;
+
+    phasing phasing = {.colours = cuts.count > 1 ? colours_of(&work) : 0};
+    for (uint32_t i = 0, block = 0, first = 0; i < cuts.count;
+         block = cuts.block_end[i], first = cuts.entry_end[i++]) {
+        slice *slice = &schedule->slices.items[schedule->slice_count++];
+        *slice = (struct slice){
+            schedule->phase_count, {block, cuts.block_end[i]}, {blocks_of(group->place_count), 0}};
+        TRY(lay_out_slice(solver, group, work.entries + first, cuts.entry_end[i] - first, &phasing));
+        slice->others.end = blocks_of(group->place_count);
+        group->phase_count = schedule->phase_count - slice->first_phase;
+    }
     return ABUT_OK;
 }

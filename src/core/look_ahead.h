@@ -4,37 +4,42 @@
 
 #include "gather.h"
 
-// Starts fetching the material, and the first `bytes` of the record, of the contacts some lanes on.
+// Starts fetching the first `bytes` of the record, of the contacts some lanes on.
 INLINE void look_ahead(const bundle_run *run, const uint32_t *slot, size_t record_bytes, size_t bytes)
 {
-    const contacts *contacts = &run->solver->contacts;
-    prefetch_records(contacts->record.items, slot + LANES_AHEAD, record_bytes, bytes);
-    prefetch_records(&contacts->link.items->material, slot + LANES_AHEAD, sizeof(contact_link),
-                     sizeof(float));
+    prefetch_records(run->solver->contacts.record.items, slot + LANES_AHEAD, record_bytes, bytes);
 }
 
-// Starts fetching the records of the consecutive slots some lanes on, which the CPU would do too late.
-INLINE void look_along(const abut_solver *solver, uint32_t slot, size_t record_bytes)
+// Starts fetching the records some lanes on in a list of slots, of which `left` remain. Slots that follow
+// each other are taken to go on doing so, past the end of the list too.
+INLINE void look_along(const abut_solver *solver, const uint32_t *slot, uint32_t left, size_t record_bytes)
 {
-    if (slot + LANES_AHEAD + LANES > solver->contacts.capacity)
-        return;
-    const uint8_t *records =
-        (const uint8_t *)solver->contacts.record.items + (slot + LANES_AHEAD) * record_bytes;
-    UNROLL
-    for (size_t at = 0; at < LANES * record_bytes; at += CACHE_LINE)
-        PREFETCH(records + at);
+    const contacts *contacts = &solver->contacts;
+    if (slot[LANES - 1] - slot[0] != LANES - 1) {
+        if (left > LANES_AHEAD / 2)
+            prefetch_records(contacts->record.items, slot + LANES_AHEAD / 2, record_bytes, record_bytes);
+    } else if (slot[0] + LANES_AHEAD + LANES <= contacts->capacity) {
+        const uint8_t *records =
+            (const uint8_t *)contacts->record.items + (slot[0] + LANES_AHEAD) * record_bytes;
+        UNROLL
+        for (size_t at = 0; at < LANES * record_bytes; at += CACHE_LINE)
+            PREFETCH(records + at);
+    }
 }
 
-// Starts fetching the first `bytes` of the bundle some lanes on. A pass reads a bundle's fields out of order,
-// so the CPU does not see a stream in it.
-INLINE void look_past(const bundle_run *run, size_t index, size_t bundle_bytes, size_t bytes)
+// Starts fetching the bundle some lanes on, which prepare is to write. The passes that only stream through
+// bundles are faster without this.
+INLINE void look_past(const bundle_run *run, size_t index, size_t front_floats, size_t back_floats)
 {
     if (!run->streamed || index + LANES_AHEAD / LANES >= run->count)
         return;
-    const uint8_t *bundle = run->bundles + (index + LANES_AHEAD / LANES) * bundle_bytes;
+    const size_t lane = index * LANES + LANES_AHEAD;
     UNROLL
-    for (size_t at = 0; at < bytes; at += CACHE_LINE)
-        PREFETCH(bundle + at);
+    for (size_t at = 0; at < front_floats * LANES; at += CACHE_LINE / sizeof(float))
+        PREFETCH(run->piece[PIECE_FRONT] + lane * front_floats + at);
+    UNROLL
+    for (size_t at = 0; at < back_floats * LANES; at += CACHE_LINE / sizeof(float))
+        PREFETCH(run->piece[PIECE_BACK] + lane * back_floats + at);
 }
 
 #endif

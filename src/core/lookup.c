@@ -87,7 +87,7 @@ INLINE abut_status restate(abut_solver *solver, uint32_t slot, sorted_pair pair,
     if (link->shape_digest != digest || old & CONTACT_FILTERED)
         state |= CONTACT_STALE;
     link->shape_digest = digest;
-    link->material = mixed->material;
+    set_material(contacts, slot, mixed->material);
     contacts->has_sensors |= (state & CONTACT_SENSOR) != 0;
     set_state(contacts, slot, state | CONTACT_RESTATED);
     if (state & CONTACT_FILTERED && state & CONTACT_POINTS)
@@ -147,35 +147,45 @@ static abut_status claim_pair(abut_solver *solver, cursor *at)
                    (uint32_t)is_dynamic(flags[row[0]]) | (uint32_t)is_dynamic(flags[row[1]]));
 }
 
+// Both sides' words as one, the right way round for the contact: `turn` is 32 if it is flipped, or else 0.
+static uint64_t join_sides(uint32_t a, uint32_t b, uint32_t turn)
+{
+    const uint64_t both = a | (uint64_t)b << 32;
+    return both << turn | both >> (-turn & 63);
+}
+
 // Takes pairs for as long as each is the next of the last list, with nothing new to say. That is most of
 // them, so this is the loop to keep tight: no load in it waits for another contact's.
 static void claim_run(abut_solver *solver, cursor *at)
 {
-    const pairs *pairs = &solver->pairs;
+    const pairs own = solver->pairs, *pairs = &own;
     contact_head *heads = solver->contacts.head.items;
     const contact_link *links = solver->contacts.link.items;
-    const size_t count = pairs->count;
+    const shape_entry *shapes = solver->shapes.entries.items;
     uint32_t *last = pairs->last_slot.items + at->last;
     size_t i = at->pair;
-    for (; i < count; i++, last++) {
-        PREFETCH(&heads[last[LOOK_AHEAD]]);
-        PREFETCH(links[last[LOOK_AHEAD]].part);
-        PREFETCH(&links[last[LOOK_AHEAD]].material.rolling_resistance);
-        contact_head *head = &heads[*last];
-        const contact_link *link = &links[*last];
+    for (; i < pairs->count; i++, last++) {
+        const size_t slot = *last, ahead = last[LOOK_AHEAD];
+        PREFETCH(&heads[ahead]);
+        PREFETCH(links[ahead].part);
+        PREFETCH(&links[ahead].material.rolling_resistance);
+        contact_head *head = &heads[slot];
+        const contact_link *link = &links[slot];
         const mixture *mixed = &pairs->mixtures.items[pairs->mixture.items[i]];
-        const size_t a = (head->state & CONTACT_FLIPPED) != 0, b = 1 - a;
-        const uint32_t digest = digest_pair(entry_of(solver, pairs->shape[a].items[i])->digest,
-                                            entry_of(solver, pairs->shape[b].items[i])->digest);
+        const uint32_t turn = head->state & CONTACT_FLIPPED ? 32 : 0;
+        const uint64_t rows = join_sides(pairs->row[0].items[i], pairs->row[1].items[i], turn),
+                       parts = join_sides(pairs->part[0].items[i], pairs->part[1].items[i], turn),
+                       digests = join_sides(shapes[pairs->shape[0].items[i] & SHAPE_INDEX].digest,
+                                            shapes[pairs->shape[1].items[i] & SHAPE_INDEX].digest, turn);
         // A special contact has more to compare.
-        if (head->row[0] != pairs->row[a].items[i] || head->row[1] != pairs->row[b].items[i] ||
-            link->part[0] != pairs->part[a].items[i] || link->part[1] != pairs->part[b].items[i] ||
-            link->shape_digest != digest || (head->state & (CONTACT_MIXED | CONTACT_KEPT)) != mixed->state ||
+        if (!same_bytes(head->row, &rows, sizeof rows) || !same_bytes(link->part, &parts, sizeof parts) ||
+            link->shape_digest != digest_pair((uint32_t)digests, (uint32_t)(digests >> 32)) ||
+            (head->state & (CONTACT_MIXED | CONTACT_KEPT)) != mixed->state ||
             mixed->state & CONTACT_SPECIAL ||
             !same_bytes(&link->material, &mixed->material, sizeof(material)))
             break;
         head->pair = (uint32_t)i;
-        pairs->slot.items[i] = *last;
+        pairs->slot.items[i] = (uint32_t)slot;
         *last = 0;
     }
     const uint32_t taken = (uint32_t)i - at->pair;
@@ -246,7 +256,7 @@ static abut_status look_up_list(abut_solver *solver)
     TRY(status);
 
     const uint32_t absent = contacts->live - claimed;
-    TRY(RESERVE(solver, solver->scratch[0], absent + 1));
+    TRY(RESERVE_BLANK(solver, solver->scratch[0], absent + 1));
     TRY(RESERVE(solver, pairs->slot, pairs->count + absent + 1));
     // Most absent contacts are what is left of the last list. If that is not all, every slot is looked at.
     uint32_t *list = solver->scratch[0].items;

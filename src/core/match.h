@@ -60,7 +60,19 @@ typedef struct wide_news {
     wide squeeze;        // an overlap that its load may account for
     wide closing, slack; // as they go in the record
     wide swing[2];
+    wide slip, spin; // of one side against the other, and of the faster; 0 for a caller's manifold
 } wide_news;
+
+// A contact that moves this fast would fail the next tick's refresh, so it is spared that.
+INLINE wide_mask is_brisk(const step *step, const wide_news *news, const wide *separation, size_t points)
+{
+    const wide_mask present = wide_is_point(separation[0]),
+                    loose = mask_but(present, wide_is_point(separation[points / 2]));
+    const wide time =
+        wide_select(loose, wide_splat(step->horizon / LOOSE_FRACTION), wide_splat(step->horizon));
+    return mask_or(wide_greater(wide_mul(time, news->slip), news->slack),
+                   mask_and(present, wide_greater(wide_mul(time, news->spin), wide_splat(2 * FIRM_TURN))));
+}
 
 INLINE void publish(abut_solver *solver, tally *tally, const pair_lanes *lanes, const wide_news *news,
                     const wide *separation, size_t points)
@@ -89,6 +101,8 @@ INLINE void publish(abut_solver *solver, tally *tally, const pair_lanes *lanes, 
                 word_or(word_flag(mask_and(strikes, word_lacks(news->state, CONTACT_GIVEN)), CONTACT_STRIKE),
                         word_flag(news->held, CONTACT_RECYCLED)));
 
+    geometry = word_or(geometry, word_flag(is_brisk(step, news, separation, points), CONTACT_STALE));
+
     uint32_t states[LANES], changes = 0, flags = 0;
     word_store(
         states,
@@ -115,16 +129,20 @@ INLINE wide_news begin_news(const abut_solver *solver, const pair_lanes *lanes)
                        .matched = word_splat(0),
                        .held = mask_splat(false),
                        .on_tile = mask_splat(false),
-                       .squeeze = wide_splat(NO_POINT)};
+                       .squeeze = wide_splat(NO_POINT),
+                       .slip = wide_zero(),
+                       .spin = wide_zero()};
 }
 
-// For a clipped pair: where `kept` is false it loses its points, and waits out `slack`.
+// For a clipped pair: where `kept` is false it loses its points, and waits out `slack`. The news has the
+// slip at its first point already.
 INLINE void keep_points(const step *step, const wide_approach *approach, wide_mask kept, wide slack,
                         wide *separation, size_t points, wide_news *news)
 {
     for (size_t i = 0; i < points; i++)
         separation[i] = wide_select(kept, separation[i], wide_splat(NO_POINT));
     news->slack = wide_select(kept, wide_times(step->margin, approach->scale), slack);
+    news->slip = wide_select(kept, news->slip, approach->speed);
     news->on_tile = mask_and(kept, approach->on_seams);
     news->swing[0] = approach->swing[0];
     news->swing[1] = approach->swing[1];

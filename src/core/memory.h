@@ -25,10 +25,16 @@ void abut_release(abut_solver *solver, void *memory, size_t bytes);
     ((uint64_t)(count) <= (array).bytes / sizeof *(array).items \
          ? ABUT_OK                                              \
          : abut_grow(solver, &(array).items, &(array).bytes, count, sizeof *(array).items))
+// The same for an array whose contents need not be kept: they may be anything afterwards.
+#define RESERVE_BLANK(solver, array, count)                     \
+    ((uint64_t)(count) <= (array).bytes / sizeof *(array).items \
+         ? ABUT_OK                                              \
+         : abut_renew(solver, &(array).items, &(array).bytes, count, sizeof *(array).items))
 #define RELEASE(solver, array) abut_release_array(solver, &(array).items, &(array).bytes)
 
 // `items` is the address of an array's pointer.
 abut_status abut_grow(abut_solver *solver, void *items, size_t *bytes, uint64_t count, size_t item_bytes);
+abut_status abut_renew(abut_solver *solver, void *items, size_t *bytes, uint64_t count, size_t item_bytes);
 void abut_release_array(abut_solver *solver, void *items, size_t *bytes);
 
 #endif

@@ -17,6 +17,7 @@ sources += files(
   'islands.c',
   'lanes.c',
   'layout.c',
+  'lockstep.c',
   'lookup.c',
   'manifolds_in.c',
   'materials.c',
@@ -24,6 +25,7 @@ sources += files(
   'memory.c',
   'motion.c',
   'order.c',
+  'outcomes.c',
   'overflow.c',
   'pairs_in.c',
   'passes.c',
@@ -37,6 +39,7 @@ sources += files(
   'settings.c',
   'shape.c',
   'sleep.c',
+  'slices.c',
   'snapshot.c',
   'solver.c',
   'sort.c',
@@ -52,6 +55,7 @@ sources += files(
   'workspace.c',
 )
 kernel_sources += files(
+  'scans.c',
   'substep.c',
   'sweep.c',
 )

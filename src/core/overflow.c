@@ -186,7 +186,7 @@ abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry
 {
     _Static_assert((int)SORT_SCRATCH <= (int)CONTACT_WORDS, "the plan's room serves the sort first");
     const uint64_t most_places = group->place_count + 2 * (uint64_t)count + (uint64_t)2 * CLASS_COUNT;
-    TRY(RESERVE(solver, solver->scratch[1], (uint64_t)count * (2 + CONTACT_WORDS) + 3 * most_places));
+    TRY(RESERVE_BLANK(solver, solver->scratch[1], (uint64_t)count * (2 + CONTACT_WORDS) + 3 * most_places));
     uint32_t *slots = solver->scratch[1].items, *rest = slots + (size_t)count * (1 + CONTACT_WORDS);
     const plan plan = {group,
                        count,
@@ -212,7 +212,7 @@ abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry
     TRY(split_hubs(solver, &plan));
     for (uint32_t kind = group->hub_count ? 0 : CLASS_COUNT; kind < 2 * CLASS_COUNT; kind++) {
         if (kind % CLASS_COUNT == 0)
-            TRY(abut_add_phase(solver, group, kind == 0 ? PHASE_HUBS : PHASE_ROUNDS));
+            TRY(abut_add_phase(solver, kind == 0 ? PHASE_HUBS : PHASE_ROUNDS));
         TRY(add_rounds(solver, &plan, kind));
     }
     return ABUT_OK;

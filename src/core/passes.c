@@ -2,56 +2,37 @@
 #include "state.h"
 
 enum {
-    LANES_A_TASK = 256,
-    CACHED_BYTES = 1 << 20
+    CACHED_FLOATS = 1 << 18
 };
 
-typedef struct phase_run {
-    const group_run *run;
-    const phase *phase;
-    pass pass;
-} phase_run;
-
-void abut_run_loop(const group_run *run, loop_fn loop, const void *context, uint32_t count, uint32_t grain)
+static void run_batch(const group_run *run, const batch *batch, pass pass, bool disjoint)
 {
-    if (run->shared)
-        abut_share(run->solver, loop, context, count, grain);
-    else
-        loop(context, run->worker, 0, count);
+    abut_solver *solver = run->solver;
+    const schedule *schedule = &solver->schedule;
+    const uint64_t *floats = run->group->floats;
+    bundle_run bundles = {.solver = solver,
+                          .worker = run->worker,
+                          .space = run->space,
+                          .slot = schedule->lane_slot.items + batch->first_lane,
+                          .place_a = schedule->lane_place[0].items + batch->first_lane,
+                          .place_b = schedule->lane_place[1].items + batch->first_lane,
+                          .outcomes = wants(solver, ABUT_REPORT_IMPULSES) ? &solver->outcomes : NULL,
+                          .first_lane = batch->first_lane,
+                          .count = batch->bundle_count,
+                          .contact_class = batch->contact_class,
+                          .streamed = floats[PIECE_FRONT] + floats[PIECE_BACK] > CACHED_FLOATS,
+                          .disjoint = disjoint};
+    for (size_t i = 0; i < PIECE_COUNT; i++)
+        bundles.piece[i] = run->space->piece[i] + batch->first_float[i];
+    batch->kernels->pass[pass](&bundles);
 }
 
-static void run_bundles(const void *context, worker *worker, uint32_t begin, uint32_t end)
+static void run_batches(const group_run *run, const phase *phase, pass pass)
 {
-    const phase_run *of = context;
-    abut_solver *solver = of->run->solver;
-    const schedule *schedule = &solver->schedule;
-    const workspace *space = &of->run->worker->space;
-    for (uint32_t i = 0, start = 0; i < of->phase->batch_count && start < end; i++) {
-        const batch *batch = &schedule->batches.items[of->phase->first_batch + i];
-        const uint32_t from = begin > start ? begin - start : 0,
-                       to = at_most(end - start, batch->bundle_count);
-        start += batch->bundle_count;
-        if (from >= to ||
-            ((of->pass == PASS_BOUNCE || of->pass == PASS_EASE) && batch->contact_class != CLASS_RARE))
-            continue;
-        const kernels *kernels = batch->kernels;
-        const size_t skip = (size_t)from * kernels->lanes,
-                     lane = of->run->group->first_lane + batch->first_lane + skip;
-        const size_t rare_lane = batch->contact_class == CLASS_RARE ? batch->first_rare_lane + skip : 0;
-        const bundle_run run = {solver,
-                                worker,
-                                space,
-                                schedule->lane_slot.items + lane,
-                                schedule->lane_place[0].items + lane,
-                                schedule->lane_place[1].items + lane,
-                                space->bundles + (batch->first_lane + skip) * kernels->lane_bytes,
-                                space->rare + rare_lane * kernels->rare_lane_bytes,
-                                to - from,
-                                batch->contact_class,
-                                of->run->group->lane_count > CACHED_BYTES / kernels->lane_bytes,
-                                of->phase->kind == PHASE_COLOUR};
-        kernels->pass[of->pass](&run);
-    }
+    const batch *batches = run->solver->schedule.batches.items;
+    for (uint32_t i = phase->first_batch; i < phase->first_batch + phase->batch_count; i++)
+        if (batches[i].contact_class == CLASS_RARE || (pass != PASS_BOUNCE && pass != PASS_EASE))
+            run_batch(run, &batches[i], pass, phase->kind == PHASE_COLOUR);
 }
 
 static void copy_hubs(const group_run *run, float *records)
@@ -70,8 +51,8 @@ static void average_hubs(const group_run *run)
     const size_t floats = run->solver->dimension->motion_floats;
     for (uint32_t i = 0; i < run->group->hub_count; i++) {
         const hub hub = run->solver->schedule.hubs.items[run->group->first_hub + i];
-        float *whole = run->worker->space.velocity + hub.place * floats, change[MAX_MOTION_FLOATS] = {0};
-        const float *copies = run->worker->space.velocity + hub.first_copy * floats;
+        float *whole = run->space->velocity + hub.place * floats, change[MAX_MOTION_FLOATS] = {0};
+        const float *copies = run->space->velocity + hub.first_copy * floats;
         for (size_t copy = 0; copy < hub.copies; copy++)
             for (size_t j = 0; j < floats; j++)
                 change[j] += copies[copy * floats + j] - whole[j];
@@ -80,21 +61,27 @@ static void average_hubs(const group_run *run)
     }
 }
 
-void abut_run_pass(const group_run *run, pass pass)
+// `which` is the phase's index in its slice, times PASS_COUNT, plus the pass.
+static void run_phase(const group_run *run, const slice *slice, uint32_t which)
 {
-    const abut_solver *solver = run->solver;
-    for (uint32_t i = 0; i < run->group->phase_count; i++) {
-        const phase_run of = {run, &solver->schedule.phases.items[run->group->first_phase + i], pass};
-        if (of.phase->kind == PHASE_HUBS) {
-            copy_hubs(run, run->worker->space.velocity);
-            copy_hubs(run, run->worker->space.delta);
-        }
-        if (run->shared && of.phase->kind == PHASE_COLOUR)
-            abut_share(run->solver, run_bundles, &of, of.phase->bundle_count,
-                       (uint32_t)LANES_A_TASK >> lowest_bit(solver->kernels->lanes));
-        else
-            run_bundles(&of, run->worker, 0, of.phase->bundle_count);
-        if (of.phase->kind == PHASE_HUBS)
-            average_hubs(run);
+    const phase *phase = &run->solver->schedule.phases.items[slice->first_phase + which / PASS_COUNT];
+    if (phase->kind == PHASE_HUBS) {
+        copy_hubs(run, run->space->velocity);
+        copy_hubs(run, run->space->delta);
     }
+    run_batches(run, phase, which % PASS_COUNT);
+    if (phase->kind == PHASE_HUBS)
+        average_hubs(run);
+}
+
+void abut_run_pass(group_run *run, pass pass)
+{
+    for (uint32_t i = 0; i < run->group->phase_count; i++)
+        abut_take_step(run, run_phase, i * PASS_COUNT + pass);
+}
+
+void abut_run_slice(const group_run *run, const slice *slice, uint32_t pass)
+{
+    for (uint32_t i = 0; i < run->group->phase_count; i++)
+        run_batches(run, &run->solver->schedule.phases.items[slice->first_phase + i], pass);
 }

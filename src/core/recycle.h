@@ -6,45 +6,38 @@
 
 #include "gather.h"
 
-#define FIRM_TURN 0.05f         // radians that a body on a loaded face may turn before it is clipped again
-#define LOOSE_FRACTION 0.05f    // of the firm thresholds, for any other contact
 #define ROUNDING_OF_MOVES 1e-4f // of a body's own motion, counted as drift
 
-// A bundle of consecutive slots.
+// A bundle of listed contacts. Lanes past the end of the list repeat its last, and do just as that one does.
 typedef struct wide_slots {
-    wide_quad head;
+    const uint32_t *slot;
+    uint32_t listed; // a bit for each lane that is no repeat
     wide_word state;
     uint32_t row[2][LANES];
     wide_mask scenery[2];
-    wide_mask active, has_points; // both exclude contacts that cannot have changed
+    wide_mask active; // excludes contacts that cannot have changed
 } wide_slots;
 
 INLINE wide_mask wide_is_still(wide_word flags)
 {
-    return word_equal(word_and(flags, word_splat(BODY_PARKED | BODY_MOVING | BODY_WAKES)),
-                      word_splat(BODY_PARKED));
+    return word_matches(flags, BODY_PARKED | BODY_MOVING | BODY_WAKES, BODY_PARKED);
 }
 
-// False if the bundle has nothing to do.
-INLINE bool load_slots(const abut_solver *solver, uint32_t first, wide_slots *slots)
+// `left` is how many the list has from `slot` on. False if the bundle has nothing to do.
+INLINE bool load_slots(const abut_solver *solver, const uint32_t *slot, uint32_t left, wide_slots *slots)
 {
-    slots->head = wide_gather_run((const float *)(solver->contacts.head.items + first), 4);
-    slots->state = word_of_bits(slots->head.z);
-    const wide_mask listed =
-        word_equal(word_and(slots->state, word_splat(CONTACT_LIVE | CONTACT_FILTERED | CONTACT_KEPT)),
-                   word_splat(CONTACT_LIVE));
-    if (!mask_any(listed))
-        return false;
-    word_store(slots->row[0], word_of_bits(slots->head.x));
-    word_store(slots->row[1], word_of_bits(slots->head.y));
+    const wide_quad head = wide_gather((const float *)solver->contacts.head.items, slot, 4);
+    slots->slot = slot;
+    slots->listed = first_lanes(left);
+    slots->state = word_of_bits(head.z);
+    word_store(slots->row[0], word_of_bits(head.x));
+    word_store(slots->row[1], word_of_bits(head.y));
     const wide_word a = gather_words(solver->bodies.flags.items, slots->row[0]),
                     b = gather_words(solver->bodies.flags.items, slots->row[1]);
-    const wide_mask settled = mask_and(mask_and(wide_is_still(a), wide_is_still(b)),
-                                       word_lacks(slots->state, CONTACT_STALE | CONTACT_GIVEN));
     slots->scenery[0] = word_has(a, BODY_TYPE);
     slots->scenery[1] = word_has(b, BODY_TYPE);
-    slots->active = mask_but(listed, settled);
-    slots->has_points = mask_but(slots->active, word_lacks(slots->state, CONTACT_POINTS));
+    slots->active = mask_not(
+        mask_and(mask_and(wide_is_still(a), wide_is_still(b)), word_lacks(slots->state, CONTACT_GIVEN)));
     return mask_any(slots->active);
 }
 
@@ -97,46 +90,48 @@ INLINE wide_mask is_at_rest(const step *step, const wide_slots *slots, const wid
     // The caller's manifolds are only ever held for the sake of a stack.
     const wide_mask may = mask_or(firm, word_lacks(slots->state, CONTACT_GIVEN));
     return mask_and(mask_and(rests, may),
-                    mask_and(slots->has_points, wide_less(speed, wide_splat(step->impact_speed))));
+                    mask_and(slots->active, wide_less(speed, wide_splat(step->impact_speed))));
 }
 
-// Notes which contacts were recycled, and appends those that need a manifold to `due`. Gives how many.
-INLINE uint32_t list_due(abut_solver *solver, tally *tally, uint32_t first, wide_slots *slots,
-                         wide_mask rests, wide_mask apart, uint32_t *due)
+// Appends the contacts that need a manifold to `due`, and gives how many.
+INLINE uint32_t list_due(const wide_slots *slots, wide_mask good, uint32_t *due)
 {
-    const wide_mask fresh = word_lacks(slots->state, CONTACT_STALE),
-                    own = word_lacks(slots->state, CONTACT_GIVEN);
-    rests = mask_and(rests, fresh);
-    const wide_word recycled =
-        word_or(word_and(slots->state, word_splat(~(uint32_t)(CONTACT_IMPACT | CONTACT_STRIKE))),
-                word_splat(CONTACT_RECYCLED));
-    const wide_word replaced = word_select(
-        slots->active, word_and(slots->state, word_splat(~(uint32_t)CONTACT_RECYCLED)), slots->state);
-    const wide_word state = word_select(rests, recycled, replaced);
-    if (!mask_all(word_equal(state, slots->state))) {
-        if (mask_any(mask_but(rests, word_lacks(slots->state, CONTACT_IMPACT))))
-            tally->contact_changes |= CONTACT_IMPACT;
-        slots->head.z = wide_of_bits(state);
-        wide_scatter_run((float *)(solver->contacts.head.items + first), 4, slots->head);
-    }
     uint32_t count = 0;
-    tally->recycled += count_bits(mask_bits(mask_and(rests, own)));
-    FOR_EACH_LANE (lane,
-                   mask_bits(mask_but(slots->active, mask_and(mask_or(rests, mask_and(apart, fresh)), own))))
-        due[count++] = first + lane;
+    FOR_EACH_LANE (lane, slots->listed & mask_bits(mask_but(slots->active, good)))
+        due[count++] = slots->slot[lane];
     return count;
 }
 
-INLINE void count_recycled_points(tally *tally, const wide_slots *slots, wide_mask rests,
-                                  const wide *separation, size_t points)
+// Notes which contacts were recycled. Gives those that need no manifold.
+INLINE wide_mask note_recycled(abut_solver *solver, tally *tally, const wide_slots *slots, wide_mask rests,
+                               const wide *separation, size_t points)
 {
-    const wide_mask counted = mask_and(rests, word_lacks(slots->state, CONTACT_GIVEN | CONTACT_STALE));
+    rests = mask_and(rests, word_lacks(slots->state, CONTACT_STALE));
+    const wide_word recycled =
+        word_or(word_and(slots->state, word_splat(~(uint32_t)(CONTACT_IMPACT | CONTACT_STRIKE))),
+                word_splat(CONTACT_RECYCLED));
+    const wide_word state =
+        word_select(rests, recycled, word_and(slots->state, word_splat(~(uint32_t)CONTACT_RECYCLED)));
+    const uint32_t changed = mask_bits(mask_but(slots->active, word_equal(state, slots->state)));
+    if (changed) {
+        uint32_t states[LANES];
+        word_store(states, state);
+        FOR_EACH_LANE (lane, changed)
+            solver->contacts.head.items[slots->slot[lane]].state = states[lane];
+        if (mask_any(mask_but(rests, word_lacks(slots->state, CONTACT_IMPACT))))
+            tally->contact_changes |= CONTACT_IMPACT;
+    }
+
+    const wide_mask good = mask_and(rests, word_lacks(slots->state, CONTACT_GIVEN));
+    const uint32_t counted = slots->listed & mask_bits(good);
     uint32_t count = 0;
     UNROLL
     for (size_t i = 0; i < points; i++)
-        count += count_bits(mask_bits(mask_and(counted, wide_is_point(separation[i]))));
+        count += count_bits(counted & mask_bits(wide_is_point(separation[i])));
+    tally->recycled += count_bits(counted);
     tally->points += count;
     tally->matched_points += count;
+    return good;
 }
 
 #endif

@@ -14,9 +14,7 @@ abut_status abut_reserve_rows(abut_solver *solver, uint32_t count, bool with_res
     TRY(RESERVE(solver, bodies->speed, floats));
     TRY(RESERVE(solver, bodies->acceleration, floats));
     TRY(RESERVE(solver, bodies->mass, rows * solver->dimension->mass_floats));
-    TRY(RESERVE(solver, bodies->next_position, rows * solver->dimension->axes));
-    TRY(RESERVE(solver, bodies->next_rotation, rows * 4));
-    return RESERVE(solver, bodies->next_speed, floats);
+    return RESERVE(solver, bodies->turned, solver->dimension->axes == 2 ? rows : 0);
 }
 
 // Moves records of `words` words to their new rows; new bodies get `fill` in each word.
@@ -59,8 +57,8 @@ static abut_status move_rows(abut_solver *solver)
     bodies *bodies = &solver->bodies;
     contacts *contacts = &solver->contacts;
     const uint32_t count = bodies->now->count, floats = solver->dimension->motion_floats;
-    TRY(RESERVE(solver, solver->scratch[0], bodies->last->count + 1));
-    TRY(RESERVE(solver, solver->scratch[1], (uint64_t)(count + 1) * floats));
+    TRY(RESERVE_BLANK(solver, solver->scratch[0], bodies->last->count + 1));
+    TRY(RESERVE_BLANK(solver, solver->scratch[1], (uint64_t)(count + 1) * floats));
     uint32_t *new_row = solver->scratch[0].items, ending = 0;
     abut_match_rows(solver);
     memset(new_row, 0xff, bodies->last->count * sizeof *new_row);
@@ -100,7 +98,8 @@ abut_status abut_commit_bodies(abut_solver *solver)
     const uint32_t count = bodies->now->count;
     bodies->rest_valid &= solver->tick.sleep != 0;
     TRY(abut_reserve_rows(solver, count, solver->tick.sleep));
-    TRY(abut_reserve_contacts(solver, 1, wants(solver, ABUT_REPORT_IMPULSES) ? WITH_OUTCOMES : 0));
+    TRY(abut_reserve_set(solver, bodies->last, count, MOTION_FIELDS));
+    TRY(abut_reserve_contacts(solver, 1, 0));
     if (!bodies->same_rows)
         TRY(move_rows(solver));
     if (solver->tick.sleep && !bodies->rest_valid)
@@ -108,6 +107,7 @@ abut_status abut_commit_bodies(abut_solver *solver)
     bodies->rest_valid = solver->tick.sleep;
 
     abut_survey_bodies(solver);
+    bodies->next = bodies->last;
     bodies->last = bodies->now;
     bodies->table_fits_last = true;
     return ABUT_OK;

@@ -21,6 +21,11 @@
                 body(&own_, &step_, i_, most_points, true);  \
     } while (0)
 
+INLINE wide *find_piece(const bundle_run *run, piece piece, size_t index, size_t floats)
+{
+    return (wide *)run->piece[piece] + index * floats;
+}
+
 #define STIFFEST_COPY 2.0f // times the spring for its own mass; any stiffer, and it would not settle
 
 // A normal row is solved as impulse = max(0, scale (impulse - mass (speed + bias))).
@@ -206,6 +211,25 @@ INLINE uint32_t real_lanes(const uint32_t *slot)
     return ~mask_bits(word_equal(word_load(slot), word_splat(0))) & ALL_LANES;
 }
 
+// Writes `count` floats of a bundle's outcomes, from `offset` on.
+INLINE void put_outcome(const bundle_run *run, size_t index, size_t offset, const wide *values, size_t count)
+{
+    float *outcome = lane_outcome(run->outcomes, run->first_lane + index * LANES);
+    UNROLL
+    for (size_t i = 0; i < count; i++)
+        wide_store(outcome + (offset + i) * MAX_LANES, values[i]);
+}
+
+INLINE void put_load(const bundle_run *run, size_t index, wide load)
+{
+    wide_store(lane_load(run->outcomes, run->first_lane + index * LANES), load);
+}
+
+INLINE bool has_rolling_outcomes(const bundle_run *run)
+{
+    return run->outcomes->floats == run->solver->dimension->outcome_floats[CLASS_RARE];
+}
+
 INLINE void judge_touches(const bundle_run *run, const step *step, const uint32_t *slot, wide load,
                           wide least_separation)
 {
@@ -222,6 +246,7 @@ INLINE void judge_touches(const bundle_run *run, const step *step, const uint32_
 // A rare contact's extras, and the rotations that its belts need.
 typedef struct wide_extras {
     wide_word state;
+    wide_quad material;
     wide_quad belt[2]; // with the mass scale last
     wide_quad surface_velocity;
     wide_quad rotation[2];
@@ -239,11 +264,13 @@ INLINE wide_extras gather_extras(const abut_solver *solver, const uint32_t *slot
             frame[side][lane] =
                 solver->bodies.frame.items + (size_t)head->row[side] * solver->dimension->motion_floats;
     }
-    return (wide_extras){gather_states(contacts, slot),
-                         {wide_gather_each(from, FLOAT_AT(contact_extras, belt_a)),
-                          wide_gather_each(from, FLOAT_AT(contact_extras, belt_b))},
-                         wide_gather_each(from, FLOAT_AT(contact_extras, surface_velocity)),
-                         {wide_gather_each(frame[0], 0), wide_gather_each(frame[1], 0)}};
+    return (wide_extras){
+        gather_states(contacts, slot),
+        wide_gather(&contacts->link.items->material.friction, slot, sizeof(contact_link) / sizeof(float)),
+        {wide_gather_each(from, FLOAT_AT(contact_extras, belt_a)),
+         wide_gather_each(from, FLOAT_AT(contact_extras, belt_b))},
+        wide_gather_each(from, FLOAT_AT(contact_extras, surface_velocity)),
+        {wide_gather_each(frame[0], 0), wide_gather_each(frame[1], 0)}};
 }
 
 #endif

@@ -171,20 +171,19 @@ abut_status abut_smooth_seams(abut_solver *solver)
         return ABUT_OK;
     const uint32_t rows = solver->bodies.now->count, words = sizeof(footing) / sizeof(uint32_t);
     const uint32_t tested = CONTACT_ON_TILE | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_OFF | CONTACT_SENSOR;
-    TRY(RESERVE(solver, solver->scratch[0], rows));
-    uint32_t *first = solver->scratch[0].items, count = 1;
-    memset(first, 0, rows * sizeof *first);
-    for (uint32_t slot = 1; slot < solver->contacts.count; slot++) {
-        const contact_head *head = &solver->contacts.head.items[slot];
-        if ((head->state & tested) != CONTACT_ON_TILE)
-            continue;
-        TRY(RESERVE(solver, solver->scratch[1], (uint64_t)(count + 1) * words));
-        footing *made = (footing *)solver->scratch[1].items + count;
-        *made = make_footing(solver, slot);
-        made->next = first[head->row[made->side]];
-        first[head->row[made->side]] = count++;
-    }
+    TRY(RESERVE_BLANK(solver, solver->scratch[0], (uint64_t)rows + solver->contacts.count));
+    uint32_t *first = solver->scratch[0].items, *slots = first + rows;
+    const uint32_t count =
+        1 + solver->kernels->scans->list_by_state(&solver->contacts, tested, CONTACT_ON_TILE, slots);
+    TRY(RESERVE_BLANK(solver, solver->scratch[1], (uint64_t)count * words));
     footing *all = (footing *)solver->scratch[1].items;
+    memset(first, 0, rows * sizeof *first);
+    for (uint32_t i = 1; i < count; i++) {
+        all[i] = make_footing(solver, slots[i - 1]);
+        uint32_t *latest = &first[head_of(solver, &all[i])->row[all[i].side]];
+        all[i].next = *latest;
+        *latest = i;
+    }
     for (uint32_t i = 1; i < count; i++)
         if (all[i].next && first[head_of(solver, &all[i])->row[all[i].side]] == i)
             smooth_body(solver, all, i);

@@ -169,18 +169,23 @@ static bool any_ready(const bodies *bodies)
 static void put_to_sleep(abut_solver *solver)
 {
     bodies *bodies = &solver->bodies;
-    const size_t floats = solver->dimension->motion_floats;
     for (uint32_t row = 0; row < bodies->now->count; row++)
         if (is_ready(bodies, row)) {
             bodies->flags.items[row] = (bodies->flags.items[row] & ~(uint32_t)BODY_PARKED) | BODY_ASLEEP;
-            abut_copy_input_to_result(solver, row);
-            memset(bodies->next_speed.items + row * floats, 0, floats * sizeof(float));
+            abut_halt_result(solver, row);
         }
     bodies->has_sleepers = true;
-    for (uint32_t i = 0; i < solver->schedule.entry_count; i++) {
-        const uint32_t slot = solver->schedule.entries.items[i].slot;
-        if (abut_contact_is_asleep(solver, slot))
+    for (uint32_t i = 0; i < solver->schedule.lane_count; i++) {
+        const uint32_t slot = solver->schedule.lane_slot.items[i];
+        if (slot && abut_contact_is_asleep(solver, slot))
             solver->contacts.link.items[slot].sleep_digest = sleep_digest(&solver->contacts, slot);
+    }
+    // A pair of this tick is stale only for having moved briskly, and a sleeper's no longer does.
+    for (uint32_t slot = 1; slot < solver->contacts.count; slot++) {
+        uint32_t *state = &solver->contacts.head.items[slot].state;
+        if ((*state & (CONTACT_STALE | CONTACT_KEPT | CONTACT_FILTERED)) == CONTACT_STALE &&
+            abut_contact_is_asleep(solver, slot))
+            *state &= ~(uint32_t)CONTACT_STALE;
     }
     solver->schedule.valid = false;
 }
@@ -198,9 +203,10 @@ void abut_sleep_islands(abut_solver *solver)
             bodies->flags.items[bodies->island.items[row]] |= BODY_MARKED;
     }
     if (any_ready(bodies)) {
-        for (uint32_t i = 0; i < solver->schedule.entry_count; i++) {
-            const uint32_t slot = solver->schedule.entries.items[i].slot;
-            keep_awake(bodies, solver->contacts.head.items[slot].row, has_belt(&solver->contacts, slot));
+        for (uint32_t i = 0; i < solver->schedule.lane_count; i++) {
+            const uint32_t slot = solver->schedule.lane_slot.items[i];
+            if (slot)
+                keep_awake(bodies, solver->contacts.head.items[slot].row, has_belt(&solver->contacts, slot));
         }
         for (size_t i = 0; i < solver->pairs.link_count; i++)
             keep_awake(bodies, solver->pairs.links.items + 2 * i, false);

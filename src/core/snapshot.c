@@ -251,6 +251,7 @@ static void load(abut_solver *solver, const header *header, const uint8_t *buffe
     abut_rebuild_table(contacts);
 
     bodies->last->count = header->bodies;
+    bodies->last->plain_ids = 0;
     bodies->last->present = header->fields;
     bodies->request_count = header->requests;
     bodies->rest_valid = header->options & HAS_REST;

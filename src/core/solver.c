@@ -147,9 +147,7 @@ static void release_bodies(abut_solver *solver, bodies *bodies)
     RELEASE(solver, bodies->speed);
     RELEASE(solver, bodies->acceleration);
     RELEASE(solver, bodies->mass);
-    RELEASE(solver, bodies->next_position);
-    RELEASE(solver, bodies->next_rotation);
-    RELEASE(solver, bodies->next_speed);
+    RELEASE(solver, bodies->turned);
 }
 
 static void release_contacts(abut_solver *solver, pairs *pairs, contacts *contacts)
@@ -170,13 +168,15 @@ static void release_contacts(abut_solver *solver, pairs *pairs, contacts *contac
     RELEASE(solver, contacts->record);
     RELEASE(solver, contacts->extras);
     RELEASE(solver, contacts->word);
-    RELEASE(solver, contacts->outcome);
+    RELEASE(solver, contacts->friction);
     RELEASE(solver, contacts->buckets);
 }
 
 static void release_schedule(abut_solver *solver, schedule *schedule)
 {
-    RELEASE(solver, schedule->entries);
+    RELEASE(solver, solver->outcomes.blocks);
+    RELEASE(solver, solver->outcomes.load_at);
+    RELEASE(solver, schedule->slices);
     RELEASE(solver, schedule->place);
     RELEASE(solver, schedule->groups);
     RELEASE(solver, schedule->phases);
@@ -187,7 +187,7 @@ static void release_schedule(abut_solver *solver, schedule *schedule)
     RELEASE(solver, schedule->lane_place[0]);
     RELEASE(solver, schedule->lane_place[1]);
     for (uint32_t i = 0; i < solver->options.workers; i++)
-        RELEASE(solver, solver->workers[i].space.memory);
+        RELEASE(solver, solver->workers[i].memory);
 }
 
 void abut_destroy(abut_solver *solver)
@@ -201,6 +201,7 @@ void abut_destroy(abut_solver *solver)
     RELEASE(solver, solver->kicks.kick);
     RELEASE(solver, solver->kicks.next);
     RELEASE(solver, solver->kicks.round);
+    RELEASE(solver, solver->kicks.rows);
     RELEASE(solver, solver->events.removed);
     RELEASE(solver, solver->events.order);
     RELEASE(solver, solver->events.first_of_row);

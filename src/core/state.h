@@ -8,7 +8,7 @@
 #include "error.h"
 #include "events.h"
 #include "ranges.h"
-#include "schedule.h"
+#include "scans.h"
 #include "tasks.h"
 #include "vector.h"
 
@@ -85,8 +85,11 @@ struct abut_solver {
     contacts contacts;
     kicks kicks;
     schedule schedule;
+    outcomes outcomes;
     events events;
-    ARRAY(uint32_t) scratch[2]; // each for the length of one step; [1] for the steps that others call
+    // Each for the length of one step; [1] for the steps that others call. From prepare to finish, [0] is the
+    // leader's workspace.
+    ARRAY(uint32_t) scratch[2];
 
     worker *workers;
     abut_work *work; // while helpers may be running

@@ -2,113 +2,152 @@
 #include "state.h"
 
 enum {
-    BLOCK = MAX_LANES, // places; so every block is whole bundles on any back end
-    BLOCKS_A_TASK = 64,
     BOUNCE_PASSES = 10 // for a table's four legs to leave the floor evenly
 };
 
-typedef struct substep_run {
-    const group_run *run;
-    substep_kernel *kernel;
-    uint32_t substep;
-} substep_run;
-
-static uint32_t blocks_of(uint32_t places) { return (places + BLOCK - 1) / BLOCK; }
-
-static void integrate_blocks(const void *context, worker *worker, uint32_t begin, uint32_t end)
+static void integrate(const group_run *run, const slice *slice, substep_kernel *kernel, uint32_t substep)
 {
-    (void)worker;
-    const substep_run *of = context;
-    const abut_solver *solver = of->run->solver;
-    const size_t floats = (size_t)BLOCK * solver->dimension->motion_floats;
-    of->kernel(&of->run->worker->space, begin * floats, (end - begin) * floats, solver->step.h, of->substep);
+    const size_t floats = (size_t)MAX_LANES * run->solver->dimension->motion_floats;
+    const block_range bodies = slice->bodies, others = slice->others;
+    kernel(run->space, bodies.begin * floats, (bodies.end - bodies.begin) * floats, run->solver->step.h,
+           substep);
+    kernel(run->space, others.begin * floats, (others.end - others.begin) * floats, run->solver->step.h,
+           substep);
 }
 
-static void integrate(const group_run *run, substep_kernel *kernel, uint32_t substep)
+static void accelerate_slice(const group_run *run, const slice *slice, uint32_t substep)
 {
-    abut_run_loop(run, integrate_blocks, &(substep_run){run, kernel, substep},
-                  blocks_of(run->group->place_count), BLOCKS_A_TASK);
+    integrate(run, slice, run->solver->kernels->integrate_velocities, substep);
 }
 
-void abut_prepare_group(const group_run *run)
+static void move_slice(const group_run *run, const slice *slice, uint32_t substep)
+{
+    integrate(run, slice, run->solver->kernels->integrate_positions, substep);
+}
+
+static void finish_slice(const group_run *run, const slice *slice, uint32_t pass)
+{
+    abut_solver *solver = run->solver;
+    double *seconds = run->worker->tally.seconds;
+    double now = abut_clock(solver);
+    abut_run_slice(run, slice, pass);
+    now = abut_lap(solver, now, &seconds[TIMER_STORE]);
+
+    const uint32_t first = slice->bodies.begin * MAX_LANES,
+                   end = at_most(slice->bodies.end * MAX_LANES, run->group->body_count);
+    if (first < end) {
+        const uint32_t *rows = solver->schedule.place_row.items + run->group->first_place;
+        solver->kernels->advance(solver, run->space, rows, first, end - first);
+        if (solver->tick.sleep)
+            abut_time_rest(solver, run->space, rows, first, end - first);
+    }
+    (void)abut_lap(solver, now, &seconds[TIMER_INTEGRATE]);
+}
+
+static void prepare(group_run *run)
 {
     abut_load_group(run);
     abut_run_pass(run, PASS_PREPARE);
 }
 
-void abut_integrate_group_velocities(const group_run *run, uint32_t substep)
+static void integrate_velocities(group_run *run, uint32_t substep)
 {
-    integrate(run, run->solver->kernels->integrate_velocities, substep);
+    abut_take_step(run, accelerate_slice, substep);
     if (redoes_warm_start(substep))
         abut_run_pass(run, PASS_WARM_START);
 }
 
-void abut_integrate_group_positions(const group_run *run)
+static void integrate_positions(group_run *run)
 {
-    integrate(run, run->solver->kernels->integrate_positions, 0);
-    if (run->group->rare_lane_count)
+    abut_take_step(run, move_slice, 0);
+    if (run->group->floats[PIECE_RARE])
         abut_run_pass(run, PASS_EASE);
 }
 
-void abut_bounce_group(const group_run *run)
+static void bounce(group_run *run)
 {
-    for (uint32_t i = 0; run->solver->schedule.bounces && run->group->rare_lane_count && i < BOUNCE_PASSES;
+    for (uint32_t i = 0; run->solver->schedule.bounces && run->group->floats[PIECE_RARE] && i < BOUNCE_PASSES;
          i++)
         abut_run_pass(run, PASS_BOUNCE);
 }
 
-static void advance_blocks(const void *context, worker *worker, uint32_t begin, uint32_t end)
-{
-    (void)worker;
-    const group_run *run = context;
-    abut_solver *solver = run->solver;
-    const uint32_t *rows = solver->schedule.place_row.items + run->group->first_place;
-    const uint32_t first = begin * BLOCK, count = at_most(end * BLOCK, run->group->body_count) - first;
-    solver->kernels->advance(solver, &run->worker->space, rows, first, count);
-    if (solver->tick.sleep)
-        abut_time_rest(solver, &run->worker->space, rows, first, count);
-}
+static void finish(group_run *run) { abut_take_step(run, finish_slice, PASS_STORE); }
 
-void abut_finish_group(const group_run *run)
+static void solve_group(group_run *run)
 {
     double *seconds = run->worker->tally.seconds;
     double now = abut_clock(run->solver);
-    abut_run_pass(run, PASS_STORE);
-    now = abut_lap(run->solver, now, &seconds[TIMER_STORE]);
-    abut_run_loop(run, advance_blocks, run, blocks_of(run->group->body_count), BLOCKS_A_TASK / 2);
-    (void)abut_lap(run->solver, now, &seconds[TIMER_INTEGRATE]);
-}
-
-static void solve_group(const group_run *run)
-{
-    double *seconds = run->worker->tally.seconds;
-    double now = abut_clock(run->solver);
-    abut_prepare_group(run);
+    prepare(run);
     now = abut_lap(run->solver, now, &seconds[TIMER_PREPARE]);
     for (uint32_t substep = 0; substep < run->solver->tick.substeps; substep++) {
-        abut_integrate_group_velocities(run, substep);
+        integrate_velocities(run, substep);
         abut_run_pass(run, PASS_PUSH);
-        abut_integrate_group_positions(run);
+        integrate_positions(run);
         abut_run_pass(run, PASS_RELAX);
     }
-    abut_bounce_group(run);
+    bounce(run);
     (void)abut_lap(run->solver, now, &seconds[TIMER_SOLVE]);
-    abut_finish_group(run);
+    finish(run);
 }
 
 static void solve_small_groups(const void *context, worker *worker, uint32_t begin, uint32_t end)
 {
     abut_solver *solver = *(abut_solver *const *)context;
-    for (uint32_t i = begin; i < end; i++)
-        if (!solver->schedule.groups.items[i].large)
-            solve_group(&(group_run){solver, &solver->schedule.groups.items[i], worker, false});
+    for (const group *group = solver->schedule.groups.items + begin;
+         group < solver->schedule.groups.items + end; group++)
+        if (!group->large)
+            solve_group(
+                &(group_run){solver, group, abut_carve_workspace(solver, worker, group), .worker = worker});
 }
 
 void abut_solve_groups(abut_solver *solver)
 {
     for (uint32_t i = 0; i < solver->schedule.group_count; i++)
         if (solver->schedule.groups.items[i].large)
-            solve_group(&(group_run){solver, &solver->schedule.groups.items[i], solver->workers,
-                                     solver->work != NULL});
+            abut_run_together(solver, &solver->schedule.groups.items[i], solve_group);
     abut_share(solver, solve_small_groups, &solver, solver->schedule.group_count, 1);
+}
+
+static void take_stage(group_run *run)
+{
+    const abut_solver *solver = run->solver;
+    const stage stage = solver->stage;
+    const double start = abut_clock(solver);
+    if (solver->deltas_set && (stage == STAGE_PUSH || stage == STAGE_BOUNCE))
+        abut_run_pass(run, PASS_SEPARATE);
+    switch (stage) {
+    case STAGE_VELOCITIES:
+        integrate_velocities(run, solver->substep);
+        break;
+    case STAGE_PUSH:
+        abut_run_pass(run, PASS_PUSH);
+        break;
+    case STAGE_POSITIONS:
+        integrate_positions(run);
+        break;
+    case STAGE_RELAX:
+        abut_run_pass(run, PASS_RELAX);
+        break;
+    case STAGE_BOUNCE:
+        bounce(run);
+        break;
+    default:
+        finish(run);
+        return;
+    }
+    (void)abut_lap(solver, start, &run->worker->tally.seconds[TIMER_SOLVE]);
+}
+
+static void take_first_stage(group_run *run)
+{
+    const double start = abut_clock(run->solver);
+    prepare(run);
+    (void)abut_lap(run->solver, start, &run->worker->tally.seconds[TIMER_PREPARE]);
+}
+
+void abut_run_stage(abut_solver *solver, bool first)
+{
+    const stage stage = solver->stage;
+    abut_run_together(solver, solver->schedule.groups.items, first ? take_first_stage : take_stage);
+    solver->deltas_set &= first || (stage != STAGE_PUSH && stage != STAGE_RELAX && stage != STAGE_BOUNCE);
 }

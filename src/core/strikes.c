@@ -56,6 +56,8 @@ static void pass_on(abut_solver *solver, uint32_t slot, uint32_t round)
         const bool may = inverse_mass[1 - side] == 0 || kicks->kick.items[row].count == 0;
         if (may && speed * solver->tick.dt > SLACKS_A_STRIKE * record[dimension->slack_at] &&
             (!(kicks->round.items[row] & 1U << round) || goes_first(&kick, &kicks->next.items[row]))) {
+            if (!kicks->round.items[row])
+                kicks->rows.items[kicks->row_count++] = row;
             kicks->next.items[row] = kick;
             kicks->round.items[row] |= 1U << round;
         }
@@ -70,7 +72,8 @@ static bool find_kicks(abut_solver *solver, uint32_t round, const uint32_t *slot
         if (is_solid(solver->contacts.head.items[slots[i]].state))
             pass_on(solver, slots[i], round);
     bool kicked = false;
-    for (uint32_t row = 0; row < solver->bodies.now->count; row++) {
+    for (uint32_t i = 0; i < solver->kicks.row_count; i++) {
+        const uint32_t row = solver->kicks.rows.items[i];
         if (!(found[row] & 1U << round))
             continue;
         const kick *next = &solver->kicks.next.items[row];
@@ -86,22 +89,6 @@ static bool find_kicks(abut_solver *solver, uint32_t round, const uint32_t *slot
     return kicked;
 }
 
-// Lists the contacts of the bodies that a round kicked; for round 0, the strikes themselves.
-static uint32_t list_struck(const abut_solver *solver, uint32_t round, uint32_t *slots)
-{
-    const contact_head *heads = solver->contacts.head.items;
-    const uint32_t *found = solver->kicks.round.items, end = solver->contacts.count;
-    uint32_t count = 0;
-    for (uint32_t slot = 1; round == 0 && slot < end; slot++)
-        if (heads[slot].state & CONTACT_STRIKE)
-            slots[count++] = slot;
-    for (uint32_t slot = 1; round > 0 && slot < end; slot++) {
-        slots[count] = slot;
-        count += (found[heads[slot].row[0]] | found[heads[slot].row[1]]) >> round;
-    }
-    return count;
-}
-
 abut_status abut_follow_strikes(abut_solver *solver)
 {
     if (!(abut_sum_tallies(solver).contact_flags & CONTACT_STRIKE))
@@ -111,25 +98,29 @@ abut_status abut_follow_strikes(abut_solver *solver)
     TRY(RESERVE(solver, kicks->kick, rows));
     TRY(RESERVE(solver, kicks->next, rows));
     TRY(RESERVE(solver, kicks->round, rows));
-    TRY(RESERVE(solver, solver->scratch[0], 2 * (uint64_t)solver->contacts.count));
-    memset(kicks->kick.items, 0, rows * sizeof(kick));
-    memset(kicks->round.items, 0, rows * sizeof(uint32_t));
+    TRY(RESERVE(solver, kicks->rows, rows));
+    TRY(RESERVE_BLANK(solver, solver->scratch[0], 2 * (uint64_t)solver->contacts.count));
 
     const uint32_t passed_over =
         CONTACT_POINTS | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_FILTERED | CONTACT_SENSOR;
     uint32_t *struck = solver->scratch[0].items, *open = struck + solver->contacts.count;
-    uint32_t count = list_struck(solver, 0, struck);
+    const scans *scans = solver->kernels->scans;
+    uint32_t count = scans->list_by_state(&solver->contacts, CONTACT_STRIKE, CONTACT_STRIKE, struck);
     kicks->in_use = true;
     for (uint32_t round = 1; round <= ROUNDS && find_kicks(solver, round, struck, count); round++) {
         uint32_t open_count = 0;
-        count = list_struck(solver, round, struck);
+        count = scans->list_by_rows(&solver->contacts, kicks->round.items, 1U << round, struck);
         for (uint32_t i = 0; i < count; i++) {
             open[open_count] = struck[i];
-            open_count +=
-                (solver->contacts.head.items[struck[i]].state & (CONTACT_LIVE | passed_over)) == CONTACT_LIVE;
+            open_count += !(solver->contacts.head.items[struck[i]].state & passed_over);
         }
         abut_sweep_contacts(solver, open, open_count);
     }
     kicks->in_use = false;
+    while (kicks->row_count > 0) {
+        const uint32_t row = kicks->rows.items[--kicks->row_count];
+        kicks->kick.items[row] = (kick){0};
+        kicks->round.items[row] = 0;
+    }
     return ABUT_OK;
 }

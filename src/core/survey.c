@@ -118,7 +118,9 @@ static uint32_t merge_flags(const abut_solver *solver, uint32_t row, uint32_t ol
 static void survey_block(abut_solver *solver, tally *tally, uint32_t first, uint32_t count)
 {
     uint32_t *flags = solver->bodies.flags.items + first, any = 0, awake = 0, parked = BODY_PARKED;
-    for (size_t i = 0; i < count; i++) {
+    if (!solver->bodies.has_sleepers && is_awake(flags[count - 1]))
+        awake = 1;
+    for (size_t i = 0, end = awake ? 0 : count; i < end; i++) {
         any |= flags[i];
         parked &= flags[i];
         awake |= is_awake(flags[i]);
@@ -132,26 +134,26 @@ static void survey_block(abut_solver *solver, tally *tally, uint32_t first, uint
         return;
     }
 
-    float shift[(BLOCK + MAX_LANES) * 3] = {0};
-    uint32_t verdict[BLOCK], unusual = differing & ALTERING_INPUT;
+    float shift[(BLOCK + MAX_LANES) * 3];
+    uint32_t verdict[BLOCK];
     find_shifts(solver, first, count, shift);
+    memset(shift + (size_t)count * solver->dimension->axes, 0, sizeof(float[MAX_LANES * 3]));
     solver->kernels->survey(solver, first, count, shift, verdict);
-    for (size_t i = 0; i < count; i++)
-        unusual |= ((flags[i] ^ verdict[i]) & BODY_TRAITS) |
-                   ((flags[i] | verdict[i]) & (BODY_TYPE | BODY_FAULT | BODY_ASLEEP));
-    if (!unusual) {
-        memcpy(flags, verdict, count * sizeof *flags);
-        tally->stirred = true;
-        return;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t merged = merge_flags(solver, first + i, flags[i], verdict[i], differing);
-        tally->body_changes |= flags[i] ^ merged;
-        tally->body_flags |= merged;
-        tally->faults += (merged & BODY_FAULT) != 0;
-        tally->stirred |= !is_still(merged) || merged & BODY_NEWS;
-        flags[i] = merged;
-    }
+    const uint64_t all = UINT64_MAX >> (BLOCK - count);
+    const uint64_t unusual =
+        differing & ALTERING_INPUT ? all : solver->kernels->scans->unusual_rows(flags, verdict, count);
+    tally->stirred |= unusual != all;
+    for (uint32_t half = 0; half < BLOCK; half += 32)
+        for (uint32_t left = (uint32_t)(unusual >> half); left; left &= left - 1) {
+            const uint32_t i = half + lowest_bit(left),
+                           merged = merge_flags(solver, first + i, flags[i], verdict[i], differing);
+            tally->body_changes |= flags[i] ^ merged;
+            tally->body_flags |= merged;
+            tally->faults += (merged & BODY_FAULT) != 0;
+            tally->stirred |= !is_still(merged) || merged & BODY_NEWS;
+            verdict[i] = merged;
+        }
+    memcpy(flags, verdict, count * sizeof *flags);
 }
 
 static void survey_blocks(const void *context, worker *worker, uint32_t begin, uint32_t end)

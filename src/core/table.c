@@ -50,6 +50,7 @@ void abut_rebuild_table(contacts *contacts)
     for (uint32_t slot = contacts->count; slot-- > 1;) {
         if (contacts->head.items[slot].state & CONTACT_LIVE) {
             chain(contacts, slot);
+            contacts->friction.items[slot] = contacts->link.items[slot].material.friction;
             contacts->live++;
         } else {
             free_slot(contacts, slot);
@@ -77,13 +78,12 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
         slots <= had ? had : whole_bundles(at_most(slots > had + had / 2 ? slots : had + had / 2, MAX_SLOTS));
     TRY(RESERVE(solver, contacts->head, capacity));
     TRY(RESERVE(solver, contacts->link, capacity));
+    TRY(RESERVE(solver, contacts->friction, capacity));
     TRY(RESERVE(solver, contacts->record, capacity * solver->dimension->record_floats));
     if (with & WITH_EXTRAS || contacts->extras.items)
         TRY(RESERVE(solver, contacts->extras, capacity));
     if (with & WITH_WORDS || contacts->word.items)
         TRY(RESERVE(solver, contacts->word, capacity));
-    if (with & WITH_OUTCOMES || contacts->outcome.items)
-        TRY(RESERVE(solver, contacts->outcome, capacity * solver->dimension->outcome_floats));
     if (capacity == had)
         return ABUT_OK;
 
@@ -123,6 +123,7 @@ abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const
             contacts->first_free = contacts->link.items[slot].next;
         contacts->head.items[slot] = (contact_head){{row[0], row[1]}, CONTACT_LIVE | CONTACT_STALE, NONE};
         contacts->link.items[slot] = (contact_link){.part = {part[0], part[1]}, .hash = hash};
+        contacts->friction.items[slot] = 0;
         if (contacts->word.items)
             contacts->word.items[slot] = 0;
         // New slots mostly follow each other.

@@ -2,7 +2,7 @@
 
 enum {
     LEAST_SHARED_WORK = 1536, // pairs and bodies: below this, waking a thread costs more than it gains
-    BLOCKS_A_WORKER = 4,
+    BLOCKS_A_WORKER = 8,
     NEXT_BLOCK = 1 << 16
 };
 

@@ -3,7 +3,7 @@
 #ifndef ABUT_CORE_TASKS_H
 #define ABUT_CORE_TASKS_H
 
-#include "schedule.h"
+#include "steps.h"
 
 #include <stdatomic.h>
 
@@ -30,9 +30,15 @@ typedef struct tally {
 
 typedef struct worker {
     _Alignas(CACHE_LINE) atomic_uint blocks; // of the current loop that are its own: next << 16 | end
+    // The steps of the slice with its index. Others poll the second, so claiming the first costs no miss.
+    _Alignas(CACHE_LINE) atomic_uint steps_claimed;
+    _Alignas(CACHE_LINE) atomic_uint steps_done;
     _Alignas(CACHE_LINE) tally tally;
     workspace space;
+    ARRAY(float) memory; // of its workspace; the leader's is the solver's first scratch array instead
 } worker;
+
+typedef void (*loop_fn)(const void *context, worker *worker, uint32_t begin, uint32_t end);
 
 typedef abut_status (*lead_fn)(abut_solver *solver);
 

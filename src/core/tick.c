@@ -48,8 +48,7 @@ static abut_status pause_tick(abut_solver *solver)
 {
     TRY(abut_reserve_rows(solver, solver->bodies.now->count, false));
     abut_match_rows(solver);
-    for (uint32_t row = 0; row < solver->bodies.now->count; row++)
-        abut_copy_input_to_result(solver, row);
+    solver->bodies.next = solver->bodies.now;
     solver->bodies.records_valid = false;
     return ABUT_OK;
 }
@@ -136,51 +135,15 @@ static abut_status report(abut_solver *solver)
     return abut_warn_of_faults(solver);
 }
 
-// Runs the public stage that is due, on the one group that holds the whole world.
-static void run_stage(abut_solver *solver, stage stage)
-{
-    const group_run run = {solver, solver->schedule.groups.items, solver->workers, solver->work != NULL};
-    const double start = abut_clock(solver);
-    if (solver->deltas_set && (stage == STAGE_PUSH || stage == STAGE_BOUNCE)) {
-        abut_run_pass(&run, PASS_SEPARATE);
-        solver->deltas_set = false;
-    }
-    switch (stage) {
-    case STAGE_COLLIDED:
-        abut_prepare_group(&run);
-        break;
-    case STAGE_VELOCITIES:
-        abut_integrate_group_velocities(&run, solver->substep);
-        break;
-    case STAGE_PUSH:
-        abut_run_pass(&run, PASS_PUSH);
-        break;
-    case STAGE_POSITIONS:
-        abut_integrate_group_positions(&run);
-        break;
-    case STAGE_RELAX:
-        abut_run_pass(&run, PASS_RELAX);
-        solver->deltas_set = false;
-        break;
-    case STAGE_BOUNCE:
-        abut_bounce_group(&run);
-        break;
-    default:
-        abut_finish_group(&run);
-    }
-    if (stage != STAGE_FINISH)
-        (void)abut_lap(solver, start,
-                       &run.worker->tally.seconds[stage == STAGE_COLLIDED ? TIMER_PREPARE : TIMER_SOLVE]);
-    (void)abut_lap(solver, start, &solver->seconds[TIMER_SOLVE]);
-}
-
 static abut_status next_stage(abut_solver *solver)
 {
     const stage stage = solver->stage;
     TRY(take_step(solver, STAGE_COLLIDED, schedule_whole, TIMER_SCHEDULE));
     if (stage <= STAGE_FINISH) {
+        const double start = abut_clock(solver);
         if (!is_paused(solver))
-            run_stage(solver, stage);
+            abut_run_stage(solver, stage == STAGE_COLLIDED);
+        (void)abut_lap(solver, start, &solver->seconds[TIMER_SOLVE]);
         solver->stage =
             stage == STAGE_RELAX && ++solver->substep < solver->tick.substeps ? STAGE_VELOCITIES : stage + 1;
     }

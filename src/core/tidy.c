@@ -63,10 +63,9 @@ static void move_contacts(abut_solver *solver, uint32_t *source)
     }
 }
 
-static void renumber(uint32_t *slots, size_t count, size_t stride, const uint32_t *target,
-                     uint32_t slot_count)
+static void renumber(uint32_t *slots, size_t count, const uint32_t *target, uint32_t slot_count)
 {
-    for (size_t i = 0; i < count * stride; i += stride)
+    for (size_t i = 0; i < count; i++)
         slots[i] = slots[i] < slot_count ? target[slots[i]] : 0;
 }
 
@@ -97,11 +96,9 @@ static void tidy(abut_solver *solver)
         source[target[slot] ? target[slot] : next_free++] = slot;
 
     move_contacts(solver, source);
-    renumber(pairs->slot.items, listed, 1, target, count);
-    renumber(schedule->lane_slot.items, schedule->lane_count, 1, target, count);
-    if (schedule->valid)
-        renumber(&schedule->entries.items->slot, schedule->entry_count, sizeof(entry) / sizeof(uint32_t),
-                 target, count);
+    renumber(pairs->slot.items, listed, target, count);
+    renumber(schedule->lane_slot.items, schedule->lane_count, target, count);
+    solver->outcomes.floats = 0;
     contacts->count = live_end;
     abut_rebuild_table(contacts);
     schedule->jumps = 0;
@@ -124,9 +121,9 @@ abut_status abut_tidy_contacts(abut_solver *solver)
     if (count < FEW_CONTACTS)
         return ABUT_OK;
     // Reserved in every tick, so that the one which tidies is as steady as the rest.
-    TRY(RESERVE(solver, solver->scratch[0], 2 * (uint64_t)count));
+    TRY(RESERVE_BLANK(solver, solver->scratch[0], 2 * (uint64_t)count));
     schedule->jumps_met += schedule->jumps;
-    if (schedule->jumps_met > (uint64_t)JUMPS_A_CONTACT * schedule->entry_count)
+    if (schedule->jumps_met > (uint64_t)JUMPS_A_CONTACT * schedule->solved_count)
         tidy(solver);
     return ABUT_OK;
 }

@@ -14,11 +14,6 @@ static bool has_totals(const abut_solver *solver, uint32_t slot)
            is_solid(solver->contacts.head.items[slot].state);
 }
 
-static const float *outcome_of(const abut_solver *solver, uint32_t slot)
-{
-    return solver->contacts.outcome.items + (size_t)slot * solver->dimension->outcome_floats;
-}
-
 static float sum_points(const float *impulse, bool four)
 {
     return four ? (impulse[0] + impulse[1]) + (impulse[2] + impulse[3]) : impulse[0] + impulse[1];
@@ -27,18 +22,15 @@ static float sum_points(const float *impulse, bool four)
 void abut_contact_loads(const abut_solver *solver, const uint32_t *slots, uint32_t count, float *loads)
 {
     const contact_head *heads = solver->contacts.head.items;
-    const float *outcomes = solver->contacts.outcome.items;
-    const size_t floats = solver->dimension->outcome_floats;
     const bool four = solver->dimension->max_points == 4;
     if (is_paused(solver)) {
         memset(loads, 0, count * sizeof *loads);
         return;
     }
-    // Slot 0 has the outcome of a contact that is not solved.
-    for (size_t i = 0; four && i < count; i++)
-        loads[i] = sum_points(outcomes + floats * (slots[i] & (0U - is_solid(heads[slots[i]].state))), true);
-    for (size_t i = 0; !four && i < count; i++)
-        loads[i] = sum_points(outcomes + floats * (slots[i] & (0U - is_solid(heads[slots[i]].state))), false);
+    const float *blocks = solver->outcomes.blocks.items;
+    const uint32_t *load_at = solver->outcomes.load_at.items;
+    for (size_t i = 0; i < count; i++)
+        loads[i] = blocks[load_at[slots[i]]];
     for (uint32_t i = 0; solver->bodies.has_sleepers && i < count; i++)
         if (is_solid(heads[slots[i]].state) && abut_contact_is_asleep(solver, slots[i]))
             loads[i] = sum_points(record_of(solver, slots[i]) + solver->dimension->impulses_at, four) *
@@ -57,8 +49,10 @@ void abut_view_contact(const abut_solver *solver, uint32_t slot, manifold_view *
     if (!slot || !(solver->contacts.head.items[slot].state & CONTACT_POINTS))
         return;
     const bool totals = has_totals(solver, slot), asleep = abut_contact_is_asleep(solver, slot);
-    solver->dimension->unpack(record_of(solver, slot), totals && !asleep ? outcome_of(solver, slot) : NULL,
-                              view);
+    float outcome[MAX_OUTCOME_FLOATS] = {0};
+    if (totals && !asleep)
+        abut_read_outcome(solver, slot, outcome);
+    solver->dimension->unpack(record_of(solver, slot), totals && !asleep ? outcome : NULL, view);
     if (totals && asleep) {
         const float substeps = (float)solver->tick.substeps;
         view->total = view->last;

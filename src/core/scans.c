@@ -1,0 +1,189 @@
+#include "gather.h"
+
+typedef struct wide_heads {
+    wide_word row[2], state;
+} wide_heads;
+
+// The slots past the last are empty, up to a whole bundle.
+INLINE wide_heads load_heads(const contact_head *heads, uint32_t first)
+{
+    const wide_quad quad = wide_gather_run((const float *)(heads + first), 4);
+    return (wide_heads){{word_of_bits(quad.x), word_of_bits(quad.y)}, word_of_bits(quad.z)};
+}
+
+INLINE wide_word words_of_rows(const uint32_t *words, wide_word rows)
+{
+    uint32_t index[LANES];
+    word_store(index, rows);
+    return gather_words(words, index);
+}
+
+INLINE wide_mask wide_is_solid(wide_word state)
+{
+    return word_matches(state, CONTACT_POINTS | CONTACT_OFF | CONTACT_SENSOR, CONTACT_POINTS);
+}
+
+INLINE uint32_t append_lanes(uint32_t *slots, uint32_t count, uint32_t first, wide_mask lanes)
+{
+    FOR_EACH_LANE (lane, mask_bits(lanes))
+        slots[count++] = first + lane;
+    return count;
+}
+
+static void pad(padded_list *list, uint32_t count)
+{
+    list->count = count;
+    if (count > 0)
+        word_store(list->slot + count, word_splat(list->slot[count - 1]));
+}
+
+static void sort_out(const contacts *contacts, uint32_t first, uint32_t count, triage *lists)
+{
+    const contact_head *heads = contacts->head.items;
+    uint32_t to_recycle = 0, to_wait = 0, due = 0;
+    for (uint32_t slot = first; slot < first + count; slot += LANES) {
+        const wide_word state = load_heads(heads, slot).state;
+        const wide_mask listed =
+            word_matches(state, CONTACT_LIVE | CONTACT_FILTERED | CONTACT_KEPT, CONTACT_LIVE);
+        const wide_mask plain = word_lacks(state, CONTACT_STALE | CONTACT_GIVEN);
+        // The caller's manifolds are always due, but the resting ones must be known as such.
+        const wide_mask worn = mask_and(mask_but(listed, word_lacks(state, CONTACT_POINTS)),
+                                        mask_or(plain, word_has(state, CONTACT_GIVEN)));
+        const wide_mask rest = mask_but(listed, worn);
+        const wide_word slots = word_add(word_splat(slot), word_lanes());
+        to_recycle += word_compress(lists->to_recycle.slot + to_recycle, slots, worn);
+        if (!mask_any(rest))
+            continue;
+        to_wait += word_compress(lists->to_wait.slot + to_wait, slots, mask_and(rest, plain));
+        due += word_compress(lists->due.slot + due, slots, mask_but(rest, plain));
+    }
+    pad(&lists->to_recycle, to_recycle);
+    pad(&lists->to_wait, to_wait);
+    pad(&lists->due, due);
+}
+
+static uint32_t list_by_state(const contacts *contacts, uint32_t mask, uint32_t value, uint32_t *slots)
+{
+    const contact_head *heads = contacts->head.items;
+    uint32_t count = 0;
+    for (uint32_t slot = 0, end = contacts->count; slot < end; slot += LANES)
+        count = append_lanes(slots, count, slot, word_matches(load_heads(heads, slot).state, mask, value));
+    return count;
+}
+
+static uint32_t list_by_rows(const contacts *contacts, const uint32_t *words, uint32_t bits, uint32_t *slots)
+{
+    const contact_head *heads = contacts->head.items;
+    uint32_t count = 0;
+    for (uint32_t slot = 0, end = contacts->count; slot < end; slot += LANES) {
+        const wide_heads head = load_heads(heads, slot);
+        const wide_word either =
+            word_or(words_of_rows(words, head.row[0]), words_of_rows(words, head.row[1]));
+        count = append_lanes(slots, count, slot,
+                             mask_but(word_has(either, bits), word_lacks(head.state, CONTACT_LIVE)));
+    }
+    return count;
+}
+
+static uint32_t list_toggling(const contacts *contacts, uint32_t *slots)
+{
+    const contact_head *heads = contacts->head.items;
+    uint32_t count = 0;
+    for (uint32_t slot = 0, end = contacts->count; slot < end; slot += LANES) {
+        const wide_word state = load_heads(heads, slot).state;
+        const wide_mask unjudged =
+            mask_but(word_has(state, CONTACT_TOUCHING | CONTACT_SENSOR), wide_is_solid(state));
+        count = append_lanes(slots, count, slot, mask_or(unjudged, word_has(state, CONTACT_TOGGLED)));
+    }
+    return count;
+}
+
+// Bracing is decided afresh for each schedule.
+static void strip(abut_solver *solver, uint32_t slot)
+{
+    uint32_t *state = &solver->contacts.head.items[slot].state;
+    *state &= ~(uint32_t)CONTACT_BRACED;
+    if (is_solid(*state))
+        return;
+    *state &= ~(uint32_t)CONTACT_COLOUR;
+    memset(record_of(solver, slot) + solver->dimension->impulses_at, 0,
+           solver->dimension->impulse_floats * sizeof(float));
+}
+
+INLINE wide_mask wide_is_awake(wide_word flags)
+{
+    return word_matches(flags, BODY_TYPE | BODY_FAULT | BODY_ASLEEP, ABUT_DYNAMIC);
+}
+
+// `body_flags` are those of both sides together.
+INLINE wide_word find_buckets(wide_word state, wide_word body_flags, wide_mask fresh)
+{
+    _Static_assert(CLASS_COUNT == 3, "a colour is multiplied by adding");
+    const wide_mask plain = mask_and(word_lacks(state, CONTACT_IMPACT | CONTACT_SPECIAL),
+                                     word_lacks(body_flags, BODY_LINEAR_LOCKS | BODY_TURNING));
+    const wide_word contact_class =
+        word_select(plain, word_flag(word_has(state, CONTACT_MULTI), CLASS_PATCH), word_splat(CLASS_RARE));
+    const wide_word colour = word_select(
+        fresh, word_splat(ABUT_NO_COLOUR),
+        word_add(word_shift_down(word_and(state, word_splat(CONTACT_COLOUR)), CONTACT_COLOUR_SHIFT),
+                 word_splat(NONE)));
+    return word_add(word_add(colour, colour), word_add(colour, contact_class));
+}
+
+static void classify(abut_solver *solver, worklist *work, census *found)
+{
+    const contact_head *heads = solver->contacts.head.items;
+    const uint32_t *flags = solver->bodies.flags.items;
+    uint32_t *colours = solver->schedule.place.items, *fresh_list = work->room, count = 0;
+    entry *entries = work->entries;
+    census census = {0};
+    for (uint32_t slot = 0, end = solver->contacts.count; slot < end; slot += LANES) {
+        const wide_heads head = load_heads(heads, slot);
+        const wide_mask solid = wide_is_solid(head.state), fresh = word_lacks(head.state, CONTACT_COLOUR);
+        FOR_EACH_LANE (
+            lane, mask_bits(mask_or(word_has(head.state, CONTACT_BRACED), mask_not(mask_or(solid, fresh)))))
+            strip(solver, slot + lane);
+        if (!mask_any(solid))
+            continue;
+        const wide_word a = words_of_rows(flags, head.row[0]), b = words_of_rows(flags, head.row[1]);
+        const wide_mask solved = mask_and(solid, mask_or(wide_is_awake(a), wide_is_awake(b)));
+        const wide_mask overflows =
+            word_matches(head.state, CONTACT_COLOUR, (COLOUR_COUNT + 1) << CONTACT_COLOUR_SHIFT);
+        census.manifolds += count_bits(mask_bits(solid));
+        census.overflow += count_bits(mask_bits(mask_and(solved, overflows)));
+        census.bounces |= mask_any(mask_but(mask_but(solved, word_lacks(head.state, CONTACT_BOUNCY)),
+                                            word_lacks(head.state, CONTACT_IMPACT | CONTACT_SPECIAL)));
+        uint32_t bucket[LANES];
+        word_store(bucket, find_buckets(head.state, word_or(a, b), fresh));
+        FOR_EACH_LANE (lane, mask_bits(solved)) {
+            const contact_head *own = &heads[slot + lane];
+            // No colour, and the one for overflow, both fall outside the word.
+            const uint32_t colour = (own->state & CONTACT_COLOUR) >> CONTACT_COLOUR_SHIFT,
+                           bit = (uint32_t)((uint64_t)1 << colour >> 1);
+            colours[own->row[0]] |= bit;
+            colours[own->row[1]] |= bit;
+            census.colours_used |= bit;
+            fresh_list[census.fresh] = count;
+            census.fresh += colour == 0;
+            entries[count++] = (entry){slot + lane, bucket[lane]};
+        }
+    }
+    work->entry_count = count;
+    *found = census;
+}
+
+static uint64_t unusual_rows(const uint32_t *flags, const uint32_t *verdicts, uint32_t count)
+{
+    uint64_t rows = 0;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        const wide_word old = word_load(flags + i), verdict = word_load(verdicts + i),
+                        traits = word_splat(BODY_TRAITS);
+        const wide_mask usual = mask_and(wide_is_awake(word_or(old, verdict)),
+                                         word_equal(word_and(old, traits), word_and(verdict, traits)));
+        rows |= (uint64_t)(~mask_bits(usual) & first_lanes(count - i)) << i;
+    }
+    return rows;
+}
+
+const scans KERNEL(abut_scans) = {sort_out,      list_by_state, list_by_rows,
+                                  list_toggling, classify,      unusual_rows};

@@ -1,0 +1,39 @@
+// The passes over every contact, or every body, that pick some out. Each back end has its own.
+#ifndef ABUT_CORE_SCANS_H
+#define ABUT_CORE_SCANS_H
+
+#include "schedule.h"
+
+enum {
+    TRIAGE_SLOTS = 256
+};
+
+// Its last slot is repeated to fill a bundle.
+typedef struct padded_list {
+    uint32_t count;
+    uint32_t slot[TRIAGE_SLOTS + MAX_LANES];
+} padded_list;
+
+// The contacts of this tick's pairs, by what they need first.
+typedef struct triage {
+    padded_list to_recycle, to_wait, due;
+} triage;
+
+// Those that list slots give how many. They need room for contacts.count.
+typedef struct scans {
+    void (*triage)(const contacts *contacts, uint32_t first, uint32_t count, triage *lists);
+    // Lists the contacts whose state has `value`, which is not 0, under `mask`.
+    uint32_t (*list_by_state)(const contacts *contacts, uint32_t mask, uint32_t value, uint32_t *slots);
+    // Lists the contacts of the rows whose word has any of `bits`.
+    uint32_t (*list_by_rows)(const contacts *contacts, const uint32_t *words, uint32_t bits, uint32_t *slots);
+    // Lists the contacts that have toggled, and those that may have though they were not solved.
+    uint32_t (*list_toggling)(const contacts *contacts, uint32_t *slots);
+    // Makes an entry of each solid contact that is awake, and notes in schedule.place which colours each body
+    // has. Takes the colours and warm starts of those that are not solid away.
+    void (*classify)(abut_solver *solver, worklist *work, census *census);
+    // A bit for each of up to 64 rows, unless it was and is a sound, awake, dynamic body with the same
+    // traits.
+    uint64_t (*unusual_rows)(const uint32_t *flags, const uint32_t *verdicts, uint32_t count);
+} scans;
+
+#endif
