@@ -73,8 +73,12 @@ static abut_status move_rows(abut_solver *solver)
         wake_broken_islands(bodies, new_row);
     for (uint32_t slot = 1; slot < contacts->count; slot++) {
         contact_head *head = &contacts->head.items[slot];
-        if (loses_a_body(head, new_row))
+        if (loses_a_body(head, new_row)) {
+            // The look-up follows the last list, and must not meet the slot's next holder there.
+            if (head->pair < solver->pairs.last_count)
+                solver->pairs.slot.items[head->pair] = 0;
             abut_end_contact(solver, slot);
+        }
         for (uint32_t side = 0; side < 2 && head->state & CONTACT_LIVE; side++)
             head->row[side] = new_row[head->row[side]];
     }

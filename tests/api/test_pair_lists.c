@@ -1,0 +1,118 @@
+// A pair list is followed from tick to tick. However it is edited, the result is that of its set of pairs.
+#include "check.h"
+#include "world/random.h"
+
+enum {
+    CRATES = 300,
+    MOST_LISTED = 2 * CRATES,
+    TICKS = 60
+};
+
+// The crates that are paired with the floor, by their index in the rig.
+typedef struct list {
+    uint32_t count;
+    uint32_t crate[MOST_LISTED];
+} list;
+
+static void build(rig *r)
+{
+    rig_add(r, ABUT_STATIC, rig_box(r, 2 * CRATES, 1), 0, -1);
+    for (uint32_t i = 0; i < CRATES; i++)
+        rig_crate(r, 2.0 * i, 0.5)->gravity_scale = 0.001f * (float)(1 + i % 7);
+}
+
+// Gives how many pairs were ignored.
+static uint32_t tick_with(rig *r, const list *list, uint64_t *flips)
+{
+    uint64_t ids[2][MOST_LISTED];
+    abut_shape shapes[2][MOST_LISTED];
+    for (uint32_t i = 0; i < list->count; i++) {
+        const uint32_t side = flips && random_below(flips, 20) == 0;
+        ids[side][i] = r->bodies[0].id;
+        shapes[side][i] = r->bodies[0].shape;
+        ids[1 - side][i] = r->bodies[list->crate[i]].id;
+        shapes[1 - side][i] = r->bodies[list->crate[i]].shape;
+    }
+    const abut_pairs pairs = {.size = sizeof pairs,
+                              .body_a = {ids[0], 0, ABUT_64_BIT},
+                              .body_b = {ids[1], 0, ABUT_64_BIT},
+                              .shape_a.data = shapes[0],
+                              .shape_b.data = shapes[1]};
+    assert_ok(r, rig_begin(r));
+    assert_ok(r, abut_add_pairs(r->solver, &pairs, list->count));
+    conclude(r);
+    uint32_t ignored = 0;
+    for (uint32_t i = 0; i < list->count; i++)
+        ignored += (read_report(r, i).flags & ABUT_CONTACT_IGNORED) != 0;
+    return ignored;
+}
+
+static void reverse(uint32_t *first, uint32_t count)
+{
+    for (uint32_t i = 0; i < count / 2; i++) {
+        const uint32_t held = first[i];
+        first[i] = first[count - 1 - i];
+        first[count - 1 - i] = held;
+    }
+}
+
+// Repeats some pairs, near and far, and then moves or reverses a few runs.
+static list disarrange(const list *plain, uint64_t *seed)
+{
+    list edited = {0};
+    for (uint32_t i = 0; i < plain->count; i++) {
+        edited.crate[edited.count++] = plain->crate[i];
+        if (random_below(seed, 12) == 0)
+            edited.crate[edited.count++] =
+                plain->crate[random_below(seed, 2) ? i : random_below(seed, plain->count)];
+    }
+    for (uint32_t edits = random_below(seed, 4); edits > 0; edits--) {
+        const uint32_t first = random_below(seed, edited.count),
+                       count = random_below(seed, edited.count - first), cut = random_below(seed, count + 1);
+        reverse(edited.crate + first, count);
+        reverse(edited.crate + first, cut);
+        if (random_below(seed, 4))
+            reverse(edited.crate + first + cut, count - cut);
+    }
+    return edited;
+}
+
+TEST(a_list_with_gaps_repeats_and_moved_runs_counts_as_its_set)
+{
+    rig *tidy = another(r, NULL);
+    uint64_t seed = 1;
+    build(r);
+    build(tidy);
+    for (uint32_t tick = 0; tick < TICKS; tick++) {
+        const uint32_t gap = random_below(&seed, CRATES), width = random_below(&seed, 40);
+        list plain = {0};
+        for (uint32_t i = 1; i <= CRATES; i++) {
+            tidy->bodies[i].absent = r->bodies[i].absent |= random_below(&seed, 200) == 0;
+            if (!r->bodies[i].absent && i - gap >= width && random_below(&seed, 15))
+                plain.crate[plain.count++] = i;
+        }
+        const list edited = disarrange(&plain, &seed);
+        assert_int_equal(tick_with(tidy, &plain, NULL), 0);
+        assert_int_equal(tick_with(r, &edited, &seed), edited.count - plain.count);
+        assert_int_equal(rig_counters(r).manifolds, plain.count);
+        assert_int_equal(rig_counters(r).events, rig_counters(tidy).events);
+        assert_int_equal(rig_hash(r), rig_hash(tidy));
+    }
+}
+
+TEST(a_repeated_pair_may_take_the_place_of_one_whose_body_is_gone)
+{
+    build(r);
+    assert_int_equal(tick_with(r, &(list){2, {1, 2}}, NULL), 0);
+    r->bodies[2].absent = true;
+    assert_int_equal(tick_with(r, &(list){3, {1, 3, 3}}, NULL), 1);
+    assert_int_equal(rig_counters(r).manifolds, 2);
+}
+
+TEST(of_equal_pairs_the_first_counts_whichever_was_there_before)
+{
+    build(r);
+    assert_int_equal(tick_with(r, &(list){8, {1, 2, 3, 4, 5, 6, 7, 8}}, NULL), 0);
+    assert_int_equal(tick_with(r, &(list){9, {8, 1, 2, 3, 4, 5, 6, 7, 8}}, NULL), 1);
+    assert_int_equal(read_report(r, 8).flags, ABUT_CONTACT_IGNORED);
+}
