@@ -19,7 +19,7 @@ void abut_list_body_contacts(abut_solver *solver)
         slots[count] = slot;
         count += (contacts->head.items[slot].state & CONTACT_TOUCHING) != 0;
     }
-    abut_sort(solver, abut_contact_key, slots, count, slots + count);
+    sort_by_key(solver, key_of, slots, count, slots + count);
 
     // Counted two places on and filled one place on, each start ends up in its own.
     memset(start, 0, (rows + 2) * sizeof *start);
@@ -67,7 +67,7 @@ static void find_other_velocity(const abut_solver *solver, uint32_t slot, uint32
 static abut_body_contact describe(const abut_solver *solver, uint32_t row, uint32_t slot)
 {
     const contact_head *head = &solver->contacts.head.items[slot];
-    const contact_key key = abut_contact_key(solver, slot);
+    const contact_key key = key_of(solver, slot);
     const uint32_t own = head->row[1] == row, other = 1 - own;
     manifold_view view;
     abut_view_contact(solver, slot, &view);
@@ -117,7 +117,7 @@ static abut_status read_body_contacts(const abut_solver *solver, uint32_t row, a
         TRY(abut_check_size(solver, "abut_body_contact", size, sizeof *out));
     for (size_t i = 0; i < at_most(list.count, capacity); i++) {
         const abut_body_contact contact = describe(solver, row, list.slots[i]);
-        abut_give_struct((uint8_t *)out + i * size, size, &contact, sizeof contact);
+        give_struct((uint8_t *)out + i * size, size, &contact, sizeof contact);
     }
     *count = list.count;
     return ABUT_OK;
@@ -157,7 +157,7 @@ static abut_status find_ground(const abut_solver *solver, uint32_t row, const fl
         }
     }
     if (ground)
-        abut_give_struct(ground, size, &best, sizeof best);
+        give_struct(ground, size, &best, sizeof best);
     return ABUT_OK;
 }
 

@@ -102,13 +102,19 @@ INLINE void fetch_pair(const abut_solver *solver, uint32_t slot, const uint32_t 
     }
 }
 
+// The pairs are in another order than the slots, so their handles are fetched together, before any is used.
 INLINE void queue_clips(collider *collider, const uint32_t *slots, uint32_t count, size_t axes)
 {
     const abut_solver *solver = collider->solver;
     const contact_head *heads = solver->contacts.head.items;
     const shape_entry *entries = solver->shapes.entries.items;
-    const uint32_t *handles[2] = {solver->pairs.shape[0].items, solver->pairs.shape[1].items},
+    const uint32_t *first = solver->pairs.shape[0].items, *second = solver->pairs.shape[1].items,
                    width = solver->kernels->lanes;
+    uint32_t handles[TRIAGE_SLOTS][2];
+    for (uint32_t i = 0; i < count; i++) {
+        handles[i][0] = first[heads[slots[i]].pair];
+        handles[i][1] = second[heads[slots[i]].pair];
+    }
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t slot = slots[i];
         const contact_head *head = &heads[slot];
@@ -117,14 +123,14 @@ INLINE void queue_clips(collider *collider, const uint32_t *slots, uint32_t coun
         pair_lanes *lanes = NULL;
         fetch_pair(solver, slot, head->row, axes);
         if (head->state & CONTACT_GIVEN) {
-            const given_manifold *given = &solver->pairs.given.items[handles[1][head->pair]];
+            const given_manifold *given = &solver->pairs.given.items[handles[i][1]];
             kind = given->kind == GIVEN_WORLD ? WORLD_KIND : LOCAL_KIND;
             lanes = &collider->clips[kind];
             lanes->swapped |= put_given(lanes, lanes->count, head->row, given);
         } else {
             // The entries give the kinds, so no shape is waited for.
-            const shape_entry *a = &entries[handles[flipped][head->pair] & SHAPE_INDEX],
-                              *b = &entries[handles[1 - flipped][head->pair] & SHAPE_INDEX];
+            const shape_entry *a = &entries[handles[i][flipped] & SHAPE_INDEX],
+                              *b = &entries[handles[i][1 - flipped] & SHAPE_INDEX];
             const uint32_t kind_a = a->digest & SHAPE_KIND, kind_b = b->digest & SHAPE_KIND;
             PREFETCH(a->shape);
             PREFETCH(b->shape);

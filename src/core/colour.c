@@ -13,29 +13,27 @@ static contact_head *head_of(const abut_solver *solver, const worklist *work, ui
 }
 
 // The entries are at the start of the scratch array.
-static contact_key entry_key(const abut_solver *solver, uint32_t index)
+INLINE contact_key entry_key(const abut_solver *solver, uint32_t index)
 {
-    return abut_contact_key(solver, ((const entry *)solver->scratch[0].items)[index].slot);
+    return key_of(solver, ((const entry *)solver->scratch[0].items)[index].slot);
 }
 
-// Gives an entry the first colour that both its bodies lack.
-static void give_colour(abut_solver *solver, const worklist *work, uint32_t index)
+// Gives an entry the first colour that both its bodies lack, as a bit; 0 is the overflow.
+INLINE uint32_t give_colour(abut_solver *solver, entry *entry)
 {
-    schedule *schedule = &solver->schedule;
-    contact_head *head = head_of(solver, work, index);
-    uint32_t *a = &schedule->place.items[head->row[0]], *b = &schedule->place.items[head->row[1]];
-    const bool dynamic_a = is_dynamic(solver->bodies.flags.items[head->row[0]]),
-               dynamic_b = is_dynamic(solver->bodies.flags.items[head->row[1]]);
-    const uint32_t taken = (dynamic_a ? *a : 0) | (dynamic_b ? *b : 0);
+    contact_head *head = &solver->contacts.head.items[entry->slot];
+    const uint32_t *flags = solver->bodies.flags.items, row[2] = {head->row[0], head->row[1]};
+    uint32_t *colours = solver->schedule.place.items;
+    const uint32_t a = colours[row[0]], b = colours[row[1]];
+    const bool dynamic_a = is_dynamic(flags[row[0]]), dynamic_b = is_dynamic(flags[row[1]]);
     const uint32_t open =
-        ~taken & (dynamic_a && dynamic_b ? (uint32_t)DYNAMIC_MASK : ~(uint32_t)DYNAMIC_MASK);
+        dynamic_a && dynamic_b ? ~(a | b) & DYNAMIC_MASK : ~((dynamic_a ? a : b) | DYNAMIC_MASK);
     const uint32_t colour = open ? lowest_bit(open) : COLOUR_COUNT, bit = open & (0 - open);
-    *a |= bit;
-    *b |= bit;
-    schedule->colours_used |= bit;
-    schedule->overflow_count += !open;
+    colours[row[0]] = a | bit;
+    colours[row[1]] = b | bit;
     head->state |= (colour + 1) << CONTACT_COLOUR_SHIFT;
-    work->entries[index].bucket -= CLASS_COUNT * (ABUT_NO_COLOUR - colour);
+    entry->bucket -= CLASS_COUNT * (ABUT_NO_COLOUR - colour);
+    return bit;
 }
 
 // If every body of a regular stack met its left support before its right, each pass would nudge them all the
@@ -45,8 +43,8 @@ static void give_colour(abut_solver *solver, const worklist *work, uint32_t inde
 static void colour_fresh(abut_solver *solver, const worklist *work, uint32_t fresh)
 {
     const uint32_t *flags = solver->bodies.flags.items;
-    uint32_t *order = work->room, *depth = order + fresh;
-    abut_sort(solver, entry_key, order, fresh, order + fresh);
+    uint32_t *order = work->room, *depth = order + fresh, used = 0, overflow = 0;
+    sort_by_key(solver, entry_key, order, fresh, order + fresh);
     memset(depth, 0, solver->bodies.now->count * sizeof *depth);
     for (uint32_t begin = 0, end = 0; begin < fresh; begin = end) {
         const uint32_t own = head_of(solver, work, order[begin])->row[0];
@@ -56,9 +54,15 @@ static void colour_fresh(abut_solver *solver, const worklist *work, uint32_t fre
                 depth[other] = depth[own] + 1;
         }
         const bool backwards = mix_bits(depth[own]) >> 63;
-        for (uint32_t i = begin; i < end; i++)
-            give_colour(solver, work, order[backwards ? begin + end - 1 - i : i]);
+        for (uint32_t i = begin; i < end; i++) {
+            const uint32_t bit =
+                give_colour(solver, &work->entries[order[backwards ? begin + end - 1 - i : i]]);
+            used |= bit;
+            overflow += !bit;
+        }
     }
+    solver->schedule.colours_used |= used;
+    solver->schedule.overflow_count += overflow;
 }
 
 // A body that has run out of colours gives up those that it has, so that it is a hub to all its partners.

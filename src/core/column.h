@@ -56,7 +56,16 @@ abut_status abut_take_descriptor(const abut_solver *solver, const descriptor_typ
 abut_status abut_check_size(const abut_solver *solver, const char *name, uint32_t size, size_t least);
 
 // Writes a struct to one of `size` bytes: as much as fits, and zeros for what this version lacks.
-void abut_give_struct(void *to, uint32_t size, const void *from, size_t from_size);
+static inline void give_struct(void *to, uint32_t size, const void *from, size_t from_size)
+{
+    if (size < from_size) {
+        memcpy(to, from, size);
+        return;
+    }
+    memcpy(to, from, from_size);
+    if (size > from_size)
+        memset((uint8_t *)to + from_size, 0, size - from_size);
+}
 
 // Checks a column that is required and not part of a descriptor.
 abut_status abut_check_column(const abut_solver *solver, const char *name, const abut_column *column,

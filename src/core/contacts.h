@@ -107,12 +107,16 @@ static inline void set_material(contacts *contacts, uint32_t slot, material mate
     contacts->friction.items[slot] = material.friction;
 }
 
-static inline bool is_contact(const contacts *contacts, uint32_t slot, const uint32_t row[2],
-                              const uint32_t part[2])
+// Names a contact, with the side of the lower id first.
+typedef struct contact_query {
+    uint32_t row[2], part[2];
+} contact_query;
+
+static inline bool is_contact(const contacts *contacts, uint32_t slot, const contact_query *query)
 {
-    const uint32_t *own_row = contacts->head.items[slot].row, *own_part = contacts->link.items[slot].part;
-    return !((own_row[0] ^ row[0]) | (own_row[1] ^ row[1]) | (own_part[0] ^ part[0]) |
-             (own_part[1] ^ part[1]));
+    const uint32_t *row = contacts->head.items[slot].row, *part = contacts->link.items[slot].part;
+    return !((row[0] ^ query->row[0]) | (row[1] ^ query->row[1]) | (part[0] ^ query->part[0]) |
+             (part[1] ^ query->part[1]));
 }
 
 static inline contact_extras plain_extras(void)
@@ -130,23 +134,22 @@ enum {
 abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t with);
 // Remakes all that follows from the heads and links: the buckets, the free list and the frictions.
 void abut_rebuild_table(contacts *contacts);
-// Finds a contact, or makes an empty one.
-abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const uint32_t part[2],
-                               uint32_t *found);
+// Finds each contact, or makes an empty one.
+abut_status abut_find_contacts(abut_solver *solver, const contact_query *queries, uint32_t count,
+                               uint32_t *slots);
 // Wakes what it held. An end event needs room already.
 void abut_end_contact(abut_solver *solver, uint32_t slot);
 void abut_clear_manifold(abut_solver *solver, uint32_t slot);
-contact_key abut_contact_key(const abut_solver *solver, uint32_t slot);
 float abut_least_separation(const abut_solver *solver, uint32_t slot);
+
+// claim.c: fills in pairs.slot, and gives the number of contacts that it names. pairs.last_slot has the last
+// list and then its padding of zeros; it is left with those that were not claimed.
+enum {
+    LAST_LIST_PADDING = 25
+};
+abut_status abut_claim_contacts(abut_solver *solver, uint32_t *claimed);
 
 // lookup.c: gives each pair its contact, and ends or keeps the contacts that are absent.
 abut_status abut_look_up_pairs(abut_solver *solver);
-
-// sort.c: sorts items by their keys. Needs SORT_SCRATCH words of scratch an item.
-enum {
-    SORT_SCRATCH = 4
-};
-typedef contact_key (*key_fn)(const abut_solver *solver, uint32_t item);
-void abut_sort(const abut_solver *solver, key_fn key_of, uint32_t *items, uint32_t count, uint32_t *scratch);
 
 #endif

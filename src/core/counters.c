@@ -71,6 +71,6 @@ abut_status abut_read_counters(const abut_solver *solver, abut_counters *out)
         if (!is_paused(solver))
             count_work(solver, &counters);
     }
-    abut_give_struct(out, out->size, &counters, sizeof counters);
+    give_struct(out, out->size, &counters, sizeof counters);
     return ABUT_OK;
 }

@@ -113,10 +113,3 @@ abut_status abut_take_descriptor(const abut_solver *solver, const descriptor_typ
     }
     return ABUT_OK;
 }
-
-void abut_give_struct(void *to, uint32_t size, const void *from, size_t from_size)
-{
-    memcpy(to, from, size < from_size ? size : from_size);
-    if (size > from_size)
-        memset((uint8_t *)to + from_size, 0, size - from_size);
-}

@@ -8,7 +8,7 @@ static abut_event event_of(const abut_solver *solver, uint32_t slot, abut_event_
 {
     const contact_head *head = &solver->contacts.head.items[slot];
     const uint32_t a = (head->state & CONTACT_FLIPPED) != 0, sensor = (head->state & CONTACT_SENSOR) != 0;
-    const contact_key key = abut_contact_key(solver, slot);
+    const contact_key key = key_of(solver, slot);
     return (abut_event){key.id[a], key.id[1 - a], key.part[a], key.part[1 - a], kind, sensor, head->pair, 0};
 }
 
@@ -64,10 +64,10 @@ static float hit_speed(const abut_solver *solver, uint32_t slot)
     return fastest > least ? fastest : 0;
 }
 
-static contact_key event_key(const abut_solver *solver, uint32_t item)
+INLINE contact_key event_key(const abut_solver *solver, uint32_t item)
 {
     if (!(item & REMOVED))
-        return abut_contact_key(solver, item);
+        return key_of(solver, item);
     const abut_event *event = &solver->events.removed.items[item & ~REMOVED];
     const contact_key given = {{event->id_a, event->id_b}, {event->part_a, event->part_b}};
     const contact_key flipped = {{event->id_b, event->id_a}, {event->part_b, event->part_a}};
@@ -116,7 +116,7 @@ abut_status abut_make_events(abut_solver *solver)
 
     const uint32_t bounds[] = {0, events->first_begin, events->first_hit, count};
     for (uint32_t kind = 0; kind < 3; kind++)
-        abut_sort(solver, event_key, order + bounds[kind], bounds[kind + 1] - bounds[kind], slots);
+        sort_by_key(solver, event_key, order + bounds[kind], bounds[kind + 1] - bounds[kind], slots);
     events->ready = count;
     events->removed_count = 0;
     return ABUT_OK;
@@ -140,7 +140,7 @@ static abut_status read_events(const abut_solver *solver, uint32_t first, abut_e
             (item & REMOVED) ? events->removed.items[item & ~REMOVED] : event_of(solver, item, kind);
         if (kind == ABUT_HIT)
             event.speed = hit_speed(solver, item);
-        abut_give_struct((uint8_t *)out + (size_t)(i - first) * size, size, &event, sizeof event);
+        give_struct((uint8_t *)out + (size_t)(i - first) * size, size, &event, sizeof event);
     }
     return ABUT_OK;
 }

@@ -52,7 +52,7 @@ static void list_faults(const abut_solver *solver, uint32_t first, uint8_t *faul
             continue;
         const abut_fault fault = {set->id.items[of_pair ? pairs->row[0].items[index] : index], index, of_pair,
                                   cause, 0};
-        abut_give_struct(faults + (size_t)(seen - 1 - first) * size, size, &fault, sizeof fault);
+        give_struct(faults + (size_t)(seen - 1 - first) * size, size, &fault, sizeof fault);
     }
 }
 

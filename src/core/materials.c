@@ -15,7 +15,7 @@ abut_status abut_default_surface(const abut_solver *solver, abut_surface *surfac
         return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_default_surface: surface is null");
     TRY(abut_check_size(solver, "abut_surface", size, sizeof *surface));
     const abut_surface defaults = default_surface(solver);
-    abut_give_struct(surface, size, &defaults, sizeof defaults);
+    give_struct(surface, size, &defaults, sizeof defaults);
     return ABUT_OK;
 }
 

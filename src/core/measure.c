@@ -59,7 +59,7 @@ static abut_status compute_mass(const abut_solver *solver, const abut_shape *sha
     if (!(result.mass <= FLT_MAX) || !all_within(result.inertia, 9, FLT_MAX))
         return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_compute_mass: at density %g the result overflows",
                          density);
-    abut_give_struct(mass, mass->size, &result, sizeof result);
+    give_struct(mass, mass->size, &result, sizeof result);
     return ABUT_OK;
 }
 

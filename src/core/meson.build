@@ -2,6 +2,7 @@ sources += files(
   'bodies_in.c',
   'bodies_out.c',
   'body_contacts.c',
+  'claim.c',
   'collide.c',
   'colour.c',
   'column.c',

@@ -178,7 +178,7 @@ static abut_status add_rounds(abut_solver *solver, const plan *plan, uint32_t ki
 
 static contact_key key_of_classed_slot(const abut_solver *solver, uint32_t item)
 {
-    return abut_contact_key(solver, item / CLASS_COUNT);
+    return key_of(solver, item / CLASS_COUNT);
 }
 
 abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry *entries,
@@ -201,7 +201,7 @@ abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry
     for (uint32_t i = 0, found = 0; i < entry_count; i++)
         if (entries[i].bucket >= COLOUR_COUNT * CLASS_COUNT)
             slots[found++] = entries[i].slot * CLASS_COUNT + entries[i].bucket % CLASS_COUNT;
-    abut_sort(solver, key_of_classed_slot, slots, count, slots + count);
+    sort_by_key(solver, key_of_classed_slot, slots, count, slots + count);
     for (uint32_t i = 0; i < count; i++) {
         plan.contacts[i].kind = CLASS_COUNT + slots[i] % CLASS_COUNT;
         slots[i] /= CLASS_COUNT;

@@ -29,7 +29,7 @@ static abut_status give_default_tick(const abut_solver *solver, abut_tick *tick,
     TRY(abut_check_size(solver, "abut_tick", size, sizeof *tick));
     abut_tick defaults = default_tick(solver);
     defaults.size = size;
-    abut_give_struct(tick, size, &defaults, sizeof defaults);
+    give_struct(tick, size, &defaults, sizeof defaults);
     return ABUT_OK;
 }
 

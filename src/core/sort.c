@@ -17,21 +17,12 @@ static uint32_t key_word(const contact_key *key, uint32_t word)
     return word < 2 ? key->part[1 - word] : (uint32_t)(key->id[word < 4] >> (word % 2 * 32));
 }
 
-static bool precedes(const contact_key *a, const contact_key *b)
-{
-    if (a->id[0] != b->id[0])
-        return a->id[0] < b->id[0];
-    if (a->id[1] != b->id[1])
-        return a->id[1] < b->id[1];
-    return a->part[0] != b->part[0] ? a->part[0] < b->part[0] : a->part[1] < b->part[1];
-}
-
-static void insertion_sort(const abut_solver *solver, key_fn key_of, uint32_t *items, uint32_t count)
+static void insertion_sort(const abut_solver *solver, key_fn find_key, uint32_t *items, uint32_t count)
 {
     contact_key keys[SHORT_LIST];
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t item = items[i];
-        const contact_key key = key_of(solver, item);
+        const contact_key key = find_key(solver, item);
         uint32_t at = i;
         for (; at > 0 && precedes(&key, &keys[at - 1]); at--) {
             keys[at] = keys[at - 1];
@@ -56,26 +47,13 @@ static void sort_by_digit(const keyed *from, keyed *to, uint32_t count, uint32_t
         to[start[from[i].word >> shift & (DIGITS - 1)]++] = from[i];
 }
 
-// A broadphase often gives its pairs in this order already.
-static bool is_sorted(const abut_solver *solver, key_fn key_of, const uint32_t *items, uint32_t count)
-{
-    contact_key previous = key_of(solver, items[0]);
-    for (uint32_t i = 1; i < count; i++) {
-        const contact_key key = key_of(solver, items[i]);
-        if (precedes(&key, &previous))
-            return false;
-        previous = key;
-    }
-    return true;
-}
-
-static contact_key varying_bits(const abut_solver *solver, key_fn key_of, const uint32_t *items,
+static contact_key varying_bits(const abut_solver *solver, key_fn find_key, const uint32_t *items,
                                 uint32_t count)
 {
-    const contact_key first = key_of(solver, items[0]);
+    const contact_key first = find_key(solver, items[0]);
     contact_key varying = {0};
     for (uint32_t i = 1; i < count; i++) {
-        const contact_key key = key_of(solver, items[i]);
+        const contact_key key = find_key(solver, items[i]);
         for (uint32_t side = 0; side < 2; side++) {
             varying.id[side] |= key.id[side] ^ first.id[side];
             varying.part[side] |= key.part[side] ^ first.part[side];
@@ -84,20 +62,18 @@ static contact_key varying_bits(const abut_solver *solver, key_fn key_of, const 
     return varying;
 }
 
-void abut_sort(const abut_solver *solver, key_fn key_of, uint32_t *items, uint32_t count, uint32_t *scratch)
+void abut_sort(const abut_solver *solver, key_fn find_key, uint32_t *items, uint32_t count, uint32_t *scratch)
 {
     if (count <= SHORT_LIST) {
-        insertion_sort(solver, key_of, items, count);
+        insertion_sort(solver, find_key, items, count);
         return;
     }
-    if (is_sorted(solver, key_of, items, count))
-        return;
-    const contact_key varying = varying_bits(solver, key_of, items, count);
+    const contact_key varying = varying_bits(solver, find_key, items, count);
     for (uint32_t word = 0; word < KEY_WORDS; word++) {
         const uint32_t bits = key_word(&varying, word);
         keyed *from = (keyed *)scratch, *to = from + count;
         for (uint32_t i = 0; bits && i < count; i++) {
-            const contact_key key = key_of(solver, items[i]);
+            const contact_key key = find_key(solver, items[i]);
             from[i] = (keyed){key_word(&key, word), items[i]};
         }
         for (uint32_t shift = 0; shift < 32; shift += 8)

@@ -9,6 +9,7 @@
 #include "events.h"
 #include "ranges.h"
 #include "scans.h"
+#include "sort.h"
 #include "tasks.h"
 #include "vector.h"
 
@@ -105,6 +106,14 @@ static inline bool wants(const abut_solver *solver, uint32_t reports)
 static inline float *record_of(const abut_solver *solver, uint32_t slot)
 {
     return solver->contacts.record.items + (size_t)slot * solver->dimension->record_floats;
+}
+
+static inline contact_key key_of(const abut_solver *solver, uint32_t slot)
+{
+    const uint32_t *row = solver->contacts.head.items[slot].row,
+                   *part = solver->contacts.link.items[slot].part;
+    const uint64_t *id = solver->bodies.last->id.items;
+    return (contact_key){{id[row[0]], id[row[1]]}, {part[0], part[1]}};
 }
 
 // A handle is an entry's index, under a count of its uses that is never 0.

@@ -103,36 +103,67 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
     return ABUT_OK;
 }
 
-abut_status abut_claim_contact(abut_solver *solver, const uint32_t row[2], const uint32_t part[2],
-                               uint32_t *found)
+static uint32_t hash_of(const uint64_t *id, const contact_query *query)
+{
+    const uint64_t a = id[query->row[0]] + ((uint64_t)query->part[0] << 32),
+                   b = id[query->row[1]] + ((uint64_t)query->part[1] << 32);
+    return (uint32_t)(mix_bits(mix_bits(a) + b) >> 32);
+}
+
+// The slot to start from, or 0 if the contact cannot be in its bucket.
+static uint32_t first_of_chain(const contacts *contacts, uint32_t hash)
+{
+    const uint32_t bucket = *bucket_of(contacts, hash);
+    return (bucket & tag_of(hash)) ? bucket & FIRST_SLOT : 0;
+}
+
+static abut_status add_contact(abut_solver *solver, const contact_query *query, uint32_t hash,
+                               uint32_t *added)
 {
     contacts *contacts = &solver->contacts;
-    const uint64_t *id = solver->bodies.now->id.items;
-    const uint32_t hash = (uint32_t)(mix_bits(mix_bits(id[row[0]] + ((uint64_t)part[0] << 32)) + id[row[1]] +
-                                              ((uint64_t)part[1] << 32)) >>
-                                     32);
-    const uint32_t bucket = *bucket_of(contacts, hash);
-    uint32_t slot = (bucket & tag_of(hash)) ? bucket & FIRST_SLOT : 0;
-    while (slot && !(contacts->link.items[slot].hash == hash && is_contact(contacts, slot, row, part)))
-        slot = contacts->link.items[slot].next;
-    if (!slot) {
-        if (!contacts->first_free && contacts->count == contacts->capacity)
-            TRY(abut_reserve_contacts(solver, contacts->count + 1, 0));
-        slot = contacts->first_free ? contacts->first_free : contacts->count++;
-        if (contacts->first_free)
-            contacts->first_free = contacts->link.items[slot].next;
-        contacts->head.items[slot] = (contact_head){{row[0], row[1]}, CONTACT_LIVE | CONTACT_STALE, NONE};
-        contacts->link.items[slot] = (contact_link){.part = {part[0], part[1]}, .hash = hash};
-        contacts->friction.items[slot] = 0;
-        if (contacts->word.items)
-            contacts->word.items[slot] = 0;
-        // New slots mostly follow each other.
-        PREFETCH(record_of(solver, at_most(slot + SLOTS_AHEAD, contacts->capacity - 1)));
-        clear_record(solver, slot);
-        chain(contacts, slot);
-        contacts->live++;
+    if (!contacts->first_free && contacts->count == contacts->capacity)
+        TRY(abut_reserve_contacts(solver, contacts->count + 1, 0));
+    const uint32_t slot = contacts->first_free ? contacts->first_free : contacts->count++;
+    if (contacts->first_free)
+        contacts->first_free = contacts->link.items[slot].next;
+    contacts->head.items[slot] =
+        (contact_head){{query->row[0], query->row[1]}, CONTACT_LIVE | CONTACT_STALE, NONE};
+    contacts->link.items[slot] = (contact_link){.part = {query->part[0], query->part[1]}, .hash = hash};
+    contacts->friction.items[slot] = 0;
+    if (contacts->word.items)
+        contacts->word.items[slot] = 0;
+    // New slots mostly follow each other.
+    PREFETCH(record_of(solver, at_most(slot + SLOTS_AHEAD, contacts->capacity - 1)));
+    clear_record(solver, slot);
+    chain(contacts, slot);
+    contacts->live++;
+    *added = slot;
+    return ABUT_OK;
+}
+
+abut_status abut_find_contacts(abut_solver *solver, const contact_query *queries, uint32_t count,
+                               uint32_t *slots)
+{
+    const contacts *contacts = &solver->contacts;
+    uint32_t *hashes = slots;
+    for (uint32_t i = 0; i < count; i++) {
+        hashes[i] = hash_of(solver->bodies.now->id.items, &queries[i]);
+        PREFETCH(bucket_of(contacts, hashes[i]));
     }
-    *found = slot;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t slot = first_of_chain(contacts, hashes[i]);
+        PREFETCH(&contacts->head.items[slot]);
+        PREFETCH(&contacts->link.items[slot]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t hash = hashes[i];
+        uint32_t slot = first_of_chain(contacts, hash);
+        while (slot && !(contacts->link.items[slot].hash == hash && is_contact(contacts, slot, &queries[i])))
+            slot = contacts->link.items[slot].next;
+        slots[i] = slot;
+        if (!slot)
+            TRY(add_contact(solver, &queries[i], hash, &slots[i]));
+    }
     return ABUT_OK;
 }
 
@@ -159,14 +190,6 @@ void abut_clear_manifold(abut_solver *solver, uint32_t slot)
 {
     clear_record(solver, slot);
     set_state(&solver->contacts, slot, solver->contacts.head.items[slot].state & ~(uint32_t)CONTACT_GEOMETRY);
-}
-
-contact_key abut_contact_key(const abut_solver *solver, uint32_t slot)
-{
-    const uint32_t *row = solver->contacts.head.items[slot].row,
-                   *part = solver->contacts.link.items[slot].part;
-    const uint64_t *id = solver->bodies.last->id.items;
-    return (contact_key){{id[row[0]], id[row[1]]}, {part[0], part[1]}};
 }
 
 float abut_least_separation(const abut_solver *solver, uint32_t slot)
