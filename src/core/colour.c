@@ -18,12 +18,12 @@ INLINE contact_key entry_key(const abut_solver *solver, uint32_t index)
     return key_of(solver, ((const entry *)solver->scratch[0].items)[index].slot);
 }
 
-// Gives an entry the first colour that both its bodies lack, as a bit; 0 is the overflow.
-INLINE uint32_t give_colour(abut_solver *solver, entry *entry)
+// Gives an entry the first colour that both its bodies lack. False if there is none.
+INLINE bool give_colour(abut_solver *solver, entry *entry)
 {
     contact_head *head = &solver->contacts.head.items[entry->slot];
     const uint32_t *flags = solver->bodies.flags.items, row[2] = {head->row[0], head->row[1]};
-    uint32_t *colours = solver->schedule.place.items;
+    uint32_t *colours = solver->schedule.colours.items;
     const uint32_t a = colours[row[0]], b = colours[row[1]];
     const bool dynamic_a = is_dynamic(flags[row[0]]), dynamic_b = is_dynamic(flags[row[1]]);
     const uint32_t open =
@@ -33,17 +33,19 @@ INLINE uint32_t give_colour(abut_solver *solver, entry *entry)
     colours[row[1]] = b | bit;
     head->state |= (colour + 1) << CONTACT_COLOUR_SHIFT;
     entry->bucket -= CLASS_COUNT * (ABUT_NO_COLOUR - colour);
-    return bit;
+    return open;
 }
 
 // If every body of a regular stack met its left support before its right, each pass would nudge them all the
 // same way, and the stack would sway. So about half of the bodies take their contacts backwards. Which do is
 // drawn from a body's depth along the fresh contacts, which depends on the order of the ids alone, and on no
 // other island.
-static void colour_fresh(abut_solver *solver, const worklist *work, uint32_t fresh)
+void abut_colour_fresh(abut_solver *solver, const worklist *work, uint32_t fresh)
 {
     const uint32_t *flags = solver->bodies.flags.items;
-    uint32_t *order = work->room, *depth = order + fresh, used = 0, overflow = 0;
+    uint32_t *order = work->room, *depth = order + fresh, overflow = 0;
+    if (fresh == 0)
+        return;
     sort_by_key(solver, entry_key, order, fresh, order + fresh);
     memset(depth, 0, solver->bodies.now->count * sizeof *depth);
     for (uint32_t begin = 0, end = 0; begin < fresh; begin = end) {
@@ -54,14 +56,9 @@ static void colour_fresh(abut_solver *solver, const worklist *work, uint32_t fre
                 depth[other] = depth[own] + 1;
         }
         const bool backwards = mix_bits(depth[own]) >> 63;
-        for (uint32_t i = begin; i < end; i++) {
-            const uint32_t bit =
-                give_colour(solver, &work->entries[order[backwards ? begin + end - 1 - i : i]]);
-            used |= bit;
-            overflow += !bit;
-        }
+        for (uint32_t i = begin; i < end; i++)
+            overflow += !give_colour(solver, &work->entries[order[backwards ? begin + end - 1 - i : i]]);
     }
-    solver->schedule.colours_used |= used;
     solver->schedule.overflow_count += overflow;
 }
 
@@ -69,8 +66,7 @@ static void colour_fresh(abut_solver *solver, const worklist *work, uint32_t fre
 static void evict_crowded(abut_solver *solver, const worklist *work)
 {
     schedule *schedule = &solver->schedule;
-    const uint32_t *colours = schedule->place.items;
-    schedule->colours_used = 0;
+    const uint32_t *colours = schedule->colours.items;
     for (entry *entry = work->entries; entry < work->entries + work->entry_count; entry++) {
         contact_head *head = &solver->contacts.head.items[entry->slot];
         const uint32_t colour = entry->bucket / CLASS_COUNT;
@@ -80,8 +76,6 @@ static void evict_crowded(abut_solver *solver, const worklist *work)
                                                                           << CONTACT_COLOUR_SHIFT;
             entry->bucket += CLASS_COUNT * (COLOUR_COUNT - colour);
             schedule->overflow_count++;
-        } else if (colour < COLOUR_COUNT) {
-            schedule->colours_used |= 1U << colour;
         }
     }
 }
@@ -135,14 +129,12 @@ void abut_colour_contacts(abut_solver *solver, worklist *work)
 {
     schedule *schedule = &solver->schedule;
     census census = {0};
-    memset(schedule->place.items, 0, solver->bodies.now->count * sizeof(uint32_t));
+    memset(schedule->colours.items, 0, solver->bodies.now->count * sizeof(uint32_t));
     solver->kernels->scans->classify(solver, work, &census);
     schedule->manifold_count = census.manifolds;
     schedule->overflow_count = census.overflow;
-    schedule->colours_used = census.colours_used;
     schedule->bounces = census.bounces;
-    if (census.fresh)
-        colour_fresh(solver, work, census.fresh);
+    abut_colour_fresh(solver, work, census.fresh);
     // cppcheck-suppress knownConditionTrueFalse ; it grows through `solver`
     if (schedule->overflow_count > census.overflow)
         evict_crowded(solver, work);

@@ -51,6 +51,20 @@ enum {
     MAX_SLOTS = 4 * ABUT_MAX_PAIRS
 };
 
+// A contact's seat says how the schedule last saw it: its kind, over MAX_LANES + its lane, or 0 if it has
+// none. So a seat can index the outcomes, whose first block is empty.
+#define SEAT_KIND (UINT32_C(1) << 30)
+#define SEAT_LANE (SEAT_KIND - 1)
+
+// 1 + the class that a solid contact's own state calls for.
+static inline uint32_t seat_kind(uint32_t state)
+{
+    const uint32_t own_class = state & (CONTACT_IMPACT | CONTACT_SPECIAL) ? CLASS_RARE
+                               : state & CONTACT_MULTI                    ? CLASS_PATCH
+                                                                          : CLASS_POINT;
+    return is_solid(state) ? (own_class + 1) * SEAT_KIND : 0;
+}
+
 // One gather's worth.
 typedef struct contact_head {
     uint32_t row[2];
@@ -84,7 +98,8 @@ typedef struct contacts {
     ARRAY(contact_head) head;
     ARRAY(contact_link) link;
     ARRAY(float) record;
-    ARRAY(float) friction;        // the link's again, where prepare finds it without fetching the links
+    ARRAY(float) friction; // the link's again, where prepare finds it without fetching the links
+    ARRAY(uint32_t) seat;
     ARRAY(contact_extras) extras; // these two exist once something has needed them
     ARRAY(uint64_t) word;
     ARRAY(uint32_t) buckets;
@@ -105,6 +120,16 @@ static inline void set_material(contacts *contacts, uint32_t slot, material mate
 {
     contacts->link.items[slot].material = material;
     contacts->friction.items[slot] = material.friction;
+}
+
+static inline uint32_t seated_lane(const contacts *contacts, uint32_t slot)
+{
+    return (contacts->seat.items[slot] & SEAT_LANE) - MAX_LANES;
+}
+
+static inline void seat_in_lane(contacts *contacts, uint32_t slot, uint32_t lane)
+{
+    contacts->seat.items[slot] = (contacts->seat.items[slot] & ~SEAT_LANE) | (lane + MAX_LANES);
 }
 
 // Names a contact, with the side of the lower id first.
@@ -140,6 +165,8 @@ abut_status abut_find_contacts(abut_solver *solver, const contact_query *queries
 // Wakes what it held. An end event needs room already.
 void abut_end_contact(abut_solver *solver, uint32_t slot);
 void abut_clear_manifold(abut_solver *solver, uint32_t slot);
+// Takes its bracing away, and its colour and warm start unless it is solid.
+void abut_strip_contact(abut_solver *solver, uint32_t slot);
 float abut_least_separation(const abut_solver *solver, uint32_t slot);
 
 // claim.c: fills in pairs.slot, and gives the number of contacts that it names. pairs.last_slot has the last

@@ -30,7 +30,8 @@ static void count_work(const abut_solver *solver, abut_counters *counters)
     counters->awake_bodies = schedule->awake_count;
     counters->manifolds = schedule->manifold_count;
     counters->solved_manifolds = schedule->solved_count;
-    counters->colours = count_bits(schedule->colours_used);
+    for (uint32_t colour = 0; colour < COLOUR_COUNT; colour++)
+        counters->colours += schedule->colour_size[colour] > 0;
     counters->overflow_manifolds = schedule->overflow_count;
     counters->solver_lanes = schedule->lane_count;
     counters->groups = schedule->group_count;

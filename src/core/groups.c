@@ -88,12 +88,17 @@ static abut_status open_worklist(abut_solver *solver, worklist *work)
     const uint64_t words = sizeof(entry) / sizeof(uint32_t);
     _Static_assert(2 * sizeof(entry) < sizeof(uint32_t[1 + SORT_SCRATCH]), "the sort needs the most");
     TRY(RESERVE(solver, solver->schedule.place, rows));
+    TRY(RESERVE(solver, solver->schedule.colours, rows));
     TRY(RESERVE_BLANK(solver, solver->scratch[0], entries * (words + 1 + SORT_SCRATCH) + 5 * rows));
     uint32_t *memory = solver->scratch[0].items;
     *work = (worklist){.entries = (entry *)memory,
                        .rows = memory + entries * words,
                        .room = memory + entries * words + rows};
+    return ABUT_OK;
+}
 
+static void list_rows(abut_solver *solver, worklist *work)
+{
     const uint32_t *flags = solver->bodies.flags.items;
     uint32_t listed = 0, awake = 0;
     for (uint32_t row = 0, count = solver->bodies.now->count; row < count; row++) {
@@ -103,27 +108,37 @@ static abut_status open_worklist(abut_solver *solver, worklist *work)
     }
     work->row_count = listed;
     solver->schedule.awake_count = awake;
-    return ABUT_OK;
 }
 
-static abut_status rebuild(abut_solver *solver, bool whole)
+static abut_status rebuild(abut_solver *solver, worklist work, bool whole)
 {
     schedule *schedule = &solver->schedule;
-    worklist work;
-    solver->outcomes.floats = 0;
-    TRY(open_worklist(solver, &work));
+    list_rows(solver, &work);
     abut_colour_contacts(solver, &work);
     schedule->solved_count = work.entry_count;
     schedule->group_count = schedule->slice_count = schedule->phase_count = schedule->batch_count = 0;
     schedule->hub_count = schedule->place_count = schedule->lane_count = 0;
+    memset(schedule->colour_size, 0, sizeof schedule->colour_size);
 
     const bool grouped =
         !whole && schedule->grouping_pause == 0 && work.entry_count > FEWEST_GROUPS * group_entries(solver);
     schedule->grouping_pause -= schedule->grouping_pause > 0;
     if (grouped || solver->tick.sleep)
-        abut_find_islands(solver, &work);
+        abut_find_islands(solver, (const uint32_t *)work.entries, sizeof(entry) / sizeof(uint32_t),
+                          work.entry_count);
     TRY(grouped ? lay_out_groups(solver, &work) : abut_lay_out_group(solver, work, true));
-    abut_count_jumps(schedule);
+    return abut_close_layout(solver);
+}
+
+static abut_status update(abut_solver *solver, bool mendable, bool whole)
+{
+    const schedule *schedule = &solver->schedule;
+    worklist work;
+    TRY(open_worklist(solver, &work));
+    if (!mendable || !abut_mend_schedule(solver, work))
+        return rebuild(solver, work, whole);
+    if (solver->tick.sleep)
+        abut_find_islands(solver, schedule->lane_slot.items, 1, schedule->lane_count);
     return ABUT_OK;
 }
 
@@ -131,15 +146,13 @@ abut_status abut_make_schedule(abut_solver *solver, bool whole)
 {
     schedule *schedule = &solver->schedule;
     contacts *contacts = &solver->contacts;
-    if (contacts->changes & CONTACT_SCHEDULED) {
-        schedule->valid = false;
-        contacts->touches_due = true;
-    }
+    const bool changed = contacts->changes & CONTACT_SCHEDULED,
+               fits = schedule->valid && (whole ? schedule->group_count <= 1 : !schedule->whole);
+    contacts->touches_due |= changed;
     contacts->changes = 0;
-    if (!schedule->valid || (whole && schedule->group_count > 1) || (!whole && schedule->whole) ||
-        solver->tick.sleep > schedule->has_islands) {
+    if (changed || !fits || solver->tick.sleep > schedule->has_islands) {
         schedule->valid = false;
-        TRY(rebuild(solver, whole));
+        TRY(update(solver, fits, whole));
         schedule->valid = true;
         schedule->whole = whole;
         schedule->has_islands = solver->tick.sleep;

@@ -19,7 +19,7 @@ static void join(bodies *bodies, const uint32_t row[2])
     island[a < b ? b : a] = a < b ? a : b;
 }
 
-void abut_find_islands(abut_solver *solver, const worklist *work)
+void abut_find_islands(abut_solver *solver, const uint32_t *slots, size_t stride, uint32_t count)
 {
     bodies *bodies = &solver->bodies;
     uint32_t *island = bodies->island.items;
@@ -27,8 +27,8 @@ void abut_find_islands(abut_solver *solver, const worklist *work)
     for (uint32_t row = 0; row < rows; row++)
         if (!(flags[row] & BODY_ASLEEP))
             island[row] = row;
-    for (uint32_t i = 0; i < work->entry_count; i++)
-        join(bodies, solver->contacts.head.items[work->entries[i].slot].row);
+    for (size_t i = 0; i < count; i++)
+        join(bodies, solver->contacts.head.items[slots[i * stride]].row);
     for (size_t i = 0; solver->tick.sleep && i < solver->pairs.link_count; i++)
         join(bodies, solver->pairs.links.items + 2 * i);
     // Every parent is a lower row, so it has been flattened already.

@@ -3,6 +3,9 @@
 
 enum {
     BUCKETS = (COLOUR_COUNT + 1) * CLASS_COUNT,
+    CONTACTS_A_SPARE_LANE = 128,
+    CONTACTS_A_SPARE_PLACE = 64,
+    MOST_SPARE_PLACES = 64,
     SPARE_PHASES = 16 // and batches: a new colour in a small scene should not need an allocation
 };
 
@@ -14,16 +17,16 @@ static uint32_t add_place(schedule *schedule, group *group, uint32_t row)
 
 uint32_t abut_place_of(abut_solver *solver, group *group, uint32_t row)
 {
-    return is_dynamic(solver->bodies.flags.items[row]) ? solver->schedule.place.items[row]
-                                                       : add_place(&solver->schedule, group, row);
+    return is_dynamic(solver->bodies.flags.items[row])
+               ? solver->schedule.place.items[row] - group->first_place
+               : add_place(&solver->schedule, group, row);
 }
 
 abut_status abut_add_phase(abut_solver *solver, phase_kind kind)
 {
     schedule *schedule = &solver->schedule;
     TRY(RESERVE(solver, schedule->phases, schedule->phase_count + SPARE_PHASES));
-    schedule->phases.items[schedule->phase_count++] =
-        (phase){.kind = kind, .first_batch = schedule->batch_count};
+    schedule->phases.items[schedule->phase_count++] = (phase){kind, NONE, NONE};
     return ABUT_OK;
 }
 
@@ -34,29 +37,50 @@ static abut_status reserve_lanes(abut_solver *solver, uint64_t lanes)
     return RESERVE(solver, solver->schedule.lane_place[1], lanes);
 }
 
-abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *kernels,
-                           contact_class contact_class, uint32_t lanes, uint32_t used)
+// Batches start on a whole bundle of the solver's width, even those for the scalar kernels.
+static uint32_t pad_lanes(const abut_solver *solver, uint32_t lanes)
+{
+    return (lanes + solver->kernels->lanes - 1) & ~(solver->kernels->lanes - 1);
+}
+
+void abut_append_batch(abut_solver *solver, group *group, phase *phase, batch_order order, uint32_t padding)
 {
     schedule *schedule = &solver->schedule;
-    // Batches start on a whole bundle of the solver's width, even those for the scalar kernels.
-    const uint32_t width = solver->kernels->lanes, padded = (lanes + width - 1) & ~(width - 1);
-    const uint32_t bundles = kernels == solver->kernels ? padded >> lowest_bit(width) : lanes;
-    TRY(RESERVE(solver, schedule->batches, schedule->batch_count + SPARE_PHASES));
-    TRY(reserve_lanes(solver, (uint64_t)schedule->lane_count + padded));
-    batch *added = &schedule->batches.items[schedule->batch_count++];
-    *added = (batch){kernels, schedule->lane_count, {0}, bundles, contact_class};
-    schedule->phases.items[schedule->phase_count - 1].batch_count++;
+    const uint32_t padded = pad_lanes(solver, order.lanes), index = schedule->batch_count++;
+    batch *added = &schedule->batches.items[index];
+    *added = (batch){.kernels = order.kernels,
+                     .first_lane = schedule->lane_count,
+                     .bundle_count = order.kernels == solver->kernels
+                                         ? padded >> lowest_bit(solver->kernels->lanes)
+                                         : order.lanes,
+                     .lanes = padded,
+                     .used = order.used,
+                     .padding = padding,
+                     .group = (uint32_t)(group - schedule->groups.items),
+                     .colour = order.bucket / CLASS_COUNT,
+                     .next = NONE,
+                     .contact_class = order.bucket % CLASS_COUNT};
+    *(phase->last_batch == NONE ? &phase->first_batch : &schedule->batches.items[phase->last_batch].next) =
+        index;
+    phase->last_batch = index;
     for (size_t i = 0; i < PIECE_COUNT; i++) {
         added->first_float[i] = group->floats[i];
-        group->floats[i] += (uint64_t)padded * kernels->lane_floats[contact_class][i];
+        group->floats[i] += (uint64_t)padded * order.kernels->lane_floats[added->contact_class][i];
     }
-
-    const uint32_t padding = add_place(schedule, group, NONE) * solver->dimension->motion_floats;
-    for (size_t lane = schedule->lane_count + used; lane < schedule->lane_count + padded; lane++) {
+    for (size_t lane = schedule->lane_count + order.used; lane < schedule->lane_count + padded; lane++) {
         schedule->lane_slot.items[lane] = 0;
         schedule->lane_place[0].items[lane] = schedule->lane_place[1].items[lane] = padding;
     }
     schedule->lane_count += padded;
+}
+
+abut_status abut_add_batch(abut_solver *solver, group *group, batch_order order)
+{
+    schedule *schedule = &solver->schedule;
+    TRY(RESERVE(solver, schedule->batches, schedule->batch_count + SPARE_PHASES));
+    TRY(reserve_lanes(solver, (uint64_t)schedule->lane_count + pad_lanes(solver, order.lanes)));
+    abut_append_batch(solver, group, &schedule->phases.items[schedule->phase_count - 1], order,
+                      add_place(schedule, group, NONE) * solver->dimension->motion_floats);
     return ABUT_OK;
 }
 
@@ -64,13 +88,14 @@ abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *ker
 static abut_status add_colours(abut_solver *solver, group *group, uint32_t colours, uint32_t *buckets)
 {
     for (; colours; colours &= colours - 1) {
-        uint32_t *sizes = buckets + (size_t)lowest_bit(colours) * CLASS_COUNT;
+        const uint32_t colour = lowest_bit(colours);
         TRY(abut_add_phase(solver, PHASE_COLOUR));
-        for (uint32_t contact_class = 0; contact_class < CLASS_COUNT; contact_class++) {
-            const uint32_t size = sizes[contact_class];
-            sizes[contact_class] = solver->schedule.lane_count;
+        for (uint32_t bucket = colour * CLASS_COUNT; bucket < (colour + 1) * CLASS_COUNT; bucket++) {
+            const uint32_t size = buckets[bucket];
+            buckets[bucket] = solver->schedule.lane_count;
+            solver->schedule.colour_size[colour] += size;
             if (size > 0)
-                TRY(abut_add_batch(solver, group, solver->kernels, contact_class, size, size));
+                TRY(abut_add_batch(solver, group, (batch_order){solver->kernels, bucket, size, size}));
         }
     }
     return ABUT_OK;
@@ -81,7 +106,8 @@ static void fill_lanes(abut_solver *solver, group *group, const entry *entries, 
 {
     const schedule *schedule = &solver->schedule;
     const contact_head *heads = solver->contacts.head.items;
-    const uint32_t floats = solver->dimension->motion_floats, *place = schedule->place.items;
+    const uint32_t floats = solver->dimension->motion_floats, *place = schedule->place.items,
+                   first = group->first_place;
     uint32_t *slots = schedule->lane_slot.items, *place_a = schedule->lane_place[0].items,
              *place_b = schedule->lane_place[1].items;
     for (uint32_t i = 0; i < count; i++) {
@@ -92,8 +118,8 @@ static void fill_lanes(abut_solver *solver, group *group, const entry *entries, 
             continue;
         const uint32_t lane = next_lane[entry.bucket]++;
         slots[lane] = entry.slot;
-        place_a[lane] = floats * (dynamic ? place[a] : abut_place_of(solver, group, a));
-        place_b[lane] = floats * (dynamic ? place[b] : abut_place_of(solver, group, b));
+        place_a[lane] = floats * (dynamic ? place[a] - first : abut_place_of(solver, group, a));
+        place_b[lane] = floats * (dynamic ? place[b] - first : abut_place_of(solver, group, b));
     }
 }
 
@@ -138,6 +164,17 @@ static uint32_t colours_of(const worklist *work)
     return colours;
 }
 
+// They go to the last slice.
+static abut_status add_spare_places(abut_solver *solver, group *group, uint32_t count)
+{
+    schedule *schedule = &solver->schedule;
+    TRY(RESERVE(solver, schedule->place_row, (uint64_t)schedule->place_count + count));
+    for (group->spare_places = 0; group->spare_places < count; group->spare_places++)
+        (void)add_place(schedule, group, NONE);
+    schedule->slices.items[schedule->slice_count - 1].others.end = blocks_of(group->place_count);
+    return ABUT_OK;
+}
+
 abut_status abut_lay_out_group(abut_solver *solver, worklist work, bool large)
 {
     schedule *schedule = &solver->schedule;
@@ -160,8 +197,8 @@ abut_status abut_lay_out_group(abut_solver *solver, worklist work, bool large)
                             .large = large};
     memcpy(schedule->place_row.items + schedule->place_count, work.rows, work.row_count * sizeof *work.rows);
     schedule->place_count += work.row_count;
-    for (uint32_t i = 0, *place = schedule->place.items; i < work.row_count; i++)
-        place[work.rows[i]] = i;
+    for (uint32_t i = 0, *place = schedule->place.items, first = group->first_place; i < work.row_count; i++)
+        place[work.rows[i]] = first + i;
 
     phasing phasing = {.colours = cuts.count > 1 ? colours_of(&work) : 0};
     for (uint32_t i = 0, block = 0, first = 0; i < cuts.count;
@@ -173,5 +210,25 @@ abut_status abut_lay_out_group(abut_solver *solver, worklist work, bool large)
         slice->others.end = blocks_of(group->place_count);
         group->phase_count = schedule->phase_count - slice->first_phase;
     }
+    group->colours = phasing.colours;
+    return add_spare_places(solver, group,
+                            at_most(work.entry_count / CONTACTS_A_SPARE_PLACE, MOST_SPARE_PLACES));
+}
+
+abut_status abut_close_layout(abut_solver *solver)
+{
+    schedule *schedule = &solver->schedule;
+    contacts *contacts = &solver->contacts;
+    schedule->lane_limit = schedule->lane_count + schedule->solved_count / CONTACTS_A_SPARE_LANE;
+    TRY(reserve_lanes(solver, schedule->lane_limit));
+    const uint32_t *slots = schedule->lane_slot.items;
+    uint32_t *seats = contacts->seat.items, jumps = 0;
+    for (size_t lane = 1; lane < schedule->lane_count; lane++)
+        jumps += (slots[lane] != slots[lane - 1] + 1) & (slots[lane] != 0) & (slots[lane - 1] != 0);
+    schedule->jumps = jumps;
+    for (uint32_t lane = 0, end = schedule->lane_count; lane < end; lane++)
+        seats[slots[lane]] |= lane + MAX_LANES;
+    seats[0] = 0;
+    memset(seats + contacts->count, 0, (contacts->capacity - contacts->count) * sizeof *seats);
     return ABUT_OK;
 }

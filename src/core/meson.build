@@ -24,6 +24,7 @@ sources += files(
   'materials.c',
   'measure.c',
   'memory.c',
+  'mend.c',
   'motion.c',
   'order.c',
   'outcomes.c',

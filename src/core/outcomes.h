@@ -3,26 +3,26 @@
 #ifndef ABUT_CORE_OUTCOMES_H
 #define ABUT_CORE_OUTCOMES_H
 
-#include "dimension.h"
-#include "memory.h"
+#include "contacts.h"
 
 // A block holds MAX_LANES lanes: their loads, then each float of their outcomes. The first has no lanes,
 // and starts with a load of 0.
 typedef struct outcomes {
     ARRAY(float) blocks;
-    ARRAY(uint32_t) load_at; // by slot; 0 for a contact that is not solved
-    uint32_t floats;         // of an outcome; 0 until `load_at` fits the schedule
+    uint32_t floats; // of an outcome
 } outcomes;
 
-static inline size_t load_offset(const outcomes *outcomes, size_t lane)
+// Of the contact with this seat; 0 if it is not solved.
+static inline size_t load_offset(const outcomes *outcomes, uint32_t seat)
 {
-    return (lane / MAX_LANES + 1) * MAX_LANES * (outcomes->floats + 1) + lane % MAX_LANES;
+    const size_t at = seat & SEAT_LANE;
+    return at + (at & ~(size_t)(MAX_LANES - 1)) * outcomes->floats;
 }
 
 // The sum of a lane's normal impulses.
 static inline float *lane_load(const outcomes *outcomes, size_t lane)
 {
-    return outcomes->blocks.items + load_offset(outcomes, lane);
+    return outcomes->blocks.items + load_offset(outcomes, (uint32_t)lane + MAX_LANES);
 }
 
 // Its floats are MAX_LANES apart.

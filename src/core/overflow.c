@@ -163,7 +163,9 @@ static abut_status add_rounds(abut_solver *solver, const plan *plan, uint32_t ki
         plan->of_round[round] = lane;
         lane += (size + kernels->lanes - 1) & ~(kernels->lanes - 1);
     }
-    TRY(abut_add_batch(solver, plan->group, kernels, kind % CLASS_COUNT, lane - schedule->lane_count, 0));
+    TRY(abut_add_batch(solver, plan->group,
+                       (batch_order){kernels, COLOUR_COUNT * CLASS_COUNT + kind % CLASS_COUNT,
+                                     lane - schedule->lane_count, 0}));
     for (uint32_t i = 0; i < plan->count; i++) {
         const planned *contact = &plan->contacts[i];
         if (contact->kind != kind)

@@ -30,7 +30,7 @@ static void run_batch(const group_run *run, const batch *batch, pass pass, bool 
 static void run_batches(const group_run *run, const phase *phase, pass pass)
 {
     const batch *batches = run->solver->schedule.batches.items;
-    for (uint32_t i = phase->first_batch; i < phase->first_batch + phase->batch_count; i++)
+    for (uint32_t i = phase->first_batch; i != NONE; i = batches[i].next)
         if (batches[i].contact_class == CLASS_RARE || (pass != PASS_BOUNCE && pass != PASS_EASE))
             run_batch(run, &batches[i], pass, phase->kind == PHASE_COLOUR);
 }

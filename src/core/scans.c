@@ -98,18 +98,6 @@ static uint32_t list_toggling(const contacts *contacts, uint32_t *slots)
     return count;
 }
 
-// Bracing is decided afresh for each schedule.
-static void strip(abut_solver *solver, uint32_t slot)
-{
-    uint32_t *state = &solver->contacts.head.items[slot].state;
-    *state &= ~(uint32_t)CONTACT_BRACED;
-    if (is_solid(*state))
-        return;
-    *state &= ~(uint32_t)CONTACT_COLOUR;
-    memset(record_of(solver, slot) + solver->dimension->impulses_at, 0,
-           solver->dimension->impulse_floats * sizeof(float));
-}
-
 INLINE wide_mask wide_is_awake(wide_word flags)
 {
     return word_matches(flags, BODY_TYPE | BODY_FAULT | BODY_ASLEEP, ABUT_DYNAMIC);
@@ -130,11 +118,27 @@ INLINE wide_word find_buckets(wide_word state, wide_word body_flags, wide_mask f
     return word_add(word_add(colour, colour), word_add(colour, contact_class));
 }
 
+INLINE wide_word wide_seat_kind(wide_word state)
+{
+    const wide_word plain =
+        word_select(word_has(state, CONTACT_MULTI), word_splat((CLASS_PATCH + 1) * SEAT_KIND),
+                    word_splat((CLASS_POINT + 1) * SEAT_KIND));
+    const wide_word kind = word_select(word_has(state, CONTACT_IMPACT | CONTACT_SPECIAL),
+                                       word_splat((CLASS_RARE + 1) * SEAT_KIND), plain);
+    return word_select(wide_is_solid(state), kind, word_splat(0));
+}
+
+INLINE wide_mask may_bounce(wide_word state)
+{
+    return mask_but(word_has(state, CONTACT_BOUNCY), word_lacks(state, CONTACT_IMPACT | CONTACT_SPECIAL));
+}
+
 static void classify(abut_solver *solver, worklist *work, census *found)
 {
     const contact_head *heads = solver->contacts.head.items;
     const uint32_t *flags = solver->bodies.flags.items;
-    uint32_t *colours = solver->schedule.place.items, *fresh_list = work->room, count = 0;
+    uint32_t *colours = solver->schedule.colours.items, *seats = solver->contacts.seat.items;
+    uint32_t *fresh_list = work->room, count = 0;
     entry *entries = work->entries;
     census census = {0};
     for (uint32_t slot = 0, end = solver->contacts.count; slot < end; slot += LANES) {
@@ -142,7 +146,8 @@ static void classify(abut_solver *solver, worklist *work, census *found)
         const wide_mask solid = wide_is_solid(head.state), fresh = word_lacks(head.state, CONTACT_COLOUR);
         FOR_EACH_LANE (
             lane, mask_bits(mask_or(word_has(head.state, CONTACT_BRACED), mask_not(mask_or(solid, fresh)))))
-            strip(solver, slot + lane);
+            abut_strip_contact(solver, slot + lane);
+        word_store(seats + slot, wide_seat_kind(head.state));
         if (!mask_any(solid))
             continue;
         const wide_word a = words_of_rows(flags, head.row[0]), b = words_of_rows(flags, head.row[1]);
@@ -151,8 +156,7 @@ static void classify(abut_solver *solver, worklist *work, census *found)
             word_matches(head.state, CONTACT_COLOUR, (COLOUR_COUNT + 1) << CONTACT_COLOUR_SHIFT);
         census.manifolds += count_bits(mask_bits(solid));
         census.overflow += count_bits(mask_bits(mask_and(solved, overflows)));
-        census.bounces |= mask_any(mask_but(mask_but(solved, word_lacks(head.state, CONTACT_BOUNCY)),
-                                            word_lacks(head.state, CONTACT_IMPACT | CONTACT_SPECIAL)));
+        census.bounces |= mask_any(mask_and(solved, may_bounce(head.state)));
         uint32_t bucket[LANES];
         word_store(bucket, find_buckets(head.state, word_or(a, b), fresh));
         FOR_EACH_LANE (lane, mask_bits(solved)) {
@@ -162,7 +166,6 @@ static void classify(abut_solver *solver, worklist *work, census *found)
                            bit = (uint32_t)((uint64_t)1 << colour >> 1);
             colours[own->row[0]] |= bit;
             colours[own->row[1]] |= bit;
-            census.colours_used |= bit;
             fresh_list[census.fresh] = count;
             census.fresh += colour == 0;
             entries[count++] = (entry){slot + lane, bucket[lane]};
@@ -170,6 +173,34 @@ static void classify(abut_solver *solver, worklist *work, census *found)
     }
     work->entry_count = count;
     *found = census;
+}
+
+static bool list_changes(const abut_solver *solver, uint32_t most, worklist *work)
+{
+    const contact_head *heads = solver->contacts.head.items;
+    const uint32_t *flags = solver->bodies.flags.items, *seats = solver->contacts.seat.items;
+    uint32_t count = 0;
+    for (uint32_t slot = 0, end = solver->contacts.count; slot < end; slot += LANES) {
+        const wide_heads head = load_heads(heads, slot);
+        const wide_mask solid = wide_is_solid(head.state), fresh = word_lacks(head.state, CONTACT_COLOUR);
+        const wide_mask same = mask_and(
+            word_equal(word_and(word_load(seats + slot), word_splat(~SEAT_LANE)), wide_seat_kind(head.state)),
+            mask_or(mask_but(solid, fresh), mask_but(fresh, solid)));
+        const wide_mask changed = mask_not(same), bounces = mask_and(solid, may_bounce(head.state));
+        if (!mask_any(mask_or(changed, bounces)))
+            continue;
+        const wide_word a = words_of_rows(flags, head.row[0]), b = words_of_rows(flags, head.row[1]);
+        const wide_mask awake = mask_or(wide_is_awake(a), wide_is_awake(b));
+        if (count + count_bits(mask_bits(changed)) > most || mask_any(mask_and(awake, bounces)) ||
+            mask_any(mask_but(mask_and(changed, solid), awake)))
+            return false;
+        uint32_t bucket[LANES];
+        word_store(bucket, find_buckets(head.state, word_or(a, b), fresh));
+        FOR_EACH_LANE (lane, mask_bits(changed))
+            work->entries[count++] = (entry){slot + lane, bucket[lane]};
+    }
+    work->entry_count = count;
+    return true;
 }
 
 static uint64_t unusual_rows(const uint32_t *flags, const uint32_t *verdicts, uint32_t count)
@@ -185,5 +216,5 @@ static uint64_t unusual_rows(const uint32_t *flags, const uint32_t *verdicts, ui
     return rows;
 }
 
-const scans KERNEL(abut_scans) = {sort_out,      list_by_state, list_by_rows,
-                                  list_toggling, classify,      unusual_rows};
+const scans KERNEL(abut_scans) = {sort_out, list_by_state, list_by_rows, list_toggling,
+                                  classify, list_changes,  unusual_rows};

@@ -28,9 +28,12 @@ typedef struct scans {
     uint32_t (*list_by_rows)(const contacts *contacts, const uint32_t *words, uint32_t bits, uint32_t *slots);
     // Lists the contacts that have toggled, and those that may have though they were not solved.
     uint32_t (*list_toggling)(const contacts *contacts, uint32_t *slots);
-    // Makes an entry of each solid contact that is awake, and notes in schedule.place which colours each body
-    // has. Takes the colours and warm starts of those that are not solid away.
+    // Makes an entry of each solid contact that is awake, and notes which colours each body has. Strips the
+    // contacts that need it, and leaves each one's seat without a lane.
     void (*classify)(abut_solver *solver, worklist *work, census *census);
+    // Makes an entry of each contact that is not as its seat says, or has just gained or lost the need for a
+    // colour. False if there are more than `most`, or one is solid and not awake, or any contact may bounce.
+    bool (*list_changes)(const abut_solver *solver, uint32_t most, worklist *work);
     // A bit for each of up to 64 rows, unless it was and is a sound, awake, dynamic body with the same
     // traits.
     uint64_t (*unusual_rows)(const uint32_t *flags, const uint32_t *verdicts, uint32_t count);

@@ -1,5 +1,6 @@
-// The schedule: which lane of which bundle solves each contact, and in what order. It is kept until a
-// contact or body changes. Results depend on the colours and rounds alone, never on groups or lanes.
+// The schedule: which lane of which bundle solves each contact, and in what order. It is kept from tick to
+// tick, and mended while few contacts change. Results depend on the colours and rounds alone, never on groups
+// or lanes.
 #ifndef ABUT_CORE_SCHEDULE_H
 #define ABUT_CORE_SCHEDULE_H
 
@@ -18,9 +19,12 @@ enum {
 // A run of bundles of one class.
 typedef struct batch {
     const kernels *kernels;
-    uint32_t first_lane;
     uint64_t first_float[PIECE_COUNT]; // in its group's pieces
-    uint32_t bundle_count;
+    uint32_t first_lane, bundle_count;
+    uint32_t lanes, used; // in a colour, those that are used come first
+    uint32_t padding;     // the place of the others, as a lane has it
+    uint32_t group, colour;
+    uint32_t next; // in its phase, or NONE
     contact_class contact_class;
 } batch;
 
@@ -32,7 +36,7 @@ typedef enum phase_kind {
 
 typedef struct phase {
     phase_kind kind;
-    uint32_t first_batch, batch_count;
+    uint32_t first_batch, last_batch; // NONE if it is empty
 } phase;
 
 // A body with so many contacts that it is solved as several lighter ones.
@@ -54,9 +58,11 @@ typedef struct slice {
 } slice;
 
 // Islands that are solved together. Each body in the solver has a place: first the group's own, then one
-// for each contact with scenery, copy of a hub, and batch's padding. So no two threads write one place.
+// for each contact with scenery, copy of a hub, and batch's padding, then spares. So no two threads write one
+// place.
 typedef struct group {
-    uint32_t first_place, body_count, place_count;
+    uint32_t first_place, body_count, place_count, spare_places;
+    uint32_t colours; // a bit for each that has a phase
     uint64_t floats[PIECE_COUNT];
     uint32_t first_slice, slice_count, phase_count;
     uint32_t first_hub, hub_count;
@@ -71,8 +77,10 @@ typedef struct schedule {
     uint32_t jumps;     // lanes whose slot does not follow the one before
     uint64_t jumps_met; // summed over the ticks since the slots were tidied
 
-    uint32_t solved_count, manifold_count, overflow_count, colours_used, awake_count;
-    ARRAY(uint32_t) place; // by row; while colouring, the colours that a body has
+    uint32_t solved_count, manifold_count, overflow_count, awake_count;
+    uint32_t colour_size[COLOUR_COUNT];
+    ARRAY(uint32_t) colours; // by row: a bit for each that a dynamic body's contacts have
+    ARRAY(uint32_t) place;   // by row, counted from the first group's
 
     ARRAY(group) groups;
     ARRAY(slice) slices;
@@ -83,6 +91,7 @@ typedef struct schedule {
     ARRAY(uint32_t) lane_slot;     // 0 for padding
     ARRAY(uint32_t) lane_place[2]; // times the floats of a motion record
     uint32_t group_count, slice_count, phase_count, batch_count, hub_count, place_count, lane_count;
+    uint32_t lane_limit; // that mending may go up to
 } schedule;
 
 // A contact that is solved, and its colour and class as colour * CLASS_COUNT + class.
@@ -100,7 +109,7 @@ typedef struct worklist {
 
 // What the first look at the contacts found.
 typedef struct census {
-    uint32_t manifolds, overflow, colours_used;
+    uint32_t manifolds, overflow;
     uint32_t fresh; // entries that have no colour yet. Their indices are at the start of the room
     bool bounces;
 } census;
@@ -108,12 +117,17 @@ typedef struct census {
 // colour.c: lists the entries, and gives a colour to those that lack one.
 void abut_colour_contacts(abut_solver *solver, worklist *work);
 
+// Colours the entries whose indices are at the start of the room.
+void abut_colour_fresh(abut_solver *solver, const worklist *work, uint32_t fresh);
+
+// mend.c: if false, the schedule must be made anew. `work` needs no rows.
+bool abut_mend_schedule(abut_solver *solver, worklist work);
+
 // tidy.c: before the pairs are looked up, may move the contacts to other slots.
 abut_status abut_tidy_contacts(abut_solver *solver);
-void abut_count_jumps(schedule *schedule);
 
-// islands.c: points each awake body at the root of its island.
-void abut_find_islands(abut_solver *solver, const worklist *work);
+// islands.c: points each awake body at the root of its island. The solved contacts' slots are `stride` apart.
+void abut_find_islands(abut_solver *solver, const uint32_t *slots, size_t stride, uint32_t count);
 
 // groups.c
 abut_status abut_make_schedule(abut_solver *solver, bool whole);
@@ -128,9 +142,19 @@ void abut_cut_slices(abut_solver *solver, worklist *work, cuts *cuts);
 // layout.c: appends a group of these rows and entries.
 abut_status abut_lay_out_group(abut_solver *solver, worklist work, bool large);
 abut_status abut_add_phase(abut_solver *solver, phase_kind kind);
-// Appends a batch to the latest phase, at the end of the schedule's lanes. Those from `used` on are padding.
-abut_status abut_add_batch(abut_solver *solver, group *group, const kernels *kernels,
-                           contact_class contact_class, uint32_t lanes, uint32_t used);
+// After the last group: gives the contacts their lanes, and leaves room to mend.
+abut_status abut_close_layout(abut_solver *solver);
+
+// The lanes from `used` on are padding.
+typedef struct batch_order {
+    const kernels *kernels;
+    uint32_t bucket, lanes, used;
+} batch_order;
+
+// Appends a batch to the latest phase, at the end of the schedule's lanes.
+abut_status abut_add_batch(abut_solver *solver, group *group, batch_order order);
+// The same for any phase, where there is room already.
+void abut_append_batch(abut_solver *solver, group *group, phase *phase, batch_order order, uint32_t padding);
 // The place of a body for one contact: its own, or a new one for scenery.
 uint32_t abut_place_of(abut_solver *solver, group *group, uint32_t row);
 

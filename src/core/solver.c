@@ -169,13 +169,14 @@ static void release_contacts(abut_solver *solver, pairs *pairs, contacts *contac
     RELEASE(solver, contacts->extras);
     RELEASE(solver, contacts->word);
     RELEASE(solver, contacts->friction);
+    RELEASE(solver, contacts->seat);
     RELEASE(solver, contacts->buckets);
 }
 
 static void release_schedule(abut_solver *solver, schedule *schedule)
 {
     RELEASE(solver, solver->outcomes.blocks);
-    RELEASE(solver, solver->outcomes.load_at);
+    RELEASE(solver, schedule->colours);
     RELEASE(solver, schedule->slices);
     RELEASE(solver, schedule->place);
     RELEASE(solver, schedule->groups);

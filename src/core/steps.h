@@ -56,6 +56,7 @@ void abut_run_slice(const group_run *run, const slice *slice, uint32_t pass);
 
 // workspace.c
 abut_status abut_reserve_workspaces(abut_solver *solver);
+bool abut_workspaces_fit(const abut_solver *solver, const group *group);
 // Lays the worker's workspace out for the group.
 const workspace *abut_carve_workspace(abut_solver *solver, struct worker *worker, const group *group);
 // Fills it from the bodies' records.

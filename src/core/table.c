@@ -79,6 +79,7 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
     TRY(RESERVE(solver, contacts->head, capacity));
     TRY(RESERVE(solver, contacts->link, capacity));
     TRY(RESERVE(solver, contacts->friction, capacity));
+    TRY(RESERVE(solver, contacts->seat, capacity));
     TRY(RESERVE(solver, contacts->record, capacity * solver->dimension->record_floats));
     if (with & WITH_EXTRAS || contacts->extras.items)
         TRY(RESERVE(solver, contacts->extras, capacity));
@@ -190,6 +191,17 @@ void abut_clear_manifold(abut_solver *solver, uint32_t slot)
 {
     clear_record(solver, slot);
     set_state(&solver->contacts, slot, solver->contacts.head.items[slot].state & ~(uint32_t)CONTACT_GEOMETRY);
+}
+
+void abut_strip_contact(abut_solver *solver, uint32_t slot)
+{
+    uint32_t *state = &solver->contacts.head.items[slot].state;
+    *state &= ~(uint32_t)CONTACT_BRACED;
+    if (is_solid(*state))
+        return;
+    *state &= ~(uint32_t)CONTACT_COLOUR;
+    memset(record_of(solver, slot) + solver->dimension->impulses_at, 0,
+           solver->dimension->impulse_floats * sizeof(float));
 }
 
 float abut_least_separation(const abut_solver *solver, uint32_t slot)

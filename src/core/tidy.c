@@ -12,6 +12,7 @@ enum {
 typedef struct held_contact {
     contact_head head;
     contact_link link;
+    uint32_t seat;
     contact_extras extras;
     uint64_t word;
     float record[MAX_RECORD_FLOATS];
@@ -21,6 +22,7 @@ typedef struct held_contact {
 typedef struct contact_parts {
     contact_head *head;
     contact_link *link;
+    uint32_t *seat;
     contact_extras *extras;
     uint64_t *word;
     float *record;
@@ -29,7 +31,9 @@ typedef struct contact_parts {
 static contact_parts parts_of(const abut_solver *solver, uint32_t slot)
 {
     const contacts *contacts = &solver->contacts;
-    return (contact_parts){contacts->head.items + slot, contacts->link.items + slot,
+    return (contact_parts){contacts->head.items + slot,
+                           contacts->link.items + slot,
+                           contacts->seat.items + slot,
                            contacts->extras.items ? contacts->extras.items + slot : NULL,
                            contacts->word.items ? contacts->word.items + slot : NULL,
                            record_of(solver, slot)};
@@ -39,6 +43,7 @@ static void copy_contact(const abut_solver *solver, contact_parts to, contact_pa
 {
     *to.head = *from.head;
     *to.link = *from.link;
+    *to.seat = *from.seat;
     if (to.extras && from.extras)
         *to.extras = *from.extras;
     if (to.word && from.word)
@@ -50,7 +55,7 @@ static void copy_contact(const abut_solver *solver, contact_parts to, contact_pa
 static void move_contacts(abut_solver *solver, uint32_t *source)
 {
     held_contact held = {0};
-    const contact_parts spare = {&held.head, &held.link, &held.extras, &held.word, held.record};
+    const contact_parts spare = {&held.head, &held.link, &held.seat, &held.extras, &held.word, held.record};
     for (uint32_t start = 1; start < solver->contacts.count; start++) {
         if (source[start] == start)
             continue;
@@ -98,20 +103,10 @@ static void tidy(abut_solver *solver)
     move_contacts(solver, source);
     renumber(pairs->slot.items, listed, target, count);
     renumber(schedule->lane_slot.items, schedule->lane_count, target, count);
-    solver->outcomes.floats = 0;
     contacts->count = live_end;
     abut_rebuild_table(contacts);
     schedule->jumps = 0;
     schedule->jumps_met = 0;
-}
-
-void abut_count_jumps(schedule *schedule)
-{
-    const uint32_t *slots = schedule->lane_slot.items;
-    uint32_t jumps = 0;
-    for (size_t lane = 1; lane < schedule->lane_count; lane++)
-        jumps += (slots[lane] != slots[lane - 1] + 1) & (slots[lane] != 0) & (slots[lane - 1] != 0);
-    schedule->jumps = jumps;
 }
 
 abut_status abut_tidy_contacts(abut_solver *solver)

@@ -27,10 +27,10 @@ void abut_contact_loads(const abut_solver *solver, const uint32_t *slots, uint32
         memset(loads, 0, count * sizeof *loads);
         return;
     }
-    const float *blocks = solver->outcomes.blocks.items;
-    const uint32_t *load_at = solver->outcomes.load_at.items;
+    const outcomes outcomes = solver->outcomes;
+    const uint32_t *seats = solver->contacts.seat.items;
     for (size_t i = 0; i < count; i++)
-        loads[i] = blocks[load_at[slots[i]]];
+        loads[i] = outcomes.blocks.items[load_offset(&outcomes, seats[slots[i]])];
     for (uint32_t i = 0; solver->bodies.has_sleepers && i < count; i++)
         if (is_solid(heads[slots[i]].state) && abut_contact_is_asleep(solver, slots[i]))
             loads[i] = sum_points(record_of(solver, slots[i]) + solver->dimension->impulses_at, four) *

@@ -31,6 +31,13 @@ abut_status abut_reserve_workspaces(abut_solver *solver)
     return ABUT_OK;
 }
 
+bool abut_workspaces_fit(const abut_solver *solver, const group *group)
+{
+    const uint64_t bytes = floats_for(solver, group) * sizeof(float);
+    return bytes <= solver->scratch[0].bytes &&
+           (group->large || solver->options.workers == 1 || bytes <= solver->workers[1].memory.bytes);
+}
+
 const workspace *abut_carve_workspace(abut_solver *solver, worker *worker, const group *group)
 {
     const size_t places = whole_bundles(group->place_count),

@@ -22,6 +22,8 @@ foreach name : [
 endforeach
 
 if pool_dep.found()
-  program = executable('test_threads', 'test_threads.c', dependencies: [check_dep, pool_dep])
-  test('threads', program, suite: 'threads', timeout: 900)
+  foreach name : ['mending', 'threads']
+    program = executable('test_' + name, 'test_' + name + '.c', dependencies: [check_dep, pool_dep])
+    test(name, program, suite: 'threads', timeout: 900)
+  endforeach
 endif

@@ -78,6 +78,16 @@ TEST(every_back_end_agrees)
 static void shuffle(rig *plain, rig *varied) { varied->shuffle = plain->tick.substeps; }
 TEST(order_orientation_and_chunks_do_not_matter) { compare(r, ABUT_BACKEND_AUTO, shuffle); }
 
+TEST(ids_matter_by_their_order_alone)
+{
+    rig *dense = churning(r, ABUT_BACKEND_AUTO, 1), *sparse = churning(r, ABUT_BACKEND_AUTO, 1);
+    for (uint64_t i = 0; i < sparse->count; i++)
+        sparse->bodies[i].id = (i << 40) + i * i * 7919;
+    run(dense, TICKS);
+    run(sparse, TICKS);
+    assert_int_equal(rig_hash(sparse), rig_hash(dense));
+}
+
 static void shuffle_without_sleepers(rig *plain, rig *varied)
 {
     shuffle(plain, varied);

@@ -116,6 +116,17 @@ TEST(tasks_may_run_inline_one_at_a_time)
 TEST(there_may_be_fewer_threads_than_promised) { compare(r, FEWER_THREADS, 7, 7, false); }
 TEST(tasks_may_start_late_in_any_rounding_mode) { compare(r, LATE, 3, 3, false); }
 
+// Slices follow the rows where neighbours have near ones, and else the bodies' positions.
+TEST(an_island_whose_rows_are_in_no_order_is_shared_too)
+{
+    runner of = {.manner = POOLED, .threads = pool_create(3)};
+    rig *shuffled = another(r, &(abut_options){.workers = 3, .run_tasks = run_tasks, .task_user = &of});
+    shuffled->shuffle = 7;
+    const uint64_t hash = hash_run(shuffled, true, false);
+    pool_destroy(of.threads);
+    assert_int_equal(hash, hash_run(r, true, false));
+}
+
 TEST(a_small_tick_asks_for_no_tasks)
 {
     runner of = {.manner = ONE_AT_A_TIME};

@@ -1,5 +1,6 @@
 // What should come to rest does, and reports its weight.
 #include "figures.h"
+#include "world/builtin.h"
 
 TEST(a_column_stands)
 {
@@ -23,6 +24,25 @@ TEST(a_column_stands)
     }
     check_gauge(&lean);
     check_gauge(&speed);
+}
+
+// It is symmetric, so whatever moves it sideways is a bias of the solver's.
+TEST(a_large_pyramid_does_not_sway)
+{
+    gauge sway = {.what = "mean sideways speed of a settling pyramid, m/s", .limit = 0.02};
+    FOR_EACH_TRIAL (t, 6) {
+        const uint32_t dimension = t.stage.dimension;
+        scene_free(&t.stage);
+        t.stage = builtin_pyramid(dimension, 30 + 10 * (t.variant / 2));
+        for (uint32_t look = 0; look < 12; look++) {
+            advance(&t, 10);
+            double sum = 0;
+            for (uint32_t id = 1; id < t.stage.body_count; id++)
+                sum += body_of(&t, id).velocity[0];
+            measure(&sway, &t, sum / (t.stage.body_count - 1));
+        }
+    }
+    check_gauge(&sway);
 }
 
 TEST(a_heavy_box_rests_on_a_light_one_and_the_floor_reports_both)
@@ -117,6 +137,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_column_stands),
+        cmocka_unit_test(a_large_pyramid_does_not_sway),
         cmocka_unit_test(a_heavy_box_rests_on_a_light_one_and_the_floor_reports_both),
         cmocka_unit_test(a_dropped_body_comes_to_rest_on_the_ground),
         cmocka_unit_test(a_table_carries_a_load),
