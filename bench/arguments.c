@@ -4,14 +4,19 @@
 #include <regex.h>
 #include <string.h>
 
+enum {
+    MOST_ROUNDS = 100
+};
+
 static const char usage[] =
     "Times Abut's contact stage beside its peers, and prints the results as Markdown.\n"
     "\n"
-    "usage: abut-bench [--filter SCENES[/CONTENDERS]] [--quick] [--list]\n"
+    "usage: abut-bench [--filter SCENES[/CONTENDERS]] [--rounds N] [--quick] [--list]\n"
     "                  [--json FILE] [--chart FILE] [--page FILE]\n"
     "\n"
     "  --filter  Regular expressions that match whole names. Without CONTENDERS, runs avx2 and\n"
     "            the main peer. The scene `limits` is the probes of the machine.\n"
+    "  --rounds  Runs everything N times, and keeps each repetition's best. Default: 1\n"
     "  --quick   Small scenes and few ticks, to see that everything runs.\n"
     "  --list    Prints the scenes and their contenders, and runs nothing.\n"
     "  --json    Where the JSON goes. Default: " OUTPUT_FOLDER "/results.json\n"
@@ -21,7 +26,7 @@ static const char usage[] =
     "examples:\n"
     "  abut-bench --filter pyramid3d\n"
     "  abut-bench --filter 'rain2d|tumbler2d/avx.*|box2d3'\n"
-    "  abut-bench --page docs/performance.md --chart docs/performance.svg\n";
+    "  abut-bench --rounds 5 --page docs/performance.md --chart docs/performance.svg\n";
 
 static bool matches(const char *pattern, const char *name)
 {
@@ -50,9 +55,19 @@ static char *take_value(int count, char **words, int *index)
     return words[++*index];
 }
 
+static uint32_t parse_rounds(const char *text)
+{
+    char *end = NULL;
+    long rounds = strtol(text, &end, 10);
+    if (*end || rounds < 1 || rounds > MOST_ROUNDS)
+        FAIL_WITH(BAD_USAGE, "--rounds needs a number from 1 to %d, not \"%s\"", MOST_ROUNDS, text);
+    return (uint32_t)rounds;
+}
+
 arguments parse_arguments(int count, char **words)
 {
-    arguments given = {.json = OUTPUT_FOLDER "/results.json", .chart = OUTPUT_FOLDER "/results.svg"};
+    arguments given = {
+        .rounds = 1, .json = OUTPUT_FOLDER "/results.json", .chart = OUTPUT_FOLDER "/results.svg"};
     for (int index = 1; index < count; index++) {
         const char *word = words[index];
         if (!strcmp(word, "--quick"))
@@ -61,6 +76,8 @@ arguments parse_arguments(int count, char **words)
             given.list = true;
         else if (!strcmp(word, "--filter"))
             set_filter(&given, take_value(count, words, &index));
+        else if (!strcmp(word, "--rounds"))
+            given.rounds = parse_rounds(take_value(count, words, &index));
         else if (!strcmp(word, "--json"))
             given.json = take_value(count, words, &index);
         else if (!strcmp(word, "--chart"))

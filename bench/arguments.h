@@ -6,6 +6,7 @@
 
 typedef struct arguments {
     bool quick, list;
+    uint32_t rounds;
     const char *scenes;     // a regular expression; null for all
     const char *contenders; // likewise, but with `scenes` null means Abut and its main peer
     const char *json, *chart;

@@ -10,22 +10,16 @@ namespace
 class collector : public benchmark::BenchmarkReporter
 {
   public:
-    std::map<std::string, harness_timing *> timings;
+    std::map<std::string, double *> seconds;
 
     bool ReportContext(const Context &) override { return true; }
 
     void ReportRuns(const std::vector<Run> &runs) override
     {
         for (const Run &run : runs) {
-            harness_timing *timing = timings.at(run.run_name.function_name);
-            if (!timing)
-                continue;
-            if (run.aggregate_name == "median")
-                timing->median = run.GetAdjustedRealTime();
-            else if (run.aggregate_name == "mean")
-                timing->mean = run.GetAdjustedRealTime();
-            else if (run.aggregate_name == "cv")
-                timing->spread = run.real_accumulated_time;
+            double *own = seconds.at(run.run_name.function_name);
+            if (own && run.run_type == Run::RT_Iteration)
+                own[run.repetition_index] = run.GetAdjustedRealTime();
         }
     }
 };
@@ -54,7 +48,7 @@ void harness_start(void)
 
 void harness_add(const harness_benchmark *added)
 {
-    results.timings[added->name] = added->timing;
+    results.seconds[added->name] = added->seconds;
 #ifndef __clang_analyzer__ // which does not see that the registry owns what this allocates
     benchmark::RegisterBenchmark(added->name, repeat, *added)
         ->UseManualTime()
@@ -68,7 +62,7 @@ void harness_run(void)
 {
     benchmark::RunSpecifiedBenchmarks(&results);
     benchmark::ClearRegisteredBenchmarks();
-    results.timings.clear();
+    results.seconds.clear();
 }
 
 const char *harness_machine(void)

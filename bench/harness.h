@@ -8,11 +8,6 @@
 extern "C" {
 #endif
 
-typedef struct harness_timing {
-    double median, mean; // across the repetitions, of the mean seconds of an iteration within each
-    double spread;       // the repetitions' standard deviation over their mean
-} harness_timing;
-
 typedef struct harness_benchmark {
     const char *name;
     uint32_t iterations;  // in each repetition
@@ -21,7 +16,7 @@ typedef struct harness_benchmark {
     void (*before)(void *user);    // untimed, once a repetition; may be null
     double (*iterate)(void *user); // gives the seconds that count
     void (*after)(void *user);     // untimed, once a repetition; may be null
-    harness_timing *timing;        // written by harness_run; may be null
+    double *seconds;               // harness_run writes the mean iteration of each repetition; may be null
 } harness_benchmark;
 
 void harness_start(void);

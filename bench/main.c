@@ -22,8 +22,9 @@ static void list_courses(const arguments *given)
     }
 }
 
-static void race_courses(const arguments *given, results *all)
+static void race_courses(const arguments *given, uint32_t round, results *all)
 {
+    all->count = 0;
     for (uint32_t index = 0; index < COURSE_COUNT; index++) {
         course track = course_at(index, given->quick);
         contender chosen[MOST_CONTENDERS];
@@ -31,7 +32,8 @@ static void race_courses(const arguments *given, results *all)
         if (!count)
             continue;
         double start = wall_ms();
-        race(&track, chosen, count, all);
+        race(&track, chosen, count, round, all->rows + all->count);
+        all->count += count;
         fprintf(stderr, "%-12s %5.1f s\n", track.name, 1e-3 * (wall_ms() - start));
     }
 }
@@ -49,7 +51,8 @@ int main(int count, char **words)
 
     all.quick = given.quick;
     harness_start();
-    race_courses(&given, &all);
+    for (; all.rounds < given.rounds; all.rounds++)
+        race_courses(&given, all.rounds, &all);
     if (wants_probes(&given))
         run_probes(&all);
     if (!all.count && !all.probe_count)

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     UNTIMED_TICKS = 2 // of a repetition
@@ -17,12 +18,11 @@ typedef struct runner {
     result *row;
     simulation *run;
     schedule ticks;
-    uint32_t warm_ticks; // at the start of a repetition
     uint32_t repetition; // the one under way
     const scene *stage;
     double squared_speed; // the mean over the dynamic bodies, summed over the repetitions
-    harness_timing timing;
-    double step_ms[MOST_REPETITIONS], overlap_mm[MOST_REPETITIONS], stages_ms[STAGE_COUNT][MOST_REPETITIONS];
+    double seconds[MOST_REPETITIONS], overlap_mm[MOST_REPETITIONS];
+    laps laps;
 } runner;
 
 typedef struct stopwatch {
@@ -52,8 +52,7 @@ static lap stop_watch(const runner *entry, stopwatch watch)
 static void warm_up(void *user)
 {
     const runner *entry = user;
-    for (uint32_t tick = 0; tick < entry->warm_ticks; tick++)
-        entry->row->who.engine->step(entry->run);
+    entry->row->who.engine->step(entry->run);
 }
 
 static double timed_tick(void *user)
@@ -63,7 +62,7 @@ static double timed_tick(void *user)
     stopwatch watch = start_watch();
     double stage_ms = (kind->measure ? kind->measure : kind->step)(entry->run);
     lap step = stop_watch(entry, watch);
-    entry->step_ms[entry->repetition] += step.share * step.wall_ms / entry->ticks.timed;
+    entry->laps.step[entry->repetition] += step.share * step.wall_ms / entry->ticks.timed;
     return 1e-3 * step.share * (kind->profiled ? stage_ms : step.wall_ms);
 }
 
@@ -96,7 +95,7 @@ static void survey(void *user)
                                            count->schedule_ms, count->prepare_ms,  count->solve_ms,
                                            count->store_ms,    count->integrate_ms};
         for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
-            entry->stages_ms[stage][entry->repetition] = stages[stage];
+            entry->laps.stages[stage][entry->repetition] = stages[stage];
         row->peak_bytes = (double)count->peak_bytes;
         row->peak_manifolds = fmax(row->peak_manifolds, found.manifolds);
         row->lane_fill = (double)count->solved_manifolds / count->solver_lanes;
@@ -112,7 +111,7 @@ static void settle(runner *entry)
     stopwatch watch = start_watch();
     double first_ms = kind->step(entry->run);
     if (kind->profiled)
-        entry->row->first_ms = first_ms * stop_watch(entry, watch).share;
+        entry->row->first_ms = fmin(entry->row->first_ms, first_ms * stop_watch(entry, watch).share);
     for (uint32_t tick = 1; tick < entry->ticks.settle; tick++)
         kind->step(entry->run);
 }
@@ -133,13 +132,12 @@ static void enter(runner *entry, const scene *stage)
     row->last_tick = row->first_tick + ticks.repetitions * (ticks.timed + UNTIMED_TICKS);
     row->manifolds = 0;
 
-    entry->warm_ticks = kind->upsets ? ticks.timed : 1;
-    entry->ticks = (schedule){ticks.settle, ticks.repetitions, kind->upsets ? 1 : ticks.timed};
+    entry->ticks = ticks;
     entry->stage = stage;
     entry->run = kind->create(stage, row->who.settings);
     settle(entry);
     harness_add(&(harness_benchmark){row->who.name, entry->ticks.timed, ticks.repetitions, entry, warm_up,
-                                     timed_tick, survey, &entry->timing});
+                                     timed_tick, survey, entry->seconds});
 }
 
 static int compare_numbers(const void *left, const void *right)
@@ -148,10 +146,12 @@ static int compare_numbers(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static double median(double *numbers, uint32_t count)
+static double median(const double *numbers, uint32_t count)
 {
-    qsort(numbers, count, sizeof *numbers, compare_numbers);
-    return (numbers[(count - 1) / 2] + numbers[count / 2]) / 2;
+    double sorted[MOST_REPETITIONS];
+    memcpy(sorted, numbers, count * sizeof *numbers);
+    qsort(sorted, count, sizeof *sorted, compare_numbers);
+    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
 }
 
 static double mean(const double *numbers, uint32_t count)
@@ -160,6 +160,20 @@ static double mean(const double *numbers, uint32_t count)
     for (uint32_t index = 0; index < count; index++)
         sum += numbers[index];
     return sum / count;
+}
+
+static double spread(const double *numbers, uint32_t count)
+{
+    double centre = mean(numbers, count), sum = 0;
+    for (uint32_t index = 0; index < count; index++)
+        sum += (numbers[index] - centre) * (numbers[index] - centre);
+    return sqrt(sum / (count - 1)) / centre;
+}
+
+static void keep_best(double *best, const double *latest, uint32_t round)
+{
+    for (uint32_t index = 0; index < MOST_REPETITIONS; index++)
+        best[index] = round == 0 ? latest[index] : fmin(best[index], latest[index]);
 }
 
 static void judge_quality(const runner *entry, const scene *stage)
@@ -178,38 +192,47 @@ static void judge_quality(const runner *entry, const scene *stage)
     row->speed_mm_s = 1e3 * sqrt(entry->squared_speed / entry->ticks.repetitions);
 }
 
-static void finish(runner *entry, const scene *stage)
+static void finish(runner *entry, const scene *stage, uint32_t round)
 {
     result *row = entry->row;
+    laps *best = &row->best;
     uint32_t repetitions = entry->ticks.repetitions;
+    for (uint32_t index = 0; index < repetitions; index++)
+        entry->laps.stage[index] = 1e3 * entry->seconds[index];
+    keep_best(best->stage, entry->laps.stage, round);
+    keep_best(best->step, entry->laps.step, round);
+    for (uint32_t index = 0; index < STAGE_COUNT && !row->who.peer; index++) {
+        keep_best(best->stages[index], entry->laps.stages[index], round);
+        row->stages_ms[index] = median(best->stages[index], repetitions);
+    }
     // At rest the repetitions are alike, and the median drops disturbed ones. In a churning scene each is
     // different work, so all of them count.
-    bool churning = family_in(row->track.family, CHURNING_FAMILIES);
+    double (*average)(const double *, uint32_t) =
+        family_in(row->track.family, CHURNING_FAMILIES) ? mean : median;
     if (row->who.engine->profiled)
-        row->stage_ms = 1e3 * (churning ? entry->timing.mean : entry->timing.median);
-    row->spread = entry->timing.spread;
-    row->step_ms = churning ? mean(entry->step_ms, repetitions) : median(entry->step_ms, repetitions);
+        row->stage_ms = average(best->stage, repetitions);
+    row->step_ms = average(best->step, repetitions);
+    row->spread = spread(best->stage, repetitions);
     row->overlap_mm = median(entry->overlap_mm, repetitions);
-    for (uint32_t index = 0; index < STAGE_COUNT && !row->who.peer; index++)
-        row->stages_ms[index] = median(entry->stages_ms[index], repetitions);
     judge_quality(entry, stage);
     row->who.engine->destroy(entry->run);
 }
 
-void race(const course *track, const contender *contenders, uint32_t count, results *all)
+void race(const course *track, const contender *contenders, uint32_t count, uint32_t round, result *rows)
 {
     scene stage = course_scene(track);
     runner *runners = array_make(count, sizeof *runners);
     for (uint32_t index = 0; index < count; index++) {
-        result *row = runners[index].row = &all->rows[all->count++];
-        *row = blank_result();
+        result *row = runners[index].row = &rows[index];
+        if (round == 0)
+            *row = blank_result();
         row->track = *track;
         row->who = contenders[index];
         enter(&runners[index], &stage);
     }
     harness_run();
     for (uint32_t index = 0; index < count; index++)
-        finish(&runners[index], &stage);
+        finish(&runners[index], &stage, round);
     free(runners);
     scene_free(&stage);
 }

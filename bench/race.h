@@ -4,7 +4,8 @@
 
 #include "results.h"
 
-// Appends a result for each contender.
-void race(const course *track, const contender *contenders, uint32_t count, results *all);
+// Runs one round, with a row for each contender. Every round does the same work, and a busy machine can only
+// add to its time, so each repetition keeps its best.
+void race(const course *track, const contender *contenders, uint32_t count, uint32_t round, result *rows);
 
 #endif

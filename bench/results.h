@@ -12,10 +12,16 @@ enum {
 // In the order of abut_counters.
 extern const char *const stage_names[STAGE_COUNT];
 
+// The milliseconds of a tick, in each repetition.
+typedef struct laps {
+    double stage[MOST_REPETITIONS], step[MOST_REPETITIONS], stages[STAGE_COUNT][MOST_REPETITIONS];
+} laps;
+
 typedef struct result {
     course track;
     contender who;
     uint32_t first_tick, last_tick; // of the window, counted from the start of the scene
+    laps best;                      // over the rounds so far; the times below follow from these
     double stage_ms;                // the contact stage
     double step_ms;                 // the whole tick, with the broadphase
     double spread;                  // of the repetitions: standard deviation over mean
@@ -38,7 +44,7 @@ typedef struct probe {
 
 typedef struct results {
     bool quick;
-    uint32_t count, probe_count;
+    uint32_t rounds, count, probe_count;
     result rows[COURSE_COUNT * MOST_CONTENDERS];
     probe probes[PROBE_COUNT];
 } results;

@@ -78,11 +78,21 @@ class Benchmark(unittest.TestCase):
     def test_a_filter_matches_whole_names(self):
         self.assertEqual(self.bench("--list", "--filter", "field2d/scalar").stdout.split(), ["field2d", "scalar"])
 
+    def test_rounds_repeat_the_same_work(self):
+        self.assertEqual(self.bench("--rounds", "2", "--filter", "pyramid2d/scalar|all-new").returncode, 0)
+        report = json.loads((self.folder / "other.json").read_text("utf-8"))
+        self.assertEqual((report["rounds"], len(report["results"])), (2, 2))
+        once = self.rows("pyramid2d")[0]
+        for row in report["results"]:
+            for key in ("ticks", "manifolds", "sink_mm", "speed_mm_s"):
+                self.assertEqual(row[key], once[key], row)
+
     def test_bad_arguments_are_named(self):
         bare = self.folder / "bare.md"
         bare.write_text("prose\n")
         for words, cause in [
             (["--fast"], "--fast"),
+            (["--rounds", "0"], "from 1 to"),
             (["--filter"], "needs a value"),
             (["--filter", "("], "not a regular expression"),
             (["--filter", "pyramid"], "matches nothing"),

@@ -16,6 +16,8 @@ typedef struct abut_run {
     pool *threads;
     abut_event *events;
     float *impulses;
+    double *positions; // these two take the results of a rehearsal
+    float *motions;
     uint8_t *snapshot;
     uint32_t event_capacity, impulse_capacity, snapshot_capacity;
 } abut_run;
@@ -55,6 +57,8 @@ static void destroy(simulation *base)
     pool_destroy(run->threads);
     free(run->events);
     free(run->impulses);
+    free(run->positions);
+    free(run->motions);
     free(run->snapshot);
     free(run);
 }
@@ -114,24 +118,65 @@ static simulation *create_asleep(const scene *stage, engine_settings settings)
     return &run->base;
 }
 
+static size_t reserve_snapshot(abut_run *run)
+{
+    size_t bytes = 0;
+    check(run, abut_save(world_solver(run->bodies), NULL, 0, &bytes));
+    ARRAY_RESERVE(run->snapshot, run->snapshot_capacity, bytes);
+    return bytes;
+}
+
+static simulation *create_rehearsing(const scene *stage, engine_settings settings)
+{
+    abut_run *run = (abut_run *)create(stage, settings);
+    run->positions = array_make(stage->body_count, sizeof(double[3]));
+    run->motions = array_make(stage->body_count, sizeof(float[4 + 3 + 3]));
+    return &run->base;
+}
+
+// Into packed columns like the world's, which stay as they are.
+static void read_aside(abut_run *run, uint32_t count)
+{
+    abut_body_results results = {.size = sizeof results,
+                                 .position = {.data = run->positions, .format = ABUT_DOUBLE},
+                                 .rotation = {.data = run->motions},
+                                 .velocity = {.data = run->motions + 4 * (size_t)count},
+                                 .spin = {.data = run->motions + 7 * (size_t)count}};
+    check(run, abut_read_bodies(world_solver(run->bodies), 0, &results, count));
+}
+
+// Rehearses the next tick in a solver that has forgotten everything, and then takes it in earnest. Otherwise
+// the scene would sag for want of its warm start, and no longer be the one that the steady ticks run.
 static double measure_all_new(simulation *base)
 {
     abut_run *run = (abut_run *)base;
-    check(run, abut_clear(world_solver(run->bodies)));
-    return step(base);
+    abut_solver *solver = world_solver(run->bodies);
+    size_t bytes = reserve_snapshot(run);
+    check(run, abut_save(solver, run->snapshot, bytes, &bytes));
+    check(run, abut_clear(solver));
+    check(run, world_find_pairs(run->bodies));
+
+    double start = wall_ms();
+    check(run, world_submit(run->bodies, GAME_REPORTS));
+    check(run, abut_solve(solver));
+    read_aside(run, base->stage->body_count);
+    read_reports(run);
+    double ms = wall_ms() - start;
+
+    check(run, abut_restore(solver, run->snapshot, bytes));
+    check(run, world_run_stage(run->bodies, GAME_REPORTS));
+    return ms;
 }
 
 static double measure_snapshot(simulation *base)
 {
     abut_run *run = (abut_run *)base;
     abut_solver *solver = world_solver(run->bodies);
-    size_t bytes;
     step(base);
-    check(run, abut_save(solver, NULL, 0, &bytes));
-    ARRAY_RESERVE(run->snapshot, run->snapshot_capacity, bytes);
+    size_t bytes = reserve_snapshot(run);
 
     double start = wall_ms();
-    check(run, abut_save(solver, run->snapshot, run->snapshot_capacity, &bytes));
+    check(run, abut_save(solver, run->snapshot, bytes, &bytes));
     check(run, abut_restore(solver, run->snapshot, bytes));
     return wall_ms() - start;
 }
@@ -143,5 +188,5 @@ static double measure_snapshot(simulation *base)
 const engine abut_steady = {ABUT_CALLS, .name = "abut", .create = create};
 const engine abut_asleep = {ABUT_CALLS, .name = "asleep", .create = create_asleep};
 const engine abut_snapshot = {ABUT_CALLS, .name = "snapshot", .create = create, .measure = measure_snapshot};
-const engine abut_all_new = {ABUT_CALLS, .name = "all-new", .create = create, .measure = measure_all_new,
-                             .upsets = true};
+const engine abut_all_new = {ABUT_CALLS, .name = "all-new", .create = create_rehearsing,
+                             .measure = measure_all_new};

@@ -30,7 +30,6 @@ typedef struct engine {
     uint32_t dimension; // 0 for both
     bool profiled;      // it can time its contact stage apart from its broadphase
     bool slow;          // it runs fewer ticks of a scene at rest
-    bool upsets;        // `measure` upsets the scene, so a repetition calls it once
 
     // Its version and settings, for the report.
     void (*describe)(char *text, size_t capacity);

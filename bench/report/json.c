@@ -73,10 +73,10 @@ void write_json(FILE *out, const results *all)
         json_array_append_new(probes, json_pack("{s:s, s:o, s:s}", "name", limit->name, "rate",
                                                 figure(limit->rate), "unit", limit->unit));
 
-    json_t *root =
-        json_pack("{s:b, s:s, s:s, s:s, s:s, s:o, s:o, s:o}", "quick", all->quick, "cpu", cpu_model(),
-                  "machine", harness_machine(), "build", BUILD_DESCRIPTION, "judged_backend",
-                  judged_backend(), "results", rows, "probes", probes, "targets", pack_targets(all));
+    json_t *root = json_pack("{s:b, s:i, s:s, s:s, s:s, s:s, s:o, s:o, s:o}", "quick", all->quick, "rounds",
+                             (int)all->rounds, "cpu", cpu_model(), "machine", harness_machine(), "build",
+                             BUILD_DESCRIPTION, "judged_backend", judged_backend(), "results", rows, "probes",
+                             probes, "targets", pack_targets(all));
     if (json_dumpf(root, out, JSON_INDENT(1) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS)))
         FAIL("cannot write the JSON");
     fputc('\n', out);

@@ -37,6 +37,7 @@ void write_setup(FILE *out, const results *all)
     if (all->quick)
         fputs("A quick run: the scenes are shrunk, so the figures say nothing about speed.\n\n", out);
     fprintf(out, "| | |\n|---|---|\n| Machine | %s, %s |\n", cpu_model(), harness_machine());
+    fprintf(out, "| Rounds | %u |\n", all->rounds);
     fprintf(out, "| Abut | %s, %s, 4 substeps; its automatic back end is `%s` |\n", text, BUILD_DESCRIPTION,
             automatic_backend());
     for (const result *row = all->rows; row < all->rows + all->count; row++)
