@@ -17,6 +17,8 @@ if cc.get_id() == 'gcc'
   # never narrow a double, so they keep that optimisation.
   exact_args += '-fno-tree-slp-vectorize'
   kernel_args += '-ftree-slp-vectorize'
+  # On x86 it would copy and clear structs with string instructions, which are slow to start.
+  add_project_arguments(cc.get_supported_arguments('-mstringop-strategy=libcall'), language: 'c')
 endif
 add_project_arguments(exact_args, cc.get_supported_arguments('-Wconversion'), language: 'c')
 

@@ -28,7 +28,11 @@
 #if defined(__GNUC__)
 #if defined(__OPTIMIZE__) && !defined(SANITIZED)
 #define INLINE static inline __attribute__((always_inline))
+#if defined(__clang__)
+#define UNROLL _Pragma("unroll") // given a count, it would leave a shorter loop alone
+#else
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 #else
 #define INLINE static inline
 #define UNROLL

@@ -99,6 +99,8 @@ INLINE void fetch_pair(const abut_solver *solver, uint32_t slot, const uint32_t 
     for (size_t side = 0; side < 2; side++) {
         PREFETCH(solver->bodies.now->position.items + row[side] * axes);
         PREFETCH(solver->bodies.frame.items + row[side] * floats);
+        PREFETCH(solver->bodies.speed.items + row[side] * floats);
+        PREFETCH(solver->bodies.moved.items + row[side] * floats);
     }
 }
 
