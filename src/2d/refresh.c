@@ -92,6 +92,9 @@ INLINE uint32_t refresh(abut_solver *solver, tally *tally, const uint32_t *list,
             continue;
         if (have_points)
             look_along(solver, list + i, count - i, sizeof(record2));
+        else
+            look_into(solver, list + i, count - i, sizeof(record2), offsetof(record2, slack),
+                      offsetof(record2, slack));
         const wide_moves2 moves = load_moves(&solver->bodies, &slots);
         uint32_t offset[LANES];
         const lane_records records = records_of_slots(solver, list + i, RECORD2_FLOATS, offset);

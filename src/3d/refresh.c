@@ -94,6 +94,9 @@ INLINE uint32_t refresh(abut_solver *solver, tally *tally, const uint32_t *list,
             continue;
         if (have_points)
             look_along(solver, list + i, count - i, sizeof(record3));
+        else
+            look_into(solver, list + i, count - i, sizeof(record3), offsetof(record3, swing_a),
+                      offsetof(record3, slack));
         const wide_moves3 moves = load_moves(&solver->bodies, &slots);
         uint32_t offset[LANES];
         const lane_records records = records_of_slots(solver, list + i, RECORD3_FLOATS, offset);

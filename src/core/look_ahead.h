@@ -8,6 +8,27 @@
 INLINE void look_ahead(const bundle_run *run, const uint32_t *slot, size_t record_bytes, size_t bytes)
 {
     prefetch_records(run->solver->contacts.record.items, slot + LANES_AHEAD, record_bytes, bytes);
+    // Slots mostly follow each other, so these few cover the bundle.
+    PREFETCH(run->solver->contacts.friction.items + slot[LANES_AHEAD]);
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane += CACHE_LINE / sizeof(contact_head))
+        PREFETCH(run->solver->contacts.head.items + slot[LANES_AHEAD + lane]);
+}
+
+// Starts fetching the lines with two offsets into each record of a list, some lanes on.
+INLINE void look_into(const abut_solver *solver, const uint32_t *slot, uint32_t left, size_t record_bytes,
+                      size_t first, size_t last)
+{
+    if (left <= LANES_AHEAD / 2)
+        return;
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const uint8_t *record =
+            (const uint8_t *)solver->contacts.record.items + slot[LANES_AHEAD / 2 + lane] * record_bytes;
+        PREFETCH(record + first);
+        if (last != first)
+            PREFETCH(record + last);
+    }
 }
 
 // Starts fetching the records some lanes on in a list of slots, of which `left` remain. Slots that follow
@@ -31,9 +52,9 @@ INLINE void look_along(const abut_solver *solver, const uint32_t *slot, uint32_t
 // bundles are faster without this.
 INLINE void look_past(const bundle_run *run, size_t index, size_t front_floats, size_t back_floats)
 {
-    if (!run->streamed || index + LANES_AHEAD / LANES >= run->count)
+    const size_t lane = index * LANES + LANES_AHEAD / 2;
+    if (!run->streamed || lane >= (size_t)run->count * LANES)
         return;
-    const size_t lane = index * LANES + LANES_AHEAD;
     UNROLL
     for (size_t at = 0; at < front_floats * LANES; at += CACHE_LINE / sizeof(float))
         PREFETCH(run->piece[PIECE_FRONT] + lane * front_floats + at);
