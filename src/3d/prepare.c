@@ -3,6 +3,10 @@
 #include "core/look_ahead.h"
 #include "kernels.h"
 
+enum {
+    BUNDLES_TOGETHER = 4 // few enough to stay in the first cache
+};
+
 // The speeds that unit impulses give, in the contact's space: its inverse effective mass.
 typedef struct wide_response {
     wide_symmetric3 press; // push and tilts, from themselves
@@ -159,7 +163,7 @@ INLINE void scale_friction(const bundle3 *bundle, wide factor)
 }
 
 static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_extras *extras,
-                         const wide share[2], const lane_records *records)
+                         const wide share[2], const uint32_t *slot)
 {
     const bundle3 *bundle = &rows->bundle;
     rare3 *rare = rows->rare;
@@ -192,7 +196,9 @@ static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_ex
                   (wide_vec3){wide_add(off.x, off.y), wide_add(off.x, off.z), wide_add(off.y, off.z)});
     rare->rolling_mass = wide_div_or_zero(wide_splat(1), wide_max(wide_max(sums.x, sums.y), sums.z));
     rare->rolling_resistance = extras->material.w;
-    rare->rolling = wide_keep3(wide_is_positive(extras->material.w), wide_first3(get(records, AT3(rolling))));
+    rare->rolling = wide_keep3(
+        wide_is_positive(extras->material.w),
+        wide_first3(wide_gather(run->solver->contacts.record.items + AT3(rolling), slot, RECORD3_FLOATS)));
     rare->rolling_total = wide_zero3();
     rare->bounce_friction = wide_zero2();
     rare->bounce_twist = wide_zero();
@@ -258,36 +264,39 @@ INLINE void load_manifold(const bundle_run *run, const step *step, size_t index,
                     3);
 }
 
-INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+INLINE void load_contacts(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
 {
     const uint32_t *slot = run->slot + index * LANES;
     uint32_t offset[LANES];
     const lane_records records = records_of_slots(run->solver, slot, RECORD3_FLOATS, offset);
     rows3 rows = find_rows3(run, index, points, rare);
+    look_past(run, index, FRONT3_FLOATS(points), BACK3_FLOATS(points));
+    look_ahead(run, slot, sizeof(record3), sizeof(record3));
+    load_manifold(run, step, index, &records, &rows.bundle, points);
+    rows.bundle.back->friction_coefficient = gather_frictions(&run->solver->contacts, slot);
+}
+
+INLINE void make_rows(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+{
+    const uint32_t *slot = run->slot + index * LANES;
+    rows3 rows = find_rows3(run, index, points, rare);
     wide_extras extras;
     wide_response response;
     wide share[2], push[2];
-    look_past(run, index, FRONT3_FLOATS(points), BACK3_FLOATS(points));
-    look_ahead(run, slot, sizeof(record3), sizeof(record3));
     if (rare)
         extras = gather_extras(run->solver, slot);
-    load_manifold(run, step, index, &records, &rows.bundle, points);
     load_masses(run, &rows, rare ? &extras : NULL, share);
     push[0] = add_response(&rows, 0, rare, &response);
     push[1] = add_response(&rows, 1, rare, &response);
     const wide_vec3 centres = wide_sub3(rows.bundle.front->anchor[0], rows.bundle.front->anchor[1]);
     rows.bundle.front->softness = make_wide_softness(step, push, share, wide_dot3(centres, centres));
-    rows.bundle.back->friction_coefficient = gather_frictions(&run->solver->contacts, slot);
     prepare_normals(&rows.bundle, &response.press, points);
     prepare_friction(&rows.bundle, &response, points);
     if (points > 1 && !rare)
         scale_friction(&rows.bundle, overshoot(run, slot, share));
     if (rare)
-        prepare_rare(run, &rows, &extras, share, &records);
-    warm_start3(&rows, points, rare);
+        prepare_rare(run, &rows, &extras, share, slot);
 }
-
-void KERNEL(abut3_prepare)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, prepare); }
 
 INLINE void warm_start(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
 {
@@ -296,4 +305,19 @@ INLINE void warm_start(const bundle_run *run, const step *step, size_t index, si
     warm_start3(&rows, points, rare);
 }
 
+// One bundle's work is longer than a CPU can look ahead. Done a part at a time, the bundles overlap.
+INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+{
+    if (index % BUNDLES_TOGETHER != 0)
+        return;
+    const size_t end = at_most((uint32_t)index + BUNDLES_TOGETHER, run->count);
+    for (size_t i = index; i < end; i++)
+        load_contacts(run, step, i, points, rare);
+    for (size_t i = index; i < end; i++)
+        make_rows(run, step, i, points, rare);
+    for (size_t i = index; i < end; i++)
+        warm_start(run, step, i, points, rare);
+}
+
+void KERNEL(abut3_prepare)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, prepare); }
 void KERNEL(abut3_warm_start)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, warm_start); }
