@@ -94,6 +94,12 @@ static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_ex
                    &rare->bounce);
 }
 
+INLINE void look_on(const bundle_run *run, size_t index, size_t points, size_t quarter)
+{
+    look_ahead(run, index, (record_part){sizeof(record2), 0, offsetof(record2, drift)}, FRONT2_FLOATS(points),
+               BACK2_FLOATS(points), quarter);
+}
+
 INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
 {
     const uint32_t *slot = run->slot + index * LANES;
@@ -103,8 +109,7 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
     const bundle2 *bundle = &rows.bundle;
     wide_extras extras;
     wide share[2];
-    look_past(run, index, FRONT2_FLOATS(points), BACK2_FLOATS(points));
-    look_ahead(run, slot, sizeof(record2), offsetof(record2, drift));
+    look_on(run, index, points, 0);
     if (rare)
         extras = gather_extras(run->solver, slot);
     UNROLL
@@ -117,10 +122,12 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
             rows.rare->inverse_mass[side] = wide_scale2(extras.belt[side].w, wide_first2(mass));
     }
 
+    look_on(run, index, points, 1);
     const wide_placed2 placed = get_placed2(&records);
     const wide_quad impulses = get(&records, AT2(impulse));
     wide_vec2 anchor[2];
     prepare_normals(step, &rows, &placed, share, points, rare);
+    look_on(run, index, points, 2);
     prepare_friction(&rows, &placed, points, rare, anchor);
     UNROLL
     for (size_t i = 0; i < points; i++) {
@@ -144,6 +151,7 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
         prepare_rare(run, &rows, &extras, share, anchor);
         rows.rare->rolling = wide_keep(wide_is_positive(extras.material.w), impulses.w);
     }
+    look_on(run, index, points, 3);
     warm_start2(&rows, points, rare);
 }
 

@@ -270,10 +270,14 @@ INLINE void load_contacts(const bundle_run *run, const step *step, size_t index,
     uint32_t offset[LANES];
     const lane_records records = records_of_slots(run->solver, slot, RECORD3_FLOATS, offset);
     rows3 rows = find_rows3(run, index, points, rare);
-    look_past(run, index, FRONT3_FLOATS(points), BACK3_FLOATS(points));
-    look_ahead(run, slot, sizeof(record3), sizeof(record3));
     load_manifold(run, step, index, &records, &rows.bundle, points);
     rows.bundle.back->friction_coefficient = gather_frictions(&run->solver->contacts, slot);
+}
+
+INLINE void look_on(const bundle_run *run, size_t index, size_t points, size_t quarter)
+{
+    look_ahead(run, index, (record_part){sizeof(record3), 0, sizeof(record3)}, FRONT3_FLOATS(points),
+               BACK3_FLOATS(points), quarter);
 }
 
 INLINE void make_rows(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
@@ -285,13 +289,17 @@ INLINE void make_rows(const bundle_run *run, const step *step, size_t index, siz
     wide share[2], push[2];
     if (rare)
         extras = gather_extras(run->solver, slot);
+    look_on(run, index, points, 0);
     load_masses(run, &rows, rare ? &extras : NULL, share);
     push[0] = add_response(&rows, 0, rare, &response);
+    look_on(run, index, points, 1);
     push[1] = add_response(&rows, 1, rare, &response);
     const wide_vec3 centres = wide_sub3(rows.bundle.front->anchor[0], rows.bundle.front->anchor[1]);
     rows.bundle.front->softness = make_wide_softness(step, push, share, wide_dot3(centres, centres));
+    look_on(run, index, points, 2);
     prepare_normals(&rows.bundle, &response.press, points);
     prepare_friction(&rows.bundle, &response, points);
+    look_on(run, index, points, 3);
     if (points > 1 && !rare)
         scale_friction(&rows.bundle, overshoot(run, slot, share));
     if (rare)

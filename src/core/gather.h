@@ -7,18 +7,6 @@
 
 #define FLOAT_AT(type, field) (offsetof(type, field) / sizeof(float))
 
-// Starts fetching `bytes` of each lane's record.
-INLINE void prefetch_records(const void *base, const uint32_t index[LANES], size_t stride, size_t bytes)
-{
-    UNROLL
-    for (size_t i = 0; i < LANES; i++) {
-        const uint8_t *record = (const uint8_t *)base + index[i] * stride;
-        UNROLL
-        for (size_t at = 0; at < bytes + CACHE_LINE - 16; at += CACHE_LINE)
-            PREFETCH(record + (at < bytes ? at : bytes - 1));
-    }
-}
-
 // The contacts' records, for a kernel that visits them many times. `offset` is room to multiply the slots
 // once, by as much of the stride as cannot overflow.
 INLINE lane_records records_of_slots(const abut_solver *solver, const uint32_t slot[LANES], uint32_t floats,

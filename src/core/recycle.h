@@ -11,6 +11,7 @@
 // A bundle of listed contacts. Lanes past the end of the list repeat its last, and do just as that one does.
 typedef struct wide_slots {
     const uint32_t *slot;
+    uint32_t left;   // in the list, from `slot` on
     uint32_t listed; // a bit for each lane that is no repeat
     wide_word state;
     uint32_t row[2][LANES];
@@ -23,11 +24,12 @@ INLINE wide_mask wide_is_still(wide_word flags)
     return word_matches(flags, BODY_PARKED | BODY_MOVING | BODY_WAKES, BODY_PARKED);
 }
 
-// `left` is how many the list has from `slot` on. False if the bundle has nothing to do.
+// False if the bundle has nothing to do.
 INLINE bool load_slots(const abut_solver *solver, const uint32_t *slot, uint32_t left, wide_slots *slots)
 {
     const wide_quad head = wide_gather((const float *)solver->contacts.head.items, slot, 4);
     slots->slot = slot;
+    slots->left = left;
     slots->listed = first_lanes(left);
     slots->state = word_of_bits(head.z);
     word_store(slots->row[0], word_of_bits(head.x));

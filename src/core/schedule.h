@@ -13,7 +13,7 @@ enum {
     DYNAMIC_COLOURS = 20, // the rest are for contacts with scenery, which are solved last
     DYNAMIC_MASK = (1 << DYNAMIC_COLOURS) - 1,
     COLOUR_COUNT = ABUT_OVERFLOW_COLOUR,
-    LANES_AHEAD = 32 // of the contacts that are being fetched; lane_slot has room for them
+    LANES_AHEAD = 4 * MAX_LANES // of the contacts that are being fetched; lane_slot has room for them
 };
 
 // A run of bundles of one class.
