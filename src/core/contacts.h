@@ -52,7 +52,7 @@ enum {
 };
 
 // A contact's seat says how the schedule last saw it: its kind, over MAX_LANES + its lane, or 0 if it has
-// none. So a seat can index the outcomes, whose first block is empty.
+// none. So a seat can index the loads of the outcomes, which start with a 0.
 #define SEAT_KIND (UINT32_C(1) << 30)
 #define SEAT_LANE (SEAT_KIND - 1)
 

@@ -4,12 +4,13 @@
 // An item of `order` with this bit is an index into `removed`.
 #define REMOVED UINT32_C(0x80000000)
 
-static abut_event event_of(const abut_solver *solver, uint32_t slot, abut_event_kind kind)
+INLINE abut_event event_of(const abut_solver *solver, uint32_t slot, abut_event_kind kind, float speed)
 {
     const contact_head *head = &solver->contacts.head.items[slot];
     const uint32_t a = (head->state & CONTACT_FLIPPED) != 0, sensor = (head->state & CONTACT_SENSOR) != 0;
     const contact_key key = key_of(solver, slot);
-    return (abut_event){key.id[a], key.id[1 - a], key.part[a], key.part[1 - a], kind, sensor, head->pair, 0};
+    return (abut_event){key.id[a], key.id[1 - a], key.part[a], key.part[1 - a],
+                        kind,      sensor,        head->pair,  speed};
 }
 
 abut_status abut_reserve_removals(abut_solver *solver, uint32_t more)
@@ -22,7 +23,7 @@ abut_status abut_reserve_removals(abut_solver *solver, uint32_t more)
 void abut_report_removal(abut_solver *solver, uint32_t slot)
 {
     abut_event *event = &solver->events.removed.items[solver->events.removed_count++];
-    *event = event_of(solver, slot, ABUT_END);
+    *event = event_of(solver, slot, ABUT_END, 0);
     event->report = ABUT_NO_INDEX;
 }
 
@@ -122,25 +123,30 @@ abut_status abut_make_events(abut_solver *solver)
     return ABUT_OK;
 }
 
+INLINE abut_event event_at(const abut_solver *solver, uint32_t index)
+{
+    const events *events = &solver->events;
+    const uint32_t item = events->order.items[index];
+    if (item & REMOVED)
+        return events->removed.items[item & ~REMOVED];
+    if (index < events->first_hit)
+        return event_of(solver, item, index < events->first_begin ? ABUT_END : ABUT_BEGIN, 0);
+    return event_of(solver, item, ABUT_HIT, hit_speed(solver, item));
+}
+
 static abut_status read_events(const abut_solver *solver, uint32_t first, abut_event *out, uint32_t size,
                                uint32_t count)
 {
-    const events *events = &solver->events;
     TRY(abut_check_stage(solver, "abut_read_events", STAGE_DONE, STAGE_DONE));
     TRY(abut_check_size(solver, "abut_event", size, sizeof *out));
-    TRY(abut_check_range(solver, "events", first, count, events->ready));
+    TRY(abut_check_range(solver, "events", first, count, solver->events.ready));
     if (count && !out)
         return abut_fail(solver, ABUT_BAD_ARGUMENT, "abut_read_events: events is null");
-    for (uint32_t i = first; i < first + count; i++) {
-        const uint32_t item = events->order.items[i];
-        const abut_event_kind kind = i < events->first_begin ? ABUT_END
-                                     : i < events->first_hit ? ABUT_BEGIN
-                                                             : ABUT_HIT;
-        abut_event event =
-            (item & REMOVED) ? events->removed.items[item & ~REMOVED] : event_of(solver, item, kind);
-        if (kind == ABUT_HIT)
-            event.speed = hit_speed(solver, item);
-        give_struct((uint8_t *)out + (size_t)(i - first) * size, size, &event, sizeof event);
+    for (uint32_t i = 0; size == sizeof *out && i < count; i++)
+        out[i] = event_at(solver, first + i);
+    for (uint32_t i = 0; size != sizeof *out && i < count; i++) {
+        const abut_event event = event_at(solver, first + i);
+        give_struct((uint8_t *)out + (size_t)i * size, size, &event, sizeof event);
     }
     return ABUT_OK;
 }

@@ -27,13 +27,18 @@ static uint32_t assign_groups(abut_solver *solver, const worklist *work)
     const uint32_t *rows = work->rows, row_count = work->row_count;
     const uint32_t *island = solver->bodies.island.items, target = group_entries(solver);
     uint32_t *weight = schedule->place.items, groups = 0, filled = target, heaviest = 0;
-    for (uint32_t i = 0; i < row_count; i++)
-        weight[rows[i]] = 1;
-    for (uint32_t i = 0; i < work->entry_count; i++)
-        weight[island[awake_row(solver, &work->entries[i])]]++;
+    // A contact between dynamic bodies is counted from both sides. One in the overflow has no colour, so
+    // every body counts for half a contact more.
+    for (uint32_t i = 0; i < row_count; i++) {
+        const uint32_t row = rows[i], colours = is_dynamic(solver->bodies.flags.items[row])
+                                                    ? schedule->colours.items[row]
+                                                    : 0;
+        weight[row] = 0;
+        weight[island[row]] += 1 + count_bits(colours) + count_bits(colours >> DYNAMIC_COLOURS);
+    }
     // A root comes before the rest of its island, so its weight can give way to its group.
     for (uint32_t i = 0; i < row_count; i++) {
-        const uint32_t row = rows[i], own = weight[row];
+        const uint32_t row = rows[i], own = (weight[row] + 1) / 2;
         if (island[row] == row) {
             if (filled >= target || own >= target) {
                 groups++;
@@ -49,33 +54,70 @@ static uint32_t assign_groups(abut_solver *solver, const worklist *work)
     return groups;
 }
 
+// Turns each group's size into its start, in place.
+static void sum_sizes(uint32_t *sizes, uint32_t groups)
+{
+    for (uint32_t group = 0, sum = 0; group < groups; group++) {
+        const uint32_t size = sizes[group];
+        sizes[group] = sum;
+        sum += size;
+    }
+}
+
+// Gives the rows in the order of their groups, and where each group's rows end.
+static void sort_rows(const abut_solver *solver, const worklist *work, uint32_t groups, uint32_t *sorted,
+                      uint32_t *end)
+{
+    const uint32_t *group_of = solver->schedule.place.items;
+    memset(end, 0, groups * sizeof *end);
+    for (uint32_t i = 0; i < work->row_count; i++)
+        end[group_of[work->rows[i]]]++;
+    sum_sizes(end, groups);
+    for (uint32_t i = 0; i < work->row_count; i++)
+        sorted[end[group_of[work->rows[i]]]++] = work->rows[i];
+}
+
+// Likewise for the entries, which are mostly in that order already, and then stay where they are.
+static entry *sort_entries(const abut_solver *solver, const worklist *work, uint32_t groups, entry *sorted,
+                           uint32_t *end)
+{
+    const uint32_t *group_of = solver->schedule.place.items;
+    uint32_t in_order = 0, latest = 0;
+    for (; in_order < work->entry_count; in_order++) {
+        const uint32_t group = group_of[awake_row(solver, &work->entries[in_order])];
+        if (group < latest)
+            break;
+        while (latest < group)
+            end[latest++] = in_order;
+    }
+    while (latest < groups)
+        end[latest++] = in_order;
+    if (in_order == work->entry_count)
+        return work->entries;
+
+    memset(end, 0, groups * sizeof *end);
+    for (uint32_t i = 0; i < work->entry_count; i++)
+        end[group_of[awake_row(solver, &work->entries[i])]]++;
+    sum_sizes(end, groups);
+    for (uint32_t i = 0; i < work->entry_count; i++)
+        sorted[end[group_of[awake_row(solver, &work->entries[i])]]++] = work->entries[i];
+    return sorted;
+}
+
 static abut_status lay_out_groups(abut_solver *solver, const worklist *work)
 {
-    const uint32_t groups = assign_groups(solver, work), *group_of = solver->schedule.place.items;
+    const uint32_t groups = assign_groups(solver, work);
     if (groups == 1)
         return abut_lay_out_group(solver, *work, true);
 
-    uint32_t *sorted_rows = work->room, *row_end = sorted_rows + work->row_count,
-             *entry_end = row_end + groups + 1;
-    entry *sorted_entries = (entry *)(entry_end + groups + 1);
-    memset(row_end, 0, sizeof *row_end * 2 * (groups + 1));
-    for (uint32_t i = 0; i < work->row_count; i++)
-        row_end[group_of[work->rows[i]] + 1]++;
-    for (uint32_t i = 0; i < work->entry_count; i++)
-        entry_end[group_of[awake_row(solver, &work->entries[i])] + 1]++;
-    for (uint32_t group = 1; group < groups; group++) {
-        row_end[group] += row_end[group - 1];
-        entry_end[group] += entry_end[group - 1];
-    }
-    for (uint32_t i = 0; i < work->row_count; i++)
-        sorted_rows[row_end[group_of[work->rows[i]]]++] = work->rows[i];
-    for (uint32_t i = 0; i < work->entry_count; i++)
-        sorted_entries[entry_end[group_of[awake_row(solver, &work->entries[i])]]++] = work->entries[i];
-
+    uint32_t *rows = work->room, *row_end = rows + work->row_count, *entry_end = row_end + groups;
+    entry *spare = (entry *)(entry_end + groups),
+          *entries = sort_entries(solver, work, groups, spare, entry_end);
+    sort_rows(solver, work, groups, rows, row_end);
     for (uint32_t group = 0, row = 0, first = 0; group < groups;
          row = row_end[group], first = entry_end[group], group++) {
-        const worklist own = {sorted_entries + first, sorted_rows + row, entry_end[group] - first,
-                              row_end[group] - row, (uint32_t *)(sorted_entries + work->entry_count)};
+        const worklist own = {entries + first, rows + row, entry_end[group] - first, row_end[group] - row,
+                              (uint32_t *)(spare + work->entry_count)};
         TRY(abut_lay_out_group(solver, own, own.entry_count > LARGE_GROUPS * group_entries(solver)));
     }
     return ABUT_OK;

@@ -5,30 +5,21 @@
 
 #include "contacts.h"
 
-// A block holds MAX_LANES lanes: their loads, then each float of their outcomes. The first has no lanes,
-// and starts with a load of 0.
 typedef struct outcomes {
-    ARRAY(float) blocks;
-    uint32_t floats; // of an outcome
+    ARRAY(float) loads;  // by seat: the sum of a lane's normal impulses, or 0 for a contact that has no lane
+    ARRAY(float) blocks; // of MAX_LANES lanes: each float of their outcomes in turn
+    uint32_t floats;     // of an outcome
 } outcomes;
 
-// Of the contact with this seat; 0 if it is not solved.
-static inline size_t load_offset(const outcomes *outcomes, uint32_t seat)
-{
-    const size_t at = seat & SEAT_LANE;
-    return at + (at & ~(size_t)(MAX_LANES - 1)) * outcomes->floats;
-}
-
-// The sum of a lane's normal impulses.
 static inline float *lane_load(const outcomes *outcomes, size_t lane)
 {
-    return outcomes->blocks.items + load_offset(outcomes, (uint32_t)lane + MAX_LANES);
+    return outcomes->loads.items + MAX_LANES + lane;
 }
 
 // Its floats are MAX_LANES apart.
 static inline float *lane_outcome(const outcomes *outcomes, size_t lane)
 {
-    return lane_load(outcomes, lane) + MAX_LANES;
+    return outcomes->blocks.items + lane / MAX_LANES * MAX_LANES * outcomes->floats + lane % MAX_LANES;
 }
 
 // Makes room for the schedule's outcomes, if the tick wants them.

@@ -18,20 +18,28 @@ abut_status abut_reserve_rows(abut_solver *solver, uint32_t count, bool with_res
 }
 
 // Moves records of `words` words to their new rows; new bodies get `fill` in each word.
-static void permute(abut_solver *solver, void *records, size_t words, uint32_t fill)
+INLINE void permute(abut_solver *solver, void *records, size_t words, uint32_t fill)
 {
     const bodies *bodies = &solver->bodies;
     uint32_t *moved = solver->scratch[1].items;
-    for (size_t row = 0; row < bodies->now->count; row++) {
+    for (size_t row = 0, count = bodies->now->count; row < count; row++) {
         const size_t old = bodies->last_row.items[row];
-        for (size_t i = 0; i < words; i++) {
-            uint32_t word = fill;
-            if (old != NONE)
-                memcpy(&word, (const uint8_t *)records + (old * words + i) * sizeof word, sizeof word);
-            moved[row * words + i] = word;
-        }
+        if (old != NONE)
+            memcpy(moved + row * words, (const uint8_t *)records + old * words * sizeof *moved,
+                   words * sizeof *moved);
+        for (size_t i = 0; old == NONE && i < words; i++)
+            moved[row * words + i] = fill;
     }
     memcpy(records, moved, bodies->now->count * words * sizeof *moved);
+}
+
+// With constant sizes the copies become plain moves.
+static void permute_motions(abut_solver *solver, float *records)
+{
+    if (solver->dimension->motion_floats == 4)
+        permute(solver, records, 4, 0);
+    else
+        permute(solver, records, 8, 0);
 }
 
 static bool loses_a_body(const contact_head *head, const uint32_t *new_row)
@@ -85,9 +93,9 @@ static abut_status move_rows(abut_solver *solver)
     // A body that was set aside is as new as one that was absent.
     permute(solver, bodies->flags.items, 1, BODY_FAULT);
     permute(solver, bodies->island.items, 1, NONE);
-    permute(solver, bodies->frame.items, floats, 0);
+    permute_motions(solver, bodies->frame.items);
     if (bodies->rest_valid)
-        permute(solver, bodies->rest.items, floats, 0);
+        permute_motions(solver, bodies->rest.items);
     for (uint32_t row = 0; row < count; row++) {
         uint32_t *root = &bodies->island.items[row];
         *root = bodies->flags.items[row] & BODY_ASLEEP && new_row[*root] != NONE ? new_row[*root] : row;

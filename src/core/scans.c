@@ -25,9 +25,9 @@ INLINE wide_mask wide_is_solid(wide_word state)
 
 INLINE uint32_t append_lanes(uint32_t *slots, uint32_t count, uint32_t first, wide_mask lanes)
 {
-    FOR_EACH_LANE (lane, mask_bits(lanes))
-        slots[count++] = first + lane;
-    return count;
+    if (!mask_any(lanes))
+        return count;
+    return count + word_compress(slots + count, word_add(word_splat(first), word_lanes()), lanes);
 }
 
 static void pad(padded_list *list, uint32_t count)

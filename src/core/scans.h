@@ -19,7 +19,7 @@ typedef struct triage {
     padded_list to_recycle, to_wait, due;
 } triage;
 
-// Those that list slots give how many. They need room for contacts.count.
+// Those that list slots give how many. They need room for that many, and may write a bundle beyond.
 typedef struct scans {
     void (*triage)(const contacts *contacts, uint32_t first, uint32_t count, triage *lists);
     // Lists the contacts whose state has `value`, which is not 0, under `mask`.

@@ -153,16 +153,14 @@ static void smooth_body(abut_solver *solver, footing *all, uint32_t first)
     }
 }
 
-static footing make_footing(const abut_solver *solver, uint32_t slot)
+static void read_planes(const abut_solver *solver, footing *all, uint32_t first)
 {
-    const contact_head *head = &solver->contacts.head.items[slot];
-    const float *normal = record_of(solver, slot);
-    footing made = {.slot = slot,
-                    .side = is_dynamic(solver->bodies.flags.items[head->row[1]]),
-                    .separation = abut_least_separation(solver, slot)};
-    for (uint32_t axis = 0; axis < solver->dimension->axes; axis++)
-        made.normal[axis] = made.side ? normal[axis] + 0 : 0 - normal[axis];
-    return made;
+    for (footing *own = &all[first]; own != all; own = &all[own->next]) {
+        const float *normal = record_of(solver, own->slot);
+        own->separation = abut_least_separation(solver, own->slot);
+        for (uint32_t axis = 0; axis < solver->dimension->axes; axis++)
+            own->normal[axis] = own->side ? normal[axis] + 0 : 0 - normal[axis];
+    }
 }
 
 abut_status abut_smooth_seams(abut_solver *solver)
@@ -179,13 +177,16 @@ abut_status abut_smooth_seams(abut_solver *solver)
     footing *all = (footing *)solver->scratch[1].items;
     memset(first, 0, rows * sizeof *first);
     for (uint32_t i = 1; i < count; i++) {
-        all[i] = make_footing(solver, slots[i - 1]);
-        uint32_t *latest = &first[head_of(solver, &all[i])->row[all[i].side]];
+        const uint32_t *row = solver->contacts.head.items[slots[i - 1]].row;
+        all[i] = (footing){.slot = slots[i - 1], .side = is_dynamic(solver->bodies.flags.items[row[1]])};
+        uint32_t *latest = &first[row[all[i].side]];
         all[i].next = *latest;
         *latest = i;
     }
     for (uint32_t i = 1; i < count; i++)
-        if (all[i].next && first[head_of(solver, &all[i])->row[all[i].side]] == i)
+        if (all[i].next && first[head_of(solver, &all[i])->row[all[i].side]] == i) {
+            read_planes(solver, all, i);
             smooth_body(solver, all, i);
+        }
     return ABUT_OK;
 }

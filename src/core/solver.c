@@ -176,6 +176,7 @@ static void release_contacts(abut_solver *solver, pairs *pairs, contacts *contac
 static void release_schedule(abut_solver *solver, schedule *schedule)
 {
     RELEASE(solver, solver->outcomes.blocks);
+    RELEASE(solver, solver->outcomes.loads);
     RELEASE(solver, schedule->colours);
     RELEASE(solver, schedule->slices);
     RELEASE(solver, schedule->place);

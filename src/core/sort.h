@@ -27,14 +27,12 @@ static inline bool precedes(const contact_key *a, const contact_key *b)
 INLINE void sort_by_key(const abut_solver *solver, key_fn find_key, uint32_t *items, uint32_t count,
                         uint32_t *scratch)
 {
-    contact_key previous = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        const contact_key key = find_key(solver, items[i]);
+    for (uint32_t i = 1; i < count; i++) {
+        const contact_key previous = find_key(solver, items[i - 1]), key = find_key(solver, items[i]);
         if (precedes(&key, &previous)) {
             abut_sort(solver, find_key, items, count, scratch);
             return;
         }
-        previous = key;
     }
 }
 

@@ -27,10 +27,10 @@ void abut_contact_loads(const abut_solver *solver, const uint32_t *slots, uint32
         memset(loads, 0, count * sizeof *loads);
         return;
     }
-    const outcomes outcomes = solver->outcomes;
+    const float *stored = solver->outcomes.loads.items;
     const uint32_t *seats = solver->contacts.seat.items;
     for (size_t i = 0; i < count; i++)
-        loads[i] = outcomes.blocks.items[load_offset(&outcomes, seats[slots[i]])];
+        loads[i] = stored[seats[slots[i]] & SEAT_LANE];
     for (uint32_t i = 0; solver->bodies.has_sleepers && i < count; i++)
         if (is_solid(heads[slots[i]].state) && abut_contact_is_asleep(solver, slots[i]))
             loads[i] = sum_points(record_of(solver, slots[i]) + solver->dimension->impulses_at, four) *
