@@ -40,25 +40,36 @@ INLINE bool give_colour(abut_solver *solver, entry *entry)
 // same way, and the stack would sway. So about half of the bodies take their contacts backwards. Which do is
 // drawn from a body's depth along the fresh contacts, which depends on the order of the ids alone, and on no
 // other island.
-void abut_colour_fresh(abut_solver *solver, const worklist *work, uint32_t fresh)
+static void break_handedness(const abut_solver *solver, const worklist *work, uint32_t *order, uint32_t count,
+                             uint32_t *depth)
 {
     const uint32_t *flags = solver->bodies.flags.items;
-    uint32_t *order = work->room, *depth = order + fresh, overflow = 0;
+    memset(depth, 0, solver->bodies.now->count * sizeof *depth);
+    for (uint32_t begin = 0, end = 0; begin < count; begin = end) {
+        const uint32_t own = head_of(solver, work, order[begin])->row[0], own_depth = depth[own];
+        for (; end < count && head_of(solver, work, order[end])->row[0] == own; end++) {
+            const uint32_t other = head_of(solver, work, order[end])->row[1];
+            if (is_dynamic(flags[own]) && is_dynamic(flags[other]))
+                depth[other] = own_depth + 1;
+        }
+        const uint32_t backwards = 0 - (uint32_t)(mix_bits(own_depth) >> 63);
+        for (uint32_t low = begin, high = end - 1; low < high; low++, high--) {
+            const uint32_t difference = (order[low] ^ order[high]) & backwards;
+            order[low] ^= difference;
+            order[high] ^= difference;
+        }
+    }
+}
+
+void abut_colour_fresh(abut_solver *solver, const worklist *work, uint32_t fresh)
+{
+    uint32_t *order = work->room, overflow = 0;
     if (fresh == 0)
         return;
     sort_by_key(solver, entry_key, order, fresh, order + fresh);
-    memset(depth, 0, solver->bodies.now->count * sizeof *depth);
-    for (uint32_t begin = 0, end = 0; begin < fresh; begin = end) {
-        const uint32_t own = head_of(solver, work, order[begin])->row[0];
-        for (; end < fresh && head_of(solver, work, order[end])->row[0] == own; end++) {
-            const uint32_t other = head_of(solver, work, order[end])->row[1];
-            if (is_dynamic(flags[own]) && is_dynamic(flags[other]))
-                depth[other] = depth[own] + 1;
-        }
-        const bool backwards = mix_bits(depth[own]) >> 63;
-        for (uint32_t i = begin; i < end; i++)
-            overflow += !give_colour(solver, &work->entries[order[backwards ? begin + end - 1 - i : i]]);
-    }
+    break_handedness(solver, work, order, fresh, order + fresh);
+    for (uint32_t i = 0; i < fresh; i++)
+        overflow += !give_colour(solver, &work->entries[order[i]]);
     solver->schedule.overflow_count += overflow;
 }
 
