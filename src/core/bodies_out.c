@@ -38,7 +38,8 @@ void abut_copy_unmoved_bodies(abut_solver *solver)
         const uint32_t *own = flags + first;
         uint32_t due = 0;
         for (size_t i = 0; i < FEW_ROWS; i++)
-            due |= own[i] & (BODY_MOVING | BODY_COPIED) ? 0 : own[i] & (BODY_TYPE | BODY_FAULT | BODY_ASLEEP);
+            due |=
+                (own[i] & (BODY_MOVING | BODY_COPIED)) ? 0 : own[i] & (BODY_TYPE | BODY_FAULT | BODY_ASLEEP);
         for (uint32_t row = first; due && row < at_most(count, first + FEW_ROWS); row++)
             if (!is_advanced(flags[row])) {
                 copy_input_to_result(solver, row);

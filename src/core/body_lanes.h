@@ -159,7 +159,7 @@ INLINE void move_origins(const bodies *bodies, const uint32_t row[LANES], uint32
     float shifts[LANES][4];
     wide_scatter_run(shifts[0], 4, shift);
     for (size_t lane = 0; lane < at_most(count, LANES); lane++) {
-        double moved[3];
+        double moved[3] = {0};
         UNROLL
         for (size_t axis = 0; axis < axes; axis++)
             moved[axis] = from[row[lane] * axes + axis] + shifts[lane][axis];

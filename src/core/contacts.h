@@ -59,9 +59,9 @@ enum {
 // 1 + the class that a solid contact's own state calls for.
 static inline uint32_t seat_kind(uint32_t state)
 {
-    const uint32_t own_class = state & (CONTACT_IMPACT | CONTACT_SPECIAL) ? CLASS_RARE
-                               : state & CONTACT_MULTI                    ? CLASS_PATCH
-                                                                          : CLASS_POINT;
+    const uint32_t own_class = (state & (CONTACT_IMPACT | CONTACT_SPECIAL)) ? CLASS_RARE
+                               : state & CONTACT_MULTI                      ? CLASS_PATCH
+                                                                            : CLASS_POINT;
     return is_solid(state) ? (own_class + 1) * SEAT_KIND : 0;
 }
 

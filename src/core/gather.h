@@ -19,8 +19,8 @@ INLINE lane_records records_of_slots(const abut_solver *solver, const uint32_t s
 }
 
 // Lanes outside `lanes` point at `sink` instead. `each` is room for the addresses.
-INLINE lane_records records_or_sink(float *base, const uint32_t index[LANES], size_t stride, uint32_t lanes,
-                                    float *sink, const float *each[LANES])
+INLINE lane_records records_or_sink(const float *base, const uint32_t index[LANES], size_t stride,
+                                    uint32_t lanes, const float *sink, const float *each[LANES])
 {
     UNROLL
     for (size_t lane = 0; lane < LANES; lane++)

@@ -13,17 +13,17 @@ typedef struct bundle_at {
     bool rare;
 } bundle_at;
 
-#define OVERLAPPED_(points, flight, open, solve, close)                       \
-    flight next_ = {0};                                                       \
-    for (size_t i_ = 0; i_ <= own_.count; i_++) {                             \
-        const bundle_at at_ = {&own_, &step_, i_ - 1, points, false};         \
-        flight this_ = next_;                                                 \
-        if (i_ > 0)                                                           \
-            solve(at_, &this_);                                               \
-        if (i_ < own_.count)                                                  \
-            open((bundle_at){&own_, &step_, i_, points, false}, &next_);      \
-        if (i_ > 0)                                                           \
-            close(at_, &this_);                                               \
+#define OVERLAPPED_(points, flight, open, solve, close)                  \
+    flight next_ = {0};                                                  \
+    for (size_t i_ = 0; i_ <= own_.count; i_++) {                        \
+        const bundle_at at_ = {&own_, &step_, i_ - 1, points, false};    \
+        flight this_ = next_;                                            \
+        if (i_ > 0)                                                      \
+            solve(at_, &this_);                                          \
+        if (i_ < own_.count)                                             \
+            open((bundle_at){&own_, &step_, i_, points, false}, &next_); \
+        if (i_ > 0)                                                      \
+            close(at_, &this_);                                          \
     }
 
 #define IN_TURN_(points, rare, flight, open, solve, close)       \

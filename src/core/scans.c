@@ -33,8 +33,8 @@ INLINE uint32_t append_lanes(uint32_t *slots, uint32_t count, uint32_t first, wi
 static void pad(padded_list *list, uint32_t count)
 {
     list->count = count;
-    if (count > 0)
-        word_store(list->slot + count, word_splat(list->slot[count - 1]));
+    uint32_t *end = list->slot + count;
+    word_store(end, word_splat(end == list->slot ? 0 : end[-1]));
 }
 
 static void sort_out(const contacts *contacts, uint32_t first, uint32_t count, triage *lists)

@@ -77,7 +77,7 @@ static void sort_rows(const abut_solver *solver, worklist *work)
             along = axis;
         }
     }
-    const double scale = width > solver->step.slop ? (BINS - 0.5) / width : 0;
+    const double scale = width > solver->step.slop ? ((double)BINS - 0.5) / width : 0;
     uint32_t start[BINS + 1] = {0}, *sorted = work->room, *bin = solver->schedule.place.items;
     for (uint32_t i = 0; i < work->row_count; i++) {
         const uint32_t row = work->rows[i];

@@ -66,7 +66,7 @@ static list disarrange(const list *plain, uint64_t *seed)
             edited.crate[edited.count++] =
                 plain->crate[random_below(seed, 2) ? i : random_below(seed, plain->count)];
     }
-    for (uint32_t edits = random_below(seed, 4); edits > 0; edits--) {
+    for (uint32_t edits = random_below(seed, 4); edits > 0 && edited.count > 0; edits--) {
         const uint32_t first = random_below(seed, edited.count),
                        count = random_below(seed, edited.count - first), cut = random_below(seed, count + 1);
         reverse(edited.crate + first, count);
