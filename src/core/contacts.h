@@ -157,8 +157,6 @@ enum {
 
 // table.c
 abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t with);
-// The same, for a caller that has nothing in the scratch arrays.
-abut_status abut_make_room(abut_solver *solver, uint32_t slots);
 // Remakes all that follows from the heads and links: the buckets, the free list and the frictions.
 void abut_rebuild_table(contacts *contacts);
 // Finds each contact, or makes an empty one.

@@ -33,7 +33,7 @@ static abut_status look_up_list(abut_solver *solver)
 {
     pairs *pairs = &solver->pairs;
     contacts *contacts = &solver->contacts;
-    TRY(abut_make_room(solver, pairs->count + 1));
+    TRY(abut_reserve_contacts(solver, pairs->count + 1, 0));
     TRY(RESERVE(solver, pairs->last_slot, pairs->last_count + LAST_LIST_PADDING));
     TRY(RESERVE(solver, pairs->slot, pairs->count + 1));
     if (pairs->last_count)

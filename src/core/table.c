@@ -104,15 +104,6 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
     return ABUT_OK;
 }
 
-// While the records grow they are held twice, which is the peak of memory. So the workspace gives way.
-abut_status abut_make_room(abut_solver *solver, uint32_t slots)
-{
-    if (slots <= solver->contacts.capacity)
-        return ABUT_OK;
-    RELEASE(solver, solver->scratch[0]);
-    return abut_reserve_contacts(solver, slots, 0);
-}
-
 static uint32_t hash_of(const uint64_t *id, const contact_query *query)
 {
     const uint64_t a = id[query->row[0]] + ((uint64_t)query->part[0] << 32),
@@ -132,7 +123,7 @@ static abut_status add_contact(abut_solver *solver, const contact_query *query, 
 {
     contacts *contacts = &solver->contacts;
     if (!contacts->first_free && contacts->count == contacts->capacity)
-        TRY(abut_make_room(solver, contacts->count + 1));
+        TRY(abut_reserve_contacts(solver, contacts->count + 1, 0));
     const uint32_t slot = contacts->first_free ? contacts->first_free : contacts->count++;
     if (contacts->first_free)
         contacts->first_free = contacts->link.items[slot].next;
