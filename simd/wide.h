@@ -89,22 +89,22 @@ INLINE wide_word word_lanes(void)
     return word_load(index);
 }
 
-// Writes these lanes one after another, and gives how many. `to` has room for a whole bundle.
-INLINE uint32_t word_compress(uint32_t *to, wide_word a, wide_mask lanes)
+// Lists `first` + each lane of the mask, with no branch on a lane, and gives how many. It may write LANES
+// words.
+INLINE uint32_t list_lanes(uint32_t *to, uint32_t first, wide_mask lanes)
 {
+    static const uint32_t set_bits[16][4] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                             {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                             {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     const uint32_t bits = mask_bits(lanes);
-    word_store(to, a);
-    if (bits == ALL_LANES)
-        return LANES;
-    // With no branch on a lane, since those would be mispredicted.
-    uint32_t values[LANES], count = 0;
-    word_store(values, a);
     UNROLL
-    for (size_t lane = 0; lane < LANES; lane++) {
-        to[count] = values[lane];
-        count += bits >> lane & 1;
+    for (uint32_t lane = 0; lane < LANES; lane += 4) {
+        uint32_t listed[4];
+        for (size_t i = 0; i < 4; i++)
+            listed[i] = first + lane + set_bits[bits >> lane & 15][i];
+        memcpy(to + count_bits(bits & ((1U << lane) - 1)), listed, (LANES < 4 ? LANES : 4) * sizeof *to);
     }
-    return count;
+    return count_bits(bits);
 }
 
 INLINE wide_mask mask_of_bits(uint32_t bits)

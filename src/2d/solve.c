@@ -75,6 +75,11 @@ INLINE void open_rows(bundle_at at, flight *flight)
     flight->b = rows.b;
 }
 
+INLINE void look_push(bundle_at at, size_t quarter)
+{
+    look_downstream(at, FRONT2_FLOATS(at.points), 0, quarter);
+}
+
 INLINE void solve_push(bundle_at at, flight *flight)
 {
     const rows2 rows = rows_in_flight(at, flight);
@@ -120,6 +125,11 @@ INLINE void resist_rolling(rows2 *rows)
     rare->rolling_total = wide_add(rare->rolling_total, rare->rolling);
 }
 
+INLINE void look_relax(bundle_at at, size_t quarter)
+{
+    look_downstream(at, FRONT2_FLOATS(at.points), BACK2_FLOATS(at.points), quarter);
+}
+
 INLINE void open_relax(bundle_at at, flight *flight)
 {
     open_rows(at, flight);
@@ -154,12 +164,12 @@ INLINE void close_relax(bundle_at at, flight *flight)
 
 void KERNEL(abut2_push)(const bundle_run *run)
 {
-    FOR_EACH_FLIGHT(run, 2, flight, open_rows, solve_push, close_push);
+    FOR_EACH_FLIGHT(run, 2, flight, look_push, open_rows, solve_push, close_push);
 }
 void KERNEL(abut2_separate)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, separate); }
 void KERNEL(abut2_relax)(const bundle_run *run)
 {
-    FOR_EACH_FLIGHT(run, 2, flight, open_relax, solve_relax, close_relax);
+    FOR_EACH_FLIGHT(run, 2, flight, look_relax, open_relax, solve_relax, close_relax);
 }
 
 void KERNEL(abut2_bounce)(const bundle_run *run)

@@ -144,6 +144,11 @@ INLINE void open_rows(bundle_at at, flight *flight)
     flight->relative = at_centre3(&rows.bundle, rows.a, rows.b);
 }
 
+INLINE void look_push(bundle_at at, size_t quarter)
+{
+    look_downstream(at, FRONT3_FLOATS(at.points), 0, quarter);
+}
+
 INLINE void solve_push(bundle_at at, flight *flight)
 {
     const rows3 rows = rows_in_flight(at, flight);
@@ -183,6 +188,11 @@ INLINE void separate(const bundle_run *run, const step *step, size_t index, size
         rows.bundle.separation[i] = wide_add(rows.bundle.start[i], opening[i]);
 }
 
+INLINE void look_relax(bundle_at at, size_t quarter)
+{
+    look_downstream(at, FRONT3_FLOATS(at.points), BACK3_FLOATS(at.points), quarter);
+}
+
 INLINE void open_relax(bundle_at at, flight *flight)
 {
     separate(at.run, at.step, at.index, at.points, at.rare);
@@ -220,12 +230,12 @@ INLINE void close_relax(bundle_at at, flight *flight)
 
 void KERNEL(abut3_push)(const bundle_run *run)
 {
-    FOR_EACH_FLIGHT(run, 4, flight, open_rows, solve_push, close_push);
+    FOR_EACH_FLIGHT(run, 4, flight, look_push, open_rows, solve_push, close_push);
 }
 void KERNEL(abut3_separate)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, separate); }
 void KERNEL(abut3_relax)(const bundle_run *run)
 {
-    FOR_EACH_FLIGHT(run, 4, flight, open_relax, solve_relax, close_relax);
+    FOR_EACH_FLIGHT(run, 4, flight, look_relax, open_relax, solve_relax, close_relax);
 }
 
 void KERNEL(abut3_bounce)(const bundle_run *run)

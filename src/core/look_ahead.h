@@ -58,8 +58,14 @@ INLINE void look_along(const contacts *contacts, const uint32_t *slot, uint32_t 
                    LANES * record_bytes, quarter);
 }
 
-// For prepare: what it will read of the contacts some lanes on, and the bundle that it will write. The passes
-// that only stream through bundles are faster without this.
+INLINE void fetch_bundle(const bundle_run *run, size_t lane, size_t front_floats, size_t back_floats,
+                         size_t quarter)
+{
+    fetch_span(run->piece[PIECE_FRONT] + lane * front_floats, front_floats * sizeof(wide), quarter);
+    fetch_span(run->piece[PIECE_BACK] + lane * back_floats, back_floats * sizeof(wide), quarter);
+}
+
+// For prepare: what it will read of the contacts some lanes on, and the bundle that it will write.
 INLINE void look_ahead(const bundle_run *run, size_t index, record_part part, size_t front_floats,
                        size_t back_floats, size_t quarter)
 {
@@ -71,10 +77,8 @@ INLINE void look_ahead(const bundle_run *run, size_t index, record_part part, si
         PREFETCH(contacts->friction.items + run->slot[lane]);
     if (quarter * QUARTERS < LANES)
         PREFETCH(contacts->head.items + run->slot[lane + quarter * QUARTERS]);
-    if (run->streamed && lane < (size_t)run->count * LANES) {
-        fetch_span(run->piece[PIECE_FRONT] + lane * front_floats, front_floats * sizeof(wide), quarter);
-        fetch_span(run->piece[PIECE_BACK] + lane * back_floats, back_floats * sizeof(wide), quarter);
-    }
+    if (run->streamed && lane < (size_t)run->count * LANES)
+        fetch_bundle(run, lane, front_floats, back_floats, quarter);
 }
 
 #endif

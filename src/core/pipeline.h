@@ -3,6 +3,7 @@
 #ifndef ABUT_CORE_PIPELINE_H
 #define ABUT_CORE_PIPELINE_H
 
+#include "look_ahead.h"
 #include "row_lanes.h"
 
 // Each stage is called as stage(at, &flight), and leaves in the flight what the next one needs.
@@ -13,43 +14,65 @@ typedef struct bundle_at {
     bool rare;
 } bundle_at;
 
-#define OVERLAPPED_(points, flight, open, solve, close)                  \
+enum {
+    BUNDLES_AHEAD = 3,
+    LEAST_FETCHED = 1024 // bytes of a front: a CPU follows a stream of smaller ones by itself
+};
+
+// For a group that is too large to stay in cache. `back_floats` is 0 for a pass that reads no back.
+INLINE void look_downstream(bundle_at at, size_t front_floats, size_t back_floats, size_t quarter)
+{
+    const size_t index = at.index + BUNDLES_AHEAD;
+    if (front_floats * sizeof(wide) >= LEAST_FETCHED && at.run->streamed && index < at.run->count)
+        fetch_bundle(at.run, index * LANES, front_floats, back_floats, quarter);
+}
+
+#define OVERLAPPED_(points, flight, look, open, solve, close)            \
     flight next_ = {0};                                                  \
     for (size_t i_ = 0; i_ <= own_.count; i_++) {                        \
         const bundle_at at_ = {&own_, &step_, i_ - 1, points, false};    \
         flight this_ = next_;                                            \
+        look(at_, 0);                                                    \
         if (i_ > 0)                                                      \
             solve(at_, &this_);                                          \
+        look(at_, 1);                                                    \
         if (i_ < own_.count)                                             \
             open((bundle_at){&own_, &step_, i_, points, false}, &next_); \
+        look(at_, 2);                                                    \
         if (i_ > 0)                                                      \
             close(at_, &this_);                                          \
+        look(at_, 3);                                                    \
     }
 
-#define IN_TURN_(points, rare, flight, open, solve, close)       \
+#define IN_TURN_(points, rare, flight, look, open, solve, close) \
     for (size_t i_ = 0; i_ < own_.count; i_++) {                 \
         const bundle_at at_ = {&own_, &step_, i_, points, rare}; \
         flight this_;                                            \
+        look(at_, 0);                                            \
         open(at_, &this_);                                       \
+        look(at_, 1);                                            \
         solve(at_, &this_);                                      \
+        look(at_, 2);                                            \
         close(at_, &this_);                                      \
+        look(at_, 3);                                            \
     }
 
-// Like FOR_EACH_BUNDLE, for a pass in three stages.
-#define FOR_EACH_FLIGHT(run, most_points, flight, open, solve, close)    \
+// Like FOR_EACH_BUNDLE, for a pass in three stages. After `most_points` come the flight's type, a function
+// look(at, quarter) that prefetches, and the stages.
+#define FOR_EACH_FLIGHT(run, most_points, ...)                           \
     do {                                                                 \
         const bundle_run own_ = *(run);                                  \
         const step step_ = own_.solver->step;                            \
         if (own_.contact_class == CLASS_RARE) {                          \
-            IN_TURN_(most_points, true, flight, open, solve, close)      \
+            IN_TURN_(most_points, true, __VA_ARGS__)                     \
         } else if (own_.contact_class == CLASS_POINT && own_.disjoint) { \
-            OVERLAPPED_(1, flight, open, solve, close)                   \
+            OVERLAPPED_(1, __VA_ARGS__)                                  \
         } else if (own_.contact_class == CLASS_POINT) {                  \
-            IN_TURN_(1, false, flight, open, solve, close)               \
+            IN_TURN_(1, false, __VA_ARGS__)                              \
         } else if (own_.disjoint) {                                      \
-            OVERLAPPED_(most_points, flight, open, solve, close)         \
+            OVERLAPPED_(most_points, __VA_ARGS__)                        \
         } else {                                                         \
-            IN_TURN_(most_points, false, flight, open, solve, close)     \
+            IN_TURN_(most_points, false, __VA_ARGS__)                    \
         }                                                                \
     } while (0)
 

@@ -27,7 +27,7 @@ INLINE uint32_t append_lanes(uint32_t *slots, uint32_t count, uint32_t first, wi
 {
     if (!mask_any(lanes))
         return count;
-    return count + word_compress(slots + count, word_add(word_splat(first), word_lanes()), lanes);
+    return count + list_lanes(slots + count, first, lanes);
 }
 
 static void pad(padded_list *list, uint32_t count)
@@ -50,12 +50,11 @@ static void sort_out(const contacts *contacts, uint32_t first, uint32_t count, t
         const wide_mask worn = mask_and(mask_but(listed, word_lacks(state, CONTACT_POINTS)),
                                         mask_or(plain, word_has(state, CONTACT_GIVEN)));
         const wide_mask rest = mask_but(listed, worn);
-        const wide_word slots = word_add(word_splat(slot), word_lanes());
-        to_recycle += word_compress(lists->to_recycle.slot + to_recycle, slots, worn);
+        to_recycle += list_lanes(lists->to_recycle.slot + to_recycle, slot, worn);
         if (!mask_any(rest))
             continue;
-        to_wait += word_compress(lists->to_wait.slot + to_wait, slots, mask_and(rest, plain));
-        due += word_compress(lists->due.slot + due, slots, mask_but(rest, plain));
+        to_wait += list_lanes(lists->to_wait.slot + to_wait, slot, mask_and(rest, plain));
+        due += list_lanes(lists->due.slot + due, slot, mask_but(rest, plain));
     }
     pad(&lists->to_recycle, to_recycle);
     pad(&lists->to_wait, to_wait);

@@ -3,6 +3,7 @@
 #include "state.h"
 
 enum {
+    CONTACTS_AHEAD = 8,
     ROUNDS = 3 // a kick is passed on through this many bodies
 };
 
@@ -31,19 +32,20 @@ static void pass_on(abut_solver *solver, uint32_t slot, uint32_t round)
     const contact_head *head = &solver->contacts.head.items[slot];
     const float *record = record_of(solver, slot);
     kicks *kicks = &solver->kicks;
-    float normal[3] = {0}, inverse_mass[2], start = 0;
-    float closing = head->state & CONTACT_RECYCLED ? 0 : record[dimension->closing_at];
-    float distance = greater(abut_least_separation(solver, slot), 0);
-    memcpy(normal, record, dimension->axes * sizeof *normal);
-    for (uint32_t side = 0; side < 2; side++) {
-        const kick *earlier = &kicks->kick.items[head->row[side]];
-        inverse_mass[side] = inverse_mass_along(solver, head->row[side], normal);
-        closing += (side ? -1.0f : 1.0f) * dot(earlier->velocity, normal);
-        distance += (side ? -1.0f : 1.0f) * dot(earlier->lag, normal);
-        start = greater(start, earlier->time);
-    }
-    if (!(closing > 0 && inverse_mass[0] + inverse_mass[1] > 0))
+    const kick *earlier[2] = {&kicks->kick.items[head->row[0]], &kicks->kick.items[head->row[1]]};
+    const float normal[3] = {record[0], record[1], dimension->axes == 3 ? record[2] : 0};
+    const float closing = (head->state & CONTACT_RECYCLED ? 0 : record[dimension->closing_at]) +
+                          dot(earlier[0]->velocity, normal) - dot(earlier[1]->velocity, normal),
+                least_travel = SLACKS_A_STRIKE * record[dimension->slack_at];
+    if (!(closing > 0 && closing * solver->tick.dt > least_travel))
         return;
+    const float inverse_mass[2] = {inverse_mass_along(solver, head->row[0], normal),
+                                   inverse_mass_along(solver, head->row[1], normal)};
+    if (!(inverse_mass[0] + inverse_mass[1] > 0))
+        return;
+    const float distance = greater(abut_least_separation(solver, slot), 0) + dot(earlier[0]->lag, normal) -
+                           dot(earlier[1]->lag, normal),
+                start = greater(greater(0, earlier[0]->time), earlier[1]->time);
     const float time = greater(start, distance / closing);
     for (uint32_t side = 0; side < 2 && time < solver->tick.dt; side++) {
         const uint32_t row = head->row[side];
@@ -54,7 +56,7 @@ static void pass_on(abut_solver *solver, uint32_t slot, uint32_t round)
             .time = time};
         // Scenery may turn a body again. Other bodies may not, or two would kick each other back and forth.
         const bool may = inverse_mass[1 - side] == 0 || kicks->kick.items[row].count == 0;
-        if (may && speed * solver->tick.dt > SLACKS_A_STRIKE * record[dimension->slack_at] &&
+        if (may && speed * solver->tick.dt > least_travel &&
             (!(kicks->round.items[row] & 1U << round) || goes_first(&kick, &kicks->next.items[row]))) {
             if (!kicks->round.items[row])
                 kicks->rows.items[kicks->row_count++] = row;
@@ -68,9 +70,13 @@ static void pass_on(abut_solver *solver, uint32_t slot, uint32_t round)
 static bool find_kicks(abut_solver *solver, uint32_t round, const uint32_t *slots, uint32_t count)
 {
     const uint32_t *found = solver->kicks.round.items;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        const float *ahead = record_of(solver, slots[at_most(i + CONTACTS_AHEAD, count - 1)]);
+        PREFETCH(ahead);
+        PREFETCH(ahead + solver->dimension->slack_at);
         if (is_solid(solver->contacts.head.items[slots[i]].state))
             pass_on(solver, slots[i], round);
+    }
     bool kicked = false;
     for (uint32_t i = 0; i < solver->kicks.row_count; i++) {
         const uint32_t row = solver->kicks.rows.items[i];
