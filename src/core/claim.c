@@ -99,6 +99,18 @@ static abut_status claim_strays(abut_solver *solver, cursor *at)
     return ABUT_OK;
 }
 
+// Takes the next pairs as strays, where there is no last list to follow.
+static abut_status claim_batch(abut_solver *solver, cursor *at)
+{
+    const uint32_t count = at_most(MOST_STRAYS - at->stray_count, solver->pairs.count - at->pair);
+    memset(solver->pairs.slot.items + at->pair, 0, count * sizeof(uint32_t));
+    for (uint32_t i = 0, first = at->pair, *strays = at->strays + at->stray_count; i < count; i++)
+        strays[i] = first + i;
+    at->pair += count;
+    at->stray_count += count;
+    return claim_strays(solver, at);
+}
+
 static bool is_set_aside(abut_solver *solver, uint32_t index)
 {
     pairs *pairs = &solver->pairs;
@@ -116,7 +128,7 @@ static abut_status claim_pair(abut_solver *solver, cursor *at)
     pairs->slot.items[index] = 0;
     if (at->faults && is_set_aside(solver, index))
         return ABUT_OK;
-    for (uint32_t i = 0; i <= MOST_SKIPPED && at->last < pairs->last_count; i++) {
+    for (uint32_t i = 0; i <= MOST_SKIPPED; i++) {
         // Its side A has the lower id, so no id need be fetched.
         const sorted_pair pair = {index,
                                   solver->contacts.head.items[last[i]].row[0] != pairs->row[0].items[index]};
@@ -187,7 +199,8 @@ abut_status abut_claim_contacts(abut_solver *solver, uint32_t *claimed)
     const bool in_runs = !at.faults && !solver->pairs.retyped;
     solver->pairs.fault_count = 0;
     while (at.pair < solver->pairs.count) {
-        TRY(claim_pair(solver, &at));
+        const bool all_stray = !at.faults && at.last == solver->pairs.last_count;
+        TRY(all_stray ? claim_batch(solver, &at) : claim_pair(solver, &at));
         if (in_runs && at.last < solver->pairs.last_count)
             claim_run(solver, &at);
     }

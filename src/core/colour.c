@@ -145,6 +145,7 @@ void abut_colour_contacts(abut_solver *solver, worklist *work)
     schedule->manifold_count = census.manifolds;
     schedule->overflow_count = census.overflow;
     schedule->bounces = census.bounces;
+    schedule->fresh_count = census.fresh;
     abut_colour_fresh(solver, work, census.fresh);
     // cppcheck-suppress knownConditionTrueFalse ; it grows through `solver`
     if (schedule->overflow_count > census.overflow)

@@ -27,6 +27,12 @@ void abut_report_removal(abut_solver *solver, uint32_t slot)
     event->report = ABUT_NO_INDEX;
 }
 
+static bool senses_overlap(const abut_solver *solver, uint32_t slot, uint32_t state)
+{
+    return (state & (CONTACT_SENSOR | CONTACT_OFF)) == CONTACT_SENSOR &&
+           abut_least_separation(solver, slot) < 0;
+}
+
 // The store pass has judged the contacts that it solved. This judges the rest, and lists all that toggled.
 static uint32_t list_toggled(abut_solver *solver, uint32_t *slots)
 {
@@ -36,9 +42,7 @@ static uint32_t list_toggled(abut_solver *solver, uint32_t *slots)
          i++) {
         const uint32_t slot = slots[i];
         uint32_t state = heads[slot].state;
-        const bool overlaps = (state & (CONTACT_SENSOR | CONTACT_OFF)) == CONTACT_SENSOR &&
-                              abut_least_separation(solver, slot) < 0;
-        if (!is_solid(state) && overlaps != ((state & CONTACT_TOUCHING) != 0))
+        if (!is_solid(state) && senses_overlap(solver, slot, state) != ((state & CONTACT_TOUCHING) != 0))
             heads[slot].state = state ^= CONTACT_TOUCHING | CONTACT_TOGGLED;
         slots[count] = slot;
         count += (state & CONTACT_TOGGLED) != 0;
@@ -75,15 +79,21 @@ INLINE contact_key event_key(const abut_solver *solver, uint32_t item)
     return event->id_a < event->id_b ? given : flipped;
 }
 
-// Appends the toggled contacts that now do, or do not, touch.
-static uint32_t append_toggled(abut_solver *solver, const uint32_t *slots, uint32_t toggled,
-                               uint32_t touching, uint32_t count)
+// Clears the toggles. Those that end a touch are appended to the order, and the rest stay listed: gives how
+// many.
+static uint32_t settle_toggles(abut_solver *solver, uint32_t *slots, uint32_t toggled, bool reported)
 {
+    contact_head *heads = solver->contacts.head.items;
+    uint32_t *ends = solver->events.order.items + solver->events.removed_count, begins = 0;
     for (uint32_t i = 0; i < toggled; i++) {
-        solver->events.order.items[count] = slots[i];
-        count += (solver->contacts.head.items[slots[i]].state & CONTACT_TOUCHING) == touching;
+        const uint32_t slot = slots[i], state = heads[slot].state;
+        heads[slot].state = state & ~(uint32_t)CONTACT_TOGGLED;
+        if (reported) {
+            ends[i - begins] = slots[begins] = slot;
+            begins += (state & CONTACT_TOUCHING) != 0;
+        }
     }
-    return count;
+    return begins;
 }
 
 abut_status abut_make_events(abut_solver *solver)
@@ -108,11 +118,11 @@ abut_status abut_make_events(abut_solver *solver)
     slots = solver->scratch[0].items;
     for (uint32_t i = 0; i < events->removed_count; i++)
         order[i] = REMOVED | i;
-    events->first_begin = append_toggled(solver, slots, reported, 0, events->removed_count);
-    events->first_hit = append_toggled(solver, slots, reported, CONTACT_TOUCHING, events->first_begin);
+    const uint32_t begins = settle_toggles(solver, slots, toggled, reported > 0);
+    events->first_hit = events->removed_count + reported;
+    events->first_begin = events->first_hit - begins;
+    memcpy(order + events->first_begin, slots, begins * sizeof *order);
     memcpy(order + events->first_hit, slots + toggled, hits * sizeof *order);
-    for (uint32_t i = 0; i < toggled; i++)
-        contacts->head.items[slots[i]].state &= ~(uint32_t)CONTACT_TOGGLED;
     contacts->touches_due = false;
 
     const uint32_t bounds[] = {0, events->first_begin, events->first_hit, count};

@@ -1,7 +1,7 @@
 // Islands of awake bodies, by union and find. An island's root is its lowest row.
 #include "state.h"
 
-static uint32_t root_of(uint32_t *island, uint32_t row)
+INLINE uint32_t root_of(uint32_t *island, uint32_t row)
 {
     while (island[row] != row) {
         island[row] = island[island[row]];
@@ -10,7 +10,7 @@ static uint32_t root_of(uint32_t *island, uint32_t row)
     return row;
 }
 
-static void join(bodies *bodies, const uint32_t row[2])
+INLINE void join(bodies *bodies, const uint32_t row[2])
 {
     if (!is_awake(bodies->flags.items[row[0]]) || !is_awake(bodies->flags.items[row[1]]))
         return;

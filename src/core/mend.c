@@ -164,7 +164,8 @@ bool abut_mend_schedule(abut_solver *solver, worklist work)
     schedule *schedule = &solver->schedule;
     const uint32_t most =
         at_most(FEW_CHANGES + schedule->solved_count / CONTACTS_A_CHANGE, solver->contacts.live);
-    if (schedule->overflow_count || schedule->bounces ||
+    // A scene that has just churned will again, and even the search for changes would be wasted.
+    if (schedule->overflow_count || schedule->bounces || schedule->fresh_count > most ||
         !solver->kernels->scans->list_changes(solver, most, &work))
         return false;
     const uint32_t fresh = unseat_changed(solver, &work);

@@ -77,6 +77,7 @@ typedef struct schedule {
     uint32_t jumps;     // lanes whose slot does not follow the one before
     uint64_t jumps_met; // summed over the ticks since the slots were tidied
 
+    uint32_t fresh_count; // that the last new schedule coloured
     uint32_t solved_count, manifold_count, overflow_count, awake_count;
     uint32_t colour_size[COLOUR_COUNT];
     ARRAY(uint32_t) colours; // by row: a bit for each that a dynamic body's contacts have

@@ -111,11 +111,11 @@ static uint32_t hash_of(const uint64_t *id, const contact_query *query)
     return (uint32_t)(mix_bits(mix_bits(a) + b) >> 32);
 }
 
-// The slot to start from, or 0 if the contact cannot be in its bucket.
+// The slot to start from, or 0 if the contact cannot be in its bucket. A branch here would be mispredicted.
 static uint32_t first_of_chain(const contacts *contacts, uint32_t hash)
 {
     const uint32_t bucket = *bucket_of(contacts, hash);
-    return (bucket & tag_of(hash)) ? bucket & FIRST_SLOT : 0;
+    return bucket & FIRST_SLOT & (0 - (uint32_t)((bucket & tag_of(hash)) != 0));
 }
 
 static abut_status add_contact(abut_solver *solver, const contact_query *query, uint32_t hash,
@@ -151,11 +151,8 @@ abut_status abut_find_contacts(abut_solver *solver, const contact_query *queries
         hashes[i] = hash_of(solver->bodies.now->id.items, &queries[i]);
         PREFETCH(bucket_of(contacts, hashes[i]));
     }
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t slot = first_of_chain(contacts, hashes[i]);
-        PREFETCH(&contacts->head.items[slot]);
-        PREFETCH(&contacts->link.items[slot]);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        PREFETCH(&contacts->link.items[first_of_chain(contacts, hashes[i])].hash);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t hash = hashes[i];
         uint32_t slot = first_of_chain(contacts, hash);
