@@ -8,6 +8,7 @@ enum {
     COURSES = 4,
     COLUMNS = 600,
     LOOSE = 8, // bricks that are moved about
+    LIFT_TICK = 5,
     TICKS = 24
 };
 
@@ -48,6 +49,13 @@ static void move_a_brick(rig *r, uint32_t wall_width, uint64_t seed)
     rig_tilt(r, loose, on_edge ? 0.7853982f : 0);
 }
 
+// That frees whole bundles at any width, which only a mended schedule keeps.
+static void lift_a_course(rig *r)
+{
+    for (uint32_t column = 0; column < 40; column++)
+        r->bodies[(size_t)COURSES * (column + 1)].position[1] += 10;
+}
+
 // It touches more bricks than there are colours.
 static void lay_the_plank(rig *r)
 {
@@ -65,13 +73,16 @@ static void restore_in_place(rig *r)
 
 static void compare(rig *remade, rig *mended, uint32_t wall_width, bool sleep)
 {
-    uint32_t unlike = 0;
     build(remade, wall_width, sleep);
     build(mended, wall_width, sleep);
     for (uint32_t tick = 0; tick < TICKS; tick++) {
-        for (uint32_t i = 0; i < 2 && tick > 0; i++) {
+        for (uint32_t i = 0; i < 2 && tick > 0 && tick != LIFT_TICK; i++) {
             move_a_brick(remade, wall_width, 2 * tick + i);
             move_a_brick(mended, wall_width, 2 * tick + i);
+        }
+        if (tick == LIFT_TICK) {
+            lift_a_course(remade);
+            lift_a_course(mended);
         }
         if (tick == TICKS - 3) {
             lay_the_plank(remade);
@@ -86,13 +97,11 @@ static void compare(rig *remade, rig *mended, uint32_t wall_width, bool sleep)
         assert_int_equal(found.solved_manifolds, expected.solved_manifolds);
         assert_int_equal(found.colours, expected.colours);
         assert_int_equal(found.events, expected.events);
-        unlike += found.solver_lanes != expected.solver_lanes;
+        assert_true(tick != LIFT_TICK || found.solver_lanes > expected.solver_lanes);
     }
     assert_int_equal(rig_hash_readings(mended), rig_hash_readings(remade));
     assert_int_equal(rig_counters(mended).awake_bodies < COURSES * COLUMNS, sleep);
     assert_true(rig_counters(mended).overflow_manifolds > 0);
-    // Only mending leaves lanes that a new schedule would not have.
-    assert_true(unlike > 0);
 }
 
 TEST(one_island_is_mended) { compare(r, another(r, NULL), COLUMNS, false); }
