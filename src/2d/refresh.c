@@ -1,5 +1,4 @@
 // Carries contacts over from the last tick, where core/recycle.h allows it.
-#include "core/look_ahead.h"
 #include "core/recycle.h"
 #include "kernels.h"
 #include "place.h"
@@ -24,14 +23,7 @@ INLINE wide_moves2 load_moves(const bodies *bodies, const wide_slots *slots)
     return moves;
 }
 
-INLINE void look_on(const contacts *contacts, const wide_slots *slots, bool have_points, size_t quarter)
-{
-    if (have_points)
-        look_along(contacts, slots->slot, slots->left, sizeof(record2), quarter);
-    else
-        look_into(contacts, slots->slot, slots->left,
-                  (record_part){sizeof(record2), offsetof(record2, slack), sizeof(record2)}, quarter);
-}
+#define WAITING ((record_part){sizeof(record2), offsetof(record2, slack), sizeof(record2)})
 
 // Uses up the slack of pairs that have no points. Gives those that still have enough for this tick.
 INLINE wide_mask stay_apart(const contacts *contacts, const step *step, const wide_slots *slots,
@@ -47,7 +39,7 @@ INLINE wide_mask stay_apart(const contacts *contacts, const step *step, const wi
         wide_length2(wide_sub2(wide_first2(moves->speed[1]), wide_first2(moves->speed[0]))), swinging);
     sizes.x = wide_sub(sizes.x, wide_keep(slots->active, used));
     put(records, AT2(slack), sizes);
-    look_on(contacts, slots, false, 2);
+    look_on(contacts, slots, WAITING, false, 2);
     return wide_greater(sizes.x, wide_times(step->horizon, speed));
 }
 
@@ -72,7 +64,7 @@ INLINE wide_mask follow(abut_solver *solver, const step *step, tally *tally, con
     put(records, AT2(normal),
         (wide_quad){placed.normal.x, placed.normal.y, placed.separation[0], placed.separation[1]});
     put(records, AT2(drift), drift);
-    look_on(&solver->contacts, slots, true, 2);
+    look_on(&solver->contacts, slots, WAITING, true, 2);
 
     const wide_vec2 centres = wide_sub2(placed.base_a, placed.base_b);
     const wide_wear wear = {.drift = wide_length2(wide_first2(drift)),
@@ -101,14 +93,14 @@ INLINE uint32_t refresh(abut_solver *solver, tally *tally, const uint32_t *list,
         wide_slots slots;
         if (!load_slots(solver, list + i, count - i, &slots))
             continue;
-        look_on(&solver->contacts, &slots, have_points, 0);
+        look_on(&solver->contacts, &slots, WAITING, have_points, 0);
         const wide_moves2 moves = load_moves(&solver->bodies, &slots);
-        look_on(&solver->contacts, &slots, have_points, 1);
+        look_on(&solver->contacts, &slots, WAITING, have_points, 1);
         uint32_t offset[LANES];
         const lane_records records = records_of_slots(solver, list + i, RECORD2_FLOATS, offset);
         const wide_mask good = have_points ? follow(solver, &step, tally, &slots, &moves, &records)
                                            : stay_apart(&solver->contacts, &step, &slots, &moves, &records);
-        look_on(&solver->contacts, &slots, have_points, 3);
+        look_on(&solver->contacts, &slots, WAITING, have_points, 3);
         due_count += list_due(&slots, good, due + due_count);
     }
     return due_count;

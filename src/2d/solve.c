@@ -85,13 +85,8 @@ INLINE void solve_push(bundle_at at, flight *flight)
     const rows2 rows = rows_in_flight(at, flight);
     const bundle2 *bundle = &rows.bundle;
     wide bias[2], scale[2];
-    UNROLL
-    for (size_t i = 0; i < at.points; i++) {
-        bias[i] = push_bias(at.step, &bundle->front->softness, bundle->separation[i]);
-        scale[i] = push_scale(&bundle->front->softness, bundle->separation[i]);
-        if (at.rare)
-            rows.rare->bounce.ease.unpushed[i] = bundle->impulse[i];
-    }
+    aim_push(at, &bundle->front->softness, bundle->separation, bundle->impulse,
+             at.rare ? &rows.rare->bounce.ease : NULL, bias, scale);
     solve_normals(bundle, flight->speed, bias, scale, bundle->impulse, at.points, flight->change);
 }
 
@@ -175,11 +170,11 @@ void KERNEL(abut2_relax)(const bundle_run *run)
 void KERNEL(abut2_bounce)(const bundle_run *run)
 {
     for (size_t index = 0; index < run->count; index++) {
-        wide_bounce *bounce = &find_rows2(run, index, 2, true).rare->bounce;
+        rows2 rows = find_rows2(run, index, 2, true);
+        wide_bounce *bounce = &rows.rare->bounce;
         if (!mask_any(wide_is_positive(bounce->braced)))
             continue;
         wide speed[2], bias[2], whole[2], change[2];
-        rows2 rows = find_rows2(run, index, 2, true);
         gather_velocities2(&rows);
         along_normal2(&rows.bundle, rows.a, rows.b, 2, speed);
         join_impulses(bounce, rows.bundle.total, 2, whole);

@@ -1,5 +1,4 @@
 // Carries contacts over from the last tick, where core/recycle.h allows it.
-#include "core/look_ahead.h"
 #include "core/recycle.h"
 #include "kernels.h"
 #include "place.h"
@@ -28,15 +27,7 @@ INLINE wide_moves3 load_moves(const bodies *bodies, const wide_slots *slots)
     return moves;
 }
 
-INLINE void look_on(const contacts *contacts, const wide_slots *slots, bool have_points, size_t quarter)
-{
-    if (have_points)
-        look_along(contacts, slots->slot, slots->left, sizeof(record3), quarter);
-    else
-        look_into(contacts, slots->slot, slots->left,
-                  (record_part){sizeof(record3), offsetof(record3, swing_a), offsetof(record3, turn_a)},
-                  quarter);
-}
+#define WAITING ((record_part){sizeof(record3), offsetof(record3, swing_a), offsetof(record3, turn_a)})
 
 // Uses up the slack of pairs that have no points. Gives those that still have enough for this tick.
 INLINE wide_mask stay_apart(const contacts *contacts, const step *step, const wide_slots *slots,
@@ -47,7 +38,7 @@ INLINE wide_mask stay_apart(const contacts *contacts, const step *step, const wi
     wide_quad drift = get(records, AT3(drift));
     drift.w = wide_sub(drift.w, wide_keep(slots->active, most_motion(moves->moved, swing)));
     put(records, AT3(drift), drift);
-    look_on(contacts, slots, false, 2);
+    look_on(contacts, slots, WAITING, false, 2);
     return wide_greater(drift.w, wide_times(step->horizon, most_motion(moves->speed, swing)));
 }
 
@@ -69,7 +60,7 @@ INLINE wide_mask follow(abut_solver *solver, const step *step, tally *tally, con
         placed.separation[i] =
             wide_add(placed.separation[i], wide_keep(wide_is_point(placed.separation[i]), opening[i]));
     put(records, AT3(separation), quad_of(placed.separation));
-    look_on(&solver->contacts, slots, true, 2);
+    look_on(&solver->contacts, slots, WAITING, true, 2);
 
     const wide_octet worn = get_octet(records, AT3(drift)), rest = get_octet(records, AT3(turn_b));
     const wide_vec3 drift = wide_add3(wide_first3(worn.first), motion),
@@ -104,14 +95,14 @@ INLINE uint32_t refresh(abut_solver *solver, tally *tally, const uint32_t *list,
         wide_slots slots;
         if (!load_slots(solver, list + i, count - i, &slots))
             continue;
-        look_on(&solver->contacts, &slots, have_points, 0);
+        look_on(&solver->contacts, &slots, WAITING, have_points, 0);
         const wide_moves3 moves = load_moves(&solver->bodies, &slots);
-        look_on(&solver->contacts, &slots, have_points, 1);
+        look_on(&solver->contacts, &slots, WAITING, have_points, 1);
         uint32_t offset[LANES];
         const lane_records records = records_of_slots(solver, list + i, RECORD3_FLOATS, offset);
         const wide_mask good = have_points ? follow(solver, &step, tally, &slots, &moves, &records)
                                            : stay_apart(&solver->contacts, &step, &slots, &moves, &records);
-        look_on(&solver->contacts, &slots, have_points, 3);
+        look_on(&solver->contacts, &slots, WAITING, have_points, 3);
         due_count += list_due(&slots, good, due + due_count);
     }
     return due_count;

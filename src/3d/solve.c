@@ -154,13 +154,8 @@ INLINE void solve_push(bundle_at at, flight *flight)
     const rows3 rows = rows_in_flight(at, flight);
     const bundle3 *bundle = &rows.bundle;
     wide bias[4], scale[4];
-    UNROLL
-    for (size_t i = 0; i < at.points; i++) {
-        bias[i] = push_bias(at.step, &bundle->front->softness, bundle->separation[i]);
-        scale[i] = push_scale(&bundle->front->softness, bundle->separation[i]);
-        if (at.rare)
-            rows.rare->bounce.ease.unpushed[i] = bundle->impulse[i];
-    }
+    aim_push(at, &bundle->front->softness, bundle->separation, bundle->impulse,
+             at.rare ? &rows.rare->bounce.ease : NULL, bias, scale);
     flight->press = solve_normals(&rows, flight->relative, bias, scale, bundle->impulse, at.points, at.rare);
 }
 

@@ -27,6 +27,19 @@ INLINE void look_downstream(bundle_at at, size_t front_floats, size_t back_float
         fetch_bundle(at.run, index * LANES, front_floats, back_floats, quarter);
 }
 
+// Each point's bias and scale for the biased pass. A rare bundle's `ease` keeps the impulses from before it.
+INLINE void aim_push(bundle_at at, const wide_softness *softness, const wide *separation, const wide *impulse,
+                     wide_ease *ease, wide *bias, wide *scale)
+{
+    UNROLL
+    for (size_t i = 0; i < at.points; i++) {
+        bias[i] = push_bias(at.step, softness, separation[i]);
+        scale[i] = push_scale(softness, separation[i]);
+        if (at.rare)
+            ease->unpushed[i] = impulse[i];
+    }
+}
+
 #define OVERLAPPED_(points, flight, look, open, solve, close)            \
     flight next_ = {0};                                                  \
     for (size_t i_ = 0; i_ <= own_.count; i_++) {                        \

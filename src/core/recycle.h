@@ -4,7 +4,7 @@
 #ifndef ABUT_CORE_RECYCLE_H
 #define ABUT_CORE_RECYCLE_H
 
-#include "gather.h"
+#include "look_ahead.h"
 
 #define ROUNDING_OF_MOVES 1e-4f // of a body's own motion, counted as drift
 
@@ -41,6 +41,16 @@ INLINE bool load_slots(const abut_solver *solver, const uint32_t *slot, uint32_t
     slots->active = mask_not(
         mask_and(mask_and(wide_is_still(a), wide_is_still(b)), word_lacks(slots->state, CONTACT_GIVEN)));
     return mask_any(slots->active);
+}
+
+// Prefetches whole records for contacts with points, and for the others the part that waiting reads.
+INLINE void look_on(const contacts *contacts, const wide_slots *slots, record_part waiting, bool have_points,
+                    size_t quarter)
+{
+    if (have_points)
+        look_along(contacts, slots->slot, slots->left, waiting.stride, quarter);
+    else
+        look_into(contacts, slots->slot, slots->left, waiting, quarter);
 }
 
 // How far a manifold is from the poses that it was clipped at. All are magnitudes.

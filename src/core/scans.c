@@ -58,7 +58,7 @@ static void sort_out(const contacts *contacts, uint32_t first, uint32_t count, t
     }
     pad(&lists->to_recycle, to_recycle);
     pad(&lists->to_wait, to_wait);
-    pad(&lists->due, due);
+    lists->due.count = due;
 }
 
 static uint32_t list_by_state(const contacts *contacts, uint32_t mask, uint32_t value, uint32_t *slots)

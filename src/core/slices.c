@@ -11,6 +11,12 @@ enum {
 
 static bool is_overflow(const entry *entry) { return entry->bucket >= COLOUR_COUNT * CLASS_COUNT; }
 
+static void number_rows(const abut_solver *solver, const worklist *work)
+{
+    for (uint32_t i = 0; i < work->row_count; i++)
+        solver->schedule.place.items[work->rows[i]] = i;
+}
+
 // The blocks of a contact's dynamic bodies; both the same, if it has only one.
 static void find_blocks(const abut_solver *solver, const entry *entry, uint32_t block[2])
 {
@@ -22,12 +28,10 @@ static void find_blocks(const abut_solver *solver, const entry *entry, uint32_t 
 }
 
 // Cuts the rows as they are ordered, and leaves each block's slice in `slice_of`.
-static void cut_blocks(abut_solver *solver, const worklist *work, cuts *cuts, uint32_t *slice_of)
+static void cut_blocks(const abut_solver *solver, const worklist *work, cuts *cuts, uint32_t *slice_of)
 {
     const uint32_t blocks = blocks_of(work->row_count);
     uint64_t total = (uint64_t)blocks * (MAX_LANES / BODIES_A_CONTACT), sum = 0;
-    for (uint32_t i = 0; i < work->row_count; i++)
-        solver->schedule.place.items[work->rows[i]] = i;
     memset(slice_of, 0, blocks * sizeof *slice_of);
     for (const entry *entry = work->entries; entry < work->entries + work->entry_count; entry++) {
         uint32_t block[2];
@@ -117,10 +121,11 @@ void abut_cut_slices(abut_solver *solver, worklist *work, cuts *cuts)
     if (coloured < 2 * LEAST_SLICE)
         return;
     cuts->count = at_most(coloured / LEAST_SLICE, solver->options.workers);
-    for (uint32_t i = 0; i < work->row_count; i++)
-        solver->schedule.place.items[work->rows[i]] = i;
-    if (!rows_are_local(solver, work))
+    number_rows(solver, work);
+    if (!rows_are_local(solver, work)) {
         sort_rows(solver, work);
+        number_rows(solver, work);
+    }
     cut_blocks(solver, work, cuts, work->room);
     sort_entries(solver, work, cuts, work->room, work->room + blocks_of(work->row_count));
 }
