@@ -1,4 +1,5 @@
 // New manifolds for a bundle of pairs: clipped where they are, or swept along their paths.
+#include "core/look_ahead.h"
 #include "kernels.h"
 #include "match.h"
 #include "trig.h"
@@ -41,7 +42,7 @@ static void open_pair(const abut_solver *solver, const pair_lanes *lanes, moving
 {
     pair->lanes = lanes;
     pair->slop = solver->step.slop;
-    pair->poses = KERNEL(abut2_pose_shapes)(lanes, solver->bodies.frame.items);
+    KERNEL(abut2_pose_shapes)(lanes, solver->bodies.frame.items, &pair->poses);
     pair->lag = wide_zero2();
     pair->sweeper.start = wide_zero();
     pair->sweeper.kicked = solver->kicks.in_use;
@@ -114,9 +115,16 @@ static void store(abut_solver *solver, worker *worker, const pair_lanes *lanes, 
     KERNEL(abut2_match)(solver, worker, lanes, placed, news);
 }
 
-uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_lanes *lanes)
+INLINE void look_on(const abut_solver *solver, const pair_lanes *next, size_t quarter)
 {
-    wide_news news = begin_news(solver, lanes);
+    fetch_records(&solver->contacts, next->slot, (record_part){sizeof(record2), 0, sizeof(record2)}, quarter);
+}
+
+uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_lanes *lanes,
+                               const pair_lanes *next)
+{
+    wide_news news;
+    begin_news(lanes, &news);
     moving_pair pair;
     if (lanes->given[0]) {
         KERNEL(abut2_transform)(lanes, solver->bodies.frame.items, &pair.placed);
@@ -125,8 +133,11 @@ uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_l
         return 0;
     }
     wide_sample sample;
+    look_on(solver, next, 0);
     open_pair(solver, lanes, &pair);
+    look_on(solver, next, 1);
     clip(&pair, &pair.poses, &sample);
+    look_on(solver, next, 2);
     const wide_quad impulses =
         wide_gather(solver->contacts.record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
     const wide load = wide_add(impulses.x, impulses.y);
@@ -135,6 +146,7 @@ uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_l
         keep_clipped(&solver->step, &pair.sweeper.approach, &sample, load, pair.placed.separation, 2, &news);
     if (news.lanes)
         KERNEL(abut2_match)(solver, worker, lanes, &pair.placed, &news);
+    look_on(solver, next, 3);
     return to_sweep;
 }
 
@@ -169,7 +181,8 @@ static void guard_centre(const step *step, moving_pair *pair, wide_swept *swept)
 
 void KERNEL(abut2_sweep)(abut_solver *solver, worker *worker, const pair_lanes *lanes)
 {
-    wide_news news = begin_news(solver, lanes);
+    wide_news news;
+    begin_news(lanes, &news);
     moving_pair pair = {.sweeper = {.sample = sample_path, .keep = keep_sample, .points = 2}};
     wide_swept swept;
     open_pair(solver, lanes, &pair);

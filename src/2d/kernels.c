@@ -1,6 +1,7 @@
 #include "kernels.h"
 
 #include "bundle.h"
+#include "core/queues.h"
 #include "core/substep.h"
 
 extern const scans KERNEL(abut_scans);
@@ -16,6 +17,8 @@ const kernels KERNEL(abut2_kernels) = {
     .wait = KERNEL(abut2_wait),
     .collide = KERNEL(abut2_collide),
     .sweep = KERNEL(abut2_sweep),
+    .collide_slots = KERNEL(abut_collide_slots),
+    .sweep_slots = KERNEL(abut_sweep_slots),
     .place = KERNEL(abut2_place),
     .pass = {[PASS_PREPARE] = KERNEL(abut2_prepare),
              [PASS_WARM_START] = KERNEL(abut2_warm_start),

@@ -9,41 +9,61 @@ INLINE wide_vec2 anchor_of(const wide_placed2 *placed, size_t side, size_t point
 
 INLINE wide square_distance(wide_vec2 a, wide_vec2 b) { return wide_dot2(wide_sub2(a, b), wide_sub2(a, b)); }
 
-// A point matches in either body's frame: a box that rides a platform keeps its place on both, and a box
-// that slides keeps it on itself.
-static wide_quad inherit(const abut_solver *solver, const pair_lanes *lanes, const wide_placed2 *placed,
-                         const wide_placed2 *old, wide_quad old_impulses, wide_news *news)
+// How each of the contact's sides has turned since the last tick.
+INLINE void load_turns(const abut_solver *solver, const pair_lanes *lanes, wide_vec2 turn[2])
 {
     const wide_mask swapped = mask_of_bits(lanes->swapped);
     const wide_quad first = wide_gather(solver->bodies.moved.items, lanes->row[0], MOTION2_FLOATS),
                     second = wide_gather(solver->bodies.moved.items, lanes->row[1], MOTION2_FLOATS);
     const wide_vec2 turns[2] = {{first.w, first.z}, {second.w, second.z}};
-    const wide_vec2 turn[2] = {wide_select2(swapped, turns[1], turns[0]),
-                               wide_select2(swapped, turns[0], turns[1])};
-    const wide in_world = wide_dot2(old->normal, placed->normal);
-    wide agreement = in_world;
-    wide_vec2 carried[2][2];
-    UNROLL
-    for (size_t side = 0; side < 2; side++) {
-        agreement = wide_max(agreement, wide_dot2(wide_rotate2(turn[side], old->normal), placed->normal));
-        carried[side][0] = wide_rotate2(turn[side], anchor_of(old, side, 0));
-        carried[side][1] = wide_rotate2(turn[side], anchor_of(old, side, 1));
-    }
-    const wide_mask agrees =
-        mask_and(wide_greater(agreement, wide_splat(AGREEING_NORMALS)),
-                 mask_and(wide_is_point(placed->separation[0]), wide_is_point(old->separation[0])));
+    turn[0] = wide_select2(swapped, turns[1], turns[0]);
+    turn[1] = wide_select2(swapped, turns[0], turns[1]);
+}
 
-    wide cost[2][MAX_POINTS], impulse[2] = {wide_zero(), wide_zero()};
+// A point matches in either body's frame: a box that rides a platform keeps its place on both, and a box
+// that slides keeps it on itself.
+INLINE void find_costs(const wide_placed2 *placed, const wide_placed2 *old, const wide_vec2 turn[2],
+                       wide_mask agrees, wide cost[][MAX_POINTS])
+{
     UNROLL
-    for (size_t i = 0; i < 4; i++) {
-        const size_t point = i / 2, from = i % 2;
-        const wide distance = wide_min(square_distance(anchor_of(placed, 0, point), carried[0][from]),
-                                       square_distance(anchor_of(placed, 1, point), carried[1][from]));
-        const wide_mask possible = mask_and(
-            agrees, mask_and(wide_is_point(placed->separation[point]), wide_is_point(old->separation[from])));
-        cost[point][from] = match_cost(distance, placed->feature[point], old->feature[from], possible);
+    for (size_t from = 0; from < 2; from++) {
+        const wide_vec2 on_a = wide_rotate2(turn[0], anchor_of(old, 0, from)),
+                        on_b = wide_rotate2(turn[1], anchor_of(old, 1, from));
+        UNROLL
+        for (size_t point = 0; point < 2; point++) {
+            const wide distance = wide_min(square_distance(anchor_of(placed, 0, point), on_a),
+                                           square_distance(anchor_of(placed, 1, point), on_b));
+            const wide_mask possible = mask_and(agrees, mask_and(wide_is_point(placed->separation[point]),
+                                                                 wide_is_point(old->separation[from])));
+            cost[point][from] = match_cost(distance, placed->feature[point], old->feature[from], possible);
+        }
     }
-    news->matched = match_points(cost, 2, 2, (const wide[]){old_impulses.x, old_impulses.y}, impulse);
+}
+
+// `both` are the lanes that had points and still do.
+static wide_quad inherit(const abut_solver *solver, const pair_lanes *lanes, const wide_placed2 *placed,
+                         const wide_placed2 *old, wide_mask both, wide_quad old_impulses, wide_news *news)
+{
+    const wide in_world = wide_dot2(old->normal, placed->normal), enough = wide_splat(AGREEING_NORMALS);
+    const wide_mask several =
+        mask_or(wide_is_point(placed->separation[1]), wide_is_point(old->separation[1]));
+    wide_mask agrees = mask_and(both, wide_greater(in_world, enough));
+    wide impulse[2] = {wide_keep(agrees, old_impulses.x), wide_zero()};
+    news->matched = word_flag(agrees, 1U << CONTACT_MATCHED_SHIFT);
+    // That is all, where one point follows one with the same normal.
+    if (mask_any(mask_but(both, mask_but(agrees, several)))) {
+        wide_vec2 turn[2];
+        wide cost[2][MAX_POINTS];
+        load_turns(solver, lanes, turn);
+        UNROLL
+        for (size_t side = 0; side < 2; side++) {
+            const wide turned = wide_dot2(wide_rotate2(turn[side], old->normal), placed->normal);
+            agrees = mask_or(agrees, mask_and(both, wide_greater(turned, enough)));
+        }
+        find_costs(placed, old, turn, agrees, cost);
+        impulse[0] = wide_zero();
+        news->matched = match_points(cost, 2, 2, (const wide[]){old_impulses.x, old_impulses.y}, impulse);
+    }
     // Friction is a world vector, projected on the new tangent.
     return (wide_quad){impulse[0], impulse[1], wide_keep(agrees, wide_mul(in_world, old_impulses.z)),
                        wide_keep(agrees, old_impulses.w)};
@@ -88,7 +108,8 @@ void KERNEL(abut2_match)(abut_solver *solver, worker *worker, const pair_lanes *
             drift = wide_join2(wide_keep2(news->held, wide_first2(worn)),
                                wide_keep2(news->held, wide_last2(worn)));
         }
-        impulses = inherit(solver, lanes, &placed, &old, get(&records, AT2(impulse)), news);
+        impulses = inherit(solver, lanes, &placed, &old, mask_and(had_points, has_points),
+                           get(&records, AT2(impulse)), news);
     }
     // What a manifold lacks is stored as zero, so that a record never depends on the rest of its bundle.
     if (mask_any(mask_or(had_points, has_points))) {

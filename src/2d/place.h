@@ -23,7 +23,7 @@ typedef struct wide_poses2 {
 } wide_poses2;
 
 // transform.c
-wide_poses2 KERNEL(abut2_pose_shapes)(const pair_lanes *lanes, const float *frames);
+void KERNEL(abut2_pose_shapes)(const pair_lanes *lanes, const float *frames, wide_poses2 *poses);
 void KERNEL(abut2_clip_posed)(const pair_lanes *lanes, const wide_poses2 *poses, const wide *margin,
                               float slop, wide_placed2 *placed);
 void KERNEL(abut2_transform)(const pair_lanes *lanes, const float *frames, wide_placed2 *placed);

@@ -5,22 +5,22 @@
 // From the origin of A's body to a point on B, less a point on A. Large parts cancel first.
 INLINE wide_vec2 across(const pair_lanes *lanes, wide_vec2 on_a, wide_vec2 on_b)
 {
-    const wide_vec2 high = {wide_load(lanes->high[0]), wide_load(lanes->high[1])};
-    const wide_vec2 low = {wide_load(lanes->low[0]), wide_load(lanes->low[1])};
+    const wide_vec2 high = {wide_load(lanes->high), wide_load(lanes->high + LANES)};
+    const wide_vec2 low = {wide_load(lanes->low), wide_load(lanes->low + LANES)};
     const wide_mask a_longer = wide_greater(wide_dot2(on_a, on_a), wide_dot2(on_b, on_b));
     const wide_vec2 minus_a = wide_neg2(on_a);
     return wide_add2(wide_add2(high, wide_select2(a_longer, minus_a, on_b)),
                      wide_add2(low, wide_select2(a_longer, on_b, minus_a)));
 }
 
-wide_poses2 KERNEL(abut2_pose_shapes)(const pair_lanes *lanes, const float *frames)
+void KERNEL(abut2_pose_shapes)(const pair_lanes *lanes, const float *frames, wide_poses2 *poses)
 {
     const wide_quad a = wide_gather(frames, lanes->row[0], MOTION2_FLOATS),
                     b = wide_gather(frames, lanes->row[1], MOTION2_FLOATS);
     const wide_vec2 centre_a = wide_rotate2(wide_first2(a), wide_first2(gather_shapes(lanes->shape[0], 0)));
     const wide_vec2 centre_b = wide_rotate2(wide_first2(b), wide_first2(gather_shapes(lanes->shape[1], 0)));
-    return (wide_poses2){wide_first2(a), wide_first2(b), wide_sub2(centre_a, wide_last2(a)),
-                         wide_sub2(centre_b, wide_last2(b)), across(lanes, centre_a, centre_b)};
+    *poses = (wide_poses2){wide_first2(a), wide_first2(b), wide_sub2(centre_a, wide_last2(a)),
+                           wide_sub2(centre_b, wide_last2(b)), across(lanes, centre_a, centre_b)};
 }
 
 void KERNEL(abut2_clip_posed)(const pair_lanes *lanes, const wide_poses2 *poses, const wide *margin,
@@ -113,7 +113,8 @@ void KERNEL(abut2_place)(const pair_lanes *lanes, const float *frames, float mar
     if (lanes->given[0]) {
         KERNEL(abut2_transform)(lanes, frames, &placed);
     } else {
-        const wide_poses2 poses = KERNEL(abut2_pose_shapes)(lanes, frames);
+        wide_poses2 poses;
+        KERNEL(abut2_pose_shapes)(lanes, frames, &poses);
         const wide margins = wide_splat(margin);
         KERNEL(abut2_clip_posed)(lanes, &poses, &margins, slop, &placed);
     }

@@ -1,4 +1,5 @@
 // New manifolds for a bundle of pairs: clipped where they are, or swept along their paths.
+#include "core/look_ahead.h"
 #include "kernels.h"
 #include "match.h"
 #include "shapes/kinds.h"
@@ -131,9 +132,16 @@ static void store(abut_solver *solver, worker *worker, const pair_lanes *lanes, 
     KERNEL(abut3_match)(solver, worker, lanes, placed, news);
 }
 
-uint32_t KERNEL(abut3_collide)(abut_solver *solver, worker *worker, const pair_lanes *lanes)
+INLINE void look_on(const abut_solver *solver, const pair_lanes *next, size_t quarter)
 {
-    wide_news news = begin_news(solver, lanes);
+    fetch_records(&solver->contacts, next->slot, (record_part){sizeof(record3), 0, sizeof(record3)}, quarter);
+}
+
+uint32_t KERNEL(abut3_collide)(abut_solver *solver, worker *worker, const pair_lanes *lanes,
+                               const pair_lanes *next)
+{
+    wide_news news;
+    begin_news(lanes, &news);
     moving_pair pair;
     if (lanes->given[0]) {
         KERNEL(abut3_transform)(lanes, solver->bodies.frame.items, &pair.placed);
@@ -144,8 +152,11 @@ uint32_t KERNEL(abut3_collide)(abut_solver *solver, worker *worker, const pair_l
         return 0;
     }
     wide_sample sample;
+    look_on(solver, next, 0);
     open_pair(solver, lanes, &pair);
+    look_on(solver, next, 1);
     clip(&pair, &pair.poses, &sample);
+    look_on(solver, next, 2);
     const wide_quad impulses =
         wide_gather(solver->contacts.record.items + AT3(impulse), lanes->slot, RECORD3_FLOATS);
     const wide load = wide_add(wide_add(impulses.x, impulses.y), wide_add(impulses.z, impulses.w));
@@ -154,6 +165,7 @@ uint32_t KERNEL(abut3_collide)(abut_solver *solver, worker *worker, const pair_l
         keep_clipped(&solver->step, &pair.sweeper.approach, &sample, load, pair.placed.separation, 4, &news);
     if (news.lanes)
         KERNEL(abut3_match)(solver, worker, lanes, &pair.placed, &news);
+    look_on(solver, next, 3);
     return to_sweep;
 }
 
@@ -200,7 +212,8 @@ static void guard_centre(const step *step, moving_pair *pair, wide_swept *swept)
 
 void KERNEL(abut3_sweep)(abut_solver *solver, worker *worker, const pair_lanes *lanes)
 {
-    wide_news news = begin_news(solver, lanes);
+    wide_news news;
+    begin_news(lanes, &news);
     moving_pair pair = {.sweeper = {.sample = sample_path, .keep = keep_sample, .points = 4}};
     wide_swept swept;
     open_pair(solver, lanes, &pair);

@@ -1,6 +1,7 @@
 #include "kernels.h"
 
 #include "bundle.h"
+#include "core/queues.h"
 #include "core/substep.h"
 
 extern const scans KERNEL(abut_scans);
@@ -16,6 +17,8 @@ const kernels KERNEL(abut3_kernels) = {
     .wait = KERNEL(abut3_wait),
     .collide = KERNEL(abut3_collide),
     .sweep = KERNEL(abut3_sweep),
+    .collide_slots = KERNEL(abut_collide_slots),
+    .sweep_slots = KERNEL(abut_sweep_slots),
     .place = KERNEL(abut3_place),
     .pass = {[PASS_PREPARE] = KERNEL(abut3_prepare),
              [PASS_WARM_START] = KERNEL(abut3_warm_start),

@@ -138,14 +138,17 @@ void KERNEL(abut3_match)(abut_solver *solver, worker *worker, const pair_lanes *
             news->held = mask_and(has_points, hold(placed, &old, news));
         inherit(solver, lanes, &records, placed, &old, mask_and(had_points, has_points), news, &impulses);
     }
-    clear_absent(placed);
-    put_placed3(&records, placed, news->swing[0], news->swing[1]);
     put_wear(&records, AT3(drift), news->held, news->slack);
     if (mask_any(mask_or(had_points, has_points))) {
+        clear_absent(placed);
+        put_placed3(&records, placed, news->swing[0], news->swing[1]);
         put_wear(&records, AT3(turn_a), news->held, wide_keep(has_points, news->closing));
         put_wear(&records, AT3(turn_b), news->held, wide_zero());
         put_octet(&records, AT3(impulse), quad_of(impulses.normal), impulses.friction);
         put(&records, AT3(rolling), impulses.rolling);
+    } else {
+        put_octet(&records, AT3(base_a), wide_join3(wide_zero3(), news->swing[0]),
+                  wide_join3(wide_zero3(), news->swing[1]));
     }
     publish(solver, &worker->tally, lanes, news, placed->separation, 4);
 }

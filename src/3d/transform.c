@@ -15,9 +15,9 @@ INLINE wide_frame3 gather_frames(const float *frames, const uint32_t row[LANES])
     return (wide_frame3){frame.first, wide_first3(frame.second)};
 }
 
-INLINE wide_vec3 load3(const float values[3][MAX_LANES])
+INLINE wide_vec3 load3(const float values[3 * LANES])
 {
-    return (wide_vec3){wide_load(values[0]), wide_load(values[1]), wide_load(values[2])};
+    return (wide_vec3){wide_load(values), wide_load(values + LANES), wide_load(values + (size_t)2 * LANES)};
 }
 
 // From the origin of A's body to a point on B, less a point on A. Large parts cancel first.

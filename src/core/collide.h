@@ -9,11 +9,12 @@
 typedef struct pair_lanes {
     uint32_t count;   // the other lanes repeat the first
     uint32_t swapped; // a bit for each lane whose first side is the contact's B
-    uint32_t slot[MAX_LANES];
+    uint32_t slot[MAX_LANES], state[MAX_LANES];
     uint32_t row[2][MAX_LANES];
     const shape *shape[2][MAX_LANES];
-    const given_manifold *given[MAX_LANES];      // with shapes, the first is null
-    float high[3][MAX_LANES], low[3][MAX_LANES]; // from the first origin to the second, as a sum
+    const given_manifold *given[MAX_LANES]; // with shapes, the first is null
+    // From the first origin to the second, as a sum: a bundle of floats for each axis.
+    float high[3 * MAX_LANES], low[3 * MAX_LANES];
 } pair_lanes;
 
 #define FIRM_TURN 0.05f      // radians that a body on a loaded face may turn before it is clipped again
@@ -44,51 +45,18 @@ typedef struct kicks {
     bool in_use; // sweeps follow the kicked paths
 } kicks;
 
-// Each fills one lane, and gives its bit of `swapped`.
-static inline uint32_t put_rows(pair_lanes *lanes, uint32_t lane, const uint32_t row[2], uint32_t swapped)
-{
-    lanes->row[0][lane] = row[swapped];
-    lanes->row[1][lane] = row[1 - swapped];
-    return swapped << lane;
-}
-
-static inline uint32_t put_sides(pair_lanes *lanes, uint32_t lane, const uint32_t row[2], const shape *a,
-                                 const shape *b, uint32_t swapped)
-{
-    lanes->shape[swapped][lane] = a;
-    lanes->shape[1 - swapped][lane] = b;
-    return put_rows(lanes, lane, row, swapped);
-}
-
-static inline uint32_t put_shapes(pair_lanes *lanes, uint32_t lane, const uint32_t row[2], const shape *a,
-                                  const shape *b)
-{
-    return put_sides(lanes, lane, row, a, b, a->kind < b->kind);
-}
-
-static inline uint32_t put_given(pair_lanes *lanes, uint32_t lane, const uint32_t row[2],
-                                 const given_manifold *given)
-{
-    lanes->given[lane] = given;
-    return put_rows(lanes, lane, row, given->swapped);
-}
-
-// lanes.c: pads the bundle, and fills in `high` and `low` from the rows' positions.
-void abut_close_lanes(pair_lanes *lanes, uint32_t width, const double *position, uint32_t axes);
+// lanes.c: fills in `high` and `low` from the rows' positions.
+void abut_find_offsets(pair_lanes *lanes, uint32_t width, const double *position, uint32_t axes);
 
 enum {
     SHAPE_PAIR_KINDS = MAX_SHAPE_KINDS * (MAX_SHAPE_KINDS + 1) / 2
 };
 
-static inline uint32_t pair_kind(uint32_t a, uint32_t b)
-{
-    const uint32_t high = a > b ? a : b, low = a + b - high;
-    return high * (high + 1) / 2 + low;
-}
+// Of two kinds of shape, in either order.
+#define PAIR_KIND(a, b) ((a) < (b) ? (b) * ((b) + 1) / 2 + (a) : (a) * ((a) + 1) / 2 + (b))
 
 // collide.c
 void abut_collide_contacts(abut_solver *solver);
-void abut_sweep_contacts(abut_solver *solver, const uint32_t *slots, uint32_t count);
 
 // seams.c: turns the contacts with the hidden sides and corners of flush tiles.
 abut_status abut_smooth_seams(abut_solver *solver);

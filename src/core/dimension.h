@@ -67,9 +67,14 @@ typedef void survey_kernel(abut_solver *solver, uint32_t first, uint32_t count, 
 // Carries over those of the listed contacts that can be, and lists the others in `due`. Gives how many.
 typedef uint32_t refresh_kernel(abut_solver *solver, struct tally *tally, const uint32_t *slots,
                                 uint32_t count, uint32_t *due);
-// Makes and matches manifolds. Gives the lanes that it left for the sweep.
-typedef uint32_t collide_kernel(abut_solver *solver, struct worker *worker, const struct pair_lanes *lanes);
+// Makes and matches manifolds. Gives the lanes that it left for the sweep. `next` is only prefetched.
+typedef uint32_t collide_kernel(abut_solver *solver, struct worker *worker, const struct pair_lanes *lanes,
+                                const struct pair_lanes *next);
 typedef void sweep_kernel(abut_solver *solver, struct worker *worker, const struct pair_lanes *lanes);
+// Refreshes or clips every contact in a run of slots.
+typedef void collide_slots_kernel(abut_solver *solver, struct worker *worker, uint32_t begin, uint32_t end);
+// From the leader: sweeps the listed contacts.
+typedef void sweep_slots_kernel(abut_solver *solver, const uint32_t *slots, uint32_t count);
 // Writes the geometry of a record for each lane, outside any tick.
 typedef void place_kernel(const struct pair_lanes *lanes, const float *frames, float margin, float slop,
                           float *records);
@@ -90,6 +95,8 @@ typedef struct kernels {
     refresh_kernel *recycle, *wait; // for contacts with points, and without
     collide_kernel *collide;
     sweep_kernel *sweep;
+    collide_slots_kernel *collide_slots;
+    sweep_slots_kernel *sweep_slots;
     place_kernel *place;
     pass_kernel *pass[PASS_COUNT];
     substep_kernel *integrate_velocities, *integrate_positions;

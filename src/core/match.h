@@ -74,6 +74,26 @@ INLINE wide_mask is_brisk(const step *step, const wide_news *news, const wide *s
                    mask_and(present, wide_greater(wide_mul(time, news->spin), wide_splat(2 * FIRM_TURN))));
 }
 
+// Lanes that are not stored write back what they had. Padding repeats the first lane, so that one goes last.
+INLINE void put_states(abut_solver *solver, tally *tally, const pair_lanes *lanes, const wide_news *news,
+                       wide_word geometry)
+{
+    const wide_word kept = word_and(news->state, word_splat(~(uint32_t)(CONTACT_GEOMETRY | CONTACT_STALE))),
+                    state = word_select(mask_of_bits(news->lanes), word_or(kept, geometry), news->state),
+                    scheduled = word_splat(CONTACT_GEOMETRY & CONTACT_SCHEDULED);
+    contact_head *heads = solver->contacts.head.items;
+    uint32_t states[LANES];
+    word_store(states, state);
+    UNROLL
+    for (size_t i = 1; i <= LANES; i++)
+        heads[lanes->slot[LANES - i]].state = states[LANES - i];
+    const bool alike = mask_all(word_equal(word_and(state, scheduled), word_and(news->state, scheduled)));
+    tally->contact_changes |= alike ? 0U : CONTACT_GEOMETRY & CONTACT_SCHEDULED;
+    tally->contact_flags |=
+        (news->lanes & mask_bits(news->on_tile) ? CONTACT_ON_TILE : 0U) |
+        (news->lanes & ~mask_bits(word_lacks(geometry, CONTACT_STRIKE)) ? CONTACT_STRIKE : 0U);
+}
+
 INLINE void publish(abut_solver *solver, tally *tally, const pair_lanes *lanes, const wide_news *news,
                     const wide *separation, size_t points)
 {
@@ -103,18 +123,8 @@ INLINE void publish(abut_solver *solver, tally *tally, const pair_lanes *lanes, 
 
     geometry = word_or(geometry, word_flag(is_brisk(step, news, separation, points), CONTACT_STALE));
 
-    uint32_t states[LANES], changes = 0, flags = 0;
-    word_store(
-        states,
-        word_or(word_and(news->state, word_splat(~(uint32_t)(CONTACT_GEOMETRY | CONTACT_STALE))), geometry));
-    FOR_EACH_LANE (lane, news->lanes) {
-        uint32_t *state = &solver->contacts.head.items[lanes->slot[lane]].state;
-        changes |= *state ^ states[lane];
-        flags |= states[lane];
-        *state = states[lane];
-    }
-    tally->contact_changes |= changes;
-    tally->contact_flags |= flags;
+    put_states(solver, tally, lanes, news, geometry);
+    UNROLL
     for (size_t i = 0; i < points; i++) {
         tally->points += count_bits(news->lanes & mask_bits(wide_is_point(separation[i])));
         tally->matched_points += count_bits(
@@ -122,16 +132,15 @@ INLINE void publish(abut_solver *solver, tally *tally, const pair_lanes *lanes, 
     }
 }
 
-INLINE wide_news begin_news(const abut_solver *solver, const pair_lanes *lanes)
+// Its closing speed, slack and swings are for the caller to fill.
+INLINE void begin_news(const pair_lanes *lanes, wide_news *news)
 {
-    return (wide_news){.lanes = first_lanes(lanes->count),
-                       .state = gather_states(&solver->contacts, lanes->slot),
-                       .matched = word_splat(0),
-                       .held = mask_splat(false),
-                       .on_tile = mask_splat(false),
-                       .squeeze = wide_splat(NO_POINT),
-                       .slip = wide_zero(),
-                       .spin = wide_zero()};
+    news->lanes = first_lanes(lanes->count);
+    news->state = word_load(lanes->state);
+    news->matched = word_splat(0);
+    news->held = news->on_tile = mask_splat(false);
+    news->squeeze = wide_splat(NO_POINT);
+    news->slip = news->spin = wide_zero();
 }
 
 // For a clipped pair: where `kept` is false it loses its points, and waits out `slack`. The news has the

@@ -57,6 +57,7 @@ sources += files(
   'workspace.c',
 )
 kernel_sources += files(
+  'queues.c',
   'scans.c',
   'substep.c',
   'sweep.c',

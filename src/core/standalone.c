@@ -134,13 +134,31 @@ static void write_manifolds(const dimension *dimension, const abut_manifold_outp
     }
 }
 
+// Puts a pair of the block in a lane, with the side that the kernel wants first in front.
+static void put_pair(const request *request, const pair_block *block, uint32_t pair, uint32_t lane,
+                     pair_lanes *lanes)
+{
+    const shape *const *shapes = block->shape[pair];
+    const uint32_t swapped =
+        request->shape[0] ? shapes[0]->kind < shapes[1]->kind : block->given[pair].swapped;
+    lanes->slot[lane] = pair;
+    lanes->swapped |= swapped << lane;
+    lanes->given[lane] = request->shape[0] ? NULL : &block->given[pair];
+    for (uint32_t side = 0; side < 2; side++) {
+        lanes->row[side][lane] = 2 * pair + (side ^ swapped);
+        lanes->shape[side][lane] = shapes[side ^ swapped];
+    }
+}
+
 static void flush(const abut_solver *solver, const request *request, const pair_block *block,
                   pair_lanes *lanes, manifold_view *views)
 {
     const dimension *dimension = solver->dimension;
     float records[MAX_LANES * MAX_RECORD_FLOATS];
     memset(records, 0, (size_t)solver->kernels->lanes * dimension->record_floats * sizeof *records);
-    abut_close_lanes(lanes, solver->kernels->lanes, block->position, dimension->axes);
+    for (uint32_t lane = lanes->count; lane < solver->kernels->lanes; lane++)
+        put_pair(request, block, lanes->slot[0], lane, lanes);
+    abut_find_offsets(lanes, solver->kernels->lanes, block->position, dimension->axes);
     solver->kernels->place(lanes, block->frames, request->margin, SLOP * solver->options.length_unit,
                            records);
     for (uint32_t lane = 0; lane < lanes->count; lane++)
@@ -152,7 +170,8 @@ static void place_block(const abut_solver *solver, const request *request, const
 {
     uint32_t kind[BLOCK] = {0}, kinds = 0;
     for (uint32_t i = 0; i < block->count; i++) {
-        kind[i] = request->shape[0] ? pair_kind(block->shape[i][0]->kind, block->shape[i][1]->kind) : 0;
+        kind[i] =
+            request->shape[0] ? (uint32_t)PAIR_KIND(block->shape[i][0]->kind, block->shape[i][1]->kind) : 0;
         kinds |= 1U << kind[i];
     }
     manifold_view views[BLOCK];
@@ -160,13 +179,9 @@ static void place_block(const abut_solver *solver, const request *request, const
     memset(views, 0, block->count * sizeof *views);
     for (; kinds; kinds &= kinds - 1) {
         for (uint32_t i = 0; i < block->count; i++) {
-            const uint32_t row[2] = {2 * i, 2 * i + 1}, lane = lanes.count;
             if (kind[i] != lowest_bit(kinds))
                 continue;
-            lanes.slot[lanes.count++] = i;
-            lanes.swapped |= request->shape[0]
-                                 ? put_shapes(&lanes, lane, row, block->shape[i][0], block->shape[i][1])
-                                 : put_given(&lanes, lane, row, &block->given[i]);
+            put_pair(request, block, i, lanes.count++, &lanes);
             if (lanes.count == solver->kernels->lanes)
                 flush(solver, request, block, &lanes, views);
         }

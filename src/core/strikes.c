@@ -120,7 +120,7 @@ abut_status abut_follow_strikes(abut_solver *solver)
             open[open_count] = struck[i];
             open_count += !(solver->contacts.head.items[struck[i]].state & passed_over);
         }
-        abut_sweep_contacts(solver, open, open_count);
+        solver->kernels->sweep_slots(solver, open, open_count);
     }
     kicks->in_use = false;
     while (kicks->row_count > 0) {
