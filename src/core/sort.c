@@ -7,10 +7,6 @@ enum {
     DIGITS = 256
 };
 
-typedef struct keyed {
-    uint32_t word, item;
-} keyed;
-
 // From the least significant word up.
 static uint32_t key_word(const contact_key *key, uint32_t word)
 {
@@ -33,18 +29,41 @@ static void insertion_sort(const abut_solver *solver, key_fn find_key, uint32_t 
     }
 }
 
-static void sort_by_digit(const keyed *from, keyed *to, uint32_t count, uint32_t shift)
+// Items, and a word of each one's key.
+typedef struct keyed {
+    uint32_t *word, *item;
+} keyed;
+
+static void sort_by_digit(keyed from, keyed to, uint32_t count, uint32_t shift)
 {
     uint32_t start[DIGITS] = {0};
     for (uint32_t i = 0; i < count; i++)
-        start[from[i].word >> shift & (DIGITS - 1)]++;
+        start[from.word[i] >> shift & (DIGITS - 1)]++;
     for (uint32_t digit = 0, sum = 0; digit < DIGITS; digit++) {
         const uint32_t size = start[digit];
         start[digit] = sum;
         sum += size;
     }
-    for (uint32_t i = 0; i < count; i++)
-        to[start[from[i].word >> shift & (DIGITS - 1)]++] = from[i];
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t word = from.word[i], place = start[word >> shift & (DIGITS - 1)]++;
+        to.word[place] = word;
+        to.item[place] = from.item[i];
+    }
+}
+
+// The words are at the start of `scratch`. Gives where they are once sorted.
+static const uint32_t *sort_by_word(uint32_t *items, uint32_t count, uint32_t *scratch, uint32_t varying)
+{
+    keyed from = {scratch, items}, to = {scratch + count, scratch + 2 * (size_t)count};
+    for (uint32_t shift = 0; shift < 32; shift += 8)
+        if (varying >> shift & (DIGITS - 1)) {
+            const keyed spare = from;
+            sort_by_digit(from, to, count, shift);
+            from = to;
+            to = spare;
+        }
+    memmove(items, from.item, count * sizeof *items);
+    return from.word;
 }
 
 static contact_key varying_bits(const abut_solver *solver, key_fn find_key, const uint32_t *items,
@@ -62,7 +81,8 @@ static contact_key varying_bits(const abut_solver *solver, key_fn find_key, cons
     return varying;
 }
 
-void abut_sort(const abut_solver *solver, key_fn find_key, uint32_t *items, uint32_t count, uint32_t *scratch)
+static void sort_by_whole_key(const abut_solver *solver, key_fn find_key, uint32_t *items, uint32_t count,
+                              uint32_t *scratch)
 {
     if (count <= SHORT_LIST) {
         insertion_sort(solver, find_key, items, count);
@@ -70,20 +90,30 @@ void abut_sort(const abut_solver *solver, key_fn find_key, uint32_t *items, uint
     }
     const contact_key varying = varying_bits(solver, find_key, items, count);
     for (uint32_t word = 0; word < KEY_WORDS; word++) {
-        const uint32_t bits = key_word(&varying, word);
-        keyed *from = (keyed *)scratch, *to = from + count;
-        for (uint32_t i = 0; bits && i < count; i++) {
+        if (!key_word(&varying, word))
+            continue;
+        for (uint32_t i = 0; i < count; i++) {
             const contact_key key = find_key(solver, items[i]);
-            from[i] = (keyed){key_word(&key, word), items[i]};
+            scratch[i] = key_word(&key, word);
         }
-        for (uint32_t shift = 0; shift < 32; shift += 8)
-            if (bits >> shift & (DIGITS - 1)) {
-                keyed *spare = from;
-                sort_by_digit(from, to, count, shift);
-                from = to;
-                to = spare;
-            }
-        for (uint32_t i = 0; bits && i < count; i++)
-            items[i] = from[i].item;
+        (void)sort_by_word(items, count, scratch, key_word(&varying, word));
     }
+}
+
+// The first id settles most places. Only those that tie on it have their whole keys fetched.
+void abut_sort(const abut_solver *solver, key_fn find_key, uint32_t *items, uint32_t count, uint32_t *scratch,
+               uint64_t varying)
+{
+    if (count <= SHORT_LIST || varying > UINT32_MAX) {
+        sort_by_whole_key(solver, find_key, items, count, scratch);
+        return;
+    }
+    uint32_t *ids = scratch + (SORT_SCRATCH - 1) * (size_t)count;
+    memcpy(ids, sort_by_word(items, count, scratch, (uint32_t)varying), count * sizeof *ids);
+    for (uint32_t begin = 0, end = 1; end <= count; end++)
+        if (end == count || ids[end] != ids[begin]) {
+            if (end - begin > 1)
+                sort_by_whole_key(solver, find_key, items + begin, end - begin, scratch);
+            begin = end;
+        }
 }

@@ -11,8 +11,9 @@ enum {
 
 typedef contact_key (*key_fn)(const abut_solver *solver, uint32_t item);
 
-void abut_sort(const abut_solver *solver, key_fn find_key, uint32_t *items, uint32_t count,
-               uint32_t *scratch);
+// `scratch` comes with the low word of each item's first id, and those ids differ in the bits of `varying`.
+void abut_sort(const abut_solver *solver, key_fn find_key, uint32_t *items, uint32_t count, uint32_t *scratch,
+               uint64_t varying);
 
 static inline bool precedes(const contact_key *a, const contact_key *b)
 {
@@ -23,17 +24,39 @@ static inline bool precedes(const contact_key *a, const contact_key *b)
     return a->part[0] != b->part[0] ? a->part[0] < b->part[0] : a->part[1] < b->part[1];
 }
 
-// A broadphase often gives its pairs in this order already, which is found here with `find_key` inlined.
+// The parts are far from the ids in memory, so they are fetched only where the ids do not rise.
+INLINE bool is_in_order(const abut_solver *solver, key_fn find_key, const uint32_t *items, uint32_t count)
+{
+    uint64_t first = 0, second = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t own_first = find_key(solver, items[i]).id[0],
+                       own_second = find_key(solver, items[i]).id[1];
+        if (own_first - first < (own_second <= second) || own_first < first) {
+            const contact_key previous = find_key(solver, items[i - (i > 0)]),
+                              key = find_key(solver, items[i]);
+            if (precedes(&key, &previous))
+                return false;
+        }
+        first = own_first;
+        second = own_second;
+    }
+    return true;
+}
+
+// A broadphase often gives its pairs in this order already. The passes here have `find_key` inlined.
 INLINE void sort_by_key(const abut_solver *solver, key_fn find_key, uint32_t *items, uint32_t count,
                         uint32_t *scratch)
 {
-    for (uint32_t i = 1; i < count; i++) {
-        const contact_key previous = find_key(solver, items[i - 1]), key = find_key(solver, items[i]);
-        if (precedes(&key, &previous)) {
-            abut_sort(solver, find_key, items, count, scratch);
-            return;
-        }
+    if (is_in_order(solver, find_key, items, count))
+        return;
+    const uint64_t first = find_key(solver, items[0]).id[0];
+    uint64_t varying = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t id = find_key(solver, items[i]).id[0];
+        scratch[i] = (uint32_t)id;
+        varying |= id ^ first;
     }
+    abut_sort(solver, find_key, items, count, scratch, varying);
 }
 
 #endif

@@ -15,12 +15,13 @@ static uint32_t *bucket_of(const contacts *contacts, uint32_t hash)
     return &contacts->buckets.items[hash & contacts->bucket_mask];
 }
 
-static void chain(contacts *contacts, uint32_t slot)
+// Puts a slot at the head of its chain, and gives the one that follows it.
+static uint32_t chain(contacts *contacts, uint32_t slot, uint32_t hash)
 {
-    contact_link *link = &contacts->link.items[slot];
-    uint32_t *bucket = bucket_of(contacts, link->hash);
-    link->next = *bucket & FIRST_SLOT;
-    *bucket = (*bucket & ~(uint32_t)FIRST_SLOT) | tag_of(link->hash) | slot;
+    uint32_t *bucket = bucket_of(contacts, hash);
+    const uint32_t next = *bucket & FIRST_SLOT;
+    *bucket = (*bucket - next) | tag_of(hash) | slot;
+    return next;
 }
 
 static void unchain(contacts *contacts, uint32_t slot)
@@ -49,8 +50,9 @@ void abut_rebuild_table(contacts *contacts)
     contacts->first_free = contacts->live = 0;
     for (uint32_t slot = contacts->count; slot-- > 1;) {
         if (contacts->head.items[slot].state & CONTACT_LIVE) {
-            chain(contacts, slot);
-            contacts->friction.items[slot] = contacts->link.items[slot].material.friction;
+            contact_link *link = &contacts->link.items[slot];
+            link->next = chain(contacts, slot, link->hash);
+            contacts->friction.items[slot] = link->material.friction;
             contacts->live++;
         } else {
             free_slot(contacts, slot);
@@ -58,13 +60,23 @@ void abut_rebuild_table(contacts *contacts)
     }
 }
 
-static void clear_record(abut_solver *solver, uint32_t slot)
+// With constant sizes this becomes plain moves.
+INLINE void clear_floats(float *record, size_t floats, size_t separation_at, size_t points)
+{
+    UNROLL
+    for (size_t i = 0; i < floats; i += 4)
+        memset(record + i, 0, sizeof(float[4]));
+    for (size_t i = 0; i < points; i++)
+        record[separation_at + i] = NO_POINT;
+}
+
+INLINE void clear_record(abut_solver *solver, uint32_t slot)
 {
     const dimension *dimension = solver->dimension;
-    float *record = record_of(solver, slot);
-    memset(record, 0, dimension->record_floats * sizeof *record);
-    for (uint32_t i = 0; i < dimension->max_points; i++)
-        record[dimension->separation_at + i] = NO_POINT;
+    if (dimension->axes == 2)
+        clear_floats(record_of(solver, slot), LEAST_RECORD_FLOATS, dimension->separation_at, 2);
+    else
+        clear_floats(record_of(solver, slot), MAX_RECORD_FLOATS, dimension->separation_at, MAX_POINTS);
 }
 
 abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t with)
@@ -129,14 +141,14 @@ static abut_status add_contact(abut_solver *solver, const contact_query *query, 
         contacts->first_free = contacts->link.items[slot].next;
     contacts->head.items[slot] =
         (contact_head){{query->row[0], query->row[1]}, CONTACT_LIVE | CONTACT_STALE, NONE};
-    contacts->link.items[slot] = (contact_link){.part = {query->part[0], query->part[1]}, .hash = hash};
+    contacts->link.items[slot] = (contact_link){
+        .part = {query->part[0], query->part[1]}, .hash = hash, .next = chain(contacts, slot, hash)};
     contacts->friction.items[slot] = 0;
     if (contacts->word.items)
         contacts->word.items[slot] = 0;
     // New slots mostly follow each other.
     PREFETCH(record_of(solver, at_most(slot + SLOTS_AHEAD, contacts->capacity - 1)));
     clear_record(solver, slot);
-    chain(contacts, slot);
     contacts->live++;
     *added = slot;
     return ABUT_OK;
