@@ -23,18 +23,16 @@ INLINE void store(const bundle_run *run, const step *step, size_t index, size_t 
                             wide_add(total.z, rows.rare->bounce_friction), rows.rare->rolling_total};
     }
 
-    const wide load = wide_add(total.x, total.y);
     const lane_records records = records_at(run->solver->contacts.record.items, slot, RECORD2_FLOATS);
     put_some(&records, real_lanes(slot), AT2(impulse),
              (wide_quad){snap(last.x), snap(last.y), snap(last.z), last.w});
     if (run->outcomes) {
-        put_load(run, index, load);
         put_outcome(run, index, OUTCOME_AT2(first_impulse), (const wide[]){total.x, total.z, total.y},
                     1 + points);
         if (rare && has_rolling_outcomes(run))
             put_outcome(run, index, OUTCOME_AT2(rolling), &total.w, 1);
     }
-    judge_touches(run, step, slot, load, least_of(bundle->start, points));
+    note_loads(run, step, slot, wide_add(total.x, total.y), least_of(bundle->start, points));
 }
 
 void KERNEL(abut2_store)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, store); }

@@ -28,7 +28,6 @@ INLINE void report(const bundle_run *run, size_t index, const bundle3 *bundle, c
                    size_t points, bool rare)
 {
     const wide_vec3 friction = from_tangents3(bundle, total->friction), rolling = total->rolling;
-    put_load(run, index, sum_of(total->normal, points));
     put_outcome(run, index, OUTCOME_AT3(first_impulse),
                 (const wide[]){total->normal[0], friction.x, friction.y, friction.z}, 4);
     if (points > 1)
@@ -74,7 +73,7 @@ INLINE void store(const bundle_run *run, const step *step, size_t index, size_t 
         put_some(&records, real, AT3(rolling), snap_quad(stays, wide_join3(rows.rare->rolling, wide_zero())));
     if (run->outcomes)
         report(run, index, bundle, &total, points, rare);
-    judge_touches(run, step, slot, sum_of(total.normal, points), least_of(bundle->start, points));
+    note_loads(run, step, slot, sum_of(total.normal, points), least_of(bundle->start, points));
 }
 
 void KERNEL(abut3_store)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, store); }

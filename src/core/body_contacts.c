@@ -79,7 +79,7 @@ static abut_body_contact describe(const abut_solver *solver, uint32_t row, uint3
                                  .flip = own == ((head->state & CONTACT_FLIPPED) != 0),
                                  .sensor = (head->state & CONTACT_SENSOR) != 0,
                                  .separation = abut_least_separation(solver, slot)};
-    abut_contact_loads(solver, &slot, 1, &contact.normal_impulse);
+    abut_read_loads(solver, &head->pair, 1, &contact.normal_impulse);
     for (uint32_t axis = 0; axis < 3; axis++)
         contact.normal[axis] = own ? view.normal[axis] : 0 - view.normal[axis];
     find_other_velocity(solver, slot, other, &view, contact.other_velocity);

@@ -30,7 +30,7 @@ typedef struct contents {
 static contents contents_of(const abut_solver *solver, sorted_pair pair)
 {
     const pairs *pairs = &solver->pairs;
-    const mixture *mixed = &pairs->mixtures.items[pairs->mixture.items[pair.index]];
+    const mixture *mixed = mixture_of(pairs, pair.index);
     contents contents = {
         .shape_digest = digest_shapes(solver, pair), .state = mixed->state, .material = mixed->material};
     memcpy(contents.belt[0], mixed->belt[pair.flipped], sizeof contents.belt[0]);
@@ -169,10 +169,10 @@ static void claim_run(abut_solver *solver, cursor *at)
         PREFETCH(&links[ahead].material.rolling_resistance);
         contact_head *head = &heads[slot];
         const contact_link *link = &links[slot];
-        const mixture *mixed = &pairs->mixtures.items[pairs->mixture.items[i]];
+        const mixture *mixed = mixture_of(pairs, i);
         const uint32_t turn = head->state & CONTACT_FLIPPED ? 32 : 0;
         const uint64_t rows = join_sides(pairs->row[0].items[i], pairs->row[1].items[i], turn),
-                       parts = join_sides(pairs->part[0].items[i], pairs->part[1].items[i], turn),
+                       parts = join_sides(part_of(pairs, 0, i), part_of(pairs, 1, i), turn),
                        digests = join_sides(shapes[pairs->shape[0].items[i] & SHAPE_INDEX].digest,
                                             shapes[pairs->shape[1].items[i] & SHAPE_INDEX].digest, turn);
         // A special contact has more to compare.

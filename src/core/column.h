@@ -52,6 +52,9 @@ typedef struct descriptor_type {
 abut_status abut_take_descriptor(const abut_solver *solver, const descriptor_type *type, const void *given,
                                  void *copy, uint32_t count);
 
+// Whether a descriptor that has been taken asks for anything.
+bool abut_has_outputs(const descriptor_type *type, const void *descriptor);
+
 // Checks the size that the caller gives for a struct whose first version had `least` bytes.
 abut_status abut_check_size(const abut_solver *solver, const char *name, uint32_t size, size_t least);
 

@@ -51,8 +51,7 @@ enum {
     MAX_SLOTS = 4 * ABUT_MAX_PAIRS
 };
 
-// A contact's seat says how the schedule last saw it: its kind, over MAX_LANES + its lane, or 0 if it has
-// none. So a seat can index the loads of the outcomes, which start with a 0.
+// A contact's seat says how the schedule last saw it: its kind, over 1 + its lane, or 0 if it has none.
 #define SEAT_KIND (UINT32_C(1) << 30)
 #define SEAT_LANE (SEAT_KIND - 1)
 
@@ -124,12 +123,12 @@ static inline void set_material(contacts *contacts, uint32_t slot, material mate
 
 static inline uint32_t seated_lane(const contacts *contacts, uint32_t slot)
 {
-    return (contacts->seat.items[slot] & SEAT_LANE) - MAX_LANES;
+    return (contacts->seat.items[slot] & SEAT_LANE) - 1;
 }
 
 static inline void seat_in_lane(contacts *contacts, uint32_t slot, uint32_t lane)
 {
-    contacts->seat.items[slot] = (contacts->seat.items[slot] & ~SEAT_LANE) | (lane + MAX_LANES);
+    contacts->seat.items[slot] = (contacts->seat.items[slot] & ~SEAT_LANE) | (lane + 1);
 }
 
 // Names a contact, with the side of the lower id first.

@@ -113,3 +113,14 @@ abut_status abut_take_descriptor(const abut_solver *solver, const descriptor_typ
     }
     return ABUT_OK;
 }
+
+bool abut_has_outputs(const descriptor_type *type, const void *descriptor)
+{
+    bool any = false;
+    for (const column_rule *rule = type->rules; rule->name; rule++) {
+        abut_output output;
+        memcpy(&output, (const uint8_t *)descriptor + rule->offset, sizeof output);
+        any |= rule->use == OUTPUT && output.data;
+    }
+    return any;
+}

@@ -26,8 +26,6 @@ void abut_list_body_contacts(abut_solver *solver);
 
 // view.c
 bool abut_contact_is_asleep(const abut_solver *solver, uint32_t slot);
-// The sum of each contact's normal impulses over a finished tick that asked for them.
-void abut_contact_loads(const abut_solver *solver, const uint32_t *slots, uint32_t count, float *loads);
 void abut_view_contact(const abut_solver *solver, uint32_t slot, manifold_view *view);
 void abut_flip_view(manifold_view *view);
 // The velocity of a body's point, given the body's motion record.

@@ -30,7 +30,7 @@ const char *abut_fault_text(uint32_t cause)
 
 uint32_t abut_pair_fault(const pairs *pairs, uint32_t pair)
 {
-    if (pairs->mixtures.items[pairs->mixture.items[pair]].bad)
+    if (mixture_of(pairs, pair)->bad)
         return ABUT_FAULT_MATERIAL;
     return pairs->shape[0].items[pair] ? ABUT_FAULT_NONE
                                        : pairs->given.items[pairs->shape[1].items[pair]].fault;

@@ -227,7 +227,7 @@ abut_status abut_close_layout(abut_solver *solver)
         jumps += (slots[lane] != slots[lane - 1] + 1) & (slots[lane] != 0) & (slots[lane - 1] != 0);
     schedule->jumps = jumps;
     for (uint32_t lane = 0, end = schedule->lane_count; lane < end; lane++)
-        seats[slots[lane]] |= lane + MAX_LANES;
+        seats[slots[lane]] |= lane + 1;
     seats[0] = 0;
     memset(seats + contacts->count, 0, (contacts->capacity - contacts->count) * sizeof *seats);
     return ABUT_OK;

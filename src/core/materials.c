@@ -143,13 +143,13 @@ static abut_status mix_pair(abut_solver *solver, mixer *mixer, uint32_t pair, co
     return ABUT_OK;
 }
 
-abut_status abut_mix_block(abut_solver *solver, mixer *mixer, uint32_t first, uint32_t count,
-                           uint32_t *mixtures)
+abut_status abut_mix_block(abut_solver *solver, mixer *mixer, span block, uint32_t *mixtures, bool *varied)
 {
+    const uint32_t first = block.first, count = block.count;
     const abut_pairs *pairs = mixer->pairs;
     const bool ready_mixed = pairs->friction.data || pairs->restitution.data ||
                              pairs->restitution_threshold.data || pairs->rolling_resistance.data;
-    uint32_t a[PAIR_BLOCK], b[PAIR_BLOCK], varied = ready_mixed;
+    uint32_t a[PAIR_BLOCK], b[PAIR_BLOCK], differences = ready_mixed;
     material ready[PAIR_BLOCK];
     const uint32_t read = ready_mixed || pairs->surface_a.data || pairs->surface_b.data ? count : 1;
     (void)abut_read_integers(&pairs->surface_a, packed(first, read, 1), 0, a);
@@ -162,8 +162,9 @@ abut_status abut_mix_block(abut_solver *solver, mixer *mixer, uint32_t first, ui
         abut_read_floats(&pairs->rolling_resistance, one_value, 0, &ready->rolling_resistance);
     }
     for (size_t i = 1; i < read; i++)
-        varied |= (a[i] ^ a[0]) | (b[i] ^ b[0]);
-    for (uint32_t i = 0; i < (varied ? count : 1); i++) {
+        differences |= (a[i] ^ a[0]) | (b[i] ^ b[0]);
+    *varied = differences != 0;
+    for (uint32_t i = 0; i < (differences ? count : 1); i++) {
         if (ready_mixed && i > 0 && a[i] == a[i - 1] && b[i] == b[i - 1] &&
             same_bytes(&ready[i], &ready[i - 1], sizeof *ready))
             mixtures[i] = mixtures[i - 1];
@@ -171,7 +172,5 @@ abut_status abut_mix_block(abut_solver *solver, mixer *mixer, uint32_t first, ui
             TRY(mix_pair(solver, mixer, first + i, (const uint32_t[2]){a[i], b[i]},
                          ready_mixed ? &ready[i] : NULL, &mixtures[i]));
     }
-    for (size_t i = 1, same = mixtures[0]; !varied && i < count; i++)
-        mixtures[i] = (uint32_t)same;
     return ABUT_OK;
 }

@@ -44,9 +44,8 @@ typedef struct pairs {
     bool changed; // since the list was last looked up
     bool retyped; // some body's type has changed, likewise
     ARRAY(uint32_t) row[2];
-    ARRAY(uint32_t) part[2];
-    ARRAY(uint32_t) shape[2]; // handles; or 0, and an index into `given`
-    ARRAY(uint32_t) mixture;
+    ARRAY(uint32_t) shape[2];         // handles; or 0, and an index into `given`
+    ARRAY(uint32_t) part[2], mixture; // each exists once some pair has needed it; until then it is all 0
     ARRAY(mixture) mixtures;
     uint32_t mixture_count;
     ARRAY(given_manifold) given;
@@ -61,6 +60,16 @@ typedef struct pairs {
     uint32_t link_count, last_link_count;
     bool links_changed;
 } pairs;
+
+static inline uint32_t part_of(const pairs *pairs, uint32_t side, size_t pair)
+{
+    return pairs->part[side].items ? pairs->part[side].items[pair] : 0;
+}
+
+static inline const mixture *mixture_of(const pairs *pairs, size_t pair)
+{
+    return &pairs->mixtures.items[pairs->mixture.items ? pairs->mixture.items[pair] : 0];
+}
 
 enum {
     PAIR_BLOCK = 256 // pairs are taken in at most this many at a time
@@ -79,8 +88,8 @@ typedef struct mixer {
 } mixer;
 
 abut_status abut_check_surfaces(const abut_solver *solver, const abut_pairs *pairs);
-abut_status abut_mix_block(abut_solver *solver, mixer *mixer, uint32_t first, uint32_t count,
-                           uint32_t *mixtures);
+// Gives each pair's mixture, or only the first if the block is not `varied`.
+abut_status abut_mix_block(abut_solver *solver, mixer *mixer, span block, uint32_t *mixtures, bool *varied);
 bool abut_material_in_range(const abut_solver *solver, const material *material);
 // The BOUNCY and SPECIAL flags that a material calls for.
 uint32_t abut_material_state(const abut_solver *solver, const material *material);

@@ -47,7 +47,7 @@ static abut_status take_sides(abut_solver *solver, const abut_pairs *from, span 
                                block.count, rows + pairs->count, values));
             overwrite(pairs, rows, values, block.count);
         }
-        if (repeats(pairs, pairs->part[side].items, part, 0, block))
+        if (!pairs->part[side].items || repeats(pairs, pairs->part[side].items, part, 0, block))
             continue;
         if (!abut_read_integers(part, block, 0, values))
             return abut_fail(solver, ABUT_BAD_ARGUMENT,
@@ -119,6 +119,21 @@ static abut_status take_manifolds(abut_solver *solver, door door, span block)
     return ABUT_OK;
 }
 
+static abut_status take_mixtures(abut_solver *solver, mixer *mixer, span block, uint32_t total)
+{
+    pairs *pairs = &solver->pairs;
+    uint32_t mixtures[PAIR_BLOCK];
+    bool varied = false;
+    TRY(abut_mix_block(solver, mixer, block, mixtures, &varied));
+    if (pairs->mixture_count == 1 && !pairs->mixture.items)
+        return ABUT_OK;
+    TRY(RESERVE(solver, pairs->mixture, total));
+    for (size_t i = 1, same = mixtures[0]; !varied && i < block.count; i++)
+        mixtures[i] = (uint32_t)same;
+    overwrite(pairs, pairs->mixture.items, mixtures, block.count);
+    return ABUT_OK;
+}
+
 static abut_status append(abut_solver *solver, const abut_pairs *from, door door, uint32_t count)
 {
     pairs *pairs = &solver->pairs;
@@ -126,20 +141,18 @@ static abut_status append(abut_solver *solver, const abut_pairs *from, door door
     const uint32_t total = pairs->count + count;
     for (uint32_t side = 0; side < 2; side++) {
         TRY(RESERVE(solver, pairs->row[side], total));
-        TRY(RESERVE(solver, pairs->part[side], total));
+        if ((side ? from->part_b : from->part_a).data || pairs->part[side].items)
+            TRY(RESERVE(solver, pairs->part[side], total));
         TRY(RESERVE(solver, pairs->shape[side], total));
     }
-    TRY(RESERVE(solver, pairs->mixture, total));
     TRY(RESERVE(solver, pairs->given, shapes ? 0 : pairs->given_count + count));
 
     mixer mixer = {.pairs = from};
     for (uint32_t first = 0; first < count; first += PAIR_BLOCK) {
         const span block = packed(first, at_most(count - first, PAIR_BLOCK), 1);
-        uint32_t mixtures[PAIR_BLOCK];
         TRY(take_sides(solver, from, block));
         TRY(shapes ? take_shapes(solver, from, block) : take_manifolds(solver, door, block));
-        TRY(abut_mix_block(solver, &mixer, first, block.count, mixtures));
-        overwrite(pairs, pairs->mixture.items, mixtures, block.count);
+        TRY(take_mixtures(solver, &mixer, block, total));
         pairs->count += block.count;
     }
     return ABUT_OK;

@@ -49,7 +49,7 @@ static void write_side(const abut_solver *solver, const report_block *block, uin
         row[i] =
             slot ? solver->contacts.head.items[slot].row[own] : solver->pairs.row[own].items[block->index[i]];
         part[i] = slot ? solver->contacts.link.items[slot].part[own]
-                       : solver->pairs.part[own].items[block->index[i]];
+                       : part_of(&solver->pairs, own, block->index[i]);
         id[i] = solver->bodies.now->id.items[row[i]];
     }
     const span span = packed(block->first, block->count, 1);
@@ -148,7 +148,7 @@ static void write_block(const abut_solver *solver, const abut_reports *reports, 
     write_geometry(solver, reports, block);
     if (reports->normal_impulse.data) {
         float loads[REPORT_BLOCK];
-        abut_contact_loads(solver, block->slot, block->count, loads);
+        abut_read_loads(solver, block->index, block->count, loads);
         abut_write_floats(&reports->normal_impulse, packed(block->first, block->count, 1), loads);
     }
     if (abut_wants_details(reports))
@@ -217,6 +217,13 @@ static abut_status read_reports(const abut_solver *solver, uint32_t first, const
         return abut_fail(solver, ABUT_UNSUPPORTED, "abut_reports.reserved must be 0");
     TRY(check_impulses(solver, &reports));
     TRY(abut_check_selection(solver, &reports.index, first, count));
+    if (!reports.index.data && !is_paused(solver) && !solver->bodies.has_sleepers &&
+        reports.normal_impulse.data) {
+        abut_write_floats(&reports.normal_impulse, packed(0, count, 1), solver->outcomes.loads.items + first);
+        reports.normal_impulse.data = NULL;
+    }
+    if (!abut_has_outputs(&type, &reports))
+        return ABUT_OK;
     for (uint32_t done = 0; done < count; done += at_most(count - done, REPORT_BLOCK)) {
         const span span = packed(done, at_most(count - done, REPORT_BLOCK), 1);
         report_block block;

@@ -35,14 +35,14 @@ static inline contact_query query_of(const pairs *pairs, sorted_pair pair)
 {
     const uint32_t a = pair.flipped, b = 1 - a;
     return (contact_query){{pairs->row[a].items[pair.index], pairs->row[b].items[pair.index]},
-                           {pairs->part[a].items[pair.index], pairs->part[b].items[pair.index]}};
+                           {part_of(pairs, a, pair.index), part_of(pairs, b, pair.index)}};
 }
 
 // Writes what a pair says into its contact.
 INLINE abut_status restate(abut_solver *solver, uint32_t slot, sorted_pair pair)
 {
     contacts *contacts = &solver->contacts;
-    const mixture *mixed = &solver->pairs.mixtures.items[solver->pairs.mixture.items[pair.index]];
+    const mixture *mixed = mixture_of(&solver->pairs, pair.index);
     const uint32_t old = contacts->head.items[slot].state, digest = digest_shapes(solver, pair);
     uint32_t state = (old & ~(uint32_t)(CONTACT_FLIPPED | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_MIXED)) |
                      mixed->state | pair.flipped * CONTACT_FLIPPED | (digest ? 0 : CONTACT_GIVEN);

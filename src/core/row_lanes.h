@@ -220,21 +220,36 @@ INLINE void put_outcome(const bundle_run *run, size_t index, size_t offset, cons
         wide_store(outcome + (offset + i) * MAX_LANES, values[i]);
 }
 
-INLINE void put_load(const bundle_run *run, size_t index, wide load)
-{
-    wide_store(lane_load(run->outcomes, run->first_lane + index * LANES), load);
-}
-
 INLINE bool has_rolling_outcomes(const bundle_run *run)
 {
     return run->outcomes->floats == run->solver->dimension->outcome_floats[CLASS_RARE];
 }
 
-INLINE void judge_touches(const bundle_run *run, const step *step, const uint32_t *slot, wide load,
-                          wide least_separation)
+INLINE void put_loads(const bundle_run *run, uint32_t real, wide_word report, wide load)
+{
+    float *to = run->outcomes->loads.items, loads[LANES];
+    uint32_t reports[LANES];
+    word_store(reports, report);
+    wide_store(loads, load);
+    if (real != ALL_LANES) {
+        FOR_EACH_LANE (lane, real)
+            to[reports[lane]] = loads[lane];
+        return;
+    }
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++)
+        to[reports[lane]] = loads[lane];
+}
+
+// Reports the tick's loads, and judges from them which contacts touch.
+INLINE void note_loads(const bundle_run *run, const step *step, const uint32_t *slot, wide load,
+                       wide least_separation)
 {
     contacts *contacts = &run->solver->contacts;
-    const wide_mask was_apart = word_lacks(gather_states(contacts, slot), CONTACT_TOUCHING);
+    const wide_quad head = wide_gather((const float *)contacts->head.items, slot, 4);
+    if (run->outcomes)
+        put_loads(run, real_lanes(slot), word_of_bits(head.w), load);
+    const wide_mask was_apart = word_lacks(word_of_bits(head.z), CONTACT_TOUCHING);
     const wide reach = wide_select(was_apart, wide_splat(step->slop), wide_splat(2 * step->slop));
     const wide_mask touches = mask_or(wide_is_positive(load), wide_at_most(least_separation, reach));
     FOR_EACH_LANE (lane, ~(mask_bits(touches) ^ mask_bits(was_apart)) & real_lanes(slot)) {

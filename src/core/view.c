@@ -14,29 +14,6 @@ static bool has_totals(const abut_solver *solver, uint32_t slot)
            is_solid(solver->contacts.head.items[slot].state);
 }
 
-static float sum_points(const float *impulse, bool four)
-{
-    return four ? (impulse[0] + impulse[1]) + (impulse[2] + impulse[3]) : impulse[0] + impulse[1];
-}
-
-void abut_contact_loads(const abut_solver *solver, const uint32_t *slots, uint32_t count, float *loads)
-{
-    const contact_head *heads = solver->contacts.head.items;
-    const bool four = solver->dimension->max_points == 4;
-    if (is_paused(solver)) {
-        memset(loads, 0, count * sizeof *loads);
-        return;
-    }
-    const float *stored = solver->outcomes.loads.items;
-    const uint32_t *seats = solver->contacts.seat.items;
-    for (size_t i = 0; i < count; i++)
-        loads[i] = stored[seats[slots[i]] & SEAT_LANE];
-    for (uint32_t i = 0; solver->bodies.has_sleepers && i < count; i++)
-        if (is_solid(heads[slots[i]].state) && abut_contact_is_asleep(solver, slots[i]))
-            loads[i] = sum_points(record_of(solver, slots[i]) + solver->dimension->impulses_at, four) *
-                       (float)solver->tick.substeps;
-}
-
 static void scale(float *values, uint32_t count, float factor)
 {
     for (uint32_t i = 0; i < count; i++)
