@@ -80,6 +80,8 @@ typedef struct body_set {
     ARRAY(float) field[FIELD_COUNT];
 } body_set;
 
+static inline bool ids_are_rows(const body_set *set) { return set->count <= set->plain_ids; }
+
 // Null where the field has its default.
 static inline const float *field_of(const body_set *set, body_field field)
 {

@@ -145,13 +145,6 @@ static abut_status claim_pair(abut_solver *solver, cursor *at)
     return claim_strays(solver, at);
 }
 
-// Both sides' words as one, the right way round for the contact: `turn` is 32 if it is flipped, or else 0.
-static uint64_t join_sides(uint32_t a, uint32_t b, uint32_t turn)
-{
-    const uint64_t both = a | (uint64_t)b << 32;
-    return both << turn | both >> (-turn & 63);
-}
-
 // Takes pairs for as long as each is the next of the last list, with nothing new to say. That is most of
 // them, so this is the loop to keep tight: no load in it waits for another contact's.
 static void claim_run(abut_solver *solver, cursor *at)
@@ -170,14 +163,12 @@ static void claim_run(abut_solver *solver, cursor *at)
         contact_head *head = &heads[slot];
         const contact_link *link = &links[slot];
         const mixture *mixed = mixture_of(pairs, i);
-        const uint32_t turn = head->state & CONTACT_FLIPPED ? 32 : 0;
-        const uint64_t rows = join_sides(pairs->row[0].items[i], pairs->row[1].items[i], turn),
-                       parts = join_sides(part_of(pairs, 0, i), part_of(pairs, 1, i), turn),
-                       digests = join_sides(shapes[pairs->shape[0].items[i] & SHAPE_INDEX].digest,
-                                            shapes[pairs->shape[1].items[i] & SHAPE_INDEX].digest, turn);
+        const sorted_pair pair = {(uint32_t)i, (head->state & CONTACT_FLIPPED) != 0};
+        const contact_query query = query_of(pairs, pair);
         // A special contact has more to compare.
-        if (!same_bytes(head->row, &rows, sizeof rows) || !same_bytes(link->part, &parts, sizeof parts) ||
-            link->shape_digest != digest_pair((uint32_t)digests, (uint32_t)(digests >> 32)) ||
+        if (!same_bytes(head->row, query.row, sizeof query.row) ||
+            !same_bytes(link->part, query.part, sizeof query.part) ||
+            link->shape_digest != digest_of(pairs, shapes, pair) ||
             (head->state & (CONTACT_MIXED | CONTACT_KEPT)) != mixed->state ||
             mixed->state & CONTACT_SPECIAL ||
             !same_bytes(&link->material, &mixed->material, sizeof(material)))

@@ -18,14 +18,10 @@ INLINE contact_key entry_key(const abut_solver *solver, uint32_t index)
     return key_of(solver, ((const entry *)solver->scratch[0].items)[index].slot);
 }
 
-// Gives an entry the first colour that both its bodies lack. False if there is none.
-INLINE bool give_colour(abut_solver *solver, entry *entry)
+// Gives a contact the first colour that both its bodies lack. False if there is none.
+INLINE bool give_colour(uint32_t *colours, contact_head *head, entry *entry, bool dynamic_a, bool dynamic_b)
 {
-    contact_head *head = &solver->contacts.head.items[entry->slot];
-    const uint32_t *flags = solver->bodies.flags.items, row[2] = {head->row[0], head->row[1]};
-    uint32_t *colours = solver->schedule.colours.items;
-    const uint32_t a = colours[row[0]], b = colours[row[1]];
-    const bool dynamic_a = is_dynamic(flags[row[0]]), dynamic_b = is_dynamic(flags[row[1]]);
+    const uint32_t row[2] = {head->row[0], head->row[1]}, a = colours[row[0]], b = colours[row[1]];
     const uint32_t open =
         dynamic_a && dynamic_b ? ~(a | b) & DYNAMIC_MASK : ~((dynamic_a ? a : b) | DYNAMIC_MASK);
     const uint32_t colour = open ? lowest_bit(open) : COLOUR_COUNT, bit = open & (0 - open);
@@ -40,37 +36,37 @@ INLINE bool give_colour(abut_solver *solver, entry *entry)
 // same way, and the stack would sway. So about half of the bodies take their contacts backwards. Which do is
 // drawn from a body's depth along the fresh contacts, which depends on the order of the ids alone, and on no
 // other island.
-static void break_handedness(const abut_solver *solver, const worklist *work, uint32_t *order, uint32_t count,
-                             uint32_t *depth)
+static void colour_in_order(abut_solver *solver, const worklist *work, const uint32_t *order, size_t count,
+                            uint32_t *depth)
 {
     const uint32_t *flags = solver->bodies.flags.items;
     memset(depth, 0, solver->bodies.now->count * sizeof *depth);
-    for (uint32_t begin = 0, end = 0; begin < count; begin = end) {
+    for (size_t begin = 0, end = 1; begin < count; begin = end++) {
         const uint32_t own = head_of(solver, work, order[begin])->row[0], own_depth = depth[own];
-        for (; end < count && head_of(solver, work, order[end])->row[0] == own; end++) {
-            const uint32_t other = head_of(solver, work, order[end])->row[1];
-            if (is_dynamic(flags[own]) && is_dynamic(flags[other]))
-                depth[other] = own_depth + 1;
-        }
-        const uint32_t backwards = 0 - (uint32_t)(mix_bits(own_depth) >> 63);
-        for (uint32_t low = begin, high = end - 1; low < high; low++, high--) {
-            const uint32_t difference = (order[low] ^ order[high]) & backwards;
-            order[low] ^= difference;
-            order[high] ^= difference;
+        while (end < count && head_of(solver, work, order[end])->row[0] == own)
+            end++;
+        const bool dynamic = is_dynamic(flags[own]);
+        const size_t backwards = (size_t)(mix_bits(own_depth) >> 63);
+        for (size_t left = end - begin, i = begin + backwards * (left - 1); left > 0;
+             left--, i += 1 - 2 * backwards) {
+            contact_head *head = head_of(solver, work, order[i]);
+            const bool other_dynamic = is_dynamic(flags[head->row[1]]);
+            if (dynamic && other_dynamic)
+                depth[head->row[1]] = own_depth + 1;
+            if (!give_colour(solver->schedule.colours.items, head, &work->entries[order[i]], dynamic,
+                             other_dynamic))
+                solver->schedule.overflow_count++;
         }
     }
 }
 
 void abut_colour_fresh(abut_solver *solver, const worklist *work, uint32_t fresh)
 {
-    uint32_t *order = work->room, overflow = 0;
+    uint32_t *order = work->room;
     if (fresh == 0)
         return;
     sort_by_key(solver, entry_key, order, fresh, order + fresh);
-    break_handedness(solver, work, order, fresh, order + fresh);
-    for (uint32_t i = 0; i < fresh; i++)
-        overflow += !give_colour(solver, &work->entries[order[i]]);
-    solver->schedule.overflow_count += overflow;
+    colour_in_order(solver, work, order, fresh, order + fresh);
 }
 
 // A body that has run out of colours gives up those that it has, so that it is a hub to all its partners.

@@ -4,6 +4,7 @@
 #define ABUT_CORE_CONTACTS_H
 
 #include "pairs.h"
+#include "vector.h"
 
 enum {
     CONTACT_LIVE = 1 << 0,
@@ -138,9 +139,8 @@ typedef struct contact_query {
 
 static inline bool is_contact(const contacts *contacts, uint32_t slot, const contact_query *query)
 {
-    const uint32_t *row = contacts->head.items[slot].row, *part = contacts->link.items[slot].part;
-    return !((row[0] ^ query->row[0]) | (row[1] ^ query->row[1]) | (part[0] ^ query->part[0]) |
-             (part[1] ^ query->part[1]));
+    return same_bytes(contacts->head.items[slot].row, query->row, sizeof query->row) &&
+           same_bytes(contacts->link.items[slot].part, query->part, sizeof query->part);
 }
 
 static inline contact_extras plain_extras(void)

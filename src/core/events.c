@@ -8,9 +8,10 @@ INLINE abut_event event_of(const abut_solver *solver, uint32_t slot, abut_event_
 {
     const contact_head *head = &solver->contacts.head.items[slot];
     const uint32_t a = (head->state & CONTACT_FLIPPED) != 0, sensor = (head->state & CONTACT_SENSOR) != 0;
-    const contact_key key = key_of(solver, slot);
-    return (abut_event){key.id[a], key.id[1 - a], key.part[a], key.part[1 - a],
-                        kind,      sensor,        head->pair,  speed};
+    const uint32_t *part = solver->contacts.link.items[slot].part;
+    const uint64_t *id = solver->bodies.last->id.items;
+    return (abut_event){id[head->row[a]], id[head->row[1 - a]], part[a], part[1 - a], kind,
+                        sensor,           head->pair,           speed};
 }
 
 abut_status abut_reserve_removals(abut_solver *solver, uint32_t more)
@@ -25,29 +26,6 @@ void abut_report_removal(abut_solver *solver, uint32_t slot)
     abut_event *event = &solver->events.removed.items[solver->events.removed_count++];
     *event = event_of(solver, slot, ABUT_END, 0);
     event->report = ABUT_NO_INDEX;
-}
-
-static bool senses_overlap(const abut_solver *solver, uint32_t slot, uint32_t state)
-{
-    return (state & (CONTACT_SENSOR | CONTACT_OFF)) == CONTACT_SENSOR &&
-           abut_least_separation(solver, slot) < 0;
-}
-
-// The store pass has judged the contacts that it solved. This judges the rest, and lists all that toggled.
-static uint32_t list_toggled(abut_solver *solver, uint32_t *slots)
-{
-    contact_head *heads = solver->contacts.head.items;
-    uint32_t count = 0;
-    for (uint32_t i = 0, end = solver->kernels->scans->list_toggling(&solver->contacts, slots); i < end;
-         i++) {
-        const uint32_t slot = slots[i];
-        uint32_t state = heads[slot].state;
-        if (!is_solid(state) && senses_overlap(solver, slot, state) != ((state & CONTACT_TOUCHING) != 0))
-            heads[slot].state = state ^= CONTACT_TOUCHING | CONTACT_TOGGLED;
-        slots[count] = slot;
-        count += (state & CONTACT_TOGGLED) != 0;
-    }
-    return count;
 }
 
 // The fastest approach of a point that then took an impulse, or 0.
@@ -104,7 +82,7 @@ abut_status abut_make_events(abut_solver *solver)
     TRY(RESERVE_BLANK(solver, solver->scratch[0], (uint64_t)contacts->live + candidates + 1));
     uint32_t *slots = solver->scratch[0].items, hits = 0;
     const bool due = contacts->touches_due || (contacts->has_sensors && solver->bodies.stirred);
-    const uint32_t toggled = due ? list_toggled(solver, slots) : 0,
+    const uint32_t toggled = due ? solver->kernels->scans->list_toggled(solver, slots) : 0,
                    reported = wants(solver, ABUT_REPORT_EVENTS) ? toggled : 0;
     for (uint32_t i = 0; i < candidates; i++) {
         slots[toggled + hits] = solver->schedule.lane_slot.items[i];

@@ -27,14 +27,14 @@ static uint32_t assign_groups(abut_solver *solver, const worklist *work)
     const uint32_t *rows = work->rows, row_count = work->row_count;
     const uint32_t *island = solver->bodies.island.items, target = group_entries(solver);
     uint32_t *weight = schedule->place.items, groups = 0, filled = target, heaviest = 0;
-    // In half contacts, since one between dynamic bodies is counted from both sides. A body with no colours
-    // counts as one: it is in the air, or on a hub.
+    // In half contacts, since one between dynamic bodies is counted from both sides, and a body seldom has
+    // two with scenery. A body with no colours counts as one: it is in the air, or on a hub.
     for (uint32_t i = 0; i < row_count; i++) {
         const uint32_t row = rows[i], colours = is_dynamic(solver->bodies.flags.items[row])
                                                     ? schedule->colours.items[row]
                                                     : 0;
         weight[row] = 0;
-        weight[island[row]] += colours ? count_bits(colours) + count_bits(colours >> DYNAMIC_COLOURS) : 2;
+        weight[island[row]] += colours ? count_bits(colours) + (colours > DYNAMIC_MASK) : 2;
     }
     // A root comes before the rest of its island, so its weight can give way to its group.
     for (uint32_t i = 0; i < row_count; i++) {

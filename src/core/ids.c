@@ -1,4 +1,5 @@
-// From ids to rows. The table is rebuilt only in ticks whose ids differ from the last one's.
+// From ids to rows. The table is rebuilt only in ticks whose ids differ from the last one's, and is not
+// needed where the caller gives none.
 #include "state.h"
 
 #include <inttypes.h>
@@ -13,14 +14,19 @@ static uint32_t *probe(const bodies *bodies, uint64_t id)
     }
 }
 
-uint32_t abut_row_of(const bodies *bodies, uint64_t id) { return *probe(bodies, id) - 1; }
+uint32_t abut_row_of(const bodies *bodies, uint64_t id)
+{
+    if (ids_are_rows(bodies->now))
+        return id < bodies->now->count ? (uint32_t)id : NONE;
+    return *probe(bodies, id) - 1;
+}
 
 abut_status abut_seal_bodies(abut_solver *solver)
 {
     bodies *bodies = &solver->bodies;
     const body_set *now = bodies->now, *last = bodies->last;
     bodies->same_rows =
-        now->count == last->count && (now->count <= at_most(now->plain_ids, last->plain_ids) ||
+        now->count == last->count && ((ids_are_rows(now) && ids_are_rows(last)) ||
                                       !memcmp(now->id.items, last->id.items, now->count * sizeof(uint64_t)));
     if (bodies->same_rows && bodies->table_fits_last && !bodies->has_twins)
         return ABUT_OK;
@@ -28,13 +34,15 @@ abut_status abut_seal_bodies(abut_solver *solver)
     uint32_t size = 16;
     while (size < 2 * now->count)
         size *= 2;
-    TRY(RESERVE(solver, bodies->by_id, size));
-    memset(bodies->by_id.items, 0, size * sizeof(uint32_t));
-    bodies->id_mask = size - 1;
+    TRY(RESERVE(solver, bodies->by_id, ids_are_rows(now) ? 0 : size));
     // An unchanged pair list is not checked again, and twins may have hidden a body paired with itself.
     solver->pairs.changed |= bodies->has_twins;
     bodies->has_twins = false;
-    bodies->table_fits_last = bodies->same_rows;
+    bodies->table_fits_last = bodies->same_rows && !ids_are_rows(now);
+    if (ids_are_rows(now))
+        return ABUT_OK;
+    memset(bodies->by_id.items, 0, size * sizeof(uint32_t));
+    bodies->id_mask = size - 1;
     for (uint32_t row = 0; row < now->count; row++) {
         uint32_t *entry = probe(bodies, now->id.items[row]);
         if (*entry) {

@@ -18,24 +18,41 @@ static inline sorted_pair sort_sides(const abut_solver *solver, uint32_t index)
 
 static inline bool is_given(const pairs *pairs, uint32_t index) { return pairs->shape[0].items[index] == 0; }
 
-static inline uint32_t digest_pair(uint32_t a, uint32_t b) { return (a * 0x9e3779b1U + b) | 1; }
+// Both sides' words as one, the right way round for the contact.
+static inline uint64_t join_sides(uint32_t a, uint32_t b, uint32_t flipped)
+{
+    const uint64_t both = a | (uint64_t)b << 32;
+    const uint32_t turn = 32 * flipped;
+    return both << turn | both >> (-turn & 63);
+}
+
+// For a pair of shapes.
+static inline uint32_t digest_of(const pairs *pairs, const shape_entry *entries, sorted_pair pair)
+{
+    const uint64_t both =
+        join_sides(entries[pairs->shape[0].items[pair.index] & SHAPE_INDEX].digest,
+                   entries[pairs->shape[1].items[pair.index] & SHAPE_INDEX].digest, pair.flipped);
+    return ((uint32_t)both * 0x9e3779b1U + (uint32_t)(both >> 32)) | 1;
+}
 
 // 0 for a manifold from the caller.
 static inline uint32_t digest_shapes(const abut_solver *solver, sorted_pair pair)
 {
-    const pairs *pairs = &solver->pairs;
-    if (is_given(pairs, pair.index))
-        return 0;
-    const uint32_t a = entry_of(solver, pairs->shape[pair.flipped].items[pair.index])->digest;
-    const uint32_t b = entry_of(solver, pairs->shape[1 - pair.flipped].items[pair.index])->digest;
-    return digest_pair(a, b);
+    return is_given(&solver->pairs, pair.index)
+               ? 0
+               : digest_of(&solver->pairs, solver->shapes.entries.items, pair);
 }
 
 static inline contact_query query_of(const pairs *pairs, sorted_pair pair)
 {
-    const uint32_t a = pair.flipped, b = 1 - a;
-    return (contact_query){{pairs->row[a].items[pair.index], pairs->row[b].items[pair.index]},
-                           {part_of(pairs, a, pair.index), part_of(pairs, b, pair.index)}};
+    const uint64_t rows = join_sides(pairs->row[0].items[pair.index], pairs->row[1].items[pair.index],
+                                     pair.flipped),
+                   parts =
+                       join_sides(part_of(pairs, 0, pair.index), part_of(pairs, 1, pair.index), pair.flipped);
+    contact_query query;
+    memcpy(query.row, &rows, sizeof rows);
+    memcpy(query.part, &parts, sizeof parts);
+    return query;
 }
 
 // Writes what a pair says into its contact.

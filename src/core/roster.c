@@ -121,6 +121,6 @@ abut_status abut_commit_bodies(abut_solver *solver)
     abut_survey_bodies(solver);
     bodies->next = bodies->last;
     bodies->last = bodies->now;
-    bodies->table_fits_last = true;
+    bodies->table_fits_last = !ids_are_rows(bodies->now);
     return ABUT_OK;
 }

@@ -84,15 +84,29 @@ static uint32_t list_by_rows(const contacts *contacts, const uint32_t *words, ui
     return count;
 }
 
-static uint32_t list_toggling(const contacts *contacts, uint32_t *slots)
+// For a contact that was not solved. True if it has toggled.
+static bool judge_touch(abut_solver *solver, uint32_t slot)
 {
-    const contact_head *heads = contacts->head.items;
+    uint32_t *state = &solver->contacts.head.items[slot].state;
+    const bool senses = (*state & (CONTACT_SENSOR | CONTACT_OFF)) == CONTACT_SENSOR &&
+                        abut_least_separation(solver, slot) < 0;
+    if (senses != ((*state & CONTACT_TOUCHING) != 0))
+        *state ^= CONTACT_TOUCHING | CONTACT_TOGGLED;
+    return *state & CONTACT_TOGGLED;
+}
+
+static uint32_t list_toggled(abut_solver *solver, uint32_t *slots)
+{
+    const contact_head *heads = solver->contacts.head.items;
     uint32_t count = 0;
-    for (uint32_t slot = 0, end = contacts->count; slot < end; slot += LANES) {
+    for (uint32_t slot = 0, end = solver->contacts.count; slot < end; slot += LANES) {
         const wide_word state = load_heads(heads, slot).state;
         const wide_mask unjudged =
             mask_but(word_has(state, CONTACT_TOUCHING | CONTACT_SENSOR), wide_is_solid(state));
-        count = append_lanes(slots, count, slot, mask_or(unjudged, word_has(state, CONTACT_TOGGLED)));
+        count = append_lanes(slots, count, slot, mask_but(word_has(state, CONTACT_TOGGLED), unjudged));
+        FOR_EACH_LANE (lane, mask_bits(unjudged))
+            if (judge_touch(solver, slot + lane))
+                slots[count++] = slot + lane;
     }
     return count;
 }
@@ -215,5 +229,5 @@ static uint64_t unusual_rows(const uint32_t *flags, const uint32_t *verdicts, ui
     return rows;
 }
 
-const scans KERNEL(abut_scans) = {sort_out, list_by_state, list_by_rows, list_toggling,
+const scans KERNEL(abut_scans) = {sort_out, list_by_state, list_by_rows, list_toggled,
                                   classify, list_changes,  unusual_rows};

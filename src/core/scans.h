@@ -26,8 +26,9 @@ typedef struct scans {
     uint32_t (*list_by_state)(const contacts *contacts, uint32_t mask, uint32_t value, uint32_t *slots);
     // Lists the contacts of the rows whose word has any of `bits`.
     uint32_t (*list_by_rows)(const contacts *contacts, const uint32_t *words, uint32_t bits, uint32_t *slots);
-    // Lists the contacts that have toggled, and those that may have though they were not solved.
-    uint32_t (*list_toggling)(const contacts *contacts, uint32_t *slots);
+    // The store pass has judged the contacts that it solved. This judges the rest, and lists all that
+    // toggled.
+    uint32_t (*list_toggled)(abut_solver *solver, uint32_t *slots);
     // Makes an entry of each solid contact that is awake, and notes which colours each body has. Strips the
     // contacts that need it, and leaves each one's seat without a lane.
     void (*classify)(abut_solver *solver, worklist *work, census *census);

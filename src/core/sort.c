@@ -7,6 +7,21 @@ enum {
     DIGITS = 256
 };
 
+static bool precedes(const contact_key *a, const contact_key *b)
+{
+    if (a->id[0] != b->id[0])
+        return a->id[0] < b->id[0];
+    if (a->id[1] != b->id[1])
+        return a->id[1] < b->id[1];
+    return a->part[0] != b->part[0] ? a->part[0] < b->part[0] : a->part[1] < b->part[1];
+}
+
+bool abut_precedes(const abut_solver *solver, key_fn find_key, uint32_t item, uint32_t other)
+{
+    const contact_key own = find_key(solver, item), key = find_key(solver, other);
+    return precedes(&own, &key);
+}
+
 // From the least significant word up.
 static uint32_t key_word(const contact_key *key, uint32_t word)
 {

@@ -15,30 +15,21 @@ typedef contact_key (*key_fn)(const abut_solver *solver, uint32_t item);
 void abut_sort(const abut_solver *solver, key_fn find_key, uint32_t *items, uint32_t count, uint32_t *scratch,
                uint64_t varying);
 
-static inline bool precedes(const contact_key *a, const contact_key *b)
-{
-    if (a->id[0] != b->id[0])
-        return a->id[0] < b->id[0];
-    if (a->id[1] != b->id[1])
-        return a->id[1] < b->id[1];
-    return a->part[0] != b->part[0] ? a->part[0] < b->part[0] : a->part[1] < b->part[1];
-}
+bool abut_precedes(const abut_solver *solver, key_fn find_key, uint32_t item, uint32_t other);
 
 // The parts are far from the ids in memory, so they are fetched only where the ids do not rise.
 INLINE bool is_in_order(const abut_solver *solver, key_fn find_key, const uint32_t *items, uint32_t count)
 {
-    uint64_t first = 0, second = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t own_first = find_key(solver, items[i]).id[0],
-                       own_second = find_key(solver, items[i]).id[1];
-        if (own_first - first < (own_second <= second) || own_first < first) {
-            const contact_key previous = find_key(solver, items[i - (i > 0)]),
-                              key = find_key(solver, items[i]);
-            if (precedes(&key, &previous))
-                return false;
-        }
-        first = own_first;
-        second = own_second;
+    uint64_t last[2] = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t id[2] = {find_key(solver, items[i]).id[0], find_key(solver, items[i]).id[1]};
+        if (id[0] < last[0])
+            return false;
+        const bool doubtful = !((id[0] ^ last[0]) | (id[1] > last[1]));
+        if (doubtful && i > 0 && abut_precedes(solver, find_key, items[i], items[i - 1]))
+            return false;
+        last[0] = id[0];
+        last[1] = id[1];
     }
     return true;
 }

@@ -60,10 +60,10 @@ static bool fields_differ(const bodies *bodies, uint32_t row, uint32_t fields)
     return false;
 }
 
-static void find_shifts(const abut_solver *solver, uint32_t first, uint32_t count, float *shift)
+INLINE void find_shifts(const abut_solver *solver, uint32_t first, uint32_t count, size_t axes, float *shift)
 {
     const bodies *bodies = &solver->bodies;
-    const size_t axes = solver->dimension->axes, values = count * axes;
+    const size_t values = count * axes;
     const double limit = MAX_POSITION * solver->options.length_unit;
     const double *now = bodies->now->position.items + first * axes, *last = bodies->last->position.items;
     uint32_t doubtful = !bodies->same_rows;
@@ -136,23 +136,30 @@ static void survey_block(abut_solver *solver, tally *tally, uint32_t first, uint
 
     float shift[(BLOCK + MAX_LANES) * 3];
     uint32_t verdict[BLOCK];
-    find_shifts(solver, first, count, shift);
+    if (solver->dimension->axes == 2)
+        find_shifts(solver, first, count, 2, shift);
+    else
+        find_shifts(solver, first, count, 3, shift);
     memset(shift + (size_t)count * solver->dimension->axes, 0, sizeof(float[MAX_LANES * 3]));
     solver->kernels->survey(solver, first, count, shift, verdict);
     const uint64_t all = UINT64_MAX >> (BLOCK - count);
     const uint64_t unusual =
         differing & ALTERING_INPUT ? all : solver->kernels->scans->unusual_rows(flags, verdict, count);
-    tally->stirred |= unusual != all;
+    uint32_t changes = 0, set = 0, unstill = unusual != all;
     for (uint32_t half = 0; half < BLOCK; half += 32)
         for (uint32_t left = (uint32_t)(unusual >> half); left; left &= left - 1) {
             const uint32_t i = half + lowest_bit(left),
                            merged = merge_flags(solver, first + i, flags[i], verdict[i], differing);
-            tally->body_changes |= flags[i] ^ merged;
-            tally->body_flags |= merged;
-            tally->faults += (merged & BODY_FAULT) != 0;
-            tally->stirred |= !is_still(merged) || merged & BODY_NEWS;
+            changes |= flags[i] ^ merged;
+            set |= merged;
+            unstill |= ~merged & BODY_PARKED;
             verdict[i] = merged;
         }
+    for (size_t i = 0; set & BODY_FAULT && i < count; i++)
+        tally->faults += (verdict[i] & BODY_FAULT) != 0;
+    tally->body_changes |= changes;
+    tally->body_flags |= set;
+    tally->stirred |= unstill || set & BODY_NEWS;
     memcpy(flags, verdict, count * sizeof *flags);
 }
 

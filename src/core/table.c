@@ -60,23 +60,16 @@ void abut_rebuild_table(contacts *contacts)
     }
 }
 
-// With constant sizes this becomes plain moves.
-INLINE void clear_floats(float *record, size_t floats, size_t separation_at, size_t points)
+INLINE size_t floats_of_record(size_t axes) { return axes == 2 ? LEAST_RECORD_FLOATS : MAX_RECORD_FLOATS; }
+
+// With constant axes this becomes plain moves.
+INLINE void clear_record(const abut_solver *solver, float *record, size_t axes)
 {
     UNROLL
-    for (size_t i = 0; i < floats; i += 4)
+    for (size_t i = 0; i < floats_of_record(axes); i += 4)
         memset(record + i, 0, sizeof(float[4]));
-    for (size_t i = 0; i < points; i++)
-        record[separation_at + i] = NO_POINT;
-}
-
-INLINE void clear_record(abut_solver *solver, uint32_t slot)
-{
-    const dimension *dimension = solver->dimension;
-    if (dimension->axes == 2)
-        clear_floats(record_of(solver, slot), LEAST_RECORD_FLOATS, dimension->separation_at, 2);
-    else
-        clear_floats(record_of(solver, slot), MAX_RECORD_FLOATS, dimension->separation_at, MAX_POINTS);
+    for (size_t i = 0; i < 2 * (axes - 1); i++)
+        record[solver->dimension->separation_at + i] = NO_POINT;
 }
 
 abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t with)
@@ -107,7 +100,7 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
     contacts->capacity = (uint32_t)capacity;
     if (had == 0) {
         contacts->count = 1;
-        clear_record(solver, 0);
+        abut_clear_manifold(solver, 0);
     }
     if (buckets - 1 != contacts->bucket_mask) {
         contacts->bucket_mask = buckets - 1;
@@ -123,34 +116,53 @@ static uint32_t hash_of(const uint64_t *id, const contact_query *query)
     return (uint32_t)(mix_bits(mix_bits(a) + b) >> 32);
 }
 
-// The slot to start from, or 0 if the contact cannot be in its bucket. A branch here would be mispredicted.
-static uint32_t first_of_chain(const contacts *contacts, uint32_t hash)
+static bool may_hold(uint32_t bucket, uint32_t hash) { return bucket & tag_of(hash); }
+
+INLINE uint32_t find_contact(const contacts *contacts, const contact_query *query, uint32_t hash)
 {
     const uint32_t bucket = *bucket_of(contacts, hash);
-    return bucket & FIRST_SLOT & (0 - (uint32_t)((bucket & tag_of(hash)) != 0));
+    if (!may_hold(bucket, hash))
+        return 0;
+    uint32_t slot = bucket & FIRST_SLOT;
+    while (slot && !(contacts->link.items[slot].hash == hash && is_contact(contacts, slot, query)))
+        slot = contacts->link.items[slot].next;
+    return slot;
 }
 
-static abut_status add_contact(abut_solver *solver, const contact_query *query, uint32_t hash,
-                               uint32_t *added)
+// There is room for it. Its material is left to the pair.
+INLINE uint32_t add_contact(abut_solver *solver, const contact_query *query, uint32_t hash, size_t axes)
 {
     contacts *contacts = &solver->contacts;
-    if (!contacts->first_free && contacts->count == contacts->capacity)
-        TRY(abut_reserve_contacts(solver, contacts->count + 1, 0));
     const uint32_t slot = contacts->first_free ? contacts->first_free : contacts->count++;
+    float *record = contacts->record.items + slot * floats_of_record(axes);
     if (contacts->first_free)
         contacts->first_free = contacts->link.items[slot].next;
-    contacts->head.items[slot] =
-        (contact_head){{query->row[0], query->row[1]}, CONTACT_LIVE | CONTACT_STALE, NONE};
-    contacts->link.items[slot] = (contact_link){
-        .part = {query->part[0], query->part[1]}, .hash = hash, .next = chain(contacts, slot, hash)};
-    contacts->friction.items[slot] = 0;
+    else if (slot + SLOTS_AHEAD < contacts->capacity)
+        PREFETCH(record + SLOTS_AHEAD * floats_of_record(axes));
+    contact_head head = {.state = CONTACT_LIVE | CONTACT_STALE, .pair = NONE};
+    contact_link link = {.hash = hash, .next = chain(contacts, slot, hash)};
+    memcpy(head.row, query->row, sizeof head.row);
+    memcpy(link.part, query->part, sizeof link.part);
+    contacts->head.items[slot] = head;
+    contacts->link.items[slot] = link;
     if (contacts->word.items)
         contacts->word.items[slot] = 0;
-    // New slots mostly follow each other.
-    PREFETCH(record_of(solver, at_most(slot + SLOTS_AHEAD, contacts->capacity - 1)));
-    clear_record(solver, slot);
+    clear_record(solver, record, axes);
     contacts->live++;
-    *added = slot;
+    return slot;
+}
+
+// Turns each hash into its slot.
+INLINE abut_status find_or_add(abut_solver *solver, const contact_query *queries, size_t count,
+                               uint32_t *slots, size_t axes)
+{
+    const contacts *contacts = &solver->contacts;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t hash = slots[i], found = find_contact(contacts, &queries[i], hash);
+        if (!found && contacts->count == contacts->capacity && !contacts->first_free)
+            TRY(abut_reserve_contacts(solver, contacts->count + 1, 0));
+        slots[i] = found ? found : add_contact(solver, &queries[i], hash, axes);
+    }
     return ABUT_OK;
 }
 
@@ -163,18 +175,14 @@ abut_status abut_find_contacts(abut_solver *solver, const contact_query *queries
         hashes[i] = hash_of(solver->bodies.now->id.items, &queries[i]);
         PREFETCH(bucket_of(contacts, hashes[i]));
     }
-    for (uint32_t i = 0; i < count; i++)
-        PREFETCH(&contacts->link.items[first_of_chain(contacts, hashes[i])].hash);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t hash = hashes[i];
-        uint32_t slot = first_of_chain(contacts, hash);
-        while (slot && !(contacts->link.items[slot].hash == hash && is_contact(contacts, slot, &queries[i])))
-            slot = contacts->link.items[slot].next;
-        slots[i] = slot;
-        if (!slot)
-            TRY(add_contact(solver, &queries[i], hash, &slots[i]));
+        // A branch here would be mispredicted.
+        const uint32_t bucket = *bucket_of(contacts, hashes[i]);
+        PREFETCH(
+            &contacts->link.items[bucket & FIRST_SLOT & (0 - (uint32_t)may_hold(bucket, hashes[i]))].hash);
     }
-    return ABUT_OK;
+    return solver->dimension->axes == 2 ? find_or_add(solver, queries, count, slots, 2)
+                                        : find_or_add(solver, queries, count, slots, 3);
 }
 
 void abut_end_contact(abut_solver *solver, uint32_t slot)
@@ -198,7 +206,7 @@ void abut_end_contact(abut_solver *solver, uint32_t slot)
 
 void abut_clear_manifold(abut_solver *solver, uint32_t slot)
 {
-    clear_record(solver, slot);
+    clear_record(solver, record_of(solver, slot), solver->dimension->axes);
     set_state(&solver->contacts, slot, solver->contacts.head.items[slot].state & ~(uint32_t)CONTACT_GEOMETRY);
 }
 
