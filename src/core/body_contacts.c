@@ -4,7 +4,7 @@
 abut_status abut_reserve_body_contacts(abut_solver *solver)
 {
     const uint32_t live = solver->contacts.live;
-    TRY(RESERVE_BLANK(solver, solver->scratch[0], (uint64_t)(live + 1) * (1 + SORT_SCRATCH)));
+    TRY(RESERVE_BLANK(solver, solver->scratch, (uint64_t)(live + 1) * (1 + SORT_SCRATCH)));
     TRY(RESERVE(solver, solver->events.first_of_row, solver->bodies.now->count + 2));
     return RESERVE(solver, solver->events.of_rows, 2 * live);
 }
@@ -14,7 +14,7 @@ void abut_list_body_contacts(abut_solver *solver)
     const contacts *contacts = &solver->contacts;
     events *events = &solver->events;
     const uint32_t rows = solver->bodies.now->count;
-    uint32_t *slots = solver->scratch[0].items, *start = events->first_of_row.items, count = 0;
+    uint32_t *slots = solver->scratch.items, *start = events->first_of_row.items, count = 0;
     for (uint32_t slot = 1; slot < contacts->count; slot++) {
         slots[count] = slot;
         count += (contacts->head.items[slot].state & CONTACT_TOUCHING) != 0;

@@ -38,9 +38,10 @@ enum {
 // Between ticks, `kick` and `round` are all zero.
 typedef struct kicks {
     ARRAY(kick) kick;
-    ARRAY(kick) next;      // by row: this round's, not yet added
     ARRAY(uint32_t) round; // by row: a bit for each round that kicked it
-    ARRAY(uint32_t) rows;  // that any round kicked
+    // These two are in the scratch array.
+    kick *next;     // by row: this round's, not yet added
+    uint32_t *rows; // that any round kicked
     uint32_t row_count;
     bool in_use; // sweeps follow the kicked paths
 } kicks;

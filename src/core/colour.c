@@ -15,7 +15,7 @@ static contact_head *head_of(const abut_solver *solver, const worklist *work, ui
 // The entries are at the start of the scratch array.
 INLINE contact_key entry_key(const abut_solver *solver, uint32_t index)
 {
-    return key_of(solver, ((const entry *)solver->scratch[0].items)[index].slot);
+    return key_of(solver, ((const entry *)solver->scratch.items)[index].slot);
 }
 
 // Gives a contact the first colour that both its bodies lack. False if there is none.

@@ -79,8 +79,8 @@ abut_status abut_make_events(abut_solver *solver)
     contacts *contacts = &solver->contacts;
     events *events = &solver->events;
     const uint32_t candidates = wants(solver, ABUT_REPORT_HITS) ? solver->schedule.lane_count : 0;
-    TRY(RESERVE_BLANK(solver, solver->scratch[0], (uint64_t)contacts->live + candidates + 1));
-    uint32_t *slots = solver->scratch[0].items, hits = 0;
+    TRY(RESERVE_BLANK(solver, solver->scratch, (uint64_t)contacts->live + candidates + 1));
+    uint32_t *slots = solver->scratch.items, hits = 0;
     const bool due = contacts->touches_due || (contacts->has_sensors && solver->bodies.stirred);
     const uint32_t toggled = due ? solver->kernels->scans->list_toggled(solver, slots) : 0,
                    reported = wants(solver, ABUT_REPORT_EVENTS) ? toggled : 0;
@@ -90,10 +90,10 @@ abut_status abut_make_events(abut_solver *solver)
     }
     const uint32_t count = events->removed_count + reported + hits;
     TRY(RESERVE(solver, events->order, count + 1));
-    TRY(RESERVE(solver, solver->scratch[0], (uint64_t)count * SORT_SCRATCH));
+    TRY(RESERVE(solver, solver->scratch, (uint64_t)count * SORT_SCRATCH));
 
     uint32_t *order = events->order.items;
-    slots = solver->scratch[0].items;
+    slots = solver->scratch.items;
     for (uint32_t i = 0; i < events->removed_count; i++)
         order[i] = REMOVED | i;
     const uint32_t begins = settle_toggles(solver, slots, toggled, reported > 0);

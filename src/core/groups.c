@@ -131,8 +131,8 @@ static abut_status open_worklist(abut_solver *solver, worklist *work)
     _Static_assert(2 * sizeof(entry) < sizeof(uint32_t[1 + SORT_SCRATCH]), "the sort needs the most");
     TRY(RESERVE(solver, solver->schedule.place, rows));
     TRY(RESERVE(solver, solver->schedule.colours, rows));
-    TRY(RESERVE_BLANK(solver, solver->scratch[0], entries * (words + 1 + SORT_SCRATCH) + 5 * rows));
-    uint32_t *memory = solver->scratch[0].items;
+    TRY(RESERVE_BLANK(solver, solver->scratch, entries * (words + 1 + SORT_SCRATCH) + 5 * rows));
+    uint32_t *memory = solver->scratch.items;
     *work = (worklist){.entries = (entry *)memory,
                        .rows = memory + entries * words,
                        .room = memory + entries * words + rows};

@@ -47,10 +47,10 @@ static abut_status look_up_list(abut_solver *solver)
     TRY(status);
 
     const uint32_t absent = contacts->live - claimed;
-    TRY(RESERVE_BLANK(solver, solver->scratch[0], absent + 1));
+    TRY(RESERVE_BLANK(solver, solver->scratch, absent + 1));
     TRY(RESERVE(solver, pairs->slot, pairs->count + absent + 1));
     // Most absent contacts are what is left of the last list. If that is not all, every slot is looked at.
-    uint32_t *list = solver->scratch[0].items;
+    uint32_t *list = solver->scratch.items;
     for (size_t i = 0; i < last_count && found < absent; i++)
         if (pairs->last_slot.items[i] && contacts->head.items[pairs->last_slot.items[i]].pair == i &&
             is_absent(solver, pairs->last_slot.items[i]))

@@ -5,7 +5,8 @@
 #include "abut/solver.h"
 
 enum {
-    CACHE_LINE = 64
+    CACHE_LINE = 64,
+    GROWTH_SHARE = 4 // an array that is full grows by one part in this many
 };
 
 // Aligned to a cache line. On failure gives null, and sets the message.
@@ -30,10 +31,16 @@ void abut_release(abut_solver *solver, void *memory, size_t bytes);
     ((uint64_t)(count) <= (array).bytes / sizeof *(array).items \
          ? ABUT_OK                                              \
          : abut_renew(solver, &(array).items, &(array).bytes, count, sizeof *(array).items))
+// Like RESERVE, with no room to spare: for arrays whose owner decides how they grow.
+#define RESERVE_EXACTLY(solver, array, count)                   \
+    ((uint64_t)(count) <= (array).bytes / sizeof *(array).items \
+         ? ABUT_OK                                              \
+         : abut_enlarge(solver, &(array).items, &(array).bytes, (uint64_t)(count) * sizeof *(array).items))
 #define RELEASE(solver, array) abut_release_array(solver, &(array).items, &(array).bytes)
 
 // `items` is the address of an array's pointer.
 abut_status abut_grow(abut_solver *solver, void *items, size_t *bytes, uint64_t count, size_t item_bytes);
+abut_status abut_enlarge(abut_solver *solver, void *items, size_t *bytes, uint64_t room);
 abut_status abut_renew(abut_solver *solver, void *items, size_t *bytes, uint64_t count, size_t item_bytes);
 void abut_release_array(abut_solver *solver, void *items, size_t *bytes);
 

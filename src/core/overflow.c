@@ -188,8 +188,10 @@ abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry
 {
     _Static_assert((int)SORT_SCRATCH <= (int)CONTACT_WORDS, "the plan's room serves the sort first");
     const uint64_t most_places = group->place_count + 2 * (uint64_t)count + (uint64_t)2 * CLASS_COUNT;
-    TRY(RESERVE_BLANK(solver, solver->scratch[1], (uint64_t)count * (2 + CONTACT_WORDS) + 3 * most_places));
-    uint32_t *slots = solver->scratch[1].items, *rest = slots + (size_t)count * (1 + CONTACT_WORDS);
+    TRY(RESERVE_BLANK(solver, solver->schedule.overflow_plan,
+                      (uint64_t)count * (2 + CONTACT_WORDS) + 3 * most_places));
+    uint32_t *slots = solver->schedule.overflow_plan.items,
+             *rest = slots + (size_t)count * (1 + CONTACT_WORDS);
     const plan plan = {group,
                        count,
                        slots,

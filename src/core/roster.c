@@ -21,7 +21,7 @@ abut_status abut_reserve_rows(abut_solver *solver, uint32_t count, bool with_res
 INLINE void permute(abut_solver *solver, void *records, size_t words, uint32_t fill)
 {
     const bodies *bodies = &solver->bodies;
-    uint32_t *moved = solver->scratch[1].items;
+    uint32_t *moved = solver->scratch.items;
     for (size_t row = 0, count = bodies->now->count; row < count; row++) {
         const size_t old = bodies->last_row.items[row];
         if (old != NONE)
@@ -65,9 +65,9 @@ static abut_status move_rows(abut_solver *solver)
     bodies *bodies = &solver->bodies;
     contacts *contacts = &solver->contacts;
     const uint32_t count = bodies->now->count, floats = solver->dimension->motion_floats;
-    TRY(RESERVE_BLANK(solver, solver->scratch[0], bodies->last->count + 1));
-    TRY(RESERVE_BLANK(solver, solver->scratch[1], (uint64_t)(count + 1) * floats));
-    uint32_t *new_row = solver->scratch[0].items, ending = 0;
+    // The records that are being permuted come first.
+    TRY(RESERVE_BLANK(solver, solver->scratch, (uint64_t)count * floats + bodies->last->count + 1));
+    uint32_t *new_row = solver->scratch.items + (size_t)count * floats, ending = 0;
     abut_match_rows(solver);
     memset(new_row, 0xff, bodies->last->count * sizeof *new_row);
     for (uint32_t row = 0; row < count; row++)

@@ -91,6 +91,7 @@ typedef struct schedule {
     ARRAY(uint32_t) place_row;     // NONE for padding
     ARRAY(uint32_t) lane_slot;     // 0 for padding
     ARRAY(uint32_t) lane_place[2]; // times the floats of a motion record
+    ARRAY(uint32_t) overflow_plan; // working space, while the scratch array holds the worklist
     uint32_t group_count, slice_count, phase_count, batch_count, hub_count, place_count, lane_count;
     uint32_t lane_limit; // that mending may go up to
 } schedule;

@@ -169,12 +169,12 @@ abut_status abut_smooth_seams(abut_solver *solver)
         return ABUT_OK;
     const uint32_t rows = solver->bodies.now->count, words = sizeof(footing) / sizeof(uint32_t);
     const uint32_t tested = CONTACT_ON_TILE | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_OFF | CONTACT_SENSOR;
-    TRY(RESERVE_BLANK(solver, solver->scratch[0], (uint64_t)rows + solver->contacts.count));
-    uint32_t *first = solver->scratch[0].items, *slots = first + rows;
-    const uint32_t count =
-        1 + solver->kernels->scans->list_by_state(&solver->contacts, tested, CONTACT_ON_TILE, slots);
-    TRY(RESERVE_BLANK(solver, solver->scratch[1], (uint64_t)count * words));
-    footing *all = (footing *)solver->scratch[1].items;
+    TRY(RESERVE_BLANK(solver, solver->scratch, (uint64_t)rows + solver->contacts.count));
+    const uint32_t count = 1 + solver->kernels->scans->list_by_state(&solver->contacts, tested,
+                                                                     CONTACT_ON_TILE, solver->scratch.items);
+    TRY(RESERVE(solver, solver->scratch, (uint64_t)count * (1 + words) + rows));
+    uint32_t *slots = solver->scratch.items, *first = slots + count;
+    footing *all = (footing *)(first + rows);
     memset(first, 0, rows * sizeof *first);
     for (uint32_t i = 1; i < count; i++) {
         const uint32_t *row = solver->contacts.head.items[slots[i - 1]].row;

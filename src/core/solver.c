@@ -184,6 +184,7 @@ static void release_schedule(abut_solver *solver, schedule *schedule)
     RELEASE(solver, schedule->phases);
     RELEASE(solver, schedule->batches);
     RELEASE(solver, schedule->hubs);
+    RELEASE(solver, schedule->overflow_plan);
     RELEASE(solver, schedule->place_row);
     RELEASE(solver, schedule->lane_slot);
     RELEASE(solver, schedule->lane_place[0]);
@@ -201,15 +202,12 @@ void abut_destroy(abut_solver *solver)
     release_contacts(solver, &solver->pairs, &solver->contacts);
     release_schedule(solver, &solver->schedule);
     RELEASE(solver, solver->kicks.kick);
-    RELEASE(solver, solver->kicks.next);
     RELEASE(solver, solver->kicks.round);
-    RELEASE(solver, solver->kicks.rows);
     RELEASE(solver, solver->events.removed);
     RELEASE(solver, solver->events.order);
     RELEASE(solver, solver->events.first_of_row);
     RELEASE(solver, solver->events.of_rows);
-    RELEASE(solver, solver->scratch[0]);
-    RELEASE(solver, solver->scratch[1]);
+    RELEASE(solver, solver->scratch);
     const abut_options options = solver->options;
     options.release(options.allocator_user, solver->workers, solver_bytes(&options));
 }

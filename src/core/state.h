@@ -88,9 +88,8 @@ struct abut_solver {
     schedule schedule;
     outcomes outcomes;
     events events;
-    // Each for the length of one step; [1] for the steps that others call. From prepare to finish, [0] is the
-    // leader's workspace.
-    ARRAY(uint32_t) scratch[2];
+    // For the length of one step. From prepare to finish, it is the leader's workspace.
+    ARRAY(uint32_t) scratch;
 
     worker *workers;
     abut_work *work; // while helpers may be running

@@ -57,10 +57,10 @@ static void pass_on(abut_solver *solver, uint32_t slot, uint32_t round)
         // Scenery may turn a body again. Other bodies may not, or two would kick each other back and forth.
         const bool may = inverse_mass[1 - side] == 0 || kicks->kick.items[row].count == 0;
         if (may && speed * solver->tick.dt > least_travel &&
-            (!(kicks->round.items[row] & 1U << round) || goes_first(&kick, &kicks->next.items[row]))) {
+            (!(kicks->round.items[row] & 1U << round) || goes_first(&kick, &kicks->next[row]))) {
             if (!kicks->round.items[row])
-                kicks->rows.items[kicks->row_count++] = row;
-            kicks->next.items[row] = kick;
+                kicks->rows[kicks->row_count++] = row;
+            kicks->next[row] = kick;
             kicks->round.items[row] |= 1U << round;
         }
     }
@@ -79,10 +79,10 @@ static bool find_kicks(abut_solver *solver, uint32_t round, const uint32_t *slot
     }
     bool kicked = false;
     for (uint32_t i = 0; i < solver->kicks.row_count; i++) {
-        const uint32_t row = solver->kicks.rows.items[i];
+        const uint32_t row = solver->kicks.rows[i];
         if (!(found[row] & 1U << round))
             continue;
-        const kick *next = &solver->kicks.next.items[row];
+        const kick *next = &solver->kicks.next[row];
         kick *sum = &solver->kicks.kick.items[row];
         for (uint32_t axis = 0; axis < 3; axis++) {
             sum->velocity[axis] += next->velocity[axis];
@@ -102,14 +102,15 @@ abut_status abut_follow_strikes(abut_solver *solver)
     kicks *kicks = &solver->kicks;
     const size_t rows = solver->bodies.now->count;
     TRY(RESERVE(solver, kicks->kick, rows));
-    TRY(RESERVE(solver, kicks->next, rows));
     TRY(RESERVE(solver, kicks->round, rows));
-    TRY(RESERVE(solver, kicks->rows, rows));
-    TRY(RESERVE_BLANK(solver, solver->scratch[0], 2 * (uint64_t)solver->contacts.count));
+    TRY(RESERVE_BLANK(solver, solver->scratch,
+                      (1 + KICK_FLOATS) * (uint64_t)rows + 2 * (uint64_t)solver->contacts.count));
+    kicks->next = (kick *)solver->scratch.items;
+    kicks->rows = solver->scratch.items + KICK_FLOATS * rows;
 
     const uint32_t passed_over =
         CONTACT_POINTS | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_FILTERED | CONTACT_SENSOR;
-    uint32_t *struck = solver->scratch[0].items, *open = struck + solver->contacts.count;
+    uint32_t *struck = kicks->rows + rows, *open = struck + solver->contacts.count;
     const scans *scans = solver->kernels->scans;
     uint32_t count = scans->list_by_state(&solver->contacts, CONTACT_STRIKE, CONTACT_STRIKE, struck);
     kicks->in_use = true;
@@ -124,7 +125,7 @@ abut_status abut_follow_strikes(abut_solver *solver)
     }
     kicks->in_use = false;
     while (kicks->row_count > 0) {
-        const uint32_t row = kicks->rows.items[--kicks->row_count];
+        const uint32_t row = kicks->rows[--kicks->row_count];
         kicks->kick.items[row] = (kick){0};
         kicks->round.items[row] = 0;
     }

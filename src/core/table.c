@@ -5,6 +5,7 @@
 // seldom has to follow the chain, whose links are far apart in memory.
 enum {
     TAGS = 5,
+    CONTACTS_A_SPARE_SLOT = 8,
     SLOTS_AHEAD = 16,
     FIRST_SLOT = MAX_SLOTS - 1
 };
@@ -79,13 +80,16 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
     if (slots > MAX_SLOTS)
         return abut_fail(solver, ABUT_OVER_LIMIT, "a solver holds at most %d contacts, kept ones included",
                          MAX_SLOTS - 1);
-    const uint64_t capacity =
-        slots <= had ? had : whole_bundles(at_most(slots > had + had / 2 ? slots : had + had / 2, MAX_SLOTS));
-    TRY(RESERVE(solver, contacts->head, capacity));
-    TRY(RESERVE(solver, contacts->link, capacity));
-    TRY(RESERVE(solver, contacts->friction, capacity));
-    TRY(RESERVE(solver, contacts->seat, capacity));
-    TRY(RESERVE(solver, contacts->record, capacity * solver->dimension->record_floats));
+    // New contacts are made before the absent ones end, so even a list of constant length needs spare slots.
+    const uint32_t stepped = had + had / GROWTH_SHARE,
+                   wanted = slots > stepped ? slots + slots / CONTACTS_A_SPARE_SLOT : stepped;
+    const uint64_t capacity = slots <= had ? had : whole_bundles(at_most(wanted, MAX_SLOTS));
+    // An array is held twice while it is copied, so the largest goes while the others are still small.
+    TRY(RESERVE_EXACTLY(solver, contacts->record, capacity * solver->dimension->record_floats));
+    TRY(RESERVE_EXACTLY(solver, contacts->link, capacity));
+    TRY(RESERVE_EXACTLY(solver, contacts->head, capacity));
+    TRY(RESERVE_EXACTLY(solver, contacts->friction, capacity));
+    TRY(RESERVE_EXACTLY(solver, contacts->seat, capacity));
     if (with & WITH_EXTRAS || contacts->extras.items)
         TRY(RESERVE(solver, contacts->extras, capacity));
     if (with & WITH_WORDS || contacts->word.items)

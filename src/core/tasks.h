@@ -35,7 +35,7 @@ typedef struct worker {
     _Alignas(CACHE_LINE) atomic_uint steps_done;
     _Alignas(CACHE_LINE) tally tally;
     workspace space;
-    ARRAY(float) memory; // of its workspace; the leader's is the solver's first scratch array instead
+    ARRAY(float) memory; // of its workspace; the leader's is the solver's scratch array instead
 } worker;
 
 typedef void (*loop_fn)(const void *context, worker *worker, uint32_t begin, uint32_t end);

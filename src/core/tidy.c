@@ -92,7 +92,7 @@ static void tidy(abut_solver *solver)
     schedule *schedule = &solver->schedule;
     pairs *pairs = &solver->pairs;
     const uint32_t count = contacts->count, listed = pairs->last_count + pairs->kept_count;
-    uint32_t *target = solver->scratch[0].items, *source = target + count;
+    uint32_t *target = solver->scratch.items, *source = target + count;
     memset(target, 0, count * sizeof *target);
     uint32_t live_end = place_listed(contacts, schedule->lane_slot.items, schedule->lane_count, target, 1);
     live_end = place_listed(contacts, pairs->slot.items, listed, target, live_end);
@@ -116,7 +116,7 @@ abut_status abut_tidy_contacts(abut_solver *solver)
     if (count < FEW_CONTACTS)
         return ABUT_OK;
     // Reserved in every tick, so that the one which tidies is as steady as the rest.
-    TRY(RESERVE_BLANK(solver, solver->scratch[0], 2 * (uint64_t)count));
+    TRY(RESERVE_BLANK(solver, solver->scratch, 2 * (uint64_t)count));
     schedule->jumps_met += schedule->jumps;
     if (schedule->jumps_met > (uint64_t)JUMPS_A_CONTACT * schedule->solved_count)
         tidy(solver);

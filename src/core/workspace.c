@@ -25,7 +25,7 @@ abut_status abut_reserve_workspaces(abut_solver *solver)
         for (uint32_t role = 0; role < (group->large ? 1U : 2U); role++)
             most[role] = floats > most[role] ? floats : most[role];
     }
-    TRY(RESERVE_BLANK(solver, solver->scratch[0], most[0]));
+    TRY(RESERVE_BLANK(solver, solver->scratch, most[0]));
     for (uint32_t i = 1; i < solver->options.workers; i++)
         TRY(RESERVE_BLANK(solver, solver->workers[i].memory, most[1]));
     return ABUT_OK;
@@ -34,7 +34,7 @@ abut_status abut_reserve_workspaces(abut_solver *solver)
 bool abut_workspaces_fit(const abut_solver *solver, const group *group)
 {
     const uint64_t bytes = floats_for(solver, group) * sizeof(float);
-    return bytes <= solver->scratch[0].bytes &&
+    return bytes <= solver->scratch.bytes &&
            (group->large || solver->options.workers == 1 || bytes <= solver->workers[1].memory.bytes);
 }
 
@@ -43,7 +43,7 @@ const workspace *abut_carve_workspace(abut_solver *solver, worker *worker, const
     const size_t places = whole_bundles(group->place_count),
                  floats = places * solver->dimension->motion_floats;
     workspace *space = &worker->space;
-    space->velocity = worker == solver->workers ? (float *)solver->scratch[0].items : worker->memory.items;
+    space->velocity = worker == solver->workers ? (float *)solver->scratch.items : worker->memory.items;
     space->saved = space->velocity + floats;
     space->delta = space->saved + floats;
     space->acceleration = space->delta + floats;

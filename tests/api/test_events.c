@@ -138,3 +138,28 @@ TEST(events_are_in_order_and_account_for_every_touch)
         assert_int_equal(told, touching);
     }
 }
+
+// The floor has the lowest id, so its contacts all tie on the first id, and each column's are scattered.
+TEST(many_events_are_in_order_whatever_their_ids)
+{
+    enum {
+        COLUMNS = 60,
+        CRATES = 3 * COLUMNS
+    };
+    const uint64_t steps[] = {1, 259, 0x1000001, 0x100000001};
+    for (size_t way = 0; way < COUNT_OF(steps); way++) {
+        rig *own = another(r, NULL);
+        rig_add(own, ABUT_STATIC, rig_box(own, 2 * COLUMNS, 1), 0, -1)->id = 0;
+        for (uint32_t i = 0; i < CRATES; i++) {
+            const uint32_t column = i / 3;
+            rig_crate(own, 1.5 * column, 0.5 + i % 3)->id = (1 + i * 71 % CRATES) * steps[way];
+        }
+        own->shuffle = 3;
+        run(own, 1);
+        assert_int_equal(count_events(own, ABUT_BEGIN), CRATES);
+        for (uint32_t i = 1; i < CRATES; i++) {
+            const abut_event event = read_event(own, i), before = read_event(own, i - 1);
+            assert_true(compare_events(&before, &event) < 0);
+        }
+    }
+}
