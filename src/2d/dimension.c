@@ -47,6 +47,8 @@ static void unpack_inertia(const float *mass_record, float *inverse_inertia)
     *inverse_inertia = mass_record[2];
 }
 
+_Static_assert((int)RECORD2_FLOATS == (int)LEAST_RECORD_FLOATS, "the core clears records of this size");
+
 abut_status abut2_create(const abut_options *options, abut_solver **solver)
 {
     static const dimension plane = {

@@ -8,8 +8,9 @@
 
 extern const kernels abut3_kernels_scalar, abut3_kernels_simd4, abut3_kernels_avx2, abut3_kernels_avx512;
 
-_Static_assert((int)RECORD3_FLOATS <= (int)MAX_RECORD_FLOATS, "the core's buffers hold a record");
-_Static_assert((int)OUTCOME3_FLOATS <= (int)MAX_OUTCOME_FLOATS, "and an outcome");
+_Static_assert((int)RECORD3_FLOATS == (int)MAX_RECORD_FLOATS,
+               "the core holds and clears records of this size");
+_Static_assert((int)OUTCOME3_FLOATS <= (int)MAX_OUTCOME_FLOATS, "its buffers hold an outcome");
 _Static_assert(sizeof(impulses) == offsetof(record3, zero) - offsetof(record3, impulse),
                "impulses are stored as they are viewed");
 

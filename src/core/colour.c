@@ -117,7 +117,7 @@ static void brace_hubs(abut_solver *solver, const worklist *work)
     uint32_t *overflow = schedule->place.items;
     memset(overflow, 0, solver->bodies.now->count * sizeof *overflow);
     for (const entry *entry = work->entries; entry < end; entry++)
-        for (uint32_t side = 0; side < 2 && entry->bucket / CLASS_COUNT == COLOUR_COUNT; side++) {
+        for (uint32_t side = 0; side < 2 && is_overflow(entry->bucket); side++) {
             const uint32_t row = solver->contacts.head.items[entry->slot].row[side];
             overflow[row] += is_dynamic(solver->bodies.flags.items[row]);
         }

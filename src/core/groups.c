@@ -14,12 +14,6 @@ static uint32_t group_entries(const abut_solver *solver)
     return GROUP_FLOATS / (floats[PIECE_FRONT] + floats[PIECE_BACK]);
 }
 
-static uint32_t awake_row(const abut_solver *solver, const entry *entry)
-{
-    const uint32_t *row = solver->contacts.head.items[entry->slot].row;
-    return row[!is_awake(solver->bodies.flags.items[row[0]])];
-}
-
 // Sets each listed row's `place` to its group, and gives how many there are.
 static uint32_t assign_groups(abut_solver *solver, const worklist *work)
 {
@@ -84,7 +78,7 @@ static entry *sort_entries(const abut_solver *solver, const worklist *work, uint
     const uint32_t *group_of = solver->schedule.place.items;
     uint32_t in_order = 0, latest = 0;
     for (; in_order < work->entry_count; in_order++) {
-        const uint32_t group = group_of[awake_row(solver, &work->entries[in_order])];
+        const uint32_t group = group_of[dynamic_row(solver, work->entries[in_order].slot)];
         if (group < latest)
             break;
         while (latest < group)
@@ -97,10 +91,10 @@ static entry *sort_entries(const abut_solver *solver, const worklist *work, uint
 
     memset(end, 0, groups * sizeof *end);
     for (uint32_t i = 0; i < work->entry_count; i++)
-        end[group_of[awake_row(solver, &work->entries[i])]]++;
+        end[group_of[dynamic_row(solver, work->entries[i].slot)]]++;
     sum_sizes(end, groups);
     for (uint32_t i = 0; i < work->entry_count; i++)
-        sorted[end[group_of[awake_row(solver, &work->entries[i])]]++] = work->entries[i];
+        sorted[end[group_of[dynamic_row(solver, work->entries[i].slot)]]++] = work->entries[i];
     return sorted;
 }
 

@@ -113,8 +113,8 @@ static void fill_lanes(abut_solver *solver, group *group, const entry *entries, 
     for (uint32_t i = 0; i < count; i++) {
         const entry entry = entries[i];
         const uint32_t a = heads[entry.slot].row[0], b = heads[entry.slot].row[1];
-        const bool dynamic = entry.bucket < DYNAMIC_COLOURS * CLASS_COUNT;
-        if (!dynamic && entry.bucket >= COLOUR_COUNT * CLASS_COUNT)
+        const bool dynamic = has_dynamic_colour(entry.bucket);
+        if (!dynamic && is_overflow(entry.bucket))
             continue;
         const uint32_t lane = next_lane[entry.bucket]++;
         slots[lane] = entry.slot;
@@ -139,7 +139,7 @@ static abut_status lay_out_slice(abut_solver *solver, group *group, const entry 
     for (uint32_t bucket = 0; bucket < COLOUR_COUNT * CLASS_COUNT; bucket++)
         phasing->colours |= (uint32_t)(buckets[bucket] > 0) << bucket / CLASS_COUNT;
     for (uint32_t bucket = DYNAMIC_COLOURS * CLASS_COUNT; bucket < BUCKETS; bucket++)
-        *(bucket < COLOUR_COUNT * CLASS_COUNT ? &scenery : &overflow) += buckets[bucket];
+        *(is_overflow(bucket) ? &overflow : &scenery) += buckets[bucket];
     // An overflow contact adds at most a place for scenery, and its share of the copies of two hubs.
     TRY(RESERVE(solver, schedule->place_row,
                 (uint64_t)schedule->place_count + scenery + 2 * (uint64_t)overflow + BUCKETS + CLASS_COUNT));

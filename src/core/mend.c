@@ -109,7 +109,7 @@ static bool find_seat(abut_solver *solver, entry entry)
 {
     schedule *schedule = &solver->schedule;
     const uint32_t *row = solver->contacts.head.items[entry.slot].row, *flags = solver->bodies.flags.items;
-    const uint32_t colour = entry.bucket / CLASS_COUNT, own = row[!is_dynamic(flags[row[0]])];
+    const uint32_t colour = entry.bucket / CLASS_COUNT, own = dynamic_row(solver, entry.slot);
     group *group = group_of_row(schedule, own);
     if (colour >= COLOUR_COUNT || !(group->colours >> colour & 1))
         return false;

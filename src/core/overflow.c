@@ -203,7 +203,7 @@ abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry
 
     // Each item carries its class through the sort.
     for (uint32_t i = 0, found = 0; i < entry_count; i++)
-        if (entries[i].bucket >= COLOUR_COUNT * CLASS_COUNT)
+        if (is_overflow(entries[i].bucket))
             slots[found++] = entries[i].slot * CLASS_COUNT + entries[i].bucket % CLASS_COUNT;
     sort_by_key(solver, key_of_classed_slot, slots, count, slots + count);
     for (uint32_t i = 0; i < count; i++) {

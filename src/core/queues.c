@@ -128,6 +128,7 @@ static void finish(queues *queues)
             sweep(queues, kind);
 }
 
+_Static_assert(MAX_SHAPE_KINDS == 6, "the table of routes lists every kind");
 #define ROUTE(a, b) (2 * PAIR_KIND(a, b) + ((a) < (b)))
 #define EITHER_WAY(a, b)         \
     {                            \

@@ -101,6 +101,10 @@ typedef struct entry {
     uint32_t slot, bucket;
 } entry;
 
+static inline bool is_overflow(uint32_t bucket) { return bucket >= COLOUR_COUNT * CLASS_COUNT; }
+// Only these are sure to have two dynamic bodies.
+static inline bool has_dynamic_colour(uint32_t bucket) { return bucket < DYNAMIC_COLOURS * CLASS_COUNT; }
+
 // What is to be scheduled. It is all in scratch memory, and `room` is the rest of that.
 typedef struct worklist {
     entry *entries;

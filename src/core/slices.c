@@ -9,8 +9,6 @@ enum {
     BODIES_A_CONTACT = 4 // in work
 };
 
-static bool is_overflow(const entry *entry) { return entry->bucket >= COLOUR_COUNT * CLASS_COUNT; }
-
 static void number_rows(const abut_solver *solver, const worklist *work)
 {
     for (uint32_t i = 0; i < work->row_count; i++)
@@ -21,10 +19,9 @@ static void number_rows(const abut_solver *solver, const worklist *work)
 static void find_blocks(const abut_solver *solver, const entry *entry, uint32_t block[2])
 {
     const uint32_t *row = solver->contacts.head.items[entry->slot].row, *place = solver->schedule.place.items;
-    const bool scenery = entry->bucket >= DYNAMIC_COLOURS * CLASS_COUNT;
-    const uint32_t own = scenery && !is_awake(solver->bodies.flags.items[row[0]]);
-    block[0] = place[row[own]] / MAX_LANES;
-    block[1] = place[row[scenery ? own : 1]] / MAX_LANES;
+    const bool both = has_dynamic_colour(entry->bucket);
+    block[0] = place[both ? row[0] : dynamic_row(solver, entry->slot)] / MAX_LANES;
+    block[1] = both ? place[row[1]] / MAX_LANES : block[0];
 }
 
 // Cuts the rows as they are ordered, and leaves each block's slice in `slice_of`.
@@ -36,8 +33,8 @@ static void cut_blocks(const abut_solver *solver, const worklist *work, cuts *cu
     for (const entry *entry = work->entries; entry < work->entries + work->entry_count; entry++) {
         uint32_t block[2];
         find_blocks(solver, entry, block);
-        slice_of[block[0]] += !is_overflow(entry);
-        total += !is_overflow(entry);
+        slice_of[block[0]] += !is_overflow(entry->bucket);
+        total += !is_overflow(entry->bucket);
     }
     for (uint32_t slice = 0, block = 0; slice < cuts->count; slice++) {
         for (; block < blocks && sum * cuts->count < total * (slice + 1); block++) {
@@ -104,7 +101,7 @@ static void sort_entries(const abut_solver *solver, worklist *work, cuts *cuts, 
     for (uint32_t i = 0; i < work->entry_count; i++) {
         uint32_t block[2];
         find_blocks(solver, &work->entries[i], block);
-        slices[i] = (uint8_t)(is_overflow(&work->entries[i]) ? 0 : slice_of[block[0]]);
+        slices[i] = (uint8_t)(is_overflow(work->entries[i].bucket) ? 0 : slice_of[block[0]]);
         start[slices[i] + 1]++;
     }
     for (uint32_t i = 0; i < cuts->count; i++)

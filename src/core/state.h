@@ -115,6 +115,13 @@ static inline contact_key key_of(const abut_solver *solver, uint32_t slot)
     return (contact_key){{id[row[0]], id[row[1]]}, {part[0], part[1]}};
 }
 
+// Of a solved contact: side A's, unless that is scenery.
+static inline uint32_t dynamic_row(const abut_solver *solver, uint32_t slot)
+{
+    const uint32_t *row = solver->contacts.head.items[slot].row;
+    return row[!is_dynamic(solver->bodies.flags.items[row[0]])];
+}
+
 // A handle is an entry's index, under a count of its uses that is never 0.
 enum {
     SHAPE_KIND = 7,

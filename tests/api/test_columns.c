@@ -297,3 +297,24 @@ TEST(so_do_newer_surfaces)
     const abut_reports reports = {.size = sizeof reports, .reserved = 1};
     assert_says(r, abut_read_reports(r->solver, 0, &reports, 1), ABUT_UNSUPPORTED, "reserved");
 }
+
+// A body without an id has its row for one.
+TEST(ids_may_come_and_go_between_ticks)
+{
+    const uint32_t orders[2][3] = {{0, 1, 2}, {2, 0, 1}};
+    const uint32_t *const given[] = {NULL,      orders[0], orders[1], NULL,     NULL,
+                                     orders[1], orders[1], NULL,      orders[0]};
+    for (size_t tick = 0; tick < COUNT_OF(given); tick++) {
+        const uint32_t *ids = given[tick] ? given[tick] : orders[0];
+        const abut_bodies bodies = {.size = sizeof bodies, .id.data = given[tick]};
+        uint32_t found = 0;
+        assert_ok(r, abut_begin(r->solver, NULL));
+        assert_ok(r, abut_add_bodies(r->solver, &bodies, 3, NULL));
+        assert_ok(r, abut_solve(r->solver));
+        for (uint32_t row = 0; row < 3; row++) {
+            assert_ok(r, abut_find_row(r->solver, ids[row], &found));
+            assert_int_equal(found, row);
+        }
+        assert_says(r, abut_find_row(r->solver, 3, &found), ABUT_BAD_ARGUMENT, "no body with id 3");
+    }
+}

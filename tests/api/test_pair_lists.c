@@ -116,3 +116,60 @@ TEST(of_equal_pairs_the_first_counts_whichever_was_there_before)
     assert_int_equal(tick_with(r, &(list){9, {8, 1, 2, 3, 4, 5, 6, 7, 8}}, NULL), 1);
     assert_int_equal(read_report(r, 8).flags, ABUT_CONTACT_IGNORED);
 }
+
+TEST(loads_follow_their_pairs_to_new_places_and_end_with_their_points)
+{
+    const uint32_t lifted = 40, skipped = 3;
+    list all = {0};
+    float loads[CRATES];
+    const abut_reports reports = {.size = sizeof reports, .normal_impulse.data = loads};
+    build(r);
+    while (all.count < CRATES) {
+        all.crate[all.count] = all.count + 1;
+        all.count++;
+    }
+    for (uint32_t tick = 0; tick < TICKS; tick++)
+        assert_int_equal(tick_with(r, &all, NULL), 0);
+    reverse(all.crate, CRATES);
+    r->bodies[lifted].position[1] = 5;
+    assert_int_equal(tick_with(r, &all, NULL), 0);
+    assert_ok(r, abut_read_reports(r->solver, skipped, &reports, CRATES - skipped));
+    for (uint32_t i = skipped; i < CRATES; i++) {
+        const double weight = r->bodies[all.crate[i]].gravity_scale * GRAVITY * DT;
+        assert_near(loads[i - skipped], all.crate[i] == lifted ? 0 : weight, weight / 100);
+    }
+}
+
+// Pairs the floor with every crate, by row, in two calls. Only the second has the optional columns.
+static void tick_in_two_calls(rig *r, uint32_t plain, abut_column part, abut_column friction)
+{
+    uint32_t rows[CRATES];
+    for (uint32_t i = 0; i < CRATES; i++)
+        rows[i] = i + 1;
+    abut_pairs pairs = first_two(r);
+    pairs.body_b = (abut_column){rows, 0, ABUT_ROWS};
+    assert_ok(r, rig_begin(r));
+    assert_ok(r, abut_add_pairs(r->solver, &pairs, plain));
+    pairs.body_b.data = rows + plain;
+    pairs.part_b = part;
+    pairs.friction = friction;
+    assert_ok(r, abut_add_pairs(r->solver, &pairs, CRATES - plain));
+    conclude(r);
+}
+
+TEST(parts_and_materials_may_come_and_go_in_a_list_that_is_otherwise_the_same)
+{
+    const uint32_t plain = CRATES - 10, part = 7;
+    const float friction = 0.25f;
+    build(r);
+    for (uint32_t tick = 0; tick < 8; tick++) {
+        const bool has_parts = tick == 2 || tick == 3, has_friction = tick == 5 || tick == 6;
+        tick_in_two_calls(r, plain, (abut_column){has_parts ? &part : NULL, 0, ABUT_SHARED},
+                          (abut_column){has_friction ? &friction : NULL, 0, ABUT_SHARED});
+        for (uint32_t i = 0; i < CRATES; i++) {
+            const report contact = read_report(r, i);
+            assert_int_equal(contact.part[1], has_parts && i >= plain ? part : 0);
+            assert_near(contact.friction, has_friction && i >= plain ? friction : 0.6, 1e-6);
+        }
+    }
+}
