@@ -53,8 +53,11 @@ enum {
     SHAPE_PAIR_KINDS = MAX_SHAPE_KINDS * (MAX_SHAPE_KINDS + 1) / 2
 };
 
-// Of two kinds of shape, in either order.
-#define PAIR_KIND(a, b) ((a) < (b) ? (b) * ((b) + 1) / 2 + (a) : (a) * ((a) + 1) / 2 + (b))
+static inline uint32_t pair_kind(uint32_t a, uint32_t b)
+{
+    const uint32_t high = a > b ? a : b, low = a + b - high;
+    return high * (high + 1) / 2 + low;
+}
 
 // collide.c
 void abut_collide_contacts(abut_solver *solver);

@@ -13,6 +13,7 @@ INLINE void find_offsets(pair_lanes *lanes, size_t width, const double *position
             between[axis * width + lane] = to[axis] - from[axis];
     }
     for (size_t i = 0; i < axes * width; i++) {
+        // cppcheck-suppress uninitvar ; the first loop has filled these
         lanes->high[i] = (float)between[i];
         lanes->low[i] = (float)(between[i] - lanes->high[i]);
     }

@@ -89,9 +89,9 @@ INLINE void put_states(abut_solver *solver, tally *tally, const pair_lanes *lane
         heads[lanes->slot[LANES - i]].state = states[LANES - i];
     const bool alike = mask_all(word_equal(word_and(state, scheduled), word_and(news->state, scheduled)));
     tally->contact_changes |= alike ? 0U : CONTACT_GEOMETRY & CONTACT_SCHEDULED;
-    tally->contact_flags |=
-        (news->lanes & mask_bits(news->on_tile) ? CONTACT_ON_TILE : 0U) |
-        (news->lanes & ~mask_bits(word_lacks(geometry, CONTACT_STRIKE)) ? CONTACT_STRIKE : 0U);
+    const uint32_t on_tile = news->lanes & mask_bits(news->on_tile),
+                   strikes = news->lanes & mask_bits(word_has(geometry, CONTACT_STRIKE));
+    tally->contact_flags |= (on_tile ? CONTACT_ON_TILE : 0U) | (strikes ? CONTACT_STRIKE : 0U);
 }
 
 INLINE void publish(abut_solver *solver, tally *tally, const pair_lanes *lanes, const wide_news *news,

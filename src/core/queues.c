@@ -53,6 +53,7 @@ static void fill(const abut_solver *solver, uint32_t kind, uint32_t *tickets, ui
                  pair_lanes *lanes)
 {
     for (size_t lane = count; lane < LANES; lane++)
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): no queue is taken while it is empty
         tickets[lane] = tickets[0];
     const wide_word ticket = word_load(tickets);
     const wide_mask swapped = word_matches(ticket, 1, 1);
@@ -128,24 +129,10 @@ static void finish(queues *queues)
             sweep(queues, kind);
 }
 
-_Static_assert(MAX_SHAPE_KINDS == 6, "the table of routes lists every kind");
-#define ROUTE(a, b) (2 * PAIR_KIND(a, b) + ((a) < (b)))
-#define EITHER_WAY(a, b)         \
-    {                            \
-        ROUTE(a, b), ROUTE(b, a) \
-    }
-#define ROUTES(a)                                                                                 \
-    {                                                                                             \
-        EITHER_WAY(a, 0), EITHER_WAY(a, 1), EITHER_WAY(a, 2), EITHER_WAY(a, 3), EITHER_WAY(a, 4), \
-            EITHER_WAY(a, 5)                                                                      \
-    }
-
 // Each contact's kind of pair, doubled, plus 1 if the kernel's first side is its B.
 static void find_routes(const abut_solver *solver, const uint32_t *slots, uint32_t count,
                         uint32_t *restrict routes)
 {
-    static const uint8_t of_kinds[MAX_SHAPE_KINDS][SHAPE_KIND + 1][2] = {ROUTES(0), ROUTES(1), ROUTES(2),
-                                                                         ROUTES(3), ROUTES(4), ROUTES(5)};
     const contact_head *heads = solver->contacts.head.items;
     const shape_entry *entries = solver->shapes.entries.items;
     const uint32_t *first = solver->pairs.shape[0].items, *second = solver->pairs.shape[1].items;
@@ -158,9 +145,11 @@ static void find_routes(const abut_solver *solver, const uint32_t *slots, uint32
             continue;
         }
         // The entries give the kinds, so no shape is waited for.
-        routes[i] =
-            of_kinds[entries[a & SHAPE_INDEX].digest & SHAPE_KIND]
-                    [entries[b & SHAPE_INDEX].digest & SHAPE_KIND][(head->state & CONTACT_FLIPPED) != 0];
+        const uint32_t kind_a = entries[a & SHAPE_INDEX].digest & SHAPE_KIND,
+                       kind_b = entries[b & SHAPE_INDEX].digest & SHAPE_KIND,
+                       flipped = (head->state & CONTACT_FLIPPED) != 0;
+        // Of two shapes of one kind, the contact's A goes first.
+        routes[i] = 2 * pair_kind(kind_a, kind_b) + ((kind_a < kind_b + flipped) ^ flipped);
     }
 }
 

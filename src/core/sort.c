@@ -69,7 +69,8 @@ static void sort_by_digit(keyed from, keyed to, uint32_t count, uint32_t shift)
 // The words are at the start of `scratch`. Gives where they are once sorted.
 static const uint32_t *sort_by_word(uint32_t *items, uint32_t count, uint32_t *scratch, uint32_t varying)
 {
-    keyed from = {scratch, items}, to = {scratch + count, scratch + 2 * (size_t)count};
+    uint32_t *spare_words = scratch + count;
+    keyed from = {scratch, items}, to = {spare_words, spare_words + count};
     for (uint32_t shift = 0; shift < 32; shift += 8)
         if (varying >> shift & (DIGITS - 1)) {
             const keyed spare = from;

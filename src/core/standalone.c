@@ -170,8 +170,7 @@ static void place_block(const abut_solver *solver, const request *request, const
 {
     uint32_t kind[BLOCK] = {0}, kinds = 0;
     for (uint32_t i = 0; i < block->count; i++) {
-        kind[i] =
-            request->shape[0] ? (uint32_t)PAIR_KIND(block->shape[i][0]->kind, block->shape[i][1]->kind) : 0;
+        kind[i] = request->shape[0] ? pair_kind(block->shape[i][0]->kind, block->shape[i][1]->kind) : 0;
         kinds |= 1U << kind[i];
     }
     manifold_view views[BLOCK];
