@@ -115,29 +115,27 @@ static void store(abut_solver *solver, worker *worker, const pair_lanes *lanes, 
     KERNEL(abut2_match)(solver, worker, lanes, placed, news);
 }
 
-INLINE void look_on(const abut_solver *solver, const pair_lanes *next, size_t quarter)
-{
-    fetch_records(&solver->contacts, next->slot, (record_part){sizeof(record2), 0, sizeof(record2)}, quarter);
-}
-
 uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_lanes *lanes,
                                const pair_lanes *next)
 {
     wide_news news;
     begin_news(lanes, &news);
     moving_pair pair;
+    fetch_pairs(solver, next, sizeof(record2), 0);
     if (lanes->given[0]) {
         KERNEL(abut2_transform)(lanes, solver->bodies.frame.items, &pair.placed);
+        fetch_pairs(solver, next, sizeof(record2), 1);
         size_by_patch(solver, wide_length2(pair.placed.span), &news);
+        fetch_pairs(solver, next, sizeof(record2), 2);
         store(solver, worker, lanes, &pair.placed, &news);
+        fetch_pairs(solver, next, sizeof(record2), 3);
         return 0;
     }
     wide_sample sample;
-    look_on(solver, next, 0);
     open_pair(solver, lanes, &pair);
-    look_on(solver, next, 1);
+    fetch_pairs(solver, next, sizeof(record2), 1);
     clip(&pair, &pair.poses, &sample);
-    look_on(solver, next, 2);
+    fetch_pairs(solver, next, sizeof(record2), 2);
     const wide_quad impulses =
         wide_gather(solver->contacts.record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
     const wide load = wide_add(impulses.x, impulses.y);
@@ -146,7 +144,7 @@ uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_l
         keep_clipped(&solver->step, &pair.sweeper.approach, &sample, load, pair.placed.separation, 2, &news);
     if (news.lanes)
         KERNEL(abut2_match)(solver, worker, lanes, &pair.placed, &news);
-    look_on(solver, next, 3);
+    fetch_pairs(solver, next, sizeof(record2), 3);
     return to_sweep;
 }
 

@@ -150,8 +150,9 @@ static abut_status claim_pair(abut_solver *solver, cursor *at)
 static void claim_run(abut_solver *solver, cursor *at)
 {
     const pairs own = solver->pairs, *pairs = &own;
-    contact_head *heads = solver->contacts.head.items;
-    const contact_link *links = solver->contacts.link.items;
+    const contacts table = solver->contacts;
+    contact_head *heads = table.head.items;
+    const contact_link *links = table.link.items;
     const shape_entry *shapes = solver->shapes.entries.items;
     uint32_t *last = pairs->last_slot.items + at->last;
     size_t i = at->pair;
@@ -166,8 +167,7 @@ static void claim_run(abut_solver *solver, cursor *at)
         const sorted_pair pair = {(uint32_t)i, (head->state & CONTACT_FLIPPED) != 0};
         const contact_query query = query_of(pairs, pair);
         // A special contact has more to compare.
-        if (!same_bytes(head->row, query.row, sizeof query.row) ||
-            !same_bytes(link->part, query.part, sizeof query.part) ||
+        if (!is_contact(&table, (uint32_t)slot, &query) ||
             link->shape_digest != digest_of(pairs, shapes, pair) ||
             (head->state & (CONTACT_MIXED | CONTACT_KEPT)) != mixed->state ||
             mixed->state & CONTACT_SPECIAL ||

@@ -8,10 +8,9 @@ INLINE abut_event event_of(const abut_solver *solver, uint32_t slot, abut_event_
 {
     const contact_head *head = &solver->contacts.head.items[slot];
     const uint32_t a = (head->state & CONTACT_FLIPPED) != 0, sensor = (head->state & CONTACT_SENSOR) != 0;
-    const uint32_t *part = solver->contacts.link.items[slot].part;
-    const uint64_t *id = solver->bodies.last->id.items;
-    return (abut_event){id[head->row[a]], id[head->row[1 - a]], part[a], part[1 - a], kind,
-                        sensor,           head->pair,           speed};
+    const contact_key key = key_of(solver, slot);
+    return (abut_event){key.id[a], key.id[1 - a], key.part[a], key.part[1 - a],
+                        kind,      sensor,        head->pair,  speed};
 }
 
 abut_status abut_reserve_removals(abut_solver *solver, uint32_t more)

@@ -21,28 +21,17 @@ uint32_t abut_row_of(const bodies *bodies, uint64_t id)
     return *probe(bodies, id) - 1;
 }
 
-abut_status abut_seal_bodies(abut_solver *solver)
+static abut_status build_table(abut_solver *solver)
 {
     bodies *bodies = &solver->bodies;
-    const body_set *now = bodies->now, *last = bodies->last;
-    bodies->same_rows =
-        now->count == last->count && ((ids_are_rows(now) && ids_are_rows(last)) ||
-                                      !memcmp(now->id.items, last->id.items, now->count * sizeof(uint64_t)));
-    if (bodies->same_rows && bodies->table_fits_last && !bodies->has_twins)
-        return ABUT_OK;
-
+    const body_set *now = bodies->now;
     uint32_t size = 16;
     while (size < 2 * now->count)
         size *= 2;
-    TRY(RESERVE(solver, bodies->by_id, ids_are_rows(now) ? 0 : size));
-    // An unchanged pair list is not checked again, and twins may have hidden a body paired with itself.
-    solver->pairs.changed |= bodies->has_twins;
-    bodies->has_twins = false;
-    bodies->table_fits_last = bodies->same_rows && !ids_are_rows(now);
-    if (ids_are_rows(now))
-        return ABUT_OK;
+    TRY(RESERVE(solver, bodies->by_id, size));
     memset(bodies->by_id.items, 0, size * sizeof(uint32_t));
     bodies->id_mask = size - 1;
+    bodies->table_fits_last = bodies->same_rows;
     for (uint32_t row = 0; row < now->count; row++) {
         uint32_t *entry = probe(bodies, now->id.items[row]);
         if (*entry) {
@@ -53,6 +42,22 @@ abut_status abut_seal_bodies(abut_solver *solver)
         *entry = row + 1;
     }
     return ABUT_OK;
+}
+
+abut_status abut_seal_bodies(abut_solver *solver)
+{
+    bodies *bodies = &solver->bodies;
+    const body_set *now = bodies->now, *last = bodies->last;
+    bodies->same_rows =
+        now->count == last->count && ((ids_are_rows(now) && ids_are_rows(last)) ||
+                                      !memcmp(now->id.items, last->id.items, now->count * sizeof(uint64_t)));
+    if (bodies->same_rows && bodies->table_fits_last && !bodies->has_twins)
+        return ABUT_OK;
+
+    // An unchanged pair list is not checked again, and twins may have hidden a body paired with itself.
+    solver->pairs.changed |= bodies->has_twins;
+    bodies->has_twins = bodies->table_fits_last = false;
+    return ids_are_rows(now) ? ABUT_OK : build_table(solver);
 }
 
 void abut_match_rows(abut_solver *solver)

@@ -58,6 +58,13 @@ INLINE void look_along(const contacts *contacts, const uint32_t *slot, uint32_t 
                    LANES * record_bytes, quarter);
 }
 
+// For the collide kernels: the whole records of the bundle that comes next.
+INLINE void fetch_pairs(const abut_solver *solver, const pair_lanes *next, size_t record_bytes,
+                        size_t quarter)
+{
+    fetch_records(&solver->contacts, next->slot, (record_part){record_bytes, 0, record_bytes}, quarter);
+}
+
 INLINE void fetch_bundle(const bundle_run *run, size_t lane, size_t front_floats, size_t back_floats,
                          size_t quarter)
 {

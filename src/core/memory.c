@@ -25,53 +25,49 @@ void abut_release(abut_solver *solver, void *memory, size_t bytes)
 }
 
 // A first size is nearly exact, since most scenes keep theirs.
-static uint64_t room_for(uint64_t count, size_t bytes, size_t item_bytes)
+static uint8_t *allocate_items(abut_solver *solver, uint64_t count, uint64_t had, size_t item_bytes,
+                               size_t *bytes)
 {
-    const uint64_t had = bytes / item_bytes, stepped = had + had / GROWTH_SHARE;
-    return (count > stepped ? count + count / 128 : stepped) * item_bytes;
-}
-
-static uint8_t *allocate_items(abut_solver *solver, uint64_t room)
-{
+    const uint64_t stepped = had + had / GROWTH_SHARE;
+    const uint64_t room = (count > stepped ? count + count / 128 : stepped) * item_bytes;
     if (room > SIZE_MAX / 2) {
         (void)abut_fail(solver, ABUT_OUT_OF_MEMORY,
                         "out of memory: an array would not fit the address space");
         return NULL;
     }
-    return abut_allocate(solver, (size_t)room + CACHE_LINE);
+    *bytes = (size_t)room;
+    return abut_allocate(solver, *bytes + CACHE_LINE);
 }
 
-abut_status abut_enlarge(abut_solver *solver, void *items, size_t *bytes, uint64_t room)
+abut_status abut_grow(abut_solver *solver, void *items, size_t *bytes, uint64_t count, size_t item_bytes)
 {
-    uint8_t *grown = allocate_items(solver, room);
+    const uint64_t had = *bytes / item_bytes;
+    size_t room = 0;
+    uint8_t *grown = allocate_items(solver, count, had, item_bytes, &room);
     if (!grown)
         return ABUT_OUT_OF_MEMORY;
     const uint8_t *old = NULL;
     memcpy(&old, items, sizeof old);
     if (old)
         memcpy(grown, old, *bytes);
-    memset(grown + *bytes, 0, (size_t)room + CACHE_LINE - *bytes);
+    memset(grown + *bytes, 0, room + CACHE_LINE - *bytes);
     abut_release_array(solver, items, bytes);
     memcpy(items, &grown, sizeof grown);
-    *bytes = (size_t)room;
+    *bytes = room;
     return ABUT_OK;
-}
-
-abut_status abut_grow(abut_solver *solver, void *items, size_t *bytes, uint64_t count, size_t item_bytes)
-{
-    return abut_enlarge(solver, items, bytes, room_for(count, *bytes, item_bytes));
 }
 
 // The old array goes first, so the two are never held at once.
 abut_status abut_renew(abut_solver *solver, void *items, size_t *bytes, uint64_t count, size_t item_bytes)
 {
-    const uint64_t room = room_for(count, *bytes, item_bytes);
+    const uint64_t had = *bytes / item_bytes;
+    size_t room = 0;
     abut_release_array(solver, items, bytes);
-    uint8_t *fresh = allocate_items(solver, room);
+    uint8_t *fresh = allocate_items(solver, count, had, item_bytes, &room);
     if (!fresh)
         return ABUT_OUT_OF_MEMORY;
     memcpy(items, &fresh, sizeof fresh);
-    *bytes = (size_t)room;
+    *bytes = room;
     return ABUT_OK;
 }
 

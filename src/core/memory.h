@@ -31,16 +31,10 @@ void abut_release(abut_solver *solver, void *memory, size_t bytes);
     ((uint64_t)(count) <= (array).bytes / sizeof *(array).items \
          ? ABUT_OK                                              \
          : abut_renew(solver, &(array).items, &(array).bytes, count, sizeof *(array).items))
-// Like RESERVE, with no room to spare: for arrays whose owner decides how they grow.
-#define RESERVE_EXACTLY(solver, array, count)                   \
-    ((uint64_t)(count) <= (array).bytes / sizeof *(array).items \
-         ? ABUT_OK                                              \
-         : abut_enlarge(solver, &(array).items, &(array).bytes, (uint64_t)(count) * sizeof *(array).items))
 #define RELEASE(solver, array) abut_release_array(solver, &(array).items, &(array).bytes)
 
 // `items` is the address of an array's pointer.
 abut_status abut_grow(abut_solver *solver, void *items, size_t *bytes, uint64_t count, size_t item_bytes);
-abut_status abut_enlarge(abut_solver *solver, void *items, size_t *bytes, uint64_t room);
 abut_status abut_renew(abut_solver *solver, void *items, size_t *bytes, uint64_t count, size_t item_bytes);
 void abut_release_array(abut_solver *solver, void *items, size_t *bytes);
 

@@ -124,6 +124,7 @@ void abut_sort(const abut_solver *solver, key_fn find_key, uint32_t *items, uint
         sort_by_whole_key(solver, find_key, items, count, scratch);
         return;
     }
+    // Sorting a tie takes 3 words an item, so it never reaches these.
     uint32_t *ids = scratch + (SORT_SCRATCH - 1) * (size_t)count;
     memcpy(ids, sort_by_word(items, count, scratch, (uint32_t)varying), count * sizeof *ids);
     for (uint32_t begin = 0, end = 1; end <= count; end++)

@@ -145,21 +145,17 @@ static void survey_block(abut_solver *solver, tally *tally, uint32_t first, uint
     const uint64_t all = UINT64_MAX >> (BLOCK - count);
     const uint64_t unusual =
         differing & ALTERING_INPUT ? all : solver->kernels->scans->unusual_rows(flags, verdict, count);
-    uint32_t changes = 0, set = 0, unstill = unusual != all;
+    tally->stirred |= unusual != all;
     for (uint32_t half = 0; half < BLOCK; half += 32)
         for (uint32_t left = (uint32_t)(unusual >> half); left; left &= left - 1) {
             const uint32_t i = half + lowest_bit(left),
                            merged = merge_flags(solver, first + i, flags[i], verdict[i], differing);
-            changes |= flags[i] ^ merged;
-            set |= merged;
-            unstill |= ~merged & BODY_PARKED;
+            tally->body_changes |= flags[i] ^ merged;
+            tally->body_flags |= merged;
+            tally->faults += (merged & BODY_FAULT) != 0;
+            tally->stirred |= !is_still(merged) || merged & BODY_NEWS;
             verdict[i] = merged;
         }
-    for (size_t i = 0; set & BODY_FAULT && i < count; i++)
-        tally->faults += (verdict[i] & BODY_FAULT) != 0;
-    tally->body_changes |= changes;
-    tally->body_flags |= set;
-    tally->stirred |= unstill || set & BODY_NEWS;
     memcpy(flags, verdict, count * sizeof *flags);
 }
 

@@ -85,11 +85,11 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
                    wanted = slots > stepped ? slots + slots / CONTACTS_A_SPARE_SLOT : stepped;
     const uint64_t capacity = slots <= had ? had : whole_bundles(at_most(wanted, MAX_SLOTS));
     // An array is held twice while it is copied, so the largest goes while the others are still small.
-    TRY(RESERVE_EXACTLY(solver, contacts->record, capacity * solver->dimension->record_floats));
-    TRY(RESERVE_EXACTLY(solver, contacts->link, capacity));
-    TRY(RESERVE_EXACTLY(solver, contacts->head, capacity));
-    TRY(RESERVE_EXACTLY(solver, contacts->friction, capacity));
-    TRY(RESERVE_EXACTLY(solver, contacts->seat, capacity));
+    TRY(RESERVE(solver, contacts->record, capacity * solver->dimension->record_floats));
+    TRY(RESERVE(solver, contacts->link, capacity));
+    TRY(RESERVE(solver, contacts->head, capacity));
+    TRY(RESERVE(solver, contacts->friction, capacity));
+    TRY(RESERVE(solver, contacts->seat, capacity));
     if (with & WITH_EXTRAS || contacts->extras.items)
         TRY(RESERVE(solver, contacts->extras, capacity));
     if (with & WITH_WORDS || contacts->word.items)
