@@ -154,7 +154,7 @@ enum {
     WITH_WORDS = 1 << 1
 };
 
-// table.c
+// table.c: in a look-up, more slots cost the scratch array its contents.
 abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t with);
 // Remakes all that follows from the heads and links: the buckets, the free list and the frictions.
 void abut_rebuild_table(contacts *contacts);

@@ -2,6 +2,7 @@
 #include "state.h"
 
 enum {
+    ENTRY_WORDS = sizeof(entry) / sizeof(uint32_t),
     GROUP_FLOATS = 40 << 10,     // of bundles
     LARGE_GROUPS = 6,            // a group of this many times that is shared between workers instead
     FEWEST_GROUPS = 4,           // with less than this many times that, all is in cache already
@@ -118,19 +119,18 @@ static abut_status lay_out_groups(abut_solver *solver, const worklist *work)
 }
 
 // The room must serve the sort of the fresh entries, and later the lists sorted by group and by slice.
-static abut_status open_worklist(abut_solver *solver, worklist *work)
+static uint64_t worklist_words(const abut_solver *solver)
 {
-    const uint64_t entries = solver->contacts.live + 1, rows = solver->bodies.now->count + 1;
-    const uint64_t words = sizeof(entry) / sizeof(uint32_t);
     _Static_assert(2 * sizeof(entry) < sizeof(uint32_t[1 + SORT_SCRATCH]), "the sort needs the most");
-    TRY(RESERVE(solver, solver->schedule.place, rows));
-    TRY(RESERVE(solver, solver->schedule.colours, rows));
-    TRY(RESERVE_BLANK(solver, solver->scratch, entries * (words + 1 + SORT_SCRATCH) + 5 * rows));
-    uint32_t *memory = solver->scratch.items;
-    *work = (worklist){.entries = (entry *)memory,
-                       .rows = memory + entries * words,
-                       .room = memory + entries * words + rows};
-    return ABUT_OK;
+    return (solver->contacts.live + (uint64_t)1) * (ENTRY_WORDS + 1 + SORT_SCRATCH) +
+           (solver->bodies.now->count + (uint64_t)1) * 5;
+}
+
+static void carve_worklist(const abut_solver *solver, worklist *work)
+{
+    work->entries = (entry *)solver->scratch.items;
+    work->rows = solver->scratch.items + (solver->contacts.live + (size_t)1) * ENTRY_WORDS;
+    work->room = work->rows + solver->bodies.now->count + 1;
 }
 
 static void list_rows(abut_solver *solver, worklist *work)
@@ -151,6 +151,10 @@ static abut_status rebuild(abut_solver *solver, worklist work, bool whole)
     schedule *schedule = &solver->schedule;
     list_rows(solver, &work);
     abut_colour_contacts(solver, &work);
+    if (schedule->overflow_count) {
+        TRY(RESERVE(solver, solver->scratch, worklist_words(solver) + abut_overflow_words(solver)));
+        carve_worklist(solver, &work);
+    }
     schedule->solved_count = work.entry_count;
     schedule->group_count = schedule->slice_count = schedule->phase_count = schedule->batch_count = 0;
     schedule->hub_count = schedule->place_count = schedule->lane_count = 0;
@@ -160,8 +164,7 @@ static abut_status rebuild(abut_solver *solver, worklist work, bool whole)
         !whole && schedule->grouping_pause == 0 && work.entry_count > FEWEST_GROUPS * group_entries(solver);
     schedule->grouping_pause -= schedule->grouping_pause > 0;
     if (grouped || solver->tick.sleep)
-        abut_find_islands(solver, (const uint32_t *)work.entries, sizeof(entry) / sizeof(uint32_t),
-                          work.entry_count);
+        abut_find_islands(solver, (const uint32_t *)work.entries, ENTRY_WORDS, work.entry_count);
     TRY(grouped ? lay_out_groups(solver, &work) : abut_lay_out_group(solver, work, true));
     return abut_close_layout(solver);
 }
@@ -169,8 +172,11 @@ static abut_status rebuild(abut_solver *solver, worklist work, bool whole)
 static abut_status update(abut_solver *solver, bool mendable, bool whole)
 {
     const schedule *schedule = &solver->schedule;
-    worklist work;
-    TRY(open_worklist(solver, &work));
+    worklist work = {0};
+    TRY(RESERVE(solver, solver->schedule.place, solver->bodies.now->count + 1));
+    TRY(RESERVE(solver, solver->schedule.colours, solver->bodies.now->count + 1));
+    TRY(RESERVE_BLANK(solver, solver->scratch, worklist_words(solver)));
+    carve_worklist(solver, &work);
     if (!mendable || !abut_mend_schedule(solver, work))
         return rebuild(solver, work, whole);
     if (solver->tick.sleep)

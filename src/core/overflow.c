@@ -183,14 +183,28 @@ static contact_key key_of_classed_slot(const abut_solver *solver, uint32_t item)
     return key_of(solver, item / CLASS_COUNT);
 }
 
+// Each contact may add a place for scenery and a copy of a hub, and each kind one for padding.
+static uint64_t most_places(uint64_t places, uint64_t count) { return places + 2 * (count + CLASS_COUNT); }
+
+static uint64_t plan_words(uint64_t places, uint64_t count)
+{
+    return count * (2 + CONTACT_WORDS) + 3 * most_places(places, count);
+}
+
+// Until its overflow, a group has places for its bodies, and for the padding of its dynamic colours.
+uint64_t abut_overflow_words(const abut_solver *solver)
+{
+    return plan_words(solver->bodies.now->count + DYNAMIC_COLOURS * CLASS_COUNT,
+                      solver->schedule.overflow_count);
+}
+
 abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry *entries,
                                   uint32_t entry_count, uint32_t count)
 {
     _Static_assert((int)SORT_SCRATCH <= (int)CONTACT_WORDS, "the plan's room serves the sort first");
-    const uint64_t most_places = group->place_count + 2 * (uint64_t)count + (uint64_t)2 * CLASS_COUNT;
-    TRY(RESERVE_BLANK(solver, solver->schedule.overflow_plan,
-                      (uint64_t)count * (2 + CONTACT_WORDS) + 3 * most_places));
-    uint32_t *slots = solver->schedule.overflow_plan.items,
+    const uint64_t places = most_places(group->place_count, count);
+    uint32_t *slots = solver->scratch.items + solver->scratch.bytes / sizeof *slots -
+                      plan_words(group->place_count, count),
              *rest = slots + (size_t)count * (1 + CONTACT_WORDS);
     const plan plan = {group,
                        count,
@@ -198,8 +212,8 @@ abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry
                        (planned *)(slots + count),
                        rest + count,
                        rest,
-                       (float *)(rest + count + most_places),
-                       rest + count + 2 * most_places};
+                       (float *)(rest + count + places),
+                       rest + count + 2 * places};
 
     // Each item carries its class through the sort.
     for (uint32_t i = 0, found = 0; i < entry_count; i++)

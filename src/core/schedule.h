@@ -91,7 +91,6 @@ typedef struct schedule {
     ARRAY(uint32_t) place_row;     // NONE for padding
     ARRAY(uint32_t) lane_slot;     // 0 for padding
     ARRAY(uint32_t) lane_place[2]; // times the floats of a motion record
-    ARRAY(uint32_t) overflow_plan; // working space, while the scratch array holds the worklist
     uint32_t group_count, slice_count, phase_count, batch_count, hub_count, place_count, lane_count;
     uint32_t lane_limit; // that mending may go up to
 } schedule;
@@ -164,7 +163,9 @@ void abut_append_batch(abut_solver *solver, group *group, phase *phase, batch_or
 // The place of a body for one contact: its own, or a new one for scenery.
 uint32_t abut_place_of(abut_solver *solver, group *group, uint32_t row);
 
-// overflow.c: appends the phases of the entries that have no colour.
+// overflow.c: the most words that any group's plan needs, at the end of the scratch array.
+uint64_t abut_overflow_words(const abut_solver *solver);
+// Appends the phases of the entries that have no colour.
 abut_status abut_lay_out_overflow(abut_solver *solver, group *group, const entry *entries,
                                   uint32_t entry_count, uint32_t overflow_count);
 

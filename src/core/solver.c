@@ -184,7 +184,6 @@ static void release_schedule(abut_solver *solver, schedule *schedule)
     RELEASE(solver, schedule->phases);
     RELEASE(solver, schedule->batches);
     RELEASE(solver, schedule->hubs);
-    RELEASE(solver, schedule->overflow_plan);
     RELEASE(solver, schedule->place_row);
     RELEASE(solver, schedule->lane_slot);
     RELEASE(solver, schedule->lane_place[0]);

@@ -84,7 +84,10 @@ abut_status abut_reserve_contacts(abut_solver *solver, uint32_t slots, uint32_t 
     const uint32_t stepped = had + had / GROWTH_SHARE,
                    wanted = slots > stepped ? slots + slots / CONTACTS_A_SPARE_SLOT : stepped;
     const uint64_t capacity = slots <= had ? had : whole_bundles(at_most(wanted, MAX_SLOTS));
-    // An array is held twice while it is copied, so the largest goes while the others are still small.
+    // An array is held twice while it is copied, so the largest goes while the others are still small. In a
+    // look-up the scratch array is idle, and makes way; a restore that fails must leave it as it was.
+    if (capacity > had && solver->stage == STAGE_SURVEYED)
+        RELEASE(solver, solver->scratch);
     TRY(RESERVE(solver, contacts->record, capacity * solver->dimension->record_floats));
     TRY(RESERVE(solver, contacts->link, capacity));
     TRY(RESERVE(solver, contacts->head, capacity));

@@ -4,6 +4,7 @@
 
 enum {
     BODIES = 56,
+    LONG_ROW = 96,
     TICKS = 9,
     ROLLBACK_TICK = 7
 };
@@ -37,6 +38,28 @@ TEST(a_steady_tick_allocates_nothing)
         assert_int_equal(book.calls, calls);
         close_ledger(steady, &book);
     }
+}
+
+// Pairs without points need records, the largest array that is copied as it grows, and no more workspace.
+TEST(growing_holds_hardly_more_than_it_ends_with)
+{
+    rig *row = rig_create(r->axes, NULL, 2 * LONG_ROW);
+    const abut_shape ball = rig_ball(row, 0.5f);
+    rig_floor(row);
+    for (uint32_t i = 0; i < LONG_ROW; i++)
+        rig_crate(row, 2.0 * i - 99, 0.5);
+    for (uint32_t i = 0; i < LONG_ROW; i += 4)
+        rig_add(row, ABUT_STATIC, ball, 2.0 * i - 98.05, 5);
+    run(row, 2);
+    const uint64_t before = rig_counters(row).bytes;
+    // Each ball's bounds now hold a corner of a crate, which it misses by 14 cm.
+    for (uint32_t i = 1 + LONG_ROW; i < row->count; i++)
+        row->bodies[i].position[1] = 1.45;
+    run(row, 2);
+    const uint64_t after = rig_counters(row).bytes;
+    assert_true(after > before);
+    assert_in_range(rig_counters(row).peak_bytes, after, after + after / 100);
+    rig_destroy(row);
 }
 
 static void edit_first_contact(rig *r)
@@ -134,6 +157,34 @@ TEST(or_its_tick_can_be_abandoned_with_no_event_lost)
     assert_true(refused > 50);
 }
 
+// Gives false once there is no such allocation.
+static bool starve_a_restore(const rig *untouched, const uint8_t *snapshot, size_t bytes, uint32_t refused,
+                             bool mid_tick)
+{
+    ledger book = {0};
+    rig *starved = on_ledger(untouched, &book);
+    rig_stack(starved, 2);
+    run(starved, 3);
+    if (mid_tick) {
+        assert_ok(starved, rig_begin(starved));
+        assert_ok(starved, rig_add_pairs(starved));
+        assert_ok(starved, abut_collide(starved->solver));
+        assert_ok(starved, abut_prepare(starved->solver));
+    }
+    book.refused_call = book.calls + refused;
+    const bool failed = abut_restore(starved->solver, snapshot, bytes) == ABUT_OUT_OF_MEMORY;
+    book.refused_call = 0;
+    const bool resumes = failed && mid_tick;
+    if (resumes) {
+        assert_ok(starved, abut_solve(starved->solver));
+        assert_ok(starved, rig_collect(starved));
+    }
+    run(starved, resumes ? 2 : 3);
+    assert_true(!failed || rig_hash(starved) == rig_hash(untouched));
+    close_ledger(starved, &book);
+    return failed;
+}
+
 TEST(a_restore_that_runs_out_of_memory_changes_nothing)
 {
     size_t bytes = 0;
@@ -143,18 +194,11 @@ TEST(a_restore_that_runs_out_of_memory_changes_nothing)
     rig *untouched = another(r, NULL);
     rig_stack(untouched, 2);
     run(untouched, 6);
-    for (uint32_t refused = 1, failed = 1; failed; refused++) {
-        ledger book = {0};
-        rig *starved = on_ledger(r, &book);
-        rig_stack(starved, 2);
-        run(starved, 3);
-        book.refused_call = book.calls + refused;
-        failed = abut_restore(starved->solver, snapshot, bytes) == ABUT_OUT_OF_MEMORY;
-        assert_true(failed || refused > 10);
-        book.refused_call = 0;
-        run(starved, 3);
-        assert_true(!failed || rig_hash(starved) == rig_hash(untouched));
-        close_ledger(starved, &book);
+    for (uint32_t mid_tick = 0; mid_tick < 2; mid_tick++) {
+        uint32_t refused = 1;
+        while (starve_a_restore(untouched, snapshot, bytes, refused, mid_tick))
+            refused++;
+        assert_true(refused > 10);
     }
     free(snapshot);
 }
