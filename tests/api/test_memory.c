@@ -166,19 +166,15 @@ static bool starve_a_restore(const rig *untouched, const uint8_t *snapshot, size
     rig_stack(starved, 2);
     run(starved, 3);
     if (mid_tick) {
-        assert_ok(starved, rig_begin(starved));
-        assert_ok(starved, rig_add_pairs(starved));
-        assert_ok(starved, abut_collide(starved->solver));
+        collide(starved);
         assert_ok(starved, abut_prepare(starved->solver));
     }
     book.refused_call = book.calls + refused;
     const bool failed = abut_restore(starved->solver, snapshot, bytes) == ABUT_OUT_OF_MEMORY;
     book.refused_call = 0;
     const bool resumes = failed && mid_tick;
-    if (resumes) {
-        assert_ok(starved, abut_solve(starved->solver));
-        assert_ok(starved, rig_collect(starved));
-    }
+    if (resumes)
+        conclude(starved);
     run(starved, resumes ? 2 : 3);
     assert_true(!failed || rig_hash(starved) == rig_hash(untouched));
     close_ledger(starved, &book);
