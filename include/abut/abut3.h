@@ -1,5 +1,5 @@
-// Abut in 3D: the solver and its shapes. The tick is in abut.h.
-// Points are (x, y, z) in the body's frame, up to 1e6 m. A shape is at least 0.1 mm across.
+// Abut in 3D: creating a solver and its shapes. abut.h describes the tick and the conventions.
+// Points are (x, y, z) in the body's frame, up to 1e6 m. A shape must be at least 0.1 mm across.
 #ifndef ABUT_ABUT3_H
 #define ABUT_ABUT3_H
 
@@ -24,24 +24,25 @@ ABUT_API abut_status abut3_create_sphere(abut_solver *solver, const float centre
 ABUT_API abut_status abut3_create_capsule(abut_solver *solver, const float from[3], const float to[3],
                                           float radius, abut_shape *shape);
 
-// `centre` and `rotation` (x, y, z, w) may be null.
+// `centre` may be null for the origin, and `rotation` (x, y, z, w) null for none.
 ABUT_API abut_status abut3_create_box(abut_solver *solver, const float half_extents[3], const float centre[3],
                                       const float rotation[4], abut_shape *shape);
 
-// The convex hull of a column of points in any order; they may repeat or be coplanar. Refused if it is
-// flat or has more than ABUT3_MAX_VERTICES corners.
+// Creates the convex hull of `count` points, given in any order. Points may repeat, and many may lie in one
+// face. The call is refused if the hull has no volume, or more than ABUT3_MAX_VERTICES corners.
 ABUT_API abut_status abut3_create_hull(abut_solver *solver, const abut_column *points, uint32_t count,
                                        abut_shape *shape);
 
-// Writes one shape a triangle. `triangles` is an integer column of 3 vertex indices an element. Each
-// collides on its counter-clockwise side, and knows its neighbours, so inner edges do not catch.
+// Creates one shape for each triangle of a mesh, and writes their handles to `shapes`. Each element of the
+// integer column `triangles` holds 3 vertex indices. A triangle collides only on the side from which it looks
+// counter-clockwise. It knows its neighbours, so bodies slide over inner edges without ghost collisions.
 ABUT_API abut_status abut3_create_mesh(abut_solver *solver, const abut_column *vertices,
                                        uint32_t vertex_count, const abut_column *triangles,
                                        uint32_t triangle_count, abut_shape *shapes);
 
-// For drawing: every shape is the points within `radius` of the hull of its vertices. `vertices` has room
-// for ABUT3_MAX_VERTICES points, and `triangles` (3 indices each, counter-clockwise from outside) for twice
-// as many triangles. A sphere or a capsule has no triangles.
+// Reads a shape back for drawing, as the convex hull of `vertices`, rounded by `radius`. `vertices` must have
+// room for ABUT3_MAX_VERTICES points, and `triangles` for twice as many triangles. A triangle is 3 indices,
+// counter-clockwise when seen from outside. A sphere or a capsule has no triangles.
 ABUT_API abut_status abut3_read_shape(const abut_solver *solver, abut_shape shape, float *vertices,
                                       uint32_t *vertex_count, uint32_t *triangles, uint32_t *triangle_count,
                                       float *radius);

@@ -1,11 +1,12 @@
-// Columns: how the caller's arrays are described, wherever and however they are stored.
+// A column describes one of your arrays by its address, stride and format, so that Abut can read or write
+// your data in the layout that it already has.
 #ifndef ABUT_COLUMN_H
 #define ABUT_COLUMN_H
 
 #include <stdint.h>
 
 // Flags for a column's `format`. With none, a number is a float and an integer has 32 bits.
-// A flag that means nothing for a field is refused.
+// A call is refused if a column has a flag that does not apply to its field.
 enum {
     ABUT_DOUBLE = 1 << 0,   // numbers are doubles; only positions keep the extra precision
     ABUT_8_BIT = 1 << 1,    // integers have 8 bits
@@ -28,8 +29,8 @@ typedef struct abut_column {
     uint32_t format;  // flags above
 } abut_column;
 
-// An array that Abut writes. Bytes between elements are left alone. An integer too wide for it keeps its low
-// bits.
+// An array that Abut writes. Bytes between elements are left alone. An integer that is too wide for the
+// format is truncated to its low bits.
 typedef struct abut_output {
     void *data;      // the first element, or null to skip the field at no cost
     uint32_t stride; // bytes from one element to the next; 0 means packed

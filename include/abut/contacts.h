@@ -1,9 +1,13 @@
-// Contacts in, through three doors that mix freely in one tick: shape pairs, local manifolds and world
-// manifolds. A contact is keyed by both ids and both part numbers, in either order.
+// Passing contacts in. There are three ways, called "doors", and one tick may use all of them: pairs of
+// shapes, manifolds in the bodies' frames, and manifolds in world space. A contact is identified by the id
+// and the part number of each of its two sides, whichever side is A.
 //
-// A pair that is absent from a tick ends, unless each side was asleep, or is static or kinematic and has
-// not moved. Then it is kept, and solved from its stored manifold if its island wakes.
-// Duplicates count once, and their contents pick the winner.
+// Submit each pair in every tick, or its contact ends. The exception is a pair in which each body is either
+// asleep, or static or kinematic and has not moved. Abut "keeps" such a pair if you leave it out, and solves
+// it from its stored manifold if its island wakes.
+//
+// A pair that is submitted more than once counts once. Which copy is used depends on what the copies hold,
+// and not on their order.
 #ifndef ABUT_CONTACTS_H
 #define ABUT_CONTACTS_H
 
@@ -22,24 +26,27 @@ enum {
 };
 #define ABUT_NO_FEATURE UINT32_C(0xffffffff)
 
-// The material and filter of one side. Start from abut_default_surface.
-// An equal non-zero group decides (positive collides, negative never). Otherwise each side's category
-// must share a bit with the other's mask.
+// The material and collision filter of one side of a pair. Start from abut_default_surface.
+// If both sides have the same non-zero group, they always collide when it is positive and never when it is
+// negative. Otherwise they collide if each side's category shares a bit with the other's mask.
+// A pair's friction is the geometric mean of its two sides'. It takes the larger restitution, the smaller
+// restitution threshold and the larger rolling resistance.
 typedef struct abut_surface {
     uint64_t category;           // Default 1
     uint64_t mask;               // Default all
     int32_t group;               // Default 0
     uint32_t sensor;             // 1 reports overlap and pushes nothing. Default 0
-    float friction;              // 0 to 1000; a pair takes sqrt(a b). Default 0.6
-    float restitution;           // 0 to 10; a pair takes the larger. Default 0
-    float restitution_threshold; // slower impacts do not bounce, 0 to 1e6 m/s; the smaller. Default 1 m/s
-    float rolling_resistance;    // torque over normal force, 0 to 1e6 m; the larger. Default 0
-    float belt[3];               // the surface's velocity in its body's frame, up to 1e6 m/s. Default 0
+    float friction;              // 0 to 1000. Default 0.6
+    float restitution;           // 0 to 10. Default 0
+    float restitution_threshold; // slower impacts do not bounce, 0 to 1e6 m/s. Default 1 m/s
+    float rolling_resistance;    // the most torque per unit of normal force, 0 to 1e6 m. Default 0
+    float belt[3];               // conveyor velocity in the body's frame, up to 1e6 m/s. Default 0
     uint32_t reserved;           // 0
 } abut_surface;
 
-// Who meets whom, at any door. An unknown body, shape or surface refuses the whole call. A pair with a
-// value that is not finite, or outside its range, is set aside (see abut_read_faults).
+// The two sides of each pair in a batch; all three doors take this. An unknown body, shape or surface makes
+// Abut refuse the whole call. A pair with a value that is not finite, or is outside its range, is set aside:
+// the tick goes on without it (see abut_read_faults).
 typedef struct abut_pairs {
     uint32_t size;
     abut_column body_a, body_b;       // integer: an id, or with ABUT_ROWS a row. Required
@@ -49,16 +56,18 @@ typedef struct abut_pairs {
     const abut_surface *surfaces;     // null gives every side the default surface
     uint32_t surface_count;
     uint32_t surface_size; // sizeof(abut_surface), which is also the stride
-    // Ready-mixed values, which replace what the two surfaces give. Their ranges are a surface's.
+    // If you mix materials yourself, these replace what the two surfaces give. Ranges are as in abut_surface.
     abut_column friction, restitution, restitution_threshold, rolling_resistance;
 } abut_pairs;
 
-// Where the points of each manifold are, in the columns that hold one element a point.
-// Point j of manifold i is at data + i stride + j point_stride; a stride of 0 means max_points packed
-// points. With first_point the points form one list, and it is at data + (first_point[i] + j) stride.
+// Says where each manifold's points are, in the columns that are marked "per point". There are two layouts.
+// - Each manifold has a fixed array. Point j of manifold i is at data + i * stride + j * point_stride, and
+//   a stride of 0 means max_points packed points.
+// - All points are in one list, and `first_point` is given. The same point is then at
+//   data + (first_point[i] + j) * stride.
 typedef struct abut_point_layout {
     abut_column count;       // integer, 0 to max_points. Default max_points
-    abut_column first_point; // integer. Default: not one list
+    abut_column first_point; // integer. Default: each manifold has a fixed array
     uint32_t max_points;     // up to ABUT_MAX_GIVEN_POINTS. Default 2 in 2D, 4 in 3D
     uint32_t point_stride;   // bytes; 0 means packed
 } abut_point_layout;
@@ -73,27 +82,27 @@ typedef enum abut_manifold_kind {
     ABUT_FACE_B = 2   // `normal` and `point` are a face of B; the clip points are in A's frame
 } abut_manifold_kind;
 
-// Manifolds in their bodies' frames, relative to the origins, as Box2D 2.4 keeps them. Lengths go up to
-// 1e6 m. At most 2 points in 2D and 4 in 3D.
+// Manifolds in their bodies' frames and relative to the bodies' origins, like b2Manifold in Box2D 2.4.
+// Lengths go up to 1e6 m. A manifold has at most 2 points in 2D and 4 in 3D.
 typedef struct abut_local_manifolds {
     uint32_t size;
     abut_point_layout points;
     abut_column kind;               // integer, an abut_manifold_kind. Required
-    abut_column normal;             // vector of length 1 within 1%, out of the face. Faces need it
+    abut_column normal;             // vector of length 1 within 1%, out of the face. Required for faces
     abut_column point;              // vector. Required
     abut_column radius_a, radius_b; // the skin of each side. Default 0
-    abut_column clip_point;         // vector, one a point. Required
-    abut_column feature;            // integer, one a point. Default ABUT_NO_FEATURE
+    abut_column clip_point;         // vector per point. Required
+    abut_column feature;            // integer per point. Default ABUT_NO_FEATURE
 } abut_local_manifolds;
 
-// Manifolds from the caller's narrow phase. More than 2 points in 2D, or 4 in 3D, are reduced.
+// World-space manifolds from your own narrow phase. Abut reduces each to at most 2 points in 2D or 4 in 3D.
 typedef struct abut_manifolds {
     uint32_t size;
     abut_point_layout points;
     abut_column normal;     // vector of length 1 within 1%. Required
-    abut_column position;   // vector, one a point, midway between the surfaces; takes ABUT_FROM_A. Required
-    abut_column separation; // one a point, up to 1e6 m either way. Required
-    abut_column feature;    // integer, one a point. Default ABUT_NO_FEATURE
+    abut_column position;   // vector per point, midway between the surfaces; accepts ABUT_FROM_A. Required
+    abut_column separation; // per point, up to 1e6 m either way. Required
+    abut_column feature;    // integer per point. Default ABUT_NO_FEATURE
 } abut_manifolds;
 
 // Fills `size` bytes of `surface` with the defaults, in the solver's length unit.
@@ -106,14 +115,15 @@ ABUT_API abut_status abut_add_local_manifolds(abut_solver *solver, const abut_pa
 ABUT_API abut_status abut_add_manifolds(abut_solver *solver, const abut_pairs *pairs,
                                         const abut_manifolds *manifolds, uint32_t count);
 
-// Flags for abut_edits.flags. They only add: 0 leaves a filtered pair off, and a sensor a sensor.
+// Flags for abut_edits.flags. An edit cannot clear them: a filtered pair stays off, and a sensor a sensor.
 enum {
     ABUT_EDIT_OFF = 1 << 0,   // the contact does nothing in this tick, and does not touch
     ABUT_EDIT_SENSOR = 1 << 1 // it reports overlap, and pushes nothing
 };
 
-// Changes to contacts, between abut_collide and abut_prepare. A null column changes nothing. Sides are as
-// submitted. An edit lasts until the pair is next submitted; `word` lasts until the pair ends.
+// Changes to contacts, made between abut_collide and abut_prepare, as in a pre-solve callback. A null column
+// changes nothing. A and B are the sides that you submitted. An edit lasts until the pair is next submitted,
+// except for `word`, which is your own data and lasts until the pair ends.
 typedef struct abut_edits {
     uint32_t size;
     abut_column index; // integer: which reports to edit. Default first, first + 1, ...

@@ -1,9 +1,10 @@
-// Reports out: contacts, events, each body's contacts, faults and counters. They last until the next
-// abut_begin, abut_restore or abut_clear. Where a call fills an array of structs, `size` is the struct's
-// sizeof and the stride.
+// Reading what happened in a tick: contact reports, events, each body's contacts, faults and counters. They
+// stay readable until the next abut_begin, abut_restore or abut_clear. Where a call fills an array of
+// structs, pass the struct's sizeof as `size`; it is also the array's stride.
 //
-// A pair is *touching* from when it takes an impulse or comes within 5 mm, until it carries none and is
-// beyond 10 mm. A sensor is touching while it overlaps. A tick of length 0 ignores every pair.
+// A pair starts "touching" when it takes an impulse or its gap falls within 5 mm. It stops when it carries no
+// impulse and its gap is over 10 mm. A sensor is touching while it overlaps. A tick with a dt of 0 ignores
+// every pair.
 #ifndef ABUT_REPORTS_H
 #define ABUT_REPORTS_H
 
@@ -19,19 +20,22 @@ enum {
     ABUT_CONTACT_TOUCHING = 1 << 0,
     ABUT_CONTACT_SENSOR = 1 << 1,
     ABUT_CONTACT_OFF = 1 << 2,     // filtered out, or edited off
-    ABUT_CONTACT_ASLEEP = 1 << 3,  // not solved; its impulses are the load that it fell asleep with
-    ABUT_CONTACT_IGNORED = 1 << 4, // a duplicate that lost, or a pair or body that was set aside
-    ABUT_CONTACT_RECYCLED = 1 << 5 // at rest, so its geometry was carried over instead of clipped
+    ABUT_CONTACT_ASLEEP = 1 << 3,  // not solved; it reports the impulses that it had on falling asleep
+    ABUT_CONTACT_IGNORED = 1 << 4, // an unused duplicate, or the pair or one of its bodies was set aside
+    ABUT_CONTACT_RECYCLED = 1 << 5 // at rest, so its manifold was reused instead of computed again
 };
 
+// Contacts of one colour share no dynamic body, so the solver takes them in parallel. These two values of
+// abut_reports.colour stand for no colour.
 enum {
-    ABUT_OVERFLOW_COLOUR = 32, // found no colour, and is solved in rounds of its own
+    ABUT_OVERFLOW_COLOUR = 32, // no colour was free, so it is solved separately and more slowly
     ABUT_NO_COLOUR = 33        // not solved
 };
 
-// One report a pair, in the order and orientation submitted; then one for each pair that was kept.
-// Geometry is that of the start of the tick, and can be read from abut_collide on. Fields marked (I) need
-// a finished tick that asked for ABUT_REPORT_IMPULSES. What a manifold lacks reads as 0.
+// Where to write contact reports. There is one for each pair, in the order submitted and with the same sides
+// A and B. After those comes one for each pair that you left out and Abut kept (see contacts.h).
+// Geometry is that of the start of the tick, and can be read once abut_collide has run. Fields marked (I)
+// need a finished tick that asked for ABUT_REPORT_IMPULSES. Points that a manifold does not have read as 0.
 typedef struct abut_reports {
     uint32_t size;
     abut_column index; // integer: which reports to read. Default first, first + 1, ...
@@ -41,7 +45,7 @@ typedef struct abut_reports {
     abut_output flags;                                    // integer, ABUT_CONTACT_ flags
     abut_output colour;                                   // integer: 0 to 31, or one of the two above
     abut_output word;                                     // integer; see abut_edits
-    abut_output friction, restitution, restitution_threshold, rolling_resistance; // mixed and edited
+    abut_output friction, restitution, restitution_threshold, rolling_resistance; // after mixing and edits
 
     abut_output point_count; // integer: at most 2 in 2D and 4 in 3D
     abut_output normal;      // vector
@@ -55,8 +59,8 @@ typedef struct abut_reports {
     abut_output friction_point;                       // (I) world position
     abut_output friction_anchor_a, friction_anchor_b; // (I) vectors from the centres of mass to each surface
 
-    // One element a point, for 2 points a report in 2D and 4 in 3D. Point j of report i is at
-    // data + i stride + j point_stride; a stride of 0 means packed points.
+    // These have one element per point: 2 for each report in 2D, and 4 in 3D. Point j of report i is at
+    // data + i * stride + j * point_stride; a stride of 0 means packed points.
     abut_output point_position;                 // world position, midway between the surfaces
     abut_output point_anchor_a, point_anchor_b; // vectors from the centres of mass
     abut_output point_separation;
@@ -77,7 +81,7 @@ typedef enum abut_event_kind {
 
 #define ABUT_NO_INDEX UINT32_C(0xffffffff)
 
-// Sides are as last submitted.
+// A and B are the sides with which the pair was last submitted.
 typedef struct abut_event {
     uint64_t id_a, id_b;
     uint32_t part_a, part_b;
@@ -87,7 +91,7 @@ typedef struct abut_event {
     float speed;     // of a hit: the fastest approach, positive
 } abut_event;
 
-// A touching contact, as one of its bodies sees it.
+// A touching contact, from the point of view of one of its bodies.
 typedef struct abut_body_contact {
     uint64_t other_id;
     uint32_t other_row;
@@ -124,13 +128,13 @@ typedef enum abut_fault_cause {
 // A body or pair that was set aside. Every other body moves as if it had been left out of the tick.
 typedef struct abut_fault {
     uint64_t id;    // the body's, or that of the pair's side A
-    uint32_t index; // the body's row, or the pair's place in the order submitted
+    uint32_t index; // the body's row, or the pair's index in the order submitted
     uint32_t pair;  // 1 for a pair, 0 for a body
     uint32_t cause; // an abut_fault_cause
     uint32_t reserved;
 } abut_fault;
 
-// Of the latest tick.
+// Statistics of the latest tick.
 typedef struct abut_counters {
     uint32_t size;
     uint32_t backend, lanes; // an abut_backend, never AUTO
@@ -138,16 +142,19 @@ typedef struct abut_counters {
     uint32_t pairs;   // submitted
     uint32_t reports; // submitted and kept
     uint32_t events, faults;
-    uint32_t manifolds;                // contacts that have points, asleep or not
-    uint32_t solved_manifolds;         // those that went through the solver
-    uint32_t clipped, recycled, swept; // pairs by the path they took; `swept` are also `clipped`
-    uint32_t points, matched_points;   // in the manifolds that were made or recycled
-    uint32_t colours;                  // in use
-    uint32_t overflow_manifolds;       // found no colour
-    uint32_t solver_lanes;             // with padding: lane fill is solved_manifolds over this
-    uint32_t groups;                   // of islands, each solved to its end while it is in cache
-    uint64_t bytes, peak_bytes;        // held from the allocator, shapes and the solver itself included
-    // Milliseconds, with ABUT_REPORT_TIMES. The last four split the solve's wall time by work done.
+    uint32_t manifolds;        // contacts that have points, asleep or not
+    uint32_t solved_manifolds; // those that went through the solver
+    // Pairs whose manifold was computed anew, and pairs whose manifold was reused. `swept` counts those of
+    // the first kind that were fast enough to be followed along their paths to a time of impact.
+    uint32_t clipped, recycled, swept;
+    uint32_t points, matched_points; // in the manifolds that were made or recycled
+    uint32_t colours;                // in use
+    uint32_t overflow_manifolds;     // those for which no colour was free
+    uint32_t solver_lanes;           // SIMD lanes solved, empty ones included; compare solved_manifolds
+    uint32_t groups;                 // sets of islands; each runs all its substeps while it is in cache
+    uint64_t bytes, peak_bytes;      // held from the allocator, shapes and the solver itself included
+    // Milliseconds, with ABUT_REPORT_TIMES. The last four stages are interleaved, so they divide their total
+    // wall time in proportion to the work that each did.
     float input_ms, table_ms, collide_ms, schedule_ms;
     float prepare_ms, solve_ms, store_ms, integrate_ms;
 } abut_counters;
@@ -157,23 +164,23 @@ ABUT_API abut_status abut_read_counters(const abut_solver *solver, abut_counters
 ABUT_API abut_status abut_read_reports(const abut_solver *solver, uint32_t first, const abut_reports *reports,
                                        uint32_t count);
 
-// Events come in an order that depends only on kinds, ids and parts: ends, then begins, then hits.
+// End events come first, then begin events, then hits. Within a kind the order depends only on ids and parts.
 ABUT_API abut_status abut_read_events(const abut_solver *solver, uint32_t first, abut_event *events,
                                       uint32_t size, uint32_t count);
 
-// Bodies by row, then pairs.
+// The faults of bodies come first, by row, and then those of pairs.
 ABUT_API abut_status abut_read_faults(const abut_solver *solver, uint32_t first, abut_fault *faults,
                                       uint32_t size, uint32_t count);
 
-// Writes up to `capacity` of a body's touching contacts, ordered by ids and parts, and gives the number
-// that it has in `count`.
+// Writes up to `capacity` of a body's touching contacts, ordered by ids and parts. `count` receives the
+// number that the body has, which may be more. The tick must have asked for ABUT_REPORT_BODY_CONTACTS.
 ABUT_API abut_status abut_read_body_contacts(const abut_solver *solver, uint32_t row,
                                              abut_body_contact *contacts, uint32_t size, uint32_t capacity,
                                              uint32_t *count);
 
-// Finds what a body stands on: of its touching solid contacts whose normal has a dot product of at least
-// `min_slope_cosine` with the unit vector `up`, the most level. `standing` is 1 if there is one, else 0.
-// `ground` may be null.
+// Finds what a body stands on. The candidates are its touching contacts, other than sensors, whose normal
+// has a dot product of at least `min_slope_cosine` with the unit vector `up`. The most level one is written
+// to `ground`, which may be null. `standing` receives 1 if there is one, and 0 otherwise.
 ABUT_API abut_status abut_find_ground(const abut_solver *solver, uint32_t row, const float *up,
                                       float min_slope_cosine, abut_body_contact *ground, uint32_t size,
                                       uint32_t *standing);

@@ -1,5 +1,5 @@
-// What can be done with shapes of either dimension; abut2.h and abut3.h make them. None of these calls
-// needs a tick or changes one. A batch has at most ABUT_MAX_PAIRS elements.
+// Calls on shapes of either dimension; abut2.h and abut3.h create the shapes. None of these calls needs a
+// tick or changes one. A batch has at most ABUT_MAX_PAIRS elements.
 #ifndef ABUT_SHAPES_H
 #define ABUT_SHAPES_H
 
@@ -15,7 +15,7 @@ extern "C" {
 // result depends on a handle's value.
 typedef uint32_t abut_shape;
 
-// Not from the first pair of a tick until abut_collide has run.
+// Refused from the time that a tick's first pair is added until abut_collide has run.
 ABUT_API abut_status abut_destroy_shape(abut_solver *solver, abut_shape shape);
 
 typedef struct abut_mass {
@@ -30,7 +30,7 @@ typedef struct abut_mass {
 ABUT_API abut_status abut_compute_mass(const abut_solver *solver, const abut_shape *shapes, uint32_t count,
                                        float density, abut_mass *mass);
 
-// Shapes on moving bodies. Columns are as in abut_bodies.
+// The shapes whose bounds are wanted, each with the state of its body. The columns are as in abut_bodies.
 typedef struct abut_sweeps {
     uint32_t size;
     abut_column shape; // integer. Required
@@ -38,8 +38,9 @@ typedef struct abut_sweeps {
     abut_output lower, upper; // vectors: the corners of each box
 } abut_sweeps;
 
-// Boxes for a broadphase: all that each shape can reach in such a tick (null for the defaults) if
-// nothing strikes it, plus the contact margin. Submit the pairs whose boxes overlap.
+// Computes an axis-aligned box for each shape, for your broadphase. It holds all that the shape can reach in
+// a tick with these settings (null for the defaults) unless something hits it, plus the margin for
+// speculative contacts. Submit the pairs whose boxes overlap.
 ABUT_API abut_status abut_compute_bounds(const abut_solver *solver, const abut_tick *tick,
                                          const abut_sweeps *sweeps, uint32_t count);
 
@@ -49,22 +50,23 @@ typedef struct abut_poses {
     abut_column position_a, rotation_a, position_b, rotation_b;
 } abut_poses;
 
-// World manifolds out. The point columns are laid out as in abut_reports.
+// Where to write world manifolds. The point columns are laid out as in abut_reports.
 typedef struct abut_manifold_outputs {
     uint32_t size;
     uint32_t point_stride;
     abut_output point_count;                   // integer
     abut_output normal;                        // vector; 0 without points
-    abut_output position, separation, feature; // one a point
+    abut_output position, separation, feature; // per point
 } abut_manifold_outputs;
 
-// Clips pairs of shapes, one pair a lane, and keeps the points whose separation is at most `margin`
-// (0 to 1e6 m). `shape_a` and `shape_b` are integer columns. Two segments or two triangles never meet.
+// Runs the narrow phase alone: computes the manifold of each pair of shapes, with the points whose separation
+// is at most `margin` (0 to 1e6 m). `shape_a` and `shape_b` are integer columns. Two segments, or two
+// triangles, never collide.
 ABUT_API abut_status abut_clip(const abut_solver *solver, const abut_poses *poses, const abut_column *shape_a,
                                const abut_column *shape_b, float margin, const abut_manifold_outputs *out,
                                uint32_t count);
 
-// Turns local manifolds into world manifolds, one a lane.
+// Turns a batch of local manifolds into world manifolds.
 ABUT_API abut_status abut_transform(const abut_solver *solver, const abut_poses *poses,
                                     const abut_local_manifolds *manifolds, const abut_manifold_outputs *out,
                                     uint32_t count);

@@ -41,7 +41,7 @@ typedef enum abut_status {
     ABUT_BAD_SNAPSHOT = -6   // truncated, corrupt, or of another dimension or length unit
 } abut_status;
 
-// Every back end gives the same bits.
+// A back end is the solver's code compiled for one SIMD width. All of them give bit-identical results.
 typedef enum abut_backend {
     ABUT_BACKEND_AUTO = 0,   // the fastest that the CPU can run
     ABUT_BACKEND_SCALAR = 1, // 1 lane
@@ -57,8 +57,9 @@ typedef struct abut_work abut_work;
 typedef void *(*abut_allocate_fn)(void *user, size_t bytes, size_t alignment);
 typedef void (*abut_release_fn)(void *user, void *memory, size_t bytes);
 
-// Calls task(work) `count` times, and returns once every call has returned. The calls may run on any
-// threads, at once, late, inline or one at a time: the first to start can finish the work alone.
+// An abut_run_tasks_fn must call task(work) `count` times, and return once every call has returned. The calls
+// may run on any threads, concurrently or one after another, and may start late: the first to start can
+// finish all the work alone.
 typedef void (*abut_task_fn)(abut_work *work);
 typedef void (*abut_run_tasks_fn)(void *user, abut_task_fn task, abut_work *work, uint32_t count);
 
@@ -67,7 +68,7 @@ typedef struct abut_options {
     uint32_t size;
     uint32_t backend;  // an abut_backend
     float length_unit; // world units in a metre, 1e-4 to 1e4; scales every tolerance. Default 1
-    uint32_t workers;  // tasks to ask for at once, up to ABUT_MAX_WORKERS; over 1 needs run_tasks
+    uint32_t workers;  // parallel tasks, up to ABUT_MAX_WORKERS; more than 1 needs run_tasks
     abut_run_tasks_fn run_tasks;
     void *task_user;
     abut_allocate_fn allocate; // give both or neither. Default: malloc and free
@@ -84,38 +85,43 @@ enum {
     ABUT_REPORT_TIMES = 1 << 4          // the stage times in abut_counters
 };
 
-// The settings of one tick. Start from abut_default_tick: zero is a real value here.
+// The settings of one tick. Start from abut_default_tick, because a field of 0 does not mean its default.
+//
+// An island falls asleep once all its bodies have been slow and steady for `sleep_time`. A body is "slow"
+// while its velocity, and its actual movement over the tick, are within `sleep_speed`. It is "steady" while
+// its velocity differs by at most a tenth of `sleep_speed` from what it was when that time began. Both tests
+// count rotation too, by the speed that it gives to a point about as far out as the body's corners.
 typedef struct abut_tick {
     uint32_t size;
     float dt;            // seconds: 0, or 1e-7 to 10. Default 1/60. A tick of 0 changes nothing
     uint32_t substeps;   // 1 to ABUT_MAX_SUBSTEPS. Default 4
     float gravity[3];    // up to 1e6 m/s² each. Default 10 m/s² along -y
-    float contact_hertz; // stiffness, 0.01 to 1e6, capped at substeps / (8 dt). Default 30
+    float contact_hertz; // spring frequency, 0.01 to 1e6, capped at substeps / (8 dt). Default 30
     float damping_ratio; // of that spring, 0 to 1000. Default 10
-    float push_speed;    // the fastest that overlap is eased out, 0 to 1e6 m/s. Default 3 m/s
+    float push_speed;    // the fastest that overlap is pushed out, 0 to 1e6 m/s. Default 3 m/s
     float hit_speed;     // the slowest impact that is a hit event, 0 to 1e6 m/s. Default 1 m/s
     uint32_t reports;    // ABUT_REPORT_ flags. Default none
     uint32_t sleep;      // 1 lets islands fall asleep; 0 wakes them all. Default 0
-    float sleep_speed;   // a body is slow below this, 0 to 1e6 m/s. Default 5 cm/s
-    float sleep_time;    // seconds of being slow and steady before sleep, 0 to 1e6. Default 0.5
+    float sleep_speed;   // see above; 0 to 1e6 m/s. Default 5 cm/s
+    float sleep_time;    // see above; 0 to 1e6 s. Default 0.5 s
 } abut_tick;
 
 // The library's version, as "major.minor.patch".
 ABUT_API const char *abut_version(void);
 
-// A few words on any status; for a failed create, which has no solver to ask.
+// A short description of a status. Use it when creating a solver fails, since abut_error needs a solver.
 ABUT_API const char *abut_status_text(abut_status status);
 
 // "auto", "scalar", "simd4", "avx2" or "avx512"; null past the last back end.
 ABUT_API const char *abut_backend_name(abut_backend backend);
 
-// A back end's lanes, or 0 if this CPU or build cannot run it.
+// A back end's SIMD width in floats, or 0 if this CPU or build cannot run it.
 ABUT_API uint32_t abut_backend_lanes(abut_backend backend);
 
 // Frees the solver and its shapes. Null is allowed.
 ABUT_API void abut_destroy(abut_solver *solver);
 
-// What the latest error or warning was about, naming the body, pair or field; "" if there was none.
+// Describes the latest error or warning, naming the body, pair or field; "" if there was none.
 // The text belongs to the solver, and the next error or warning overwrites it.
 ABUT_API const char *abut_error(const abut_solver *solver);
 
@@ -128,7 +134,7 @@ ABUT_API abut_status abut_begin(abut_solver *solver, const abut_tick *tick);
 // Runs every stage of the tick that has not run yet (see stages.h).
 ABUT_API abut_status abut_solve(abut_solver *solver);
 
-// Drops all bodies and contacts, with no events, for a new world. Shapes and memory are kept.
+// Drops all bodies and contacts, to start a new world. No end events follow. Shapes and memory are kept.
 ABUT_API abut_status abut_clear(abut_solver *solver);
 
 #ifdef __cplusplus

@@ -1,5 +1,5 @@
-// The stages of a tick, for callers who edit contacts or solve joints of their own. abut_solve gives the
-// same bits as:
+// The stages of a tick, for callers who edit contacts or solve joints of their own. The calls on the left
+// give exactly the result of abut_solve. The notes on the right say what you may do after each:
 //
 //     abut_collide                       then read and edit contacts
 //     abut_prepare                       then get and set motion, between any two calls
@@ -20,30 +20,33 @@
 extern "C" {
 #endif
 
-// Checks the bodies, looks the pairs up, makes their manifolds and matches them with the last tick's.
+// Checks the bodies, computes each pair's manifold, and matches its points with the last tick's in order to
+// warm start them.
 ABUT_API abut_status abut_collide(abut_solver *solver);
 
-// Wakes islands, colours the contacts and builds their rows.
+// Wakes islands, colours the contact graph and prepares the contact constraints.
 ABUT_API abut_status abut_prepare(abut_solver *solver);
 
 // Applies gravity, forces, damping and the contacts' warm start.
 ABUT_API abut_status abut_integrate_velocities(abut_solver *solver);
 
-// The biased pass: soft contacts push overlap out.
+// Solves the contacts with bias: as soft constraints, which push overlapping bodies apart.
 ABUT_API abut_status abut_push(abut_solver *solver);
 
+// Advances the bodies by one substep at their present velocities.
 ABUT_API abut_status abut_integrate_positions(abut_solver *solver);
 
-// The rigid pass: takes the push back out of the velocities, and applies friction.
+// Solves the contacts without bias, which removes the velocity that abut_push added, and applies friction.
 ABUT_API abut_status abut_relax(abut_solver *solver);
 
-// Restitution.
+// Applies restitution.
 ABUT_API abut_status abut_bounce(abut_solver *solver);
 
 // Stores impulses, moves the bodies, lets islands sleep and makes the reports.
 ABUT_API abut_status abut_finish(abut_solver *solver);
 
-// The bodies in the middle of a tick. One that is not dynamic and awake has no inverse mass or inertia.
+// Where to write the state of bodies in the middle of a tick. A body that is static, kinematic or asleep
+// reads with an inverse mass and an inverse inertia of 0.
 typedef struct abut_motion_outputs {
     uint32_t size;
     abut_column body;            // integer: ids, or with ABUT_ROWS rows. Required
@@ -55,15 +58,16 @@ typedef struct abut_motion_outputs {
     abut_output inverse_inertia; // about the world's axes, with locks: a number in 2D, 3x3 in 3D
 } abut_motion_outputs;
 
-// New values, in a body's ranges; a null column changes nothing. Bodies that are not dynamic and awake,
-// and locked axes, ignore them. If a body is named twice the last value holds.
+// New values for the fields of the same names above, within the ranges of abut_bodies. A null column changes
+// nothing. Locked axes ignore the values, and so do bodies that are static, kinematic or asleep. If a body is
+// named twice, the last value holds.
 typedef struct abut_motion {
     uint32_t size;
     abut_column body; // integer: ids, or with ABUT_ROWS rows. Required
     abut_column velocity, spin, shift, turn;
 } abut_motion;
 
-// Both run between abut_prepare and abut_finish.
+// Call these between abut_prepare and abut_finish.
 ABUT_API abut_status abut_get_motion(const abut_solver *solver, const abut_motion_outputs *motion,
                                      uint32_t count);
 ABUT_API abut_status abut_set_motion(abut_solver *solver, const abut_motion *motion, uint32_t count);
