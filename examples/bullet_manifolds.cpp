@@ -155,8 +155,8 @@ static void settle_a_pile()
     btCapsuleShape capsule(0.2f, 0.3f);
     btCollisionShape *const shapes[] = {&box, &ball, &capsule};
     World world;
-    for (const btVector3 &place : {btVector3(0, -5, 0), {-9, 4, 0}, {9, 4, 0}, {0, 4, -9}, {0, 4, 9}})
-        add_body(world, ABUT_STATIC, bin, place);
+    for (const btVector3 &position : {btVector3(0, -5, 0), {-9, 4, 0}, {9, 4, 0}, {0, 4, -9}, {0, 4, 9}})
+        add_body(world, ABUT_STATIC, bin, position);
     for (int i = 0; i < 500; i++) {
         const int x = i % side, z = i / side % side, layer = i / (side * side);
         const btVector3 stagger = float(layer % 2) * btVector3(0.3f, 0, 0.2f);

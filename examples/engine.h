@@ -1,5 +1,5 @@
-// The least that a 2D engine needs round Abut: an array of bodies with one shape each, and a broadphase that
-// tries every pair. Bodies never change places, so they need no ids but their rows.
+// The least that a 2D engine needs around Abut: an array of bodies with one shape each, and a broadphase that
+// tries every pair. The array is never reordered, so each body's row serves as its id.
 #ifndef ABUT_EXAMPLES_ENGINE_H
 #define ABUT_EXAMPLES_ENGINE_H
 

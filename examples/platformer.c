@@ -26,8 +26,8 @@ static body *const hero = &world.bodies[HERO];
 static abut_body_contact ground;
 static uint32_t standing, coins;
 
-// The ledge is solid only from above. The pair's word remembers that the hero is on the way through, because
-// near the top the normal already points up.
+// The ledge is solid only from above. The pair's `word` (user data) remembers that the hero is on the way
+// through, because near the top the normal already points up.
 static void edit_ledge(void)
 {
     static struct {

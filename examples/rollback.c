@@ -1,5 +1,5 @@
 // Rollback netcode. A remote player's input arrives 8 ticks late, so every tick the game goes back to the
-// last state that it is sure of and replays. That state must have the bits of a game that was never wrong.
+// last state that it is sure of and replays. That state must be bit-identical to a game that never guessed.
 #include "engine.h"
 
 #include <string.h>

@@ -17,14 +17,14 @@ static void sort_bodies(void)
 {
     for (uint32_t i = 1; i < world.body_count; i++) {
         const body *moved = sorted[i];
-        uint32_t place = i;
-        for (; place > 0 && sorted[place - 1]->lower[0] > moved->lower[0]; place--)
-            sorted[place] = sorted[place - 1];
-        sorted[place] = moved;
+        uint32_t index = i;
+        for (; index > 0 && sorted[index - 1]->lower[0] > moved->lower[0]; index--)
+            sorted[index] = sorted[index - 1];
+        sorted[index] = moved;
     }
 }
 
-static void sweep(void)
+static void sweep_and_prune(void)
 {
     for (uint32_t i = 0; i < world.body_count; i++)
         for (uint32_t j = i + 1; j < world.body_count && sorted[j]->lower[0] <= sorted[i]->upper[0]; j++)
@@ -87,7 +87,7 @@ int main(void)
     for (int tick = 0; tick < 600; tick++) {
         begin_tick(&world);
         sort_bodies();
-        sweep();
+        sweep_and_prune();
         end_tick(&world);
         if (tick % 20 == 0)
             expect(counters_of(&world).pairs == count_pairs_by_brute_force(), "the sweep finds every pair");

@@ -3,8 +3,8 @@ tools_include = include_directories('.')
 # Needs only the library and libc, so tests on every target can use it.
 world_lib = static_library('world',
   'world/actions.c', 'world/array.c', 'world/broadphase.c', 'world/builtin.c', 'world/builtin_rain.c',
-  'world/builtin_stacks.c', 'world/builtin_tumbler.c', 'world/intern.c', 'world/pairs.c', 'world/parts.c',
-  'world/rows.c', 'world/scene.c', 'world/stage.c', 'world/strikes.c', 'world/tree.c', 'world/world.c',
+  'world/builtin_stacks.c', 'world/builtin_tumbler.c', 'world/hard_hits.c', 'world/intern.c', 'world/pairs.c',
+  'world/parts.c', 'world/rows.c', 'world/scene.c', 'world/stage.c', 'world/tree.c', 'world/world.c',
   dependencies: abut_dep,
 )
 world_dep = declare_dependency(include_directories: tools_include, link_with: world_lib, dependencies: abut_dep)

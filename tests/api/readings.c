@@ -4,7 +4,7 @@
 
 abut_reports report_columns(const rig *r, report *reports, bool with_impulses)
 {
-#define OUT(place, format) (abut_output){place, sizeof *reports, format}
+#define OUT(member, format) (abut_output){member, sizeof *reports, format}
     report_point *points = reports->points;
     abut_reports all = {.size = sizeof all,
                         .id_a = OUT(&reports->id[0], ABUT_64_BIT),

@@ -41,13 +41,13 @@ static void list_pair(rig *r, uint32_t i, uint32_t j)
     }
     const bool flip = r->shuffle ? random_below(&r->shuffle, 2) : r->flipped;
     r->pairs[r->pair_count] = (i < j) != flip ? (pair){i, j} : (pair){j, i};
-    const uint32_t place = r->shuffle ? random_below(&r->shuffle, r->pair_count + 1) : r->pair_count;
+    const uint32_t index = r->shuffle ? random_below(&r->shuffle, r->pair_count + 1) : r->pair_count;
     const pair listed = r->pairs[r->pair_count];
-    r->pairs[r->pair_count++] = r->pairs[place];
-    r->pairs[place] = listed;
+    r->pairs[r->pair_count++] = r->pairs[index];
+    r->pairs[index] = listed;
 }
 
-// Sweeps along x. Scenes are built from left to right, so an insertion sort has little to do.
+// Sweep and prune along x. Scenes are built from left to right, so an insertion sort has little to do.
 static void find_pairs(rig *r)
 {
     uint32_t *order = malloc((r->count + 1) * sizeof *order), count = 0;

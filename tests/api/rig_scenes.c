@@ -7,7 +7,7 @@
 
 enum {
     FIRST_ID = 100,
-    CHURN_SCENERY = 3,
+    CHURN_FIRST_LOOSE = 3,
     CHURN_COLUMNS = 48
 };
 
@@ -90,14 +90,14 @@ body *rig_stack(rig *r, uint32_t crates)
 
 static void drop_in(const rig *r, body *b, uint64_t seed)
 {
-    const uint32_t place = (uint32_t)(b - r->bodies) - CHURN_SCENERY, layer = place / CHURN_COLUMNS;
-    b->position[0] = 0.55 * (place % CHURN_COLUMNS) - 13;
+    const uint32_t index = (uint32_t)(b - r->bodies) - CHURN_FIRST_LOOSE, layer = index / CHURN_COLUMNS;
+    b->position[0] = 0.55 * (index % CHURN_COLUMNS) - 13;
     b->position[1] = 0.75 + 0.6 * layer;
     b->position[2] = 0;
     rig_tilt(r, b, random_between(&seed, -0.5f, 0.5f));
     for (uint32_t axis = 0; axis < r->axes; axis++)
         b->velocity[axis] = random_between(&seed, -0.3f, 0.3f);
-    b->velocity[1] -= place % 11 == 0 ? 20 : 0;
+    b->velocity[1] -= index % 11 == 0 ? 20 : 0;
 }
 
 void rig_churn(rig *r, uint64_t seed, uint32_t count)
@@ -124,7 +124,7 @@ void rig_churn(rig *r, uint64_t seed, uint32_t count)
 void rig_stir(rig *r, uint32_t tick)
 {
     uint64_t seed = tick / 8;
-    body *b = &r->bodies[CHURN_SCENERY + random_below(&seed, r->count - CHURN_SCENERY)];
+    body *b = &r->bodies[CHURN_FIRST_LOOSE + random_below(&seed, r->count - CHURN_FIRST_LOOSE)];
     if (tick % 8 == 3)
         b->absent = true;
     if (tick % 8 == 6) {

@@ -124,7 +124,7 @@ TEST(a_type_may_change_in_the_middle_of_a_stack)
     assert_near(read_report(r, 0).normal_impulse, 3 * GRAVITY * DT, 0.01);
 }
 
-TEST(scenery_ignores_the_fields_that_are_for_dynamic_bodies)
+TEST(non_dynamic_bodies_ignore_the_fields_that_are_for_dynamic_bodies)
 {
     body *wall = rig_add(r, ABUT_STATIC, 0, 1, 2), *lift = rig_add(r, ABUT_KINEMATIC, 0, 1, 2);
     for (body *b = wall; b <= lift; b++) {

@@ -43,7 +43,7 @@ static abut_output make_output(store *in, uint32_t components, uint32_t format)
                          format};
 }
 
-static uint8_t *place_in(abut_output column, uint32_t components, size_t element, size_t component)
+static uint8_t *address_in(abut_output column, uint32_t components, size_t element, size_t component)
 {
     const size_t width = width_of(column.format);
     if (column.format & ABUT_SPLIT)
@@ -60,7 +60,7 @@ static abut_column numbers(store *in, const float *field, uint32_t components, u
         const float narrow = field[i / components * (sizeof(body) / sizeof narrow) + i % components];
         const double broad = narrow;
         const size_t turned = (i + (flags & ABUT_WXYZ ? 1 : 0)) % components;
-        uint8_t *at = place_in(made, components, i / components, turned);
+        uint8_t *at = address_in(made, components, i / components, turned);
         if (made.format & ABUT_DOUBLE)
             memcpy(at, &broad, sizeof broad);
         else
@@ -74,7 +74,7 @@ static abut_column integers(store *in, const void *field)
     const abut_output made = make_output(in, 1, in->form.integer);
     for (size_t i = 0; i < COUNT; i++) {
         const uint64_t value = ((const uint8_t *)field)[i * sizeof(body)];
-        memcpy(place_in(made, 1, i, 0), &value, width_of(made.format));
+        memcpy(address_in(made, 1, i, 0), &value, width_of(made.format));
     }
     return (abut_column){made.data, made.stride, made.format};
 }
@@ -83,7 +83,7 @@ static void assert_holds(abut_output column, const float *field, uint32_t compon
 {
     for (size_t i = 0; i < (size_t)COUNT * components; i++) {
         const uint8_t *at =
-            place_in(column, components, i / components, (i + !!(column.format & ABUT_WXYZ)) % components);
+            address_in(column, components, i / components, (i + !!(column.format & ABUT_WXYZ)) % components);
         float narrow = 0;
         double broad = 0;
         if (column.format & ABUT_DOUBLE)
@@ -94,7 +94,7 @@ static void assert_holds(abut_output column, const float *field, uint32_t compon
                     0);
     }
     if (column.stride)
-        assert_int_equal(place_in(column, components, 1, 0)[-1], FILLER);
+        assert_int_equal(address_in(column, components, 1, 0)[-1], FILLER);
 }
 
 // The centre of mass doubles as the position, since it is floats.
@@ -151,7 +151,7 @@ static void check_form(rig *r, form form, uint32_t quaternion)
     assert_holds(results.rotation, r->bodies->rotation, parts);
     assert_holds(results.velocity, r->bodies->velocity, axes);
     assert_holds(results.spin, AXIAL(r, r->bodies->spin), turns);
-    assert_memory_equal(place_in(results.flags, 1, COUNT - 1, 0), &(uint64_t){0}, width_of(form.integer));
+    assert_memory_equal(address_in(results.flags, 1, COUNT - 1, 0), &(uint64_t){0}, width_of(form.integer));
     while (in.used > 0)
         free(in.blocks[--in.used]);
 }

@@ -161,7 +161,7 @@ TEST(many_points_reduce_to_the_deepest_and_the_widest)
     rig_stack(r, 1);
     given_point grid[ABUT_MAX_GIVEN_POINTS];
     for (uint32_t i = 0; i < COUNT_OF(grid); i++) {
-        const uint32_t place = i * 77 % 256, across = place % 16, along = place / 16;
+        const uint32_t index = i * 77 % 256, across = index % 16, along = index / 16;
         grid[i] = (given_point){{(float)across / 15 - 0.5f, 0, (float)along / 15 - 0.5f}, 0, (uint16_t)i};
     }
     const abut_manifolds manifolds = {.points = {.max_points = COUNT_OF(grid), .point_stride = sizeof *grid},

@@ -77,14 +77,14 @@ TEST(mass_scales_decide_who_gives_way)
     const float scales[] = {0, 0.25f, 3};
     for (uint32_t i = 0; i < 2 * COUNT_OF(scales); i++) {
         rig *own = turned(r, i % 2);
-        body *striker = rig_crate(own, 0, 0), *struck = rig_crate(own, 1.01, 0);
+        body *projectile = rig_crate(own, 0, 0), *target = rig_crate(own, 1.01, 0);
         abut_edits edits = {0};
         (own->flipped ? &edits.mass_scale_b : &edits.mass_scale_a)->data = &scales[i / 2];
         own->tick.gravity[1] = 0;
-        striker->velocity[0] = 1;
+        projectile->velocity[0] = 1;
         run_edited(own, edits, 10);
-        assert_near(striker->velocity[0], 1 / (1 + scales[i / 2]), 0.01);
-        assert_near(struck->velocity[0], 1 / (1 + scales[i / 2]), 0.01);
+        assert_near(projectile->velocity[0], 1 / (1 + scales[i / 2]), 0.01);
+        assert_near(target->velocity[0], 1 / (1 + scales[i / 2]), 0.01);
     }
 }
 

@@ -8,13 +8,13 @@ enum {
 };
 
 // Two rigs with the same history, of which the second will go without what the first is given wrong.
-typedef struct twins {
+typedef struct two_rigs {
     rig *poisoned, *clean;
-} twins;
+} two_rigs;
 
-static twins make_twins(const rig *r, door through)
+static two_rigs make_two_rigs(const rig *r, door through)
 {
-    const twins made = {another(r, NULL), another(r, NULL)};
+    const two_rigs made = {another(r, NULL), another(r, NULL)};
     for (uint32_t i = 0; i < 2; i++) {
         rig *own = i ? made.clean : made.poisoned;
         rig_stack(own, 3);
@@ -33,8 +33,8 @@ static abut_fault read_fault(const rig *r, uint32_t index)
     return fault;
 }
 
-// The victim has been spoilt. Afterwards it is mended, and the twins agree again.
-static void assert_set_aside(twins two, abut_fault_cause cause, const char *words)
+// The victim has been given a bad value. Afterwards it gets a good one, and the two rigs agree again.
+static void assert_set_aside(two_rigs two, abut_fault_cause cause, const char *words)
 {
     body *victim = &two.poisoned->bodies[VICTIM], *healthy = &two.clean->bodies[VICTIM];
     const body given = *victim;
@@ -80,7 +80,7 @@ static const field FIELDS[] = {
 
 TEST(a_bad_number_in_any_field_sets_its_body_aside)
 {
-    const twins two = make_twins(r, DOOR_SHAPES);
+    const two_rigs two = make_two_rigs(r, DOOR_SHAPES);
     for (const field *f = FIELDS; f < FIELDS + COUNT_OF(FIELDS); f++) {
         const float values[] = {NAN, INFINITY, -INFINITY, FLT_MAX, -FLT_MAX, f->beyond, f->below};
         const uint32_t components = f->components[r->axes - 2];
@@ -96,7 +96,7 @@ TEST(a_bad_number_in_any_field_sets_its_body_aside)
 TEST(so_does_a_bad_position_type_lock_or_short_rotation_at_every_door)
 {
     for (door through = DOOR_SHAPES; through <= DOOR_WORLD; through++) {
-        const twins two = make_twins(r, through);
+        const two_rigs two = make_two_rigs(r, through);
         body *victim = &two.poisoned->bodies[VICTIM];
         const double positions[] = {NAN, INFINITY, -1.01e12, DBL_MAX};
         for (size_t i = 0; i < COUNT_OF(positions) * r->axes; i++) {
@@ -126,7 +126,7 @@ TEST(a_rotation_within_a_percent_is_normalised)
 
 TEST(bodies_that_share_an_id_are_all_set_aside)
 {
-    const twins two = make_twins(r, DOOR_SHAPES);
+    const two_rigs two = make_two_rigs(r, DOOR_SHAPES);
     body *bodies = two.poisoned->bodies;
     two.poisoned->shuffle = 1;
     bodies[3].id = bodies[5].id = bodies[VICTIM].id;

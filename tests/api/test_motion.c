@@ -32,7 +32,7 @@ static abut_status set(const rig *r, const body *b, const motion *m)
 
 static uint32_t chosen_stage;
 
-static void kick(rig *r, uint32_t stage)
+static void add_velocity(rig *r, uint32_t stage)
 {
     for (const body *b = &r->bodies[1]; stage == chosen_stage && b < &r->bodies[3]; b++) {
         motion m = get(r, b);
@@ -43,7 +43,7 @@ static void kick(rig *r, uint32_t stage)
 }
 
 // A frictionless plank under `load` balls, and a free body; with enough balls the plank is a hub.
-static void assert_kicked_once(const rig *r, uint32_t substeps, uint32_t load)
+static void assert_added_once(const rig *r, uint32_t substeps, uint32_t load)
 {
     rig *own = another(r, NULL);
     rig_floor(own);
@@ -55,7 +55,7 @@ static void assert_kicked_once(const rig *r, uint32_t substeps, uint32_t load)
     for (uint32_t i = 0; i < load; i++)
         rig_add(own, ABUT_DYNAMIC, rig_ball(own, 0.1f), 0.25 * i - 8, 0.5);
     own->tick.substeps = substeps;
-    own->joints = kick;
+    own->joints = add_velocity;
     for (chosen_stage = 0; chosen_stage <= 4 * substeps + 1; chosen_stage++) {
         plank->velocity[0] = 0;
         run(own, 1);
@@ -69,8 +69,8 @@ static void assert_kicked_once(const rig *r, uint32_t substeps, uint32_t load)
 TEST(a_set_velocity_is_applied_once_at_any_stage_and_substep_count)
 {
     for (uint32_t substeps = 1; substeps <= 10; substeps++) {
-        assert_kicked_once(r, substeps, 1);
-        assert_kicked_once(r, substeps, 64);
+        assert_added_once(r, substeps, 1);
+        assert_added_once(r, substeps, 64);
     }
 }
 
@@ -138,7 +138,7 @@ TEST(inverse_masses_are_in_world_axes_with_locks)
     assert_true(driven.velocity[0] == 1 && driven.inverse_mass[0] == 0 && driven.inverse_inertia[0] == 0);
 }
 
-TEST(scenery_and_locked_axes_ignore_a_set)
+TEST(non_dynamic_bodies_and_locked_axes_ignore_a_set)
 {
     body *locked = rig_add(r, ABUT_DYNAMIC, 0, 0, 0), *lift = rig_add(r, ABUT_KINEMATIC, 0, 0, 0);
     const body *wall = rig_add(r, ABUT_STATIC, 0, 0, 0);

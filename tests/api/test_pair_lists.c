@@ -79,24 +79,24 @@ static list disarrange(const list *plain, uint64_t *seed)
 
 TEST(a_list_with_gaps_repeats_and_moved_runs_counts_as_its_set)
 {
-    rig *tidy = another(r, NULL);
+    rig *unedited = another(r, NULL);
     uint64_t seed = 1;
     build(r);
-    build(tidy);
+    build(unedited);
     for (uint32_t tick = 0; tick < TICKS; tick++) {
         const uint32_t gap = random_below(&seed, CRATES), width = random_below(&seed, 40);
         list plain = {0};
         for (uint32_t i = 1; i <= CRATES; i++) {
-            tidy->bodies[i].absent = r->bodies[i].absent |= random_below(&seed, 200) == 0;
+            unedited->bodies[i].absent = r->bodies[i].absent |= random_below(&seed, 200) == 0;
             if (!r->bodies[i].absent && i - gap >= width && random_below(&seed, 15))
                 plain.crate[plain.count++] = i;
         }
         const list edited = disarrange(&plain, &seed);
-        assert_int_equal(tick_with(tidy, &plain, NULL), 0);
+        assert_int_equal(tick_with(unedited, &plain, NULL), 0);
         assert_int_equal(tick_with(r, &edited, &seed), edited.count - plain.count);
         assert_int_equal(rig_counters(r).manifolds, plain.count);
-        assert_int_equal(rig_counters(r).events, rig_counters(tidy).events);
-        assert_int_equal(rig_hash(r), rig_hash(tidy));
+        assert_int_equal(rig_counters(r).events, rig_counters(unedited).events);
+        assert_int_equal(rig_hash(r), rig_hash(unedited));
     }
 }
 

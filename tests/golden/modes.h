@@ -16,7 +16,7 @@ const char *mode_name(caller_mode mode);
 // False if this platform has no such mode.
 bool mode_set(caller_mode mode);
 
-// Judged by what arithmetic gives, not by a register.
+// Found from what arithmetic gives, not from a register.
 bool mode_is(caller_mode mode);
 
 #endif

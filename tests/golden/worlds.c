@@ -25,22 +25,22 @@ static void pass_through_snapshot(abut_solver *solver)
 static void play(trial *run, scene stage, uint32_t ticks)
 {
     scene_error error;
-    world *place = world_create(&stage, &(abut_options){.backend = run->backend}, &error);
-    REQUIRE(place != NULL);
-    while (world_ticks(place) < ticks) {
-        SUCCEED(world_find_pairs(place));
+    world *engine = world_create(&stage, &(abut_options){.backend = run->backend}, &error);
+    REQUIRE(engine != NULL);
+    while (world_ticks(engine) < ticks) {
+        SUCCEED(world_find_pairs(engine));
         mode_set(run->mode);
-        SUCCEED(world_run_stage(place, ALL_REPORTS));
-        trial_observe(run, world_solver(place));
-        if (world_ticks(place) % SNAPSHOT_PERIOD == 0)
-            pass_through_snapshot(world_solver(place));
+        SUCCEED(world_run_stage(engine, ALL_REPORTS));
+        trial_observe(run, world_solver(engine));
+        if (world_ticks(engine) % SNAPSHOT_PERIOD == 0)
+            pass_through_snapshot(world_solver(engine));
         REQUIRE(mode_is(run->mode));
         mode_set(MODE_PLAIN);
 
-        const uint64_t bodies = world_hash(place);
+        const uint64_t bodies = world_hash(engine);
         trial_hash(run, &bodies, sizeof bodies);
     }
-    world_destroy(place);
+    world_destroy(engine);
     scene_free(&stage);
 }
 

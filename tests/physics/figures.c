@@ -23,16 +23,16 @@ scene_body *add_figure(trial *trial, figure figure, float size, double x, double
 {
     if (figure == PRISM)
         return add_prism(trial, size, x, y, z);
-    const scene_shape twin = scene_box(size / 2, size, size);
+    const scene_shape half_cube = scene_box(size / 2, size, size);
     const scene_shape shapes[] = {[BALL] = scene_ball(size),
                                   [CUBE] = scene_box(size, size, size),
                                   [PLANK] = scene_box(5 * size, size, size),
                                   [POST] = scene_box(size / 4, size, size / 4),
                                   [CAPSULE] = scene_capsule(2 * size, size),
-                                  [TWINS] = scene_offset(twin, -size / 2, 0, 0)};
+                                  [COMPOUND] = scene_offset(half_cube, -size / 2, 0, 0)};
     scene_body *body = scene_add_body(&trial->stage, ABUT_DYNAMIC, x, y, z, shapes[figure]);
-    if (figure == TWINS)
-        scene_add_shape(&trial->stage, scene_offset(twin, size / 2, 0, 0));
+    if (figure == COMPOUND)
+        scene_add_shape(&trial->stage, scene_offset(half_cube, size / 2, 0, 0));
     return body;
 }
 
@@ -77,10 +77,10 @@ void add_ground(trial *trial, ground ground, float cell, uint32_t length, uint32
 void add_room(trial *trial, float half, float friction)
 {
     for (uint32_t wall = 0; wall < 2 * trial->stage.dimension; wall++) {
-        float place[3] = {0}, size[3] = {half + 0.1f, half + 0.1f, half + 0.1f};
-        place[wall / 2] = (wall % 2 ? 1.0f : -1.0f) * (half + 0.05f);
+        float position[3] = {0}, size[3] = {half + 0.1f, half + 0.1f, half + 0.1f};
+        position[wall / 2] = (wall % 2 ? 1.0f : -1.0f) * (half + 0.05f);
         size[wall / 2] = 0.05f;
-        scene_add_body(&trial->stage, ABUT_STATIC, place[0], place[1], place[2],
+        scene_add_body(&trial->stage, ABUT_STATIC, position[0], position[1], position[2],
                        scene_box(size[0], size[1], size[2]))
             ->friction = friction;
     }

@@ -11,7 +11,7 @@ typedef enum figure {
     POST,    // 4 times as high as it is wide
     CAPSULE, // lying along x
     PRISM,   // a hexagonal hull
-    TWINS    // a cube made of two boxes
+    COMPOUND // a cube made of two boxes
 } figure;
 
 typedef enum ground {
@@ -23,7 +23,8 @@ typedef enum ground {
 // A dynamic body that reaches `size` up and down from its origin, and at most 5 times that sideways.
 scene_body *add_figure(trial *trial, figure figure, float size, double x, double y, double z);
 
-// Scenery whose top is y = 0, from 3 cells before the origin to `length` cells along x and `width` along z.
+// Static ground whose top is y = 0, from 3 cells before the origin to `length` cells along x and `width`
+// along z.
 void add_ground(trial *trial, ground ground, float cell, uint32_t length, uint32_t width, float friction);
 
 // Static walls of 10 cm, whose insides are `half` from the origin on every axis.

@@ -19,13 +19,13 @@ TEST(a_bounce_keeps_e_squared_of_its_height_at_any_phase)
     gauge whole = {.what = "apex / drop - e^2, on one contact", .limit = 0.01},
           split = {.what = "apex / drop - e^2, on several", .limit = 0.01};
     FOR_EACH_TRIAL (t, 400) {
-        const figure figure = PICK_WHOLE(&t, BALL, CUBE, PLANK, CAPSULE, PRISM, TWINS);
+        const figure figure = PICK_WHOLE(&t, BALL, CUBE, PLANK, CAPSULE, PRISM, COMPOUND);
         const float size = PICK(&t, 0.005, 0.1, 0.5, 50), e = between(&t, 0.3, 1), drop = between(&t, 1, 6);
         t.stage.substeps = PICK_WHOLE(&t, 1, 2, 3, 4, 8, 12);
         add_figure(&t, figure, size, 0.3, size + drop, 0.2)->restitution = e;
         const ground ground = PICK_WHOLE(&t, SLAB, MESH, TILES);
         add_ground(&t, ground, fmaxf(1, 2 * size), 3, 3, 0.6f);
-        measure(figure == BALL || (ground == SLAB && figure != TWINS) ? &whole : &split, &t,
+        measure(figure == BALL || (ground == SLAB && figure != COMPOUND) ? &whole : &split, &t,
                 (next_apex(&t) - size) / drop - e * e);
     }
     check_gauge(&whole);
@@ -76,11 +76,11 @@ TEST(two_bodies_part_as_newton_says_and_report_the_impulse)
                     mass = PICK(&t, 0.01, 1, 100), gap = between(&t, 0.01, 0.5);
         t.stage.substeps = PICK_WHOLE(&t, 1, 4, 8);
         add_figure(&t, BALL, size, 0, 0, 0)->mass = mass;
-        scene_body *striker =
+        scene_body *projectile =
             add_figure(&t, PICK_WHOLE(&t, BALL, CUBE, CAPSULE), size, 0, -2 * size - gap, 0);
-        striker->mass = 1;
-        striker->restitution = e;
-        striker->velocity[1] = closing;
+        projectile->mass = 1;
+        projectile->restitution = e;
+        projectile->velocity[1] = closing;
         remove_gravity(&t);
         double impulse = 0;
         for (int tick = 0; tick < 30; tick++) {

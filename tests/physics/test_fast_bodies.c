@@ -1,4 +1,4 @@
-// Fast and spinning bodies neither tunnel, nor strike what they would have missed.
+// Fast and spinning bodies neither tunnel, nor hit what they would have missed.
 #include "figures.h"
 
 // A sheet whose top is y = 0: a chain, a mesh, or a box 1 cm thick.
@@ -35,7 +35,7 @@ TEST(a_bullet_stops_at_the_surface)
 TEST(no_shape_passes_through_a_thin_floor)
 {
     FOR_EACH_TRIAL (t, 2000) {
-        const figure figure = PICK_WHOLE(&t, BALL, CUBE, PLANK, CAPSULE, PRISM, TWINS);
+        const figure figure = PICK_WHOLE(&t, BALL, CUBE, PLANK, CAPSULE, PRISM, COMPOUND);
         const float size = PICK(&t, 0.005, 0.02, 0.05, 0.5), speed = PICK(&t, 30, 100, 200),
                     slant = between(&t, 0, 70 * DEGREE), lead = between(&t, 0.1, 2) * speed / 60,
                     x = between(&t, -1, 1);
@@ -87,31 +87,31 @@ TEST(two_bullets_meet)
     }
 }
 
-TEST(a_struck_body_is_not_driven_through_the_floor)
+TEST(a_body_hit_hard_is_not_driven_through_the_floor)
 {
     FOR_EACH_TRIAL (t, 200) {
         const figure figure = PICK_WHOLE(&t, BALL, CUBE);
         const float size = PICK(&t, 0.15, 0.25), speed = PICK(&t, 20, 60, 200),
                     gap = PICK(&t, 0, 0.03, 0.1, 0.5, 1.5);
         add_figure(&t, figure, size, 1, size + gap, 0.4)->mass = 1;
-        scene_body *striker =
+        scene_body *projectile =
             add_figure(&t, figure, size, 1, 3 * size + gap + between(&t, 0, 2) * speed / 60, 0.4);
-        striker->mass = PICK(&t, 1, 10, 100);
-        striker->restitution = PICK(&t, 0, 0.8);
-        striker->velocity[1] = -speed;
+        projectile->mass = PICK(&t, 1, 10, 100);
+        projectile->restitution = PICK(&t, 0, 0.8);
+        projectile->velocity[1] = -speed;
         add_thin_floor(&t);
         remove_gravity(&t);
         advance(&t, 15);
-        const world_body struck = body_of(&t, 0);
+        const world_body target = body_of(&t, 0);
         assert_true(t.swept > 0);
-        if (struck.position[1] < 0 && is_over_floor(&struck))
+        if (target.position[1] < 0 && is_over_floor(&target))
             fail_msg("variant %u went through", (unsigned)t.variant);
     }
 }
 
 TEST(a_near_miss_passes_untouched)
 {
-    gauge kick = {.what = "kick from a near miss, m/s", .limit = 1e-4};
+    gauge velocity_change = {.what = "kick from a near miss, m/s", .limit = 1e-4};
     uint32_t swept = 0;
     FOR_EACH_TRIAL (t, 400) {
         const figure figure = PICK_WHOLE(&t, BALL, CUBE, CAPSULE, PRISM),
@@ -124,14 +124,14 @@ TEST(a_near_miss_passes_untouched)
         remove_gravity(&t);
         advance(&t, (6 * size + 2) / speed * TICK_RATE + 3);
         const world_body end = body_of(&t, 0);
-        measure(&kick, &t, distance_to(end.velocity, speed, 0, 0));
+        measure(&velocity_change, &t, distance_to(end.velocity, speed, 0, 0));
         swept += t.swept;
     }
     assert_true(swept > 0);
-    check_gauge(&kick);
+    check_gauge(&velocity_change);
 }
 
-TEST(a_spinning_rod_strikes_a_peg_only_within_its_reach)
+TEST(a_spinning_rod_hits_a_peg_only_within_its_reach)
 {
     FOR_EACH_TRIAL (t, 120) {
         const float spin = PICK(&t, 10, 30, 100), reach = PICK(&t, 0.5, 2),
@@ -157,9 +157,9 @@ int main(void)
         cmocka_unit_test(no_shape_passes_through_a_thin_floor),
         cmocka_unit_test(a_bullet_stays_in_a_room),
         cmocka_unit_test(two_bullets_meet),
-        cmocka_unit_test(a_struck_body_is_not_driven_through_the_floor),
+        cmocka_unit_test(a_body_hit_hard_is_not_driven_through_the_floor),
         cmocka_unit_test(a_near_miss_passes_untouched),
-        cmocka_unit_test(a_spinning_rod_strikes_a_peg_only_within_its_reach),
+        cmocka_unit_test(a_spinning_rod_hits_a_peg_only_within_its_reach),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

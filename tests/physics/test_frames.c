@@ -1,7 +1,8 @@
 // The same behaviour far from the origin, on a fast carrier, and in any length unit.
 #include "figures.h"
 
-#define SAME_PLACE 0.005 // m: rounding decides in which tick a settling stack's contacts stop being clipped
+#define SAME_POSITION \
+    0.005 // m: rounding decides in which tick a settling stack's contacts stop being clipped
 
 typedef struct frame {
     double offset; // on every axis
@@ -15,8 +16,8 @@ enum {
 };
 
 // A stack that settles, a ball that bounces and a box that slides, on a floor that goes with the frame.
-// Gives their places on the floor, in metres.
-static void play(uint32_t variant, const frame *frame, double places[BODIES][3])
+// Gives their positions on the floor, in metres.
+static void play(uint32_t variant, const frame *frame, double positions[BODIES][3])
 {
     trial t = begin_trial(variant);
     const float unit = frame->unit;
@@ -36,7 +37,8 @@ static void play(uint32_t variant, const frame *frame, double places[BODIES][3])
     advance(&t, 150);
     for (uint32_t id = 0; id < BODIES; id++)
         for (uint32_t axis = 0; axis < 3; axis++)
-            places[id][axis] = (body_of(&t, id).position[axis] - body_of(&t, BODIES).position[axis]) / unit;
+            positions[id][axis] =
+                (body_of(&t, id).position[axis] - body_of(&t, BODIES).position[axis]) / unit;
     finish(t.run, &t.stage);
 }
 
@@ -56,7 +58,7 @@ static void compare_with_rest(gauge difference, const frame *frames, uint32_t co
 TEST(a_scene_far_out_moves_as_at_the_origin)
 {
     const frame frames[] = {{.offset = 1e4, .unit = 1}, {.offset = -1e6, .unit = 1}};
-    compare_with_rest((gauge){.what = "difference 10 and 1,000 km out, m", .limit = SAME_PLACE}, frames,
+    compare_with_rest((gauge){.what = "difference 10 and 1,000 km out, m", .limit = SAME_POSITION}, frames,
                       ARRAY_LENGTH(frames));
 }
 
@@ -65,14 +67,14 @@ TEST(a_scene_on_a_carrier_moves_as_at_rest)
     const frame frames[] = {{.velocity = {100}, .unit = 1},
                             {.velocity = {0, 100}, .unit = 1},
                             {.velocity = {0, -30, 30}, .unit = 1}};
-    compare_with_rest((gauge){.what = "difference on a carrier, m", .limit = SAME_PLACE}, frames,
+    compare_with_rest((gauge){.what = "difference on a carrier, m", .limit = SAME_POSITION}, frames,
                       ARRAY_LENGTH(frames));
 }
 
 TEST(a_scene_in_any_unit_moves_as_in_metres)
 {
     const frame frames[] = {{.unit = 0.01f}, {.unit = 3.28f}, {.unit = 100}};
-    compare_with_rest((gauge){.what = "difference in other units, m", .limit = SAME_PLACE}, frames,
+    compare_with_rest((gauge){.what = "difference in other units, m", .limit = SAME_POSITION}, frames,
                       ARRAY_LENGTH(frames));
 }
 

@@ -8,7 +8,7 @@ TEST(a_sliding_body_stops_after_v_squared_over_two_mu_g)
 {
     gauge miss = {.what = "stopping place, error over the distance", .limit = 0.02};
     FOR_EACH_TRIAL (t, 120) {
-        const figure figure = PICK_WHOLE(&t, CUBE, PLANK, PRISM, TWINS);
+        const figure figure = PICK_WHOLE(&t, CUBE, PLANK, PRISM, COMPOUND);
         const float size = PICK(&t, 0.005, 0.05, 0.5, 20), speed = between(&t, 3, 10),
                     mu = between(&t, 0.1, 0.5), heading = is_solid(&t) ? between(&t, 0, 360 * DEGREE) : 0;
         scene_body *body = add_figure(&t, figure, size, 0, size, 0);
@@ -29,7 +29,7 @@ TEST(a_slope_holds_a_body_without_creep)
 {
     gauge creep = {.what = "creep on a slope in a minute, m", .limit = 1e-4};
     FOR_EACH_TRIAL (t, 32) {
-        const figure figure = PICK_WHOLE(&t, CUBE, PLANK, TWINS);
+        const figure figure = PICK_WHOLE(&t, CUBE, PLANK, COMPOUND);
         const float size = PICK(&t, 0.01, 0.5, 10);
         add_figure(&t, figure, size, 0, size, 0)->friction = 0.5f;
         add_ground(&t, PICK_WHOLE(&t, SLAB, MESH), fmaxf(1, 2 * size), 3, 3, 0.5f);

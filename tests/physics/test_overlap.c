@@ -1,4 +1,4 @@
-// Overlap is eased out by the short way, and adds no speed.
+// Overlap is pushed out by the shortest way, and adds no speed.
 #include "figures.h"
 
 TEST(two_bodies_part_without_speed)
@@ -59,7 +59,7 @@ TEST(a_body_inside_a_block_leaves_by_the_nearest_face)
     check_gauge(&miss);
 }
 
-TEST(a_body_sunk_in_the_floor_rises_without_a_hop)
+TEST(a_body_deep_in_the_floor_rises_without_a_hop)
 {
     gauge hop = {.what = "hop out of the floor, m", .limit = 0.005};
     FOR_EACH_TRIAL (t, 60) {
@@ -81,7 +81,7 @@ int main(void)
         cmocka_unit_test(two_bodies_part_without_speed),
         cmocka_unit_test(a_heap_is_not_fired_apart),
         cmocka_unit_test(a_body_inside_a_block_leaves_by_the_nearest_face),
-        cmocka_unit_test(a_body_sunk_in_the_floor_rises_without_a_hop),
+        cmocka_unit_test(a_body_deep_in_the_floor_rises_without_a_hop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

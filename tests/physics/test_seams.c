@@ -22,7 +22,8 @@ static scene_body *add_slider(trial *trial, figure figure, float size, double he
 
 TEST(a_gliding_body_feels_no_seam)
 {
-    gauge kick = {.what = "change of velocity over seams, over the speed or 4 m/s", .limit = 0.005};
+    gauge velocity_change = {.what = "change of velocity over seams, over the speed or 4 m/s",
+                             .limit = 0.005};
     FOR_EACH_TRIAL (t, 240) {
         const figure figure = PICK_WHOLE(&t, BALL, CUBE, CUBE, CAPSULE, PRISM);
         const float size = PICK(&t, 0.01, 0.1, 0.5), speed = PICK(&t, 0.2, 0.5, 3, 10, 40);
@@ -32,17 +33,17 @@ TEST(a_gliding_body_feels_no_seam)
         for (int tick = 0; tick < 180 && tick < 5 / speed * TICK_RATE; tick++) {
             advance(&t, 1);
             const world_body now = body_of(&t, 0);
-            measure(&kick, &t,
+            measure(&velocity_change, &t,
                     distance_to(now.velocity, speed * cos(heading), 0, speed * sin(heading)) /
                         fmax(speed, 4));
         }
     }
-    check_gauge(&kick);
+    check_gauge(&velocity_change);
 }
 
-// With one substep, a little more gravity sinks the box as a load would: further than a sweep takes for a
-// graze.
-TEST(a_sunken_box_is_not_stopped_by_tiles)
+// With one substep, a little more gravity sinks the box as a load would: deeper than the
+// time-of-impact test accepts as a graze.
+TEST(a_box_in_deep_overlap_is_not_stopped_by_tiles)
 {
     gauge loss = {.what = "speed lost by a sunken box on tiles, relative", .limit = 0.15};
     double deepest = 0;
@@ -84,7 +85,7 @@ TEST(friction_over_seams_stops_a_body_where_a_plane_would)
 
 TEST(a_body_that_lands_on_a_seam_keeps_its_way)
 {
-    gauge kick = {.what = "sideways kick from landing on seams, over the speed", .limit = 0.02};
+    gauge velocity_change = {.what = "sideways kick from landing on seams, over the speed", .limit = 0.02};
     FOR_EACH_TRIAL (t, 200) {
         const figure figure = PICK_WHOLE(&t, BALL, CUBE, CAPSULE);
         const float speed = between(&t, 1, 10), height = between(&t, 0.1, 3);
@@ -92,10 +93,10 @@ TEST(a_body_that_lands_on_a_seam_keeps_its_way)
         add_ground(&t, PICK_WHOLE(&t, MESH, TILES), 1, 14, 3, 0);
         advance(&t, 60);
         const world_body end = body_of(&t, 0);
-        measure(&kick, &t, hypot(end.velocity[0] - speed, end.velocity[2]) / speed);
+        measure(&velocity_change, &t, hypot(end.velocity[0] - speed, end.velocity[2]) / speed);
         assert_true(end.position[1] > 0.39);
     }
-    check_gauge(&kick);
+    check_gauge(&velocity_change);
 }
 
 TEST(a_step_between_tiles_stops_a_box)
@@ -116,7 +117,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gliding_body_feels_no_seam),
-        cmocka_unit_test(a_sunken_box_is_not_stopped_by_tiles),
+        cmocka_unit_test(a_box_in_deep_overlap_is_not_stopped_by_tiles),
         cmocka_unit_test(friction_over_seams_stops_a_body_where_a_plane_would),
         cmocka_unit_test(a_body_that_lands_on_a_seam_keeps_its_way),
         cmocka_unit_test(a_step_between_tiles_stops_a_box),

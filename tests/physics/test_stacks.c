@@ -71,7 +71,7 @@ TEST(a_dropped_body_comes_to_rest_on_the_ground)
     gauge speed = {.what = "speed of a dropped body at the end, m/s", .limit = 0.005},
           sink = {.what = "overlap of a dropped body, m", .limit = 0.001};
     FOR_EACH_TRIAL (t, 80) {
-        const figure figure = PICK_WHOLE(&t, CUBE, PLANK, PRISM, TWINS);
+        const figure figure = PICK_WHOLE(&t, CUBE, PLANK, PRISM, COMPOUND);
         const float size = PICK(&t, 0.005, 0.02, 0.1, 0.5);
         turn_at_random(&t, add_figure(&t, figure, size, 0, 6 * size + 0.1, 0));
         add_ground(&t, PICK_WHOLE(&t, SLAB, MESH, TILES), fmaxf(1, 5 * size), 3, 3, 0.6f);

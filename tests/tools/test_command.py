@@ -43,7 +43,7 @@ class Frames(CommandTest):
         self.assertEqual([body["name"] for body in first["bodies"]], ["floor"])
 
     def test_a_sleeping_contact_is_listed_and_a_filtered_one_is_not(self):
-        bodies = [floor(2), box(2, "it", 0, 0.5), box(2, "ghost", 0, 0.5, type="static", mask=0)]
+        bodies = [floor(2), box(2, "it", 0, 0.5), box(2, "filtered", 0, 0.5, type="static", mask=0)]
         [frame] = self.frames(self.save(2, bodies, sleep=True, ticks=90), "--every", 90)
         self.assertTrue(frame["bodies"][1]["asleep"])
         self.assertEqual([(contact["a"], contact["b"]) for contact in frame["contacts"]], [("floor", "it")])
@@ -107,9 +107,9 @@ class Commands(CommandTest):
 
     def test_compare_has_a_row_for_each_backend(self):
         backends = self.first_words("backends")
-        header, *rows, verdict = self.abut("compare", SAMPLES / "bowling.json").stdout.splitlines()
+        header, *rows, last_line = self.abut("compare", SAMPLES / "bowling.json").stdout.splitlines()
         self.assertEqual([row.split()[0] for row in rows], backends)
-        self.assertEqual((backends[0], rows[0].split()[3], verdict), ("scalar", "1.00x", "The hashes agree."))
+        self.assertEqual((backends[0], rows[0].split()[3], last_line), ("scalar", "1.00x", "The hashes agree."))
 
     def test_help_version_and_the_summary_are_for_people(self):
         self.assertIn("abut run pyramid2d", self.abut("--help").stdout)

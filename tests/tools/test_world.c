@@ -131,11 +131,11 @@ TEST(sleeping_pairs_are_left_out_until_an_action_changes_a_side)
     finish(run, &stage);
 }
 
-TEST(a_ball_about_to_be_struck_is_paired_with_the_wall_behind_it)
+TEST(a_ball_about_to_be_hit_is_paired_with_the_wall_behind_it)
 {
     for (uint32_t dimension = 2; dimension <= 3; dimension++) {
         for (int fast = 0; fast < 2; fast++) {
-            // The striker's own sweep ends just inside the ball, well short of the wall.
+            // The projectile's own bounds end just inside the ball, well short of the wall.
             float speed = fast ? 60 : 3;
             scene stage = scene_make(dimension);
             scene_add_body(&stage, ABUT_STATIC, 0.6, 0, 0, scene_box(0.05f, 5, 5));
@@ -151,7 +151,7 @@ TEST(a_ball_about_to_be_struck_is_paired_with_the_wall_behind_it)
     }
 }
 
-TEST(a_knock_is_passed_down_a_row_of_balls_to_a_wall)
+TEST(a_hard_hit_is_passed_down_a_row_of_balls_to_a_wall)
 {
     scene stage = scene_make(2);
     scene_add_body(&stage, ABUT_STATIC, 1.6, 0, 0, scene_box(0.05f, 5, 0));
@@ -208,8 +208,8 @@ int main(void)
         cmocka_unit_test(a_contact_names_the_segment_that_it_is_on),
         cmocka_unit_test(a_removal_leaves_every_other_body_its_id_and_its_bits),
         cmocka_unit_test(sleeping_pairs_are_left_out_until_an_action_changes_a_side),
-        cmocka_unit_test(a_ball_about_to_be_struck_is_paired_with_the_wall_behind_it),
-        cmocka_unit_test(a_knock_is_passed_down_a_row_of_balls_to_a_wall),
+        cmocka_unit_test(a_ball_about_to_be_hit_is_paired_with_the_wall_behind_it),
+        cmocka_unit_test(a_hard_hit_is_passed_down_a_row_of_balls_to_a_wall),
         cmocka_unit_test(a_fast_ball_that_is_far_from_a_tilted_wall_keeps_its_own_box),
         cmocka_unit_test(built_in_scenes_have_their_stated_sizes_and_start_clear_of_overlap),
     };

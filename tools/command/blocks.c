@@ -62,7 +62,7 @@ void block_of_poses(block *out, const world *run)
         else if (out->stage->bodies[id].type == ABUT_DYNAMIC)
             put_fractions(out, body.rotation, 4);
         else
-            put_floats(out, body.rotation, 4); // scenery is large enough to show a coarse rotation
+            put_floats(out, body.rotation, 4); // a non-dynamic body can be large enough to show rounding
     }
 }
 

@@ -28,14 +28,14 @@ enum {
 };
 
 // What a run measured. Sums are over all its ticks.
-typedef struct outcome {
+typedef struct run_result {
     abut_counters last;
     uint32_t ticks;
     uint64_t hash;
     double median_ms, slowest_ms;
     double broadphase_ms, stage_ms[STAGE_COUNT];
     double solved_manifolds, solver_lanes, points, matched_points;
-} outcome;
+} run_result;
 
 // Prints one line on stderr, whatever bytes the arguments hold, and gives `status` back.
 exit_status complain(exit_status status, const char *format, ...);
@@ -44,11 +44,11 @@ exit_status complain(exit_status status, const char *format, ...);
 exit_status parse_request(char *const *arguments, request *wanted);
 
 // run.c
-exit_status run_scene(const request *wanted, const scene *stage, outcome *result);
+exit_status run_scene(const request *wanted, const scene *stage, run_result *result);
 
 // summary.c
-void print_summary(const request *wanted, const scene *stage, const outcome *result);
-void print_json_summary(const request *wanted, const outcome *result);
+void print_summary(const request *wanted, const scene *stage, const run_result *result);
+void print_json_summary(const request *wanted, const run_result *result);
 
 // compare.c
 exit_status compare_backends(const request *wanted, const scene *stage);

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static void print_row(abut_backend backend, const outcome *result, const outcome *scalar)
+static void print_row(abut_backend backend, const run_result *result, const run_result *scalar)
 {
     if (backend == ABUT_BACKEND_SCALAR)
         printf("%-8s  %5s  %10s  %8s  %s\n", "back end", "lanes", "median ms", "speed-up", "hash");
@@ -16,12 +16,12 @@ static void print_row(abut_backend backend, const outcome *result, const outcome
 exit_status compare_backends(const request *wanted, const scene *stage)
 {
     request one = *wanted;
-    outcome scalar = {0};
+    run_result scalar = {0};
     bool agree = true;
     for (one.backend = ABUT_BACKEND_SCALAR; abut_backend_name(one.backend); one.backend++) {
         if (abut_backend_lanes(one.backend) == 0)
             continue;
-        outcome result;
+        run_result result;
         exit_status status = run_scene(&one, stage, &result);
         if (status != EXIT_DONE)
             return status;

@@ -75,7 +75,7 @@ static exit_status load_scene(const char *source, scene *stage)
 
 static exit_status run_and_summarise(const request *wanted, const scene *stage)
 {
-    outcome result;
+    run_result result;
     exit_status status = run_scene(wanted, stage, &result);
     if (status == EXIT_DONE && wanted->json)
         print_json_summary(wanted, &result);

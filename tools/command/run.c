@@ -25,10 +25,10 @@ typedef struct runner {
     recorder *page;  // null unless a page is written
     progress bar;
     float *tick_ms;
-    outcome *result;
+    run_result *result;
 } runner;
 
-static void add_up(outcome *result, const abut_counters *tick)
+static void add_up(run_result *result, const abut_counters *tick)
 {
     const float stage_ms[STAGE_COUNT] = {tick->input_ms,    tick->table_ms,    tick->collide_ms,
                                          tick->schedule_ms, tick->prepare_ms,  tick->solve_ms,
@@ -107,7 +107,7 @@ static int compare_times(const void *left, const void *right)
     return (one > other) - (one < other);
 }
 
-static void summarise_times(outcome *result, float *tick_ms, uint32_t count)
+static void summarise_times(run_result *result, float *tick_ms, uint32_t count)
 {
     if (count == 0)
         return;
@@ -127,7 +127,7 @@ static exit_status run_ticks(runner *state)
         status = run_tick(state, ++tick);
     progress_erase(&state->bar);
 
-    outcome *result = state->result;
+    run_result *result = state->result;
     summarise_times(result, state->tick_ms, timed);
     free(state->tick_ms);
     result->ticks = tick;
@@ -178,9 +178,9 @@ static exit_status run_world(runner *state, const abut_options *options)
     return status;
 }
 
-exit_status run_scene(const request *wanted, const scene *stage, outcome *result)
+exit_status run_scene(const request *wanted, const scene *stage, run_result *result)
 {
-    *result = (outcome){0};
+    *result = (run_result){0};
     abut_options options = {.size = sizeof options, .backend = wanted->backend};
     if (wanted->threads > 1) {
         options.workers = wanted->threads;

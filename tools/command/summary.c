@@ -15,7 +15,7 @@ static void print_share(const char *label, double share, double whole, const cha
         printf("  %-12s%.1f%% %s\n", label, 100 * share / whole, meaning);
 }
 
-static void print_times(const outcome *result)
+static void print_times(const run_result *result)
 {
     double total_ms = 0;
     for (int i = 0; i < STAGE_COUNT; i++)
@@ -31,7 +31,7 @@ static void print_times(const outcome *result)
            result->broadphase_ms / result->ticks);
 }
 
-void print_summary(const request *wanted, const scene *stage, const outcome *result)
+void print_summary(const request *wanted, const scene *stage, const run_result *result)
 {
     const abut_counters *last = &result->last;
     printf("%s: %" PRIu32 "D, %" PRIu32 " tick%s\n", wanted->source, stage->dimension, result->ticks,
@@ -52,7 +52,7 @@ void print_summary(const request *wanted, const scene *stage, const outcome *res
         print_times(result);
 }
 
-void print_json_summary(const request *wanted, const outcome *result)
+void print_json_summary(const request *wanted, const run_result *result)
 {
     const abut_counters *last = &result->last;
     printf("{\"summary\": {\"backend\": \"%s\", \"lanes\": %" PRIu32 ", \"threads\": %" PRIu32 ", ",

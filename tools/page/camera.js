@@ -31,22 +31,22 @@ function extentsOf(mesh, poses) {
 
 /**
  * Where the action is: the dynamic bodies at the start, where they go unless they leave the scene, and the
- * scenery that is not much larger.
+ * non-dynamic bodies that are not much larger.
  * @type {(recording: Recording, meshes: Mesh[]) => Extent}
  */
 function findAction(recording, meshes) {
     const ticks = recording.poses.ticks;
-    /** @type {(scenery: boolean, tick: number) => Extent[]} */
-    const extents = (scenery, tick) =>
-        meshes.filter(mesh => mesh.scenery === scenery).flatMap(mesh => extentsOf(mesh, recording.posesAt(tick)));
+    /** @type {(nonDynamic: boolean, tick: number) => Extent[]} */
+    const extents = (nonDynamic, tick) =>
+        meshes.filter(mesh => mesh.nonDynamic === nonDynamic).flatMap(mesh => extentsOf(mesh, recording.posesAt(tick)));
     const moving = extents(false, ticks[0]);
-    const scenery = [0, 0.2, 0.5, 0.7].flatMap(share => extents(true, ticks[Math.floor(share * ticks.length)]));
-    const whole = [...moving, ...scenery].reduce(joined, null);
+    const nonDynamic = [0, 0.2, 0.5, 0.7].flatMap(share => extents(true, ticks[Math.floor(share * ticks.length)]));
+    const whole = [...moving, ...nonDynamic].reduce(joined, null);
     if (whole === null) return {lower: [-1, -1, -1], upper: [1, 1, 1]};
     const later = extents(false, ticks[ticks.length - 1])
         .filter(extent => diagonal(joined(whole, extent)) < 1.5 * diagonal(whole));
     const action = [...moving, ...later].reduce(joined, null) ?? whole;
-    const nearby = scenery.filter(extent => diagonal(joined(action, extent)) < 3 * diagonal(action));
+    const nearby = nonDynamic.filter(extent => diagonal(joined(action, extent)) < 3 * diagonal(action));
     return nearby.reduce(joined, action);
 }
 

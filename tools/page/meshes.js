@@ -7,7 +7,7 @@
  * @property {number[]} faces a position and a normal for each corner of each triangle
  * @property {number[]} edges the same for each end of each line
  * @property {number[]} bodies
- * @property {boolean} scenery of bodies that are not dynamic
+ * @property {boolean} nonDynamic whether its bodies are static or kinematic
  * @property {boolean} sheet segments or triangles, which have no inside
  * @property {Vector} lower the corners of its box
  * @property {Vector} upper
@@ -87,9 +87,9 @@ function addPolyhedron(mesh, vertices, triangles) {
         const normal = unit(cross(add(b, a, -1), add(c, a, -1)));
         addFlat(mesh.faces, normal, a, b, c);
         corners.forEach((from, i) => {
-            const to = corners[(i + 1) % 3], twin = beside.get(`${to} ${from}`);
+            const to = corners[(i + 1) % 3], neighbour = beside.get(`${to} ${from}`);
             beside.set(`${from} ${to}`, normal);
-            if (mesh.sheet || (twin && dot(twin, normal) < 0.9999))
+            if (mesh.sheet || (neighbour && dot(neighbour, normal) < 0.9999))
                 addFlat(mesh.edges, normal, vertices[from], vertices[to]);
         });
     }
@@ -119,10 +119,10 @@ function buildMeshes(run) {
     run.bodies.forEach((body, id) => {
         for (const sheet of [false, true]) {
             const shapes = body.shapes.filter(index => isSheet(run.shapes[index]) === sheet);
-            const scenery = body.type !== DYNAMIC, key = `${scenery} ${shapes}`;
+            const nonDynamic = body.type !== DYNAMIC, key = `${nonDynamic} ${shapes}`;
             if (shapes.length > 0 && !meshes.has(key)) {
                 const lower = Array(3).fill(Infinity), upper = Array(3).fill(-Infinity);
-                const mesh = {faces: [], edges: [], bodies: [], scenery, sheet, lower, upper};
+                const mesh = {faces: [], edges: [], bodies: [], nonDynamic, sheet, lower, upper};
                 for (const index of shapes) addShape(mesh, run.shapes[index], run);
                 meshes.set(key, mesh);
             }

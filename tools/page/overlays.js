@@ -16,7 +16,7 @@ const INK = {
     static: [84, 94, 116],
     kinematic: [96, 122, 140],
     selected: [240, 243, 250],
-    selectedScenery: [140, 152, 180],
+    selectedNonDynamic: [140, 152, 180],
     asleep: [104, 96, 190],
     awake: [242, 180, 90],
     touching: [255, 84, 112],
@@ -43,7 +43,7 @@ function bodyColours(run, poses, shown, selected) {
     const [asleep, awake, ...palette] = [INK.asleep, INK.awake, ...BODY_COLOURS].map(ink => scaled(ink, brightness));
     return id => {
         const type = BODY_TYPES[run.bodies[id].type];
-        if (type === "static" || type === "kinematic") return id === selected ? INK.selectedScenery : INK[type];
+        if (type === "static" || type === "kinematic") return id === selected ? INK.selectedNonDynamic : INK[type];
         if (id === selected) return INK.selected;
         if (bySleep) return poses[id * POSE_FLOATS + POSE_STATE] === ASLEEP ? asleep : awake;
         return palette[(Math.imul(id, 0x9e3779b1) >>> 16) % palette.length];

@@ -9,12 +9,12 @@ class Player {
         this.renderer = new Renderer(this.camera, meshes, run.bodies.length);
         this.plots = Object.keys(PLOTS).map(name => new Plot(name, run.samples));
         this.action = findAction(this.recording, meshes);
-        const sizes = meshes.filter(mesh => !mesh.scenery).flatMap(mesh => mesh.bodies.map(() => diagonal(mesh)));
+        const sizes = meshes.filter(mesh => !mesh.nonDynamic).flatMap(mesh => mesh.bodies.map(() => diagonal(mesh)));
         this.bodySize = (sizes.sort((a, b) => a - b)[sizes.length >> 1] ?? 1.5) / 1.5;
 
         /** @type {Set<Overlay>} */
         this.shown = new Set();
-        // Scenery made of many solids is likely to be a container.
+        // A non-dynamic body made of many solids is likely to be a container.
         const solids = run.bodies.map(body => body.type === DYNAMIC ? 0 : body.shapes.filter(
             index => run.shapes[index].vertices.length > 9).length);
         if (run.dimension === 3 && solids.some(count => count >= 4)) this.shown.add("glass");

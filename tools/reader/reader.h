@@ -13,7 +13,7 @@ enum {
     SCENE_MAX_NAME_BYTES = 1024
 };
 
-// On failure `*stage` is empty, and `error` names the body and the key. What only the library can judge,
+// On failure `*stage` is empty, and `error` names the body and the key. What only the library can check,
 // such as a flat hull, is found by world_create.
 bool scene_read_text(const char *text, size_t bytes, scene *stage, scene_error *error);
 

@@ -182,9 +182,9 @@ static void merge(pair_list *list, const pair_list *more)
     uint32_t old = list->count, added = more->count;
     ARRAY_RESERVE(list->pairs, list->capacity, (size_t)old + added);
     list->count = old + added;
-    for (uint32_t place = list->count; added > 0;) {
+    for (uint32_t end = list->count; added > 0;) {
         bool take_old = old > 0 && compare_pairs(&list->pairs[old - 1], &more->pairs[added - 1]) > 0;
-        list->pairs[--place] = take_old ? list->pairs[--old] : more->pairs[--added];
+        list->pairs[--end] = take_old ? list->pairs[--old] : more->pairs[--added];
     }
 }
 

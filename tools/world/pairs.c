@@ -7,15 +7,15 @@ enum {
 };
 
 // A part whose bounds are wanted, with its body's state.
-typedef struct sweep {
+typedef struct bounds_query {
     world_body body;
     float centre[3];
     abut_shape shape;
     uint32_t proxy;
     bounds box;
-} sweep;
+} bounds_query;
 
-static abut_status place_batch(world *run, sweep *batch, uint32_t count)
+static abut_status place_batch(world *run, bounds_query *batch, uint32_t count)
 {
     abut_sweeps sweeps = {
         .size = sizeof sweeps,
@@ -33,7 +33,7 @@ static abut_status place_batch(world *run, sweep *batch, uint32_t count)
         part *piece = &run->parts[batch[i].proxy];
         for (int axis = 0; axis < 3; axis++)
             piece->motion[axis] = batch[i].body.velocity[axis] * run->settings.dt;
-        piece->sweep = piece->reach * smaller(2, length3(batch[i].body.spin) * run->settings.dt);
+        piece->turning = piece->reach * smaller(2, length3(batch[i].body.spin) * run->settings.dt);
         run->boxes[batch[i].proxy] = batch[i].box;
         broadphase_place(run->finder, batch[i].proxy, &batch[i].box, piece->motion);
     }
@@ -42,7 +42,7 @@ static abut_status place_batch(world *run, sweep *batch, uint32_t count)
 
 // A body out of range has no bounds. It gets no pairs, and the tick sets it aside and says why. Settings out
 // of range are likewise left for the tick to refuse.
-static void place_valid(world *run, sweep *batch, uint32_t count)
+static void place_valid(world *run, bounds_query *batch, uint32_t count)
 {
     if (place_batch(run, batch, count) == ABUT_OK)
         return;
@@ -66,7 +66,7 @@ static bool is_idle(const world *run, uint32_t row, const world_body *body)
 // Decides which bodies are active, and gives the broadphase the bounds that may have changed.
 static void place_bodies(world *run)
 {
-    sweep batch[BATCH_PARTS];
+    bounds_query batch[BATCH_PARTS];
     uint32_t count = 0;
     for (uint32_t row = 0; row < run->rows.count; row++) {
         uint32_t id = run->rows.id[row];
@@ -80,7 +80,7 @@ static void place_bodies(world *run)
         const float *centre = run->masses[id].centre;
         for (uint32_t proxy = record->first_part; proxy < record->first_part + record->part_count; proxy++) {
             batch[count++] =
-                (sweep){body, {centre[0], centre[1], centre[2]}, run->shapes[proxy], .proxy = proxy};
+                (bounds_query){body, {centre[0], centre[1], centre[2]}, run->shapes[proxy], .proxy = proxy};
             if (count == BATCH_PARTS)
                 place_valid(run, batch, count);
             count %= BATCH_PARTS;

@@ -15,7 +15,7 @@ typedef struct shape_cache {
     uint32_t capacity;
 } shape_cache;
 
-// A chain that ends where it starts is a loop, so that its last joint is as smooth as the others.
+// A chain that ends where it starts is a loop, so that its last seam is as smooth as the others.
 static bool is_loop(const scene_shape *shape)
 {
     const float *first = shape->points, *last = first + 3 * ((size_t)shape->point_count - 1);

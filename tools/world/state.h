@@ -23,7 +23,7 @@ typedef struct body_record {
 typedef struct part {
     float thickness;          // half the least width; infinite for a segment or a triangle, which has none
     float reach;              // from the centre of mass to the farthest point whose turning moves the outline
-    float sweep;              // how far such a point turns in this tick
+    float turning;            // how far rotation moves such a point in this tick
     float motion[3];          // of the centre of mass in this tick
     float lower[3], upper[3]; // a box around it, in the body's frame
 } part;
@@ -44,12 +44,12 @@ typedef struct pair_side {
     uint32_t *row, *part, *shape, *surface;
 } pair_side;
 
-// A body that may be knocked off its course in this tick.
-typedef struct struck_body {
+// A body that a hard hit may deflect from its path in this tick.
+typedef struct hit_body {
     uint32_t id;
-    bounds knock;   // how far off, as a box around 0
-    bounds pending; // the same, with what the present round has found
-} struck_body;
+    bounds deflection; // how far off, as a box around 0
+    bounds pending;    // the same, with what the present round has found
+} hit_body;
 
 struct world {
     const scene *stage;
@@ -64,7 +64,7 @@ struct world {
 
     part *parts;
     abut_shape *shapes; // by part
-    bounds *boxes;      // by part, without knocks
+    bounds *boxes;      // by part, without deflections
     uint32_t part_count, part_capacity, shape_capacity;
     bool has_compounds; // some body has more than one part
 
@@ -72,9 +72,9 @@ struct world {
     uint32_t next_action;
 
     broadphase *finder;
-    struck_body *struck;
-    uint32_t *struck_place; // by id: 1 + its place in `struck`, or 0
-    uint32_t struck_count, struck_capacity;
+    hit_body *hit_bodies;
+    uint32_t *hit_index; // by id: 1 + its index in `hit_bodies`, or 0
+    uint32_t hit_count, hit_capacity;
 
     pair_side sides[2];
     uint32_t pair_count, pair_capacity;
@@ -97,7 +97,7 @@ void world_set_spin(world *run, uint32_t row, const float spin[3]);
 void world_sort_actions(world *run);
 abut_status world_apply_due_actions(world *run);
 
-// strikes.c: finds the overlapping pairs, with the boxes of struck bodies grown.
+// hard_hits.c: finds the overlapping pairs, after growing the boxes of bodies that may be hit hard.
 const proxy_pair *world_find_overlaps(world *run, uint32_t *count);
 
 #endif

@@ -45,7 +45,7 @@ static void make_surfaces(world *run)
 static void make_proxies(world *run)
 {
     run->boxes = array_make(run->part_count, sizeof *run->boxes);
-    run->struck_place = array_make(run->stage->body_count, sizeof *run->struck_place);
+    run->hit_index = array_make(run->stage->body_count, sizeof *run->hit_index);
     run->finder = broadphase_create(run->part_count);
     for (uint32_t id = 0; id < run->stage->body_count; id++) {
         for (uint32_t i = 0; i < run->bodies[id].part_count; i++)
@@ -77,8 +77,8 @@ void world_destroy(world *run)
 {
     if (!run)
         return;
-    void *arrays[] = {run->bodies,       run->masses,       run->parts,   run->shapes,
-                      run->boxes,        run->actions,      run->struck,  run->struck_place,
+    void *arrays[] = {run->bodies,       run->masses,       run->parts,      run->shapes,
+                      run->boxes,        run->actions,      run->hit_bodies, run->hit_index,
                       run->sides[0].row, run->sides[1].row, run->contacts};
     for (size_t i = 0; i < ARRAY_LENGTH(arrays); i++)
         free(arrays[i]);

@@ -1,44 +1,44 @@
-// A swept box holds what a body reaches if nothing strikes it. But a ball that is struck hard can cross a
-// wall in the same tick, unless the library is given that pair too. So the boxes of bodies in fast impacts
-// grow by how far they can be knocked, and so do the boxes of what those can then strike.
+// abut_compute_bounds covers what a body can reach if nothing hits it. But a ball that is hit hard can cross
+// a wall in the same tick, unless the library is given that pair too. So the boxes of bodies in fast impacts
+// grow by how far the hit can deflect them, and so do the boxes of the bodies that those can then hit.
 #include "array.h"
 #include "state.h"
 
 enum {
-    STRIKE_ROUNDS = 3
+    HIT_ROUNDS = 3
 };
 
-// Adds `share` of a knock to a body, if that can carry it further than `thickness`.
-static void strike(world *run, uint32_t id, const bounds *knock, float share, float thickness)
+// Adds `share` of a deflection to a body, if that can carry it further than `thickness`.
+static void add_deflection(world *run, uint32_t id, const bounds *deflection, float share, float thickness)
 {
     bounds scaled;
     bool far = false;
     for (int axis = 0; axis < 3; axis++) {
-        scaled.lower[axis] = share * knock->lower[axis];
-        scaled.upper[axis] = share * knock->upper[axis];
+        scaled.lower[axis] = share * deflection->lower[axis];
+        scaled.upper[axis] = share * deflection->upper[axis];
         far |= scaled.upper[axis] > thickness || -scaled.lower[axis] > thickness;
     }
     if (!far)
         return;
-    if (run->struck_place[id] == 0) {
-        ARRAY_RESERVE(run->struck, run->struck_capacity, run->struck_count + 1);
-        run->struck[run->struck_count] = (struck_body){.id = id};
-        run->struck_place[id] = ++run->struck_count;
+    if (run->hit_index[id] == 0) {
+        ARRAY_RESERVE(run->hit_bodies, run->hit_capacity, run->hit_count + 1);
+        run->hit_bodies[run->hit_count] = (hit_body){.id = id};
+        run->hit_index[id] = ++run->hit_count;
     }
-    bounds_include(&run->struck[run->struck_place[id] - 1].pending, &scaled);
+    bounds_include(&run->hit_bodies[run->hit_index[id] - 1].pending, &scaled);
 }
 
 // Whatever the normal, an impact adds no energy, so the change of motion that it gives lies in the ball
-// which has the striker's relative motion as a diameter.
-static bounds knock_from(const float motion[3], float sign, float sweep, uint32_t dimension)
+// which has the other body's relative motion as a diameter.
+static bounds deflection_from(const float motion[3], float sign, float turning, uint32_t dimension)
 {
-    bounds knock = {{0}, {0}};
-    float radius = length3(motion) / 2 + sweep;
+    bounds deflection = {{0}, {0}};
+    float radius = length3(motion) / 2 + turning;
     for (uint32_t axis = 0; axis < dimension; axis++) {
-        knock.lower[axis] = sign * motion[axis] / 2 - radius;
-        knock.upper[axis] = sign * motion[axis] / 2 + radius;
+        deflection.lower[axis] = sign * motion[axis] / 2 - radius;
+        deflection.upper[axis] = sign * motion[axis] / 2 + radius;
     }
-    return knock;
+    return deflection;
 }
 
 // How much of the closing speed a body takes, in an impact with no bounce.
@@ -50,11 +50,11 @@ static float mass_share(const body_record *body, const body_record *other)
 // The motion of one part relative to another in this tick.
 typedef struct approach {
     float motion[3];
-    float sweep; // what turning can add, in any direction
+    float turning; // what turning can add, in any direction
 } approach;
 
 // The box around a long, tilted wall holds much that is far from the wall, and the wall's far end moves
-// faster than the rest. So this looks only at the place where the small part is. False if they cannot meet.
+// faster than the rest. So this looks only at where the small part is. False if they cannot meet.
 static bool approach_of(const world *run, uint32_t small, uint32_t large, uint32_t large_id, approach *found)
 {
     const part *piece = &run->parts[small], *wall = &run->parts[large];
@@ -74,8 +74,9 @@ static bool approach_of(const world *run, uint32_t small, uint32_t large, uint32
     cross3(body.spin, arm, carried);
     for (int axis = 0; axis < 3; axis++)
         found->motion[axis] = piece->motion[axis] - wall->motion[axis] - carried[axis] * run->settings.dt;
-    found->sweep = piece->sweep + smaller(wall->sweep, length3(body.spin) * run->settings.dt * length3(half));
-    return length3(gap) <= length3(half) + length3(wall->motion) + wall->sweep;
+    found->turning =
+        piece->turning + smaller(wall->turning, length3(body.spin) * run->settings.dt * length3(half));
+    return length3(gap) <= length3(half) + length3(wall->motion) + wall->turning;
 }
 
 static float extent(const part *piece)
@@ -89,10 +90,10 @@ static void find_impact(world *run, proxy_pair pair)
     const part *on_a = &run->parts[pair.a], *on_b = &run->parts[pair.b];
     float bounce = 1 + larger(run->bodies[pair.body_a].restitution, run->bodies[pair.body_b].restitution);
     float thickness = smaller(on_a->thickness, on_b->thickness);
-    approach closing = {.sweep = on_a->sweep + on_b->sweep};
+    approach closing = {.turning = on_a->turning + on_b->turning};
     for (int axis = 0; axis < 3; axis++)
         closing.motion[axis] = on_a->motion[axis] - on_b->motion[axis];
-    if (bounce * (length3(closing.motion) + closing.sweep) <= thickness)
+    if (bounce * (length3(closing.motion) + closing.turning) <= thickness)
         return;
     if (extent(on_a) > extent(on_b))
         pair = (proxy_pair){pair.body_b, pair.body_a, pair.b, pair.a};
@@ -100,39 +101,39 @@ static void find_impact(world *run, proxy_pair pair)
         return;
     // The share is doubled, since the other body may have something behind it.
     const body_record *a = &run->bodies[pair.body_a], *b = &run->bodies[pair.body_b];
-    bounds knock = knock_from(closing.motion, 1, closing.sweep, run->stage->dimension);
-    strike(run, pair.body_b, &knock, bounce * smaller(1, 2 * mass_share(b, a)), thickness);
-    knock = knock_from(closing.motion, -1, closing.sweep, run->stage->dimension);
-    strike(run, pair.body_a, &knock, bounce * smaller(1, 2 * mass_share(a, b)), thickness);
+    bounds deflection = deflection_from(closing.motion, 1, closing.turning, run->stage->dimension);
+    add_deflection(run, pair.body_b, &deflection, bounce * smaller(1, 2 * mass_share(b, a)), thickness);
+    deflection = deflection_from(closing.motion, -1, closing.turning, run->stage->dimension);
+    add_deflection(run, pair.body_a, &deflection, bounce * smaller(1, 2 * mass_share(a, b)), thickness);
 }
 
 static void pass_on(world *run, uint32_t from, uint32_t to, uint32_t proxy)
 {
-    if (run->struck_place[from] == 0)
+    if (run->hit_index[from] == 0)
         return;
-    const body_record *striker = &run->bodies[from], *body = &run->bodies[to];
-    float bounce = 1 + larger(striker->restitution, body->restitution);
-    strike(run, to, &run->struck[run->struck_place[from] - 1].knock,
-           smaller(1, bounce * mass_share(body, striker)), run->parts[proxy].thickness);
+    const body_record *hitter = &run->bodies[from], *body = &run->bodies[to];
+    float bounce = 1 + larger(hitter->restitution, body->restitution);
+    add_deflection(run, to, &run->hit_bodies[run->hit_index[from] - 1].deflection,
+                   smaller(1, bounce * mass_share(body, hitter)), run->parts[proxy].thickness);
 }
 
 // Gives whether any box grew.
 static bool grow_boxes(world *run)
 {
     bool grew = false;
-    for (uint32_t i = 0; i < run->struck_count; i++) {
-        struck_body *struck = &run->struck[i];
-        if (bounds_contain(&struck->knock, &struck->pending))
+    for (uint32_t i = 0; i < run->hit_count; i++) {
+        hit_body *hit = &run->hit_bodies[i];
+        if (bounds_contain(&hit->deflection, &hit->pending))
             continue;
-        body_record *record = &run->bodies[struck->id];
-        struck->knock = struck->pending;
+        body_record *record = &run->bodies[hit->id];
+        hit->deflection = hit->pending;
         grew = record->active = true;
         record->placed = false;
         for (uint32_t proxy = record->first_part; proxy < record->first_part + record->part_count; proxy++) {
             bounds box = run->boxes[proxy];
             for (int axis = 0; axis < 3; axis++) {
-                box.lower[axis] += struck->knock.lower[axis];
-                box.upper[axis] += struck->knock.upper[axis];
+                box.lower[axis] += hit->deflection.lower[axis];
+                box.upper[axis] += hit->deflection.upper[axis];
             }
             broadphase_place(run->finder, proxy, &box, run->parts[proxy].motion);
         }
@@ -147,12 +148,12 @@ const proxy_pair *world_find_overlaps(world *run, uint32_t *count)
         find_impact(run, pairs[i]);
     for (uint32_t round = 1; grow_boxes(run); round++) {
         pairs = broadphase_find(run->finder, count);
-        for (uint32_t i = 0; i < *count && round < STRIKE_ROUNDS; i++) {
+        for (uint32_t i = 0; i < *count && round < HIT_ROUNDS; i++) {
             pass_on(run, pairs[i].body_a, pairs[i].body_b, pairs[i].b);
             pass_on(run, pairs[i].body_b, pairs[i].body_a, pairs[i].a);
         }
     }
-    for (; run->struck_count > 0; run->struck_count--)
-        run->struck_place[run->struck[run->struck_count - 1].id] = 0;
+    for (; run->hit_count > 0; run->hit_count--)
+        run->hit_index[run->hit_bodies[run->hit_count - 1].id] = 0;
     return pairs;
 }
