@@ -75,6 +75,10 @@ class Benchmark(unittest.TestCase):
         for text in table.findall(after):
             self.assertIn(text.strip(), self.whole.stdout)
 
+    def test_targets_are_printed_but_stay_off_the_page(self):
+        self.assertIn("**missed**", self.whole.stdout)
+        self.assertNotIn("missed", self.page.read_text("utf-8"))
+
     def test_a_filter_matches_whole_names(self):
         self.assertEqual(self.bench("--list", "--filter", "field2d/scalar").stdout.split(), ["field2d", "scalar"])
 

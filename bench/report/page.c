@@ -1,4 +1,4 @@
-// Puts the tables on the terminal, or between the markers of a Markdown page.
+// Puts every table on the terminal, and some of them between the markers of a Markdown page.
 #include "fail.h"
 #include "report.h"
 #include "world/array.h"
@@ -11,18 +11,43 @@ enum {
     PATH_BYTES = 4096
 };
 
+static const char details_note[] =
+    "- Spread: the repetitions' standard deviation over their mean. In the rain it shows the pile growing.\n"
+    "- Manifolds: the mean, by each engine's own count. Engines differ in how early they make a contact.\n"
+    "- Sink: how far the highest body has dropped by the end; negative where a polygon's skin lifts it.\n"
+    "- Speed: the root mean square over the dynamic bodies and the repetitions. At rest it should be 0.\n"
+    "- Overlap: the deepest that the engine reports, as the median over the repetitions.\n"
+    "- Bytes: Abut's peak memory, with shapes and the solver itself, over the most manifolds counted.\n";
+
+static const char studies_note[] =
+    "- two-threads: two workers from the sample thread pool. The gain depends on the cores that they get.\n"
+    "- all-new: a steady tick's bodies and pairs, given after `abut_clear`, so the memory is already held.\n"
+    "- first: the first tick of a new solver, which also allocates. There is one sample a round.\n"
+    "- snapshot: `abut_save` and then `abut_restore`, with no tick.\n"
+    "- asleep: sleep is on, and the field has had up to 600 ticks to fall asleep.\n";
+
+static const char scale_note[] =
+    "`widefield` is ten times the field, and `million` is a field of a million manifolds.\n";
+
+static const char limits_note[] =
+    "Abut never fuses a multiply with an add, so the first probe runs independent chains of each. The\n"
+    "others sum an array of the size given. Each rate is the best of its trials.\n";
+
 static const struct section {
-    const char *name, *heading;
+    const char *heading;
     report_writer write;
+    const char *marker; // its name on the page; null if the page does not keep it
+    const char *note;   // printed under the table; may be null
 } sections[] = {
-    {"setup", "Setup", write_setup},
-    {"ratios", "Each contender's time over Abut's", write_ratios},
-    {"details", "Times and quality", write_details},
-    {"stages", "Stages, in ns a manifold (speed over scalar)", write_stages},
-    {"studies", "Other ticks", write_studies},
-    {"scale", "Scale", write_scale},
-    {"limits", "The machine's limits", write_limits},
-    {"targets", "Targets", write_targets},
+    {"Setup", write_setup, "setup", NULL},
+    {"Each contender's time over Abut's", write_ratios, "ratios", NULL},
+    {"Times and quality", write_details, NULL, details_note},
+    {"Stages, in ns a manifold", write_stages, "stages", NULL},
+    {"Stages by back end, in ns a manifold (speed over scalar)", write_backend_stages, NULL, NULL},
+    {"Other ticks", write_studies, NULL, studies_note},
+    {"Scale", write_scale, NULL, scale_note},
+    {"The machine's limits", write_limits, NULL, limits_note},
+    {"Targets", write_targets, NULL, NULL},
 };
 
 typedef struct text {
@@ -90,6 +115,8 @@ void write_tables(FILE *out, const results *all)
         text table = render(part->write, all);
         if (table.length)
             fprintf(out, "## %s\n\n%s\n", part->heading, table.bytes);
+        if (table.length && part->note)
+            fprintf(out, "%s\n", part->note);
         free(table.bytes);
     }
 }
@@ -100,7 +127,8 @@ void check_page(const char *path)
 {
     text page = load(path);
     for (const struct section *part = sections; part < sections + ARRAY_LENGTH(sections); part++)
-        find_marker(path, find_marker(path, page.bytes, true, part->name), false, part->name);
+        if (part->marker)
+            find_marker(path, find_marker(path, page.bytes, true, part->marker), false, part->marker);
     free(page.bytes);
 }
 
@@ -108,8 +136,10 @@ void refresh_page(const char *path, const results *all)
 {
     text page = load(path);
     for (const struct section *part = sections; part < sections + ARRAY_LENGTH(sections); part++) {
-        const char *start = find_marker(path, page.bytes, true, part->name);
-        const char *end = find_marker(path, start, false, part->name);
+        if (!part->marker)
+            continue;
+        const char *start = find_marker(path, page.bytes, true, part->marker);
+        const char *end = find_marker(path, start, false, part->marker);
         text next;
         FILE *out = start_text(&next);
         fprintf(out, "%.*s\n\n", (int)(start - page.bytes), page.bytes);

@@ -13,6 +13,7 @@ void write_setup(FILE *out, const results *all);
 void write_ratios(FILE *out, const results *all);
 void write_details(FILE *out, const results *all);
 void write_stages(FILE *out, const results *all);
+void write_backend_stages(FILE *out, const results *all);
 void write_studies(FILE *out, const results *all);
 void write_scale(FILE *out, const results *all);
 void write_limits(FILE *out, const results *all);
@@ -27,8 +28,8 @@ void write_chart(FILE *out, const results *all);
 // The file is replaced only once all of it is written.
 void write_file(const char *path, report_writer write, const results *all);
 
-// A page holds each table between `<!-- begin NAME -->` and `<!-- end NAME -->`. Both end the program if
-// one is missing.
+// A page holds each table that it keeps between `<!-- begin NAME -->` and `<!-- end NAME -->`. Both end the
+// program if one is missing.
 void check_page(const char *path);
 void refresh_page(const char *path, const results *all);
 

@@ -99,6 +99,11 @@ void write_details(FILE *out, const results *all)
     }
 }
 
+#define STAGE_COLUMNS                                                                                 \
+    "| input | table | collide | schedule | prepare | solve | store | integrate | All | Lane fill | " \
+    "Recycled |\n"
+#define STAGE_RULES "|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n"
+
 static void write_stage(FILE *out, const result *row, double ms, double scalar_ms)
 {
     fprintf(out, " %.1f", 1e6 * ms / row->manifolds);
@@ -107,22 +112,45 @@ static void write_stage(FILE *out, const result *row, double ms, double scalar_m
     fputs(" |", out);
 }
 
+// A blank `scalar` leaves out the speeds in brackets.
+static void write_stage_cells(FILE *out, const result *row, const result *scalar)
+{
+    for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
+        write_stage(out, row, row->stages_ms[stage], scalar->stages_ms[stage]);
+    write_stage(out, row, row->stage_ms, scalar->stage_ms);
+    write_cell(out, 100 * row->lane_fill, 0, "%");
+    write_cell(out, 100 * row->recycled, 0, "%");
+    fputc('\n', out);
+}
+
+static bool is_main_row(const result *row)
+{
+    return is_raced(row) && !strcmp(row->who.name, judged_backend());
+}
+
 void write_stages(FILE *out, const results *all)
 {
-    const char *header = "| Scene | Back end | input | table | collide | schedule | prepare | solve | store "
-                         "| integrate | All | Lane fill | Recycled |\n"
-                         "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n";
+    const char *header = "| Scene " STAGE_COLUMNS "|---" STAGE_RULES;
+    const result blank = blank_result();
     for (const result *row = all->rows; row < all->rows + all->count; row++) {
-        if (row->who.peer || row->who.study)
+        if (!is_main_row(row))
             continue;
+        fprintf(out, "%s| %s |", header, row->track.name);
+        header = "";
+        write_stage_cells(out, row, &blank);
+    }
+}
+
+// Leaves out a row that would only repeat one of write_stages.
+void write_backend_stages(FILE *out, const results *all)
+{
+    const char *header = "| Scene | Back end " STAGE_COLUMNS "|---|---" STAGE_RULES;
+    for (const result *row = all->rows; row < all->rows + all->count; row++) {
         const result *scalar = find_rival(all, row, abut_backend_name(ABUT_BACKEND_SCALAR));
+        if (row->who.peer || row->who.study || (is_main_row(row) && isnan(scalar->stage_ms)))
+            continue;
         start_row(out, &header, row);
-        for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
-            write_stage(out, row, row->stages_ms[stage], scalar->stages_ms[stage]);
-        write_stage(out, row, row->stage_ms, scalar->stage_ms);
-        write_cell(out, 100 * row->lane_fill, 0, "%");
-        write_cell(out, 100 * row->recycled, 0, "%");
-        fputc('\n', out);
+        write_stage_cells(out, row, scalar);
     }
 }
 
