@@ -78,8 +78,29 @@ configure() {
     quietly meson setup ${again[@]+"${again[@]}"} "$@" "$BUILD" "$ROOT"
 }
 
-# Builds one target, configuring only if the build lacks it.
+# Prints every value that the build option `backends` may hold, with commas between.
+every_backend() {
+    sed -n "/^option('backends'/{s/.*choices: \[\([^]]*\)\].*/\1/;s/[' ]//g;p;}" "$ROOT/meson_options.txt"
+}
+
+# Prints the back ends that the build has, in the same form; nothing if there is no build yet.
+configured_backends() {
+    local options=$BUILD/meson-info/intro-buildoptions.json
+    [[ ! -f $options ]] || python3 -c 'import json, sys
+print(*next(option["value"] for option in json.load(sys.stdin) if option["name"] == "backends"), sep=",")' <"$options"
+}
+
+# Builds one target with at least these back ends: build_target TARGET BACKEND,... [options]
+# It configures only if the build lacks the target or a back end, and never takes a back end away.
 build_target() {
-    ninja -C "$BUILD" -t query "$1" >/dev/null 2>&1 || configure "${@:2}"
+    local name had backends
+    had=$(configured_backends)
+    backends=$had
+    for name in ${2//,/ }; do
+        [[ ,$backends, == *,$name,* ]] || backends+=${backends:+,}$name
+    done
+    if [[ $backends != "$had" ]] || ! ninja -C "$BUILD" -t query "$1" >/dev/null 2>&1; then
+        configure -Dbackends="$backends" "${@:3}"
+    fi
     ninja -C "$BUILD" "$1" </dev/null >&2
 }

@@ -45,10 +45,19 @@ page_text = custom_target('page_text',
   ],
 )
 
+# The library does not say whether it is the CPU or the build that lacks a back end, so the command is told.
+omitted_backends = []
+foreach name : possible_backends.keys()
+  if name not in backends
+    omitted_backends += name
+  endif
+endforeach
+
 abut_command = executable('abut',
   'command/arguments.c', 'command/blocks.c', 'command/compare.c', 'command/complain.c', 'command/frames.c',
   'command/json.c', 'command/main.c', 'command/measures.c', 'command/outline.c', 'command/progress.c',
   'command/recorder.c', 'command/run.c', 'command/summary.c', page_text,
+  c_args: '-DOMITTED_BACKENDS="@0@"'.format(', '.join(omitted_backends)),
   dependencies: [scene_reader_dep, pool_dep],
   install: true,
 )

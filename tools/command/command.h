@@ -4,6 +4,11 @@
 
 #include "world/world.h"
 
+// The back ends that the target could have and this build leaves out, as text. The build defines it.
+#ifndef OMITTED_BACKENDS
+#define OMITTED_BACKENDS ""
+#endif
+
 typedef enum exit_status {
     EXIT_DONE = 0,
     EXIT_RUN_FAILED = 1,
@@ -52,5 +57,6 @@ void print_json_summary(const request *wanted, const run_result *result);
 
 // compare.c
 exit_status compare_backends(const request *wanted, const scene *stage);
+void warn_of_omitted_backends(void); // on stderr, if there are any
 
 #endif

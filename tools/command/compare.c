@@ -13,8 +13,16 @@ static void print_row(abut_backend backend, const run_result *result, const run_
            result->median_ms > 0 ? scalar->median_ms / result->median_ms : 1, result->hash);
 }
 
+void warn_of_omitted_backends(void)
+{
+    if (sizeof OMITTED_BACKENDS > 1)
+        complain(EXIT_DONE, "this build leaves out %s; scripts/compare builds and compares every back end",
+                 OMITTED_BACKENDS);
+}
+
 exit_status compare_backends(const request *wanted, const scene *stage)
 {
+    warn_of_omitted_backends();
     request one = *wanted;
     run_result scalar = {0};
     bool agree = true;

@@ -14,7 +14,7 @@ static const char help[] =
     "usage: abut run SCENE [options]       run a scene, and print a summary\n"
     "       abut compare SCENE [options]   run it on every back end: times, speed-ups and hashes\n"
     "       abut scenes                    list the built-in scenes\n"
-    "       abut backends                  list the back ends that this CPU can run\n"
+    "       abut backends                  list the back ends that this CPU and build can run\n"
     "       abut --help | --version\n"
     "\n"
     "SCENE is a built-in scene's name, a JSON scene file (see docs/scenes.md), or - for standard input.\n"
@@ -46,6 +46,7 @@ static void list_scenes(void)
 
 static void list_backends(void)
 {
+    warn_of_omitted_backends();
     for (abut_backend backend = ABUT_BACKEND_SCALAR; abut_backend_name(backend); backend++) {
         unsigned lanes = abut_backend_lanes(backend);
         if (lanes > 0)
