@@ -21,6 +21,11 @@ foreach name : [
   test(name, program, workdir: meson.current_source_dir(), suite: 'api', timeout: 600)
 endforeach
 
+program = executable('test_format1', 'test_format1.c', 'format1_scenes.c', dependencies: check_dep)
+test('format1', program, workdir: meson.current_source_dir(), suite: 'api', timeout: 600)
+# Not a test: see fixtures/README.md.
+executable('write_format1', 'write_format1.c', 'format1_scenes.c', dependencies: check_dep)
+
 if pool_dep.found()
   foreach name : ['mending', 'threads']
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: [check_dep, pool_dep])

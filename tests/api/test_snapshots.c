@@ -1,11 +1,8 @@
-// Snapshots: rollback, refusal of damaged ones, and files of format 1 that every later version must open.
+// Snapshots: rollback, and refusal of damaged ones. Files of format 1 are in test_format1.c.
 #include "check.h"
 
-#include <stdio.h>
-
 enum {
-    FORMAT_AT = 4, // bytes into the header
-    MOST_FIXTURE_BYTES = 8192
+    FORMAT_AT = 4 // bytes into the header
 };
 
 TEST(rolling_back_every_tick_gives_the_straight_run)
@@ -39,18 +36,13 @@ TEST(rolling_back_every_tick_gives_the_straight_run)
         free(snapshots[at]);
 }
 
-static void build_fixture_scene(rig *r)
-{
-    rig_stack(r, 3);
-    rig_crate(r, 5, 0.5);
-    r->tick.sleep = 1;
-}
-
 // The stack has just been told to wake, the crate beside it is asleep, and the first pair has a word.
 static uint8_t *settle_and_save(rig *r, size_t *bytes)
 {
     const abut_edits edits = {.size = sizeof edits, .word.data = &(uint32_t){42}};
-    build_fixture_scene(r);
+    rig_stack(r, 3);
+    rig_crate(r, 5, 0.5);
+    r->tick.sleep = 1;
     collide(r);
     assert_ok(r, abut_edit_contacts(r->solver, 0, &edits, 1));
     conclude(r);
@@ -105,55 +97,4 @@ TEST(another_dimension_or_length_unit_or_a_short_buffer_is_refused)
     assert_says(r, abut_save(r->solver, snapshot, bytes - 1, &needed), ABUT_OVER_LIMIT, "buffer");
     assert_int_equal(needed, bytes);
     free(snapshot);
-}
-
-// A fixture is the five bodies' poses as they were saved, and then the snapshot.
-static void write_fixture(rig *r, const char *path)
-{
-    size_t bytes = 0;
-    uint8_t *snapshot = settle_and_save(r, &bytes);
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    for (const body *b = r->bodies; b < r->bodies + r->count; b++) {
-        assert_int_equal(fwrite(b->position, sizeof b->position, 1, file), 1);
-        assert_int_equal(fwrite(b->rotation, sizeof b->rotation, 1, file), 1);
-    }
-    assert_int_equal(fwrite(snapshot, 1, bytes, file), bytes);
-    assert_int_equal(fclose(file), 0);
-    free(snapshot);
-}
-
-static void open_fixture(rig *r, const char *path)
-{
-    uint8_t snapshot[MOST_FIXTURE_BYTES];
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    build_fixture_scene(r);
-    for (body *b = r->bodies; b < r->bodies + r->count; b++) {
-        assert_int_equal(fread(b->position, sizeof b->position, 1, file), 1);
-        assert_int_equal(fread(b->rotation, sizeof b->rotation, 1, file), 1);
-    }
-    const size_t bytes = fread(snapshot, 1, sizeof snapshot, file);
-    assert_int_equal(fclose(file), 0);
-    assert_int_equal(snapshot[FORMAT_AT], 1);
-    assert_ok(r, abut_restore(r->solver, snapshot, bytes));
-}
-
-TEST(a_stack_saved_in_format_1_carries_on_warm)
-{
-    const char *path = r->axes == 2 ? "fixtures/format1_2d.bin" : "fixtures/format1_3d.bin";
-    if (getenv("ABUT_WRITE_FIXTURES"))
-        write_fixture(another(r, NULL), path);
-    open_fixture(r, path);
-    collide(r);
-    for (uint32_t i = 0; i < 4; i++) {
-        const report contact = read_report(r, i);
-        const uint32_t crates_above = contact.row[1] == 4 ? 1 : 4 - contact.row[1];
-        assert_near(warm_start(&contact), crates_above * GRAVITY * DT / 4, 0.002);
-        assert_int_equal(contact.word, i ? 0 : 42);
-    }
-    conclude(r);
-    assert_int_equal(rig_counters(r).events, 0);
-    assert_true(rig_counters(r).awake_bodies == 3 && is_asleep(&r->bodies[4]));
-    assert_near(length(from_floats(r->bodies[3].velocity)), 0, 0.002);
 }
