@@ -101,9 +101,11 @@ class Commands(CommandTest):
     def first_words(self, *arguments):
         return [line.split()[0] for line in self.abut(*arguments).stdout.splitlines()]
 
-    def test_scenes_lists_each_family_in_both_dimensions(self):
+    def test_scenes_lists_the_built_in_scenes(self):
         families = ("pyramid", "field", "tumbler", "rain", "tray")
-        self.assertEqual(self.first_words("scenes"), [f"{family}{d}d" for family in families for d in (2, 3)])
+        in_both = [f"{family}{d}d" for family in families for d in (2, 3)]
+        in_one = ["logs3d", "finelogs3d", "rocks3d", "mixer2d", "shards2d"]
+        self.assertEqual(self.first_words("scenes"), in_both + in_one)
 
     def test_compare_has_a_row_for_each_backend(self):
         backends = self.first_words("backends")

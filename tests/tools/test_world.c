@@ -178,8 +178,9 @@ TEST(a_fast_ball_that_is_far_from_a_tilted_wall_keeps_its_own_box)
 
 TEST(built_in_scenes_have_their_stated_sizes_and_start_clear_of_overlap)
 {
-    const uint32_t dynamic_bodies[] = {5050, 5050, 22000, 10780, 2025, 4000, 10000, 10000, 2001, 2001};
-    const uint32_t manifolds[] = {14950, 14950, 400 * 145, 196 * 145, 0, 0, 0, 0, 2001, 2001};
+    const uint32_t dynamic_bodies[] = {5050, 5050, 22000, 10780, 2025, 4000, 10000, 10000,
+                                       2001, 2001, 50,    50,    5000, 6000, 3000};
+    const uint32_t manifolds[] = {14950, 14950, 400 * 145, 196 * 145, 0, 0, 0, 0, 2001, 2001, 0, 0, 0, 0, 0};
     assert_null(builtin_at(ARRAY_LENGTH(manifolds)));
     for (uint32_t i = 0; i < ARRAY_LENGTH(manifolds); i++) {
         scene stage = builtin_make(builtin_at(i));
@@ -187,6 +188,10 @@ TEST(built_in_scenes_have_their_stated_sizes_and_start_clear_of_overlap)
         for (uint32_t id = 0; id < stage.body_count; id++)
             dynamic += stage.bodies[id].type == ABUT_DYNAMIC;
         assert_int_equal(dynamic, dynamic_bodies[i]);
+        if (builtin_at(i)->make == builtin_fine_logs) { // a million triangles take seconds to set up
+            scene_free(&stage);
+            stage = builtin_fine_logs(3, 2);
+        }
         world *run = start(&stage, ABUT_BACKEND_AUTO);
         run_for(run, 1);
         const world_contact *contacts;

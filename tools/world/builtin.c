@@ -15,6 +15,11 @@ static const builtin builtins[] = {
     {"rain3d", "10,000 mixed shapes falling on a triangle terrain", builtin_rain, 3, 10000},
     {"tray2d", "one dynamic tray carrying 2,000 boxes", builtin_tray, 2, 2000},
     {"tray3d", "one dynamic tray carrying 2,000 boxes", builtin_tray, 3, 2000},
+    {"logs3d", "50 logs of 22 hulls toppling onto a terrain of 1 m cells", builtin_logs, 3, 50},
+    {"finelogs3d", "the same logs on a terrain of 0.25 m cells", builtin_fine_logs, 3, 50},
+    {"rocks3d", "5,000 hulls of 32 corners falling into a heap", builtin_rocks, 3, 5000},
+    {"mixer2d", "a fast bar stirring 6,000 mixed shapes in a chain loop", builtin_mixer, 2, 6000},
+    {"shards2d", "3,000 bodies of two triangles falling into a bin of tiles", builtin_shards, 2, 3000},
 };
 
 const builtin *builtin_at(uint32_t index) { return index < ARRAY_LENGTH(builtins) ? &builtins[index] : NULL; }
