@@ -3,6 +3,7 @@
 #include "world/array.h"
 
 #include <abut/abut2.h>
+#include <string.h>
 
 static const struct study {
     const char *name;
@@ -37,6 +38,13 @@ const char *automatic_backend(void)
 
 const char *main_peer(uint32_t dimension) { return dimension == 2 ? "box2d3" : "box3d"; }
 
+static bool takes_part(const engine *peer, const course *track)
+{
+    if (family_in(track->family, GEOMETRY_FAMILIES))
+        return !strcmp(peer->name, main_peer(track->dimension));
+    return family_in(track->family, RACED_FAMILIES) && peer->dimension == track->dimension;
+}
+
 uint32_t list_contenders(const course *track, contender contenders[MOST_CONTENDERS])
 {
     bool raced = family_in(track->family, RACED_FAMILIES);
@@ -51,8 +59,8 @@ uint32_t list_contenders(const course *track, contender contenders[MOST_CONTENDE
             contenders[count++] =
                 (contender){study->name, study->engine, {judged(), study->threads}, .study = true};
 
-    for (uint32_t index = 0; raced && peer_at(index); index++)
-        if (peer_at(index)->dimension == track->dimension)
+    for (uint32_t index = 0; peer_at(index); index++)
+        if (takes_part(peer_at(index), track))
             contenders[count++] = (contender){peer_at(index)->name, peer_at(index), .peer = true};
     return count;
 }

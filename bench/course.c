@@ -13,6 +13,7 @@ typedef struct plan {
     uint32_t size; // 0 means that of the built-in scene of this name
     uint32_t lead_in;
     schedule ticks;
+    uint32_t dimension; // 0 for both
 } plan;
 
 enum {
@@ -22,21 +23,32 @@ enum {
     QUICK_FIELD = 2
 };
 
-// The drum has turned and the rain is landing when their lead-ins end.
+// When the lead-ins end, the drum has turned, the mixer's bodies are whirling, and the rain, the rocks, the
+// shards and the last of the logs are landing.
 static const plan plans[FAMILY_COUNT] = {
-    [PYRAMID] = {"pyramid", builtin_pyramid, 12, 0, 0, {80, 11, 6}},
-    [FIELD] = {"field", builtin_field, QUICK_FIELD, 0, 0, {20, 9, 3}},
-    [TRAY] = {"tray", builtin_tray, 50, 0, 0, {60, 11, 6}},
-    [TUMBLER] = {"tumbler", builtin_tumbler, 60, 0, 120, {10, 12, 5}},
-    [RAIN] = {"rain", builtin_rain, 60, 0, 60, {5, 12, 3}},
-    [SMALL] = {"small", builtin_pyramid, 10, 10, 0, {120, MOST_REPETITIONS, 100}},
-    [WIDE_FIELD] = {"widefield", builtin_field, WIDE_FIELD_FACTOR *QUICK_FIELD, 0, 0, {20, 5, 2}},
-    [MILLION] = {"million", builtin_field, QUICK_FIELD, MILLION_PYRAMIDS, 0, {4, 3, 1}},
+    [PYRAMID] = {"pyramid", builtin_pyramid, 12, 0, 0, {80, 11, 6}, 0},
+    [FIELD] = {"field", builtin_field, QUICK_FIELD, 0, 0, {20, 9, 3}, 0},
+    [TRAY] = {"tray", builtin_tray, 50, 0, 0, {60, 11, 6}, 0},
+    [TUMBLER] = {"tumbler", builtin_tumbler, 60, 0, 120, {10, 12, 5}, 0},
+    [RAIN] = {"rain", builtin_rain, 60, 0, 60, {5, 12, 3}, 0},
+    [SMALL] = {"small", builtin_pyramid, 10, 10, 0, {120, MOST_REPETITIONS, 100}, 0},
+    [WIDE_FIELD] = {"widefield", builtin_field, WIDE_FIELD_FACTOR *QUICK_FIELD, 0, 0, {20, 5, 2}, 0},
+    [MILLION] = {"million", builtin_field, QUICK_FIELD, MILLION_PYRAMIDS, 0, {4, 3, 1}, 0},
+    [LOGS] = {"logs", builtin_logs, 2, 0, 210, {5, 15, 10}, 3},
+    [FINE_LOGS] = {"finelogs", builtin_fine_logs, 2, 0, 210, {5, 15, 10}, 3},
+    [ROCKS] = {"rocks", builtin_rocks, 80, 0, 300, {5, 12, 7}, 3},
+    [MIXER] = {"mixer", builtin_mixer, 200, 0, 240, {5, 12, 6}, 2},
+    [SHARDS] = {"shards", builtin_shards, 60, 0, 270, {5, 15, 10}, 2},
 };
 
 static const schedule quick_ticks = {2, 2, 2};
 
 const char *family_name(family kind) { return plans[kind].name; }
+
+bool family_has_dimension(family kind, uint32_t dimension)
+{
+    return plans[kind].dimension == 0 || plans[kind].dimension == dimension;
+}
 
 static uint32_t full_size(family kind, uint32_t dimension)
 {
@@ -49,15 +61,25 @@ static uint32_t full_size(family kind, uint32_t dimension)
     return builtin_find(name)->size;
 }
 
-course course_at(uint32_t index, bool quick)
+static course make_course(family kind, uint32_t dimension, bool quick)
 {
-    course track = {.family = (family)(index % FAMILY_COUNT), .dimension = index < FAMILY_COUNT ? 2 : 3};
+    course track = {.family = kind, .dimension = dimension};
     const plan *source = &plans[track.family];
     snprintf(track.name, sizeof track.name, "%s%ud", source->name, track.dimension);
     track.size = quick ? source->quick_size : full_size(track.family, track.dimension);
     track.lead_in = source->lead_in;
     track.ticks = quick ? quick_ticks : source->ticks;
     return track;
+}
+
+uint32_t list_courses(bool quick, course courses[MOST_COURSES])
+{
+    uint32_t count = 0;
+    for (uint32_t dimension = 2; dimension <= 3; dimension++)
+        for (family kind = 0; kind < FAMILY_COUNT; kind++)
+            if (family_has_dimension(kind, dimension))
+                courses[count++] = make_course(kind, dimension, quick);
+    return count;
 }
 
 static void take_state(scene_body *body, world_body state, uint32_t dimension)
@@ -71,10 +93,21 @@ static void take_state(scene_body *body, world_body state, uint32_t dimension)
         memcpy(body->rotation, state.rotation, sizeof body->rotation);
 }
 
-// Piles are chaotic, so contenders that each made their own would be timed on different ones.
+// Takes `coarse` over, and gives the fine logs with the states of its bodies.
+static scene refine_terrain(const course *track, scene coarse)
+{
+    scene fine = plans[FINE_LOGS].make(track->dimension, track->size);
+    memcpy(fine.bodies, coarse.bodies, fine.body_count * sizeof *fine.bodies);
+    scene_free(&coarse);
+    return fine;
+}
+
+// Piles are chaotic, so contenders that each made their own would be timed on different ones. The fine
+// logs take their lead-in on the coarse terrain, so that the two scenes differ only in their cells.
 scene course_scene(const course *track)
 {
-    scene stage = plans[track->family].make(track->dimension, track->size);
+    scene stage =
+        plans[track->family == FINE_LOGS ? LOGS : track->family].make(track->dimension, track->size);
     scene_error error;
     world *run = world_create(&stage, NULL, &error);
     if (!run)
@@ -88,5 +121,16 @@ scene course_scene(const course *track)
         take_state(&stage.bodies[index], world_read_body(run, index), stage.dimension);
     }
     world_destroy(run);
-    return stage;
+    return track->family == FINE_LOGS ? refine_terrain(track, stage) : stage;
+}
+
+bool course_has_lost(const course *track, const double position[3])
+{
+    const double lowest_ground = -1; // m; no trough of the logs' terrain is this deep
+    double x = position[0], y = position[1];
+    if (track->family == MIXER)
+        return hypot(x, y) > BUILTIN_MIXER_RADIUS;
+    if (track->family == SHARDS && y < BUILTIN_BIN_HEIGHT && fabs(x) > BUILTIN_BIN_WIDTH / 2.0)
+        return true;
+    return family_in(track->family, GEOMETRY_FAMILIES) && y < lowest_ground;
 }

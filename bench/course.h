@@ -13,6 +13,11 @@ typedef enum family {
     SMALL,      // one pyramid of base 10
     WIDE_FIELD, // ten times the field
     MILLION,    // a field of a million manifolds
+    LOGS,
+    FINE_LOGS,
+    ROCKS,
+    MIXER,
+    SHARDS,
     FAMILY_COUNT
 } family;
 
@@ -21,11 +26,15 @@ enum {
     RESTING_FAMILIES = 1 << PYRAMID | 1 << FIELD | 1 << TRAY | 1 << SMALL,
     CHURNING_FAMILIES = 1 << TUMBLER | 1 << RAIN,
     RACED_FAMILIES = RESTING_FAMILIES | CHURNING_FAMILIES, // run on every back end and peer
+    // Meshes, compounds and large hulls. Each has one dimension, and races one back end against the main
+    // peer.
+    GEOMETRY_FAMILIES = 1 << LOGS | 1 << FINE_LOGS | 1 << ROCKS | 1 << MIXER | 1 << SHARDS,
+    MOVING_FAMILIES = CHURNING_FAMILIES | GEOMETRY_FAMILIES,
     LARGE_STACKS = 1 << PYRAMID | 1 << FIELD
 };
 
 enum {
-    COURSE_COUNT = 2 * FAMILY_COUNT,
+    MOST_COURSES = 2 * FAMILY_COUNT,
     MOST_REPETITIONS = 15
 };
 
@@ -44,13 +53,18 @@ typedef struct course {
     schedule ticks;
 } course;
 
-// All of 2D come first. A quick course is smaller and shorter, and only shows that the benchmark works.
-course course_at(uint32_t index, bool quick);
+// Gives how many it wrote. All of 2D come first. A quick course is smaller and shorter, and only shows that
+// the benchmark works.
+uint32_t list_courses(bool quick, course courses[MOST_COURSES]);
 
 const char *family_name(family kind);
+bool family_has_dimension(family kind, uint32_t dimension);
 static inline bool family_in(family kind, uint32_t set) { return set >> kind & 1; }
 
 // The scene after its lead-in, with every dynamic body's mass set.
 scene course_scene(const course *track);
+
+// Whether a body whose origin is here has gone through the ground or a wall. False outside GEOMETRY_FAMILIES.
+bool course_has_lost(const course *track, const double position[3]);
 
 #endif

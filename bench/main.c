@@ -7,17 +7,18 @@
 #include "race.h"
 #include "report/report.h"
 
-static void list_courses(const arguments *given)
+static void print_courses(const arguments *given)
 {
-    for (uint32_t index = 0; index < COURSE_COUNT; index++) {
-        course track = course_at(index, given->quick);
+    course courses[MOST_COURSES];
+    uint32_t course_count = list_courses(given->quick, courses);
+    for (const course *track = courses; track < courses + course_count; track++) {
         contender chosen[MOST_CONTENDERS];
-        uint32_t count = choose_contenders(given, &track, chosen);
+        uint32_t count = choose_contenders(given, track, chosen);
         if (!count)
             continue;
-        printf("%-12s", track.name);
-        for (uint32_t place = 0; place < count; place++)
-            printf(" %s", chosen[place].name);
+        printf("%-12s", track->name);
+        for (uint32_t entry = 0; entry < count; entry++)
+            printf(" %s", chosen[entry].name);
         putchar('\n');
     }
 }
@@ -25,16 +26,17 @@ static void list_courses(const arguments *given)
 static void race_courses(const arguments *given, uint32_t round, results *all)
 {
     all->count = 0;
-    for (uint32_t index = 0; index < COURSE_COUNT; index++) {
-        course track = course_at(index, given->quick);
+    course courses[MOST_COURSES];
+    uint32_t course_count = list_courses(given->quick, courses);
+    for (const course *track = courses; track < courses + course_count; track++) {
         contender chosen[MOST_CONTENDERS];
-        uint32_t count = choose_contenders(given, &track, chosen);
+        uint32_t count = choose_contenders(given, track, chosen);
         if (!count)
             continue;
         double start = wall_ms();
-        race(&track, chosen, count, round, all->rows + all->count);
+        race(track, chosen, count, round, all->rows + all->count);
         all->count += count;
-        fprintf(stderr, "%-12s %5.1f s\n", track.name, 1e-3 * (wall_ms() - start));
+        fprintf(stderr, "%-12s %5.1f s\n", track->name, 1e-3 * (wall_ms() - start));
     }
 }
 
@@ -43,7 +45,7 @@ int main(int count, char **words)
     static results all;
     arguments given = parse_arguments(count, words);
     if (given.list) {
-        list_courses(&given);
+        print_courses(&given);
         return EXIT_SUCCESS;
     }
     if (given.page)

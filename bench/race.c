@@ -81,26 +81,44 @@ static double mean_squared_speed(const runner *entry)
     return sum / moving;
 }
 
-static void survey(void *user)
+// Adds one repetition's figure to the mean over the window.
+static void add_to_mean(const runner *entry, double *mean, double figure)
+{
+    *mean = (entry->repetition > 0 ? *mean : 0) + figure / entry->ticks.repetitions;
+}
+
+static void record_counters(runner *entry, const abut_counters *count)
+{
+    result *row = entry->row;
+    const float stages[STAGE_COUNT] = {count->input_ms,    count->table_ms,    count->collide_ms,
+                                       count->schedule_ms, count->prepare_ms,  count->solve_ms,
+                                       count->store_ms,    count->integrate_ms};
+    for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
+        entry->laps.stages[stage][entry->repetition] = stages[stage];
+    add_to_mean(entry, &row->clipped_pairs, count->clipped);
+    add_to_mean(entry, &row->swept_pairs, count->swept);
+    row->lane_fill = (double)count->solved_manifolds / count->solver_lanes;
+    row->recycled = (double)count->recycled / count->manifolds;
+}
+
+static void end_repetition(void *user)
 {
     runner *entry = user;
     result *row = entry->row;
-    census found = row->who.engine->survey(entry->run);
-    row->manifolds += (double)found.manifolds / entry->ticks.repetitions;
+    contact_counts found = row->who.engine->counted_step(entry->run);
+    add_to_mean(entry, &row->manifolds, found.manifolds);
     entry->overlap_mm[entry->repetition] = 1e3 * found.overlap;
-
-    if (!row->who.peer) {
-        const abut_counters *count = &found.counters;
-        const float stages[STAGE_COUNT] = {count->input_ms,    count->table_ms,    count->collide_ms,
-                                           count->schedule_ms, count->prepare_ms,  count->solve_ms,
-                                           count->store_ms,    count->integrate_ms};
-        for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
-            entry->laps.stages[stage][entry->repetition] = stages[stage];
-        row->peak_bytes = (double)count->peak_bytes;
+    if (row->who.engine->detailed) {
+        add_to_mean(entry, &row->pairs, found.pairs);
+        add_to_mean(entry, &row->recycled_pairs, found.recycled_pairs);
+        add_to_mean(entry, &row->points, found.points);
+        add_to_mean(entry, &row->mean_overlap_mm, 1e3 * found.overlap_sum / fmax(found.overlapping, 1));
+        entry->laps.collide[entry->repetition] = found.collide_ms;
+        row->peak_bytes = fmax(row->peak_bytes, (double)found.bytes);
         row->peak_manifolds = fmax(row->peak_manifolds, found.manifolds);
-        row->lane_fill = (double)count->solved_manifolds / count->solver_lanes;
-        row->recycled = (double)count->recycled / count->manifolds;
     }
+    if (!row->who.peer)
+        record_counters(entry, &found.counters);
     entry->squared_speed += mean_squared_speed(entry);
     entry->repetition++;
 }
@@ -130,14 +148,13 @@ static void enter(runner *entry, const scene *stage)
     schedule ticks = choose_ticks(&row->track, kind);
     row->first_tick = row->track.lead_in + ticks.settle;
     row->last_tick = row->first_tick + ticks.repetitions * (ticks.timed + UNTIMED_TICKS);
-    row->manifolds = 0;
 
     entry->ticks = ticks;
     entry->stage = stage;
     entry->run = kind->create(stage, row->who.settings);
     settle(entry);
     harness_add(&(harness_benchmark){row->who.name, entry->ticks.timed, ticks.repetitions, entry, warm_up,
-                                     timed_tick, survey, entry->seconds});
+                                     timed_tick, end_repetition, entry->seconds});
 }
 
 static int compare_numbers(const void *left, const void *right)
@@ -176,18 +193,35 @@ static void keep_best(double *best, const double *latest, uint32_t round)
         best[index] = round == 0 ? latest[index] : fmin(best[index], latest[index]);
 }
 
-static void judge_quality(const runner *entry, const scene *stage)
+// A body that the lead-in lost counts against nobody.
+static uint32_t count_lost(const runner *entry)
+{
+    const result *row = entry->row;
+    uint32_t lost = 0;
+    for (uint32_t index = 0; index < entry->stage->body_count; index++) {
+        const scene_body *start = &entry->stage->bodies[index];
+        if (start->type != ABUT_DYNAMIC || course_has_lost(&row->track, start->position))
+            continue;
+        world_body body = row->who.engine->read_body(entry->run, index);
+        lost += course_has_lost(&row->track, body.position);
+    }
+    return lost;
+}
+
+static void measure_quality(const runner *entry, const scene *stage)
 {
     result *row = entry->row;
     double top = -INFINITY;
     for (uint32_t index = 0; index < stage->body_count; index++) {
         const scene_body *start = &stage->bodies[index];
         if (start->type == ABUT_DYNAMIC && start->position[1] > top &&
-            !family_in(row->track.family, CHURNING_FAMILIES)) {
+            !family_in(row->track.family, MOVING_FAMILIES)) {
             top = start->position[1];
             row->sink_mm = 1e3 * (top - row->who.engine->read_body(entry->run, index).position[1]);
         }
     }
+    if (family_in(row->track.family, GEOMETRY_FAMILIES))
+        row->lost = count_lost(entry);
     // A large stack sways as it settles, so the speed at any one tick says more of its phase than its rest.
     row->speed_mm_s = 1e3 * sqrt(entry->squared_speed / entry->ticks.repetitions);
 }
@@ -201,20 +235,25 @@ static void finish(runner *entry, const scene *stage, uint32_t round)
         entry->laps.stage[index] = 1e3 * entry->seconds[index];
     keep_best(best->stage, entry->laps.stage, round);
     keep_best(best->step, entry->laps.step, round);
+    keep_best(best->collide, entry->laps.collide, round);
     for (uint32_t index = 0; index < STAGE_COUNT && !row->who.peer; index++) {
         keep_best(best->stages[index], entry->laps.stages[index], round);
-        row->stages_ms[index] = median(best->stages[index], repetitions);
+        // A tick of a geometry scene can cost ten times another, so medians would not add up to the whole.
+        bool uneven = family_in(row->track.family, GEOMETRY_FAMILIES);
+        row->stages_ms[index] = (uneven ? mean : median)(best->stages[index], repetitions);
     }
-    // At rest the repetitions are alike, and the median drops disturbed ones. In a churning scene each is
+    // At rest the repetitions are alike, and the median drops disturbed ones. In a moving scene each is
     // different work, so all of them count.
     double (*average)(const double *, uint32_t) =
-        family_in(row->track.family, CHURNING_FAMILIES) ? mean : median;
+        family_in(row->track.family, MOVING_FAMILIES) ? mean : median;
     if (row->who.engine->profiled)
         row->stage_ms = average(best->stage, repetitions);
+    if (row->who.engine->detailed)
+        row->collide_ms = average(best->collide, repetitions);
     row->step_ms = average(best->step, repetitions);
     row->spread = spread(best->stage, repetitions);
     row->overlap_mm = median(entry->overlap_mm, repetitions);
-    judge_quality(entry, stage);
+    measure_quality(entry, stage);
     row->who.engine->destroy(entry->run);
 }
 

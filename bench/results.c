@@ -15,6 +15,14 @@ static const result blank = {
     .sink_mm = NAN,
     .speed_mm_s = NAN,
     .overlap_mm = NAN,
+    .lost = NAN,
+    .pairs = NAN,
+    .recycled_pairs = NAN,
+    .points = NAN,
+    .mean_overlap_mm = NAN,
+    .collide_ms = NAN,
+    .clipped_pairs = NAN,
+    .swept_pairs = NAN,
     .peak_bytes = NAN,
     .peak_manifolds = NAN,
     .lane_fill = NAN,
@@ -23,6 +31,11 @@ static const result blank = {
 };
 
 result blank_result(void) { return blank; }
+
+bool is_raced(const result *row)
+{
+    return family_in(row->track.family, RACED_FAMILIES | GEOMETRY_FAMILIES) && !row->who.study;
+}
 
 const result *find_result(const results *all, family kind, uint32_t dimension, const char *name)
 {
@@ -43,6 +56,8 @@ double ns_a_manifold(const result *row)
 }
 
 double bytes_a_manifold(const result *row) { return row->peak_bytes / row->peak_manifolds; }
+
+double peak_megabytes(const result *row) { return 1e-6 * row->peak_bytes; }
 
 double time_ratio(const result *slow, const result *fast)
 {

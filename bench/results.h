@@ -14,7 +14,8 @@ extern const char *const stage_names[STAGE_COUNT];
 
 // The milliseconds of a tick, in each repetition.
 typedef struct laps {
-    double stage[MOST_REPETITIONS], step[MOST_REPETITIONS], stages[STAGE_COUNT][MOST_REPETITIONS];
+    double stage[MOST_REPETITIONS], step[MOST_REPETITIONS], collide[MOST_REPETITIONS];
+    double stages[STAGE_COUNT][MOST_REPETITIONS];
 } laps;
 
 typedef struct result {
@@ -28,11 +29,18 @@ typedef struct result {
     double first_ms;                // the contact stage of the first tick, in cold memory
     double manifolds;               // the mean over the window
     double sink_mm;                 // how far the highest body has dropped, in a scene at rest
-    double speed_mm_s;              // root mean square over the dynamic bodies, at the end
+    double speed_mm_s;              // root mean square over the dynamic bodies and the window
     double overlap_mm;              // the deepest: the median over the window
+    double lost;                    // bodies that went through the ground or a wall during the window
+
+    // Of Abut, Box2D 3 and Box3D. Counts are means over the window.
+    double pairs, recycled_pairs, points;
+    double mean_overlap_mm; // of the manifolds that overlap
+    double collide_ms;      // the narrow phase
+    double peak_bytes, peak_manifolds;
 
     // Abut's alone.
-    double peak_bytes, peak_manifolds;
+    double clipped_pairs, swept_pairs;
     double stages_ms[STAGE_COUNT];
     double lane_fill, recycled; // shares of the solver's lanes, and of the manifolds
 } result;
@@ -45,9 +53,12 @@ typedef struct probe {
 typedef struct results {
     bool quick;
     uint32_t rounds, count, probe_count;
-    result rows[COURSE_COUNT * MOST_CONTENDERS];
+    result rows[MOST_COURSES * MOST_CONTENDERS];
     probe probes[PROBE_COUNT];
 } results;
+
+// Whether Abut's ordinary tick or a peer's was run on a course that has peers.
+bool is_raced(const result *row);
 
 // Never null: a contender that did not run gives a result that is all NaN.
 const result *find_result(const results *all, family kind, uint32_t dimension, const char *name);
@@ -58,6 +69,7 @@ const result *find_rival(const results *all, const result *row, const char *name
 result blank_result(void);
 double ns_a_manifold(const result *row);
 double bytes_a_manifold(const result *row);
+double peak_megabytes(const result *row);
 
 // How many times as long `slow` takes: in the contact stage if both have timed it, else in the whole step.
 double time_ratio(const result *slow, const result *fast);

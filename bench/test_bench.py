@@ -51,6 +51,17 @@ class Benchmark(unittest.TestCase):
         for scene in ("tumbler2d", "tumbler3d", "rain2d", "rain3d"):
             self.assertEqual(len({tuple(row["ticks"]) for row in self.rows(scene)}), 1)
 
+    def test_geometry_scenes_race_the_main_peer_on_the_same_load(self):
+        for scene in ("logs3d", "finelogs3d", "rocks3d", "mixer2d", "shards2d"):
+            ours, *peers = self.rows(scene)
+            self.assertGreaterEqual(ours["pairs"], ours["manifolds"], ours)
+            for row in (ours, *peers):
+                self.assertEqual((row["ticks"], row["lost"]), (ours["ticks"], 0), row)
+                self.assertGreater(row["points"], 0, row)
+                self.assertGreater(row["peak_bytes"], 0, row)
+            for peer in peers:
+                self.assertEqual(peer["contender"], "box2d3" if scene.endswith("2d") else "box3d")
+
     def test_a_stage_is_part_of_its_step(self):
         for row in self.rows("tumbler.d"):
             self.assertLess(row["stage_ms"] or 0, row["step_ms"], row)

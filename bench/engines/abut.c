@@ -86,19 +86,23 @@ static double tick(abut_run *run, uint32_t reports)
 
 static double step(simulation *base) { return tick((abut_run *)base, GAME_REPORTS); }
 
-static census survey(simulation *base)
+static contact_counts counted_step(simulation *base)
 {
     abut_run *run = (abut_run *)base;
     tick(run, GAME_REPORTS | ABUT_REPORT_TIMES);
-    census found = {.counters = world_counters(run->bodies)};
+    contact_counts found = {.counters = world_counters(run->bodies)};
     found.manifolds = found.counters.manifolds;
+    found.pairs = found.counters.pairs;
+    found.recycled_pairs = found.counters.recycled;
+    found.points = found.counters.points;
+    found.collide_ms = found.counters.collide_ms;
+    found.bytes = found.counters.peak_bytes;
 
     float *separations = run->impulses;
     abut_reports reports = {.size = sizeof reports, .separation = {.data = separations}};
     check(run, abut_read_reports(world_solver(run->bodies), 0, &reports, found.counters.pairs));
     for (uint32_t pair = 0; pair < found.counters.pairs; pair++)
-        if (-separations[pair] > found.overlap)
-            found.overlap = -separations[pair];
+        count_overlap(&found, separations[pair]);
     return found;
 }
 
@@ -182,8 +186,8 @@ static double measure_snapshot(simulation *base)
 }
 
 #define ABUT_CALLS                                                                              \
-    .profiled = true, .describe = describe, .destroy = destroy, .step = step, .survey = survey, \
-    .read_body = read_body
+    .profiled = true, .detailed = true, .describe = describe, .destroy = destroy, .step = step, \
+    .counted_step = counted_step, .read_body = read_body
 
 const engine abut_steady = {ABUT_CALLS, .name = "abut", .create = create};
 const engine abut_asleep = {ABUT_CALLS, .name = "asleep", .create = create_asleep};

@@ -15,7 +15,7 @@ template <typename Run> constexpr engine adapt(const char *name, uint32_t dimens
     made.create = [](const scene *stage, engine_settings) -> simulation * { return new Run(*stage); };
     made.destroy = [](simulation *run) { delete static_cast<Run *>(run); };
     made.step = [](simulation *run) { return static_cast<Run *>(run)->step(); };
-    made.survey = [](simulation *run) { return static_cast<Run *>(run)->survey(); };
+    made.counted_step = [](simulation *run) { return static_cast<Run *>(run)->counted_step(); };
     made.read_body = [](simulation *run, uint32_t index) {
         return static_cast<Run *>(run)->read_body(index);
     };

@@ -83,9 +83,9 @@ class box2d_run : public simulation
         return profile.collide + profile.solve - profile.broadphase;
     }
 
-    census survey()
+    contact_counts counted_step()
     {
-        census found{};
+        contact_counts found{};
         step();
         for (const b2Contact *contact = space.GetContactList(); contact; contact = contact->GetNext()) {
             b2WorldManifold manifold;

@@ -82,9 +82,19 @@ static b2BodyId add_body(b2WorldId owner, const scene *stage, const scene_body *
     return body;
 }
 
+// Box2D would print among the tables. It repeats one message for each pair that outgrows a buffer.
+static void log_first(const char *message)
+{
+    static bool logged;
+    if (!logged)
+        fprintf(stderr, "Box2D: %s\n", message);
+    logged = true;
+}
+
 static simulation *create(const scene *stage, engine_settings settings)
 {
     (void)settings;
+    b2SetLogFcn(log_first);
     b2WorldDef definition = b2DefaultWorldDef();
     definition.gravity = (b2Vec2){stage->gravity[0], stage->gravity[1]};
     definition.enableSleep = false;
@@ -118,24 +128,33 @@ static double step(simulation *base)
 }
 
 // Both bodies list a contact, so it counts for its first one.
-static void count_contacts(box2d_run *run, b2BodyId body, census *found)
+static void count_contacts(box2d_run *run, b2BodyId body, contact_counts *found)
 {
     int capacity = b2Body_GetContactCapacity(body);
     ARRAY_RESERVE(run->contacts, run->contact_capacity, (size_t)capacity);
     int count = b2Body_GetContactData(body, run->contacts, capacity);
     for (int index = 0; index < count; index++) {
         const b2ContactData *contact = &run->contacts[index];
-        found->manifolds += b2Shape_GetBody(contact->shapeIdA).index1 == body.index1;
+        if (b2Shape_GetBody(contact->shapeIdA).index1 != body.index1)
+            continue;
+        found->manifolds++;
+        found->points += (uint32_t)contact->manifold.pointCount;
+        float separation = 0;
         for (int point = 0; point < contact->manifold.pointCount; point++)
-            found->overlap = fmaxf(found->overlap, -contact->manifold.points[point].separation);
+            separation = fminf(separation, contact->manifold.points[point].separation);
+        count_overlap(found, separation);
     }
 }
 
-static census survey(simulation *base)
+static contact_counts counted_step(simulation *base)
 {
     box2d_run *run = (box2d_run *)base;
-    census found = {0};
     step(base);
+    b2Counters counters = b2World_GetCounters(run->world);
+    contact_counts found = {.pairs = (uint32_t)counters.awakeContactCount,
+                            .recycled_pairs = (uint32_t)counters.recycledContactCount,
+                            .collide_ms = b2World_GetProfile(run->world).collide,
+                            .bytes = (uint64_t)counters.byteCount};
     for (uint32_t index = 0; index < base->stage->body_count; index++)
         count_contacts(run, run->bodies[index], &found);
     return found;
@@ -152,9 +171,10 @@ static world_body read_body(simulation *base, uint32_t index)
 const engine box2d3_peer = {.name = "box2d3",
                             .dimension = 2,
                             .profiled = true,
+                            .detailed = true,
                             .describe = describe,
                             .create = create,
                             .destroy = destroy,
                             .step = step,
-                            .survey = survey,
+                            .counted_step = counted_step,
                             .read_body = read_body};

@@ -104,9 +104,13 @@ static b3BodyId add_body(box3d_run *run, const scene_body *source)
     return body;
 }
 
+// Box3D would print among the tables.
+static void log_message(const char *message) { fprintf(stderr, "Box3D: %s\n", message); }
+
 static simulation *create(const scene *stage, engine_settings settings)
 {
     (void)settings;
+    b3SetLogFcn(log_message);
     b3WorldDef definition = b3DefaultWorldDef();
     definition.gravity = vector(stage->gravity);
     definition.enableSleep = false;
@@ -143,21 +147,28 @@ static double step(simulation *base)
     return profile.collide + profile.solverSetup + profile.constraints;
 }
 
-static void count_manifolds(const b3ContactData *contact, census *found)
+static void count_manifolds(const b3ContactData *contact, contact_counts *found)
 {
     for (int index = 0; index < contact->manifoldCount; index++) {
         const b3Manifold *manifold = &contact->manifolds[index];
         found->manifolds++;
+        found->points += (uint32_t)manifold->pointCount;
+        float separation = 0;
         for (int point = 0; point < manifold->pointCount; point++)
-            found->overlap = fmaxf(found->overlap, -manifold->points[point].separation);
+            separation = fminf(separation, manifold->points[point].separation);
+        count_overlap(found, separation);
     }
 }
 
-static census survey(simulation *base)
+static contact_counts counted_step(simulation *base)
 {
     box3d_run *run = (box3d_run *)base;
-    census found = {0};
     step(base);
+    b3Counters counters = b3World_GetCounters(run->world);
+    contact_counts found = {.pairs = (uint32_t)counters.awakeContactCount,
+                            .recycled_pairs = (uint32_t)counters.recycledContactCount,
+                            .collide_ms = b3World_GetProfile(run->world).collide,
+                            .bytes = (uint64_t)counters.byteCount};
     for (uint32_t index = 0; index < base->stage->body_count; index++) {
         b3BodyId body = run->bodies[index];
         int capacity = b3Body_GetContactCapacity(body);
@@ -182,9 +193,10 @@ static world_body read_body(simulation *base, uint32_t index)
 const engine box3d_peer = {.name = "box3d",
                            .dimension = 3,
                            .profiled = true,
+                           .detailed = true,
                            .describe = describe,
                            .create = create,
                            .destroy = destroy,
                            .step = step,
-                           .survey = survey,
+                           .counted_step = counted_step,
                            .read_body = read_body};

@@ -53,9 +53,9 @@ class bullet_run : public simulation
         return 0;
     }
 
-    census survey()
+    contact_counts counted_step()
     {
-        census found{};
+        contact_counts found{};
         step();
         for (int index = 0; index < dispatcher.getNumManifolds(); index++) {
             const btPersistentManifold *manifold = dispatcher.getManifoldByIndexInternal(index);

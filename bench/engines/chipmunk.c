@@ -133,15 +133,15 @@ static double step(simulation *base)
 static void count_arbiter(cpBody *body, cpArbiter *arbiter, void *user)
 {
     (void)body;
-    census *found = user;
+    contact_counts *found = user;
     found->manifolds++;
     for (int point = 0; point < cpArbiterGetCount(arbiter); point++)
         found->overlap = fmaxf(found->overlap, (float)-cpArbiterGetDepth(arbiter, point));
 }
 
-static census survey(simulation *base)
+static contact_counts counted_step(simulation *base)
 {
-    census found = {0};
+    contact_counts found = {0};
     step(base);
     for (uint32_t index = 0; index < base->stage->body_count; index++)
         cpBodyEachArbiter(((chipmunk_run *)base)->bodies[index], count_arbiter, &found);
@@ -164,5 +164,5 @@ const engine chipmunk_peer = {.name = "chipmunk",
                               .create = create,
                               .destroy = destroy,
                               .step = step,
-                              .survey = survey,
+                              .counted_step = counted_step,
                               .read_body = read_body};

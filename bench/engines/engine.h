@@ -19,16 +19,36 @@ typedef struct engine_settings {
     uint32_t threads;
 } engine_settings;
 
-typedef struct census {
+typedef struct contact_counts {
     uint32_t manifolds;
-    float overlap;          // the deepest, in metres
+    float overlap; // the deepest, in metres
+
+    // Only from an engine that is `detailed`.
+    uint32_t pairs, recycled_pairs, points; // a peer's pairs are its contacts, touching or not
+    uint32_t overlapping;                   // manifolds
+    float overlap_sum;                      // of their deepest points, in metres
+    float collide_ms;
+    uint64_t bytes; // Abut's peak, or what a peer holds now
+
     abut_counters counters; // Abut's alone, with stage times
-} census;
+} contact_counts;
+
+// Takes the separation of one manifold's deepest point.
+static inline void count_overlap(contact_counts *found, float separation)
+{
+    if (separation >= 0)
+        return;
+    found->overlapping++;
+    found->overlap_sum -= separation;
+    if (-separation > found->overlap)
+        found->overlap = -separation;
+}
 
 typedef struct engine {
     const char *name;   // in filters and tables
     uint32_t dimension; // 0 for both
     bool profiled;      // it can time its contact stage apart from its broadphase
+    bool detailed;      // it counts its pairs, points and bytes, and times its narrow phase
     bool slow;          // it runs fewer ticks of a scene at rest
 
     // Its version and settings, for the report.
@@ -45,7 +65,7 @@ typedef struct engine {
     double (*measure)(simulation *run);
 
     // Runs a tick, and counts its contacts.
-    census (*survey)(simulation *run);
+    contact_counts (*counted_step)(simulation *run);
 
     // Fills at least the position and the velocity.
     world_body (*read_body)(simulation *run, uint32_t index);

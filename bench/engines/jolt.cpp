@@ -38,7 +38,7 @@ struct two_trees final : BroadPhaseLayerInterface {
 };
 
 struct contact_counter final : ContactListener {
-    census found{};
+    contact_counts found{};
 
     void OnContactAdded(const Body &, const Body &, const ContactManifold &manifold,
                         ContactSettings &) override
@@ -180,7 +180,7 @@ template <uint velocity_steps, uint position_steps> class jolt_run : public simu
         return 0;
     }
 
-    census survey()
+    contact_counts counted_step()
     {
         contact_counter counter;
         system.SetContactListener(&counter);

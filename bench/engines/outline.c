@@ -19,10 +19,12 @@ static outline_point beyond(outline_point end, outline_point inner)
 static outline_point chain_point(const scene_shape *shape, uint32_t index)
 {
     uint32_t count = shape->point_count;
+    outline_point first = listed(shape, 0), last = listed(shape, count - 1);
+    bool loop = count > 3 && first.x == last.x && first.y == last.y;
     if (index == 0)
-        return beyond(listed(shape, count - 1), listed(shape, count - 2));
+        return loop ? listed(shape, 1) : beyond(last, listed(shape, count - 2));
     if (index > count)
-        return beyond(listed(shape, 0), listed(shape, 1));
+        return loop ? listed(shape, count - 2) : beyond(first, listed(shape, 1));
     return listed(shape, count - index);
 }
 

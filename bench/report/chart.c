@@ -19,8 +19,8 @@ enum {
 
 static bool has_bar(const result *row, family kind, uint32_t dimension)
 {
-    return row->track.family == kind && row->track.dimension == dimension && !row->who.study &&
-           family_in(kind, RACED_FAMILIES) && !isnan(row->stage_ms);
+    return row->track.family == kind && row->track.dimension == dimension && is_raced(row) &&
+           !isnan(row->stage_ms);
 }
 
 static uint32_t count_bars(const results *all, family kind, uint32_t dimension)
@@ -31,11 +31,20 @@ static uint32_t count_bars(const results *all, family kind, uint32_t dimension)
     return count;
 }
 
-static uint32_t row_height(const results *all, family kind)
+static uint32_t panel_height(const results *all, family kind, uint32_t dimension)
 {
-    uint32_t flat = count_bars(all, kind, 2), solid = count_bars(all, kind, 3);
-    uint32_t bars = flat > solid ? flat : solid;
+    uint32_t bars = count_bars(all, kind, dimension);
     return bars ? (1 + bars) * LINE_HEIGHT + PANEL_GAP : 0;
+}
+
+static uint32_t tallest_column(const results *all)
+{
+    uint32_t flat = 0, solid = 0;
+    for (family kind = 0; kind < FAMILY_COUNT; kind++) {
+        flat += panel_height(all, kind, 2);
+        solid += panel_height(all, kind, 3);
+    }
+    return flat > solid ? flat : solid;
 }
 
 static void write_bar(FILE *out, const results *all, const result *row, double longest_ms, uint32_t x,
@@ -50,7 +59,7 @@ static void write_bar(FILE *out, const results *all, const result *row, double l
             BAR_HEIGHT, colour);
     fprintf(out, "<text x='%.1f' y='%u'>%.3g ms", x + width + TEXT_GAP, y, row->stage_ms);
     if (row->who.peer && !isnan(ratio))
-        fprintf(out, "<tspan font-weight='bold'> (%.1f×)</tspan>", ratio);
+        fprintf(out, "<tspan font-weight='bold'> (%.*f×)</tspan>", ratio < 1 ? 2 : 1, ratio);
     fputs("</text>\n", out);
 }
 
@@ -72,9 +81,7 @@ static void write_panel(FILE *out, const results *all, family kind, uint32_t dim
 
 void write_chart(FILE *out, const results *all)
 {
-    uint32_t width = 2 * (MARGIN + COLUMN_WIDTH), height = MARGIN + TITLE_HEIGHT;
-    for (family kind = 0; kind < FAMILY_COUNT; kind++)
-        height += row_height(all, kind);
+    uint32_t width = 2 * (MARGIN + COLUMN_WIDTH), height = MARGIN + TITLE_HEIGHT + tallest_column(all);
 
     fprintf(out,
             "<svg xmlns='http://www.w3.org/2000/svg' width='%u' height='%u' viewBox='0 0 %u %u' "
@@ -91,11 +98,12 @@ void write_chart(FILE *out, const results *all)
         "Each scene has its own scale.</text>\n",
         MARGIN, MARGIN + TEXT_GAP + LINE_HEIGHT, judged_backend());
 
-    uint32_t y = MARGIN + TITLE_HEIGHT;
-    for (family kind = 0; kind < FAMILY_COUNT; kind++) {
-        write_panel(out, all, kind, 2, y);
-        write_panel(out, all, kind, 3, y);
-        y += row_height(all, kind);
+    for (uint32_t dimension = 2; dimension <= 3; dimension++) {
+        uint32_t y = MARGIN + TITLE_HEIGHT;
+        for (family kind = 0; kind < FAMILY_COUNT; kind++) {
+            write_panel(out, all, kind, dimension, y);
+            y += panel_height(all, kind, dimension);
+        }
     }
     fputs("</svg>\n", out);
 }

@@ -41,6 +41,15 @@ static json_t *pack_result(const results *all, const result *row)
     set_figure(object, "sink_mm", row->sink_mm);
     set_figure(object, "speed_mm_s", row->speed_mm_s);
     set_figure(object, "overlap_mm", row->overlap_mm);
+    set_figure(object, "mean_overlap_mm", row->mean_overlap_mm);
+    set_figure(object, "lost", row->lost);
+    set_figure(object, "peak_bytes", row->peak_bytes);
+    set_figure(object, "pairs", row->pairs);
+    set_figure(object, "recycled_pairs", row->recycled_pairs);
+    set_figure(object, "clipped_pairs", row->clipped_pairs);
+    set_figure(object, "swept_pairs", row->swept_pairs);
+    set_figure(object, "points", row->points);
+    set_figure(object, "collide_ms", row->collide_ms);
     set_figure(object, "lane_fill", row->lane_fill);
     set_figure(object, "recycled", row->recycled);
     return object;

@@ -11,13 +11,17 @@ enum {
     PATH_BYTES = 4096
 };
 
+static const char counts_note[] =
+    "Means over the window. A peer's pairs are its contacts, touching or not, and one of Box3D's covers a\n"
+    "whole mesh. Swept pairs are also counted as clipped.\n";
+
 static const char details_note[] =
     "- Spread: the repetitions' standard deviation over their mean. In the rain it shows the pile growing.\n"
     "- Manifolds: the mean, by each engine's own count. Engines differ in how early they make a contact.\n"
     "- Sink: how far the highest body has dropped by the end; negative where a polygon's skin lifts it.\n"
     "- Speed: the root mean square over the dynamic bodies and the repetitions. At rest it should be 0.\n"
     "- Overlap: the deepest that the engine reports, as the median over the repetitions.\n"
-    "- Bytes: Abut's peak memory, with shapes and the solver itself, over the most manifolds counted.\n";
+    "- Bytes: the peak memory, with shapes, over the most manifolds counted. A peer's has its broadphase.\n";
 
 static const char studies_note[] =
     "- two-threads: two workers from the sample thread pool. The gain depends on the cores that they get.\n"
@@ -41,6 +45,8 @@ static const struct section {
 } sections[] = {
     {"Setup", write_setup, "setup", NULL},
     {"Each contender's time over Abut's", write_ratios, "ratios", NULL},
+    {"Meshes, compounds and large hulls", write_geometry, "geometry", NULL},
+    {"The work of a tick", write_counts, NULL, counts_note},
     {"Times and quality", write_details, NULL, details_note},
     {"Stages, in ns a manifold", write_stages, "stages", NULL},
     {"Stages by back end, in ns a manifold (speed over scalar)", write_backend_stages, NULL, NULL},

@@ -1,5 +1,7 @@
 // The tables of times. One that has no row is left empty.
+#include "harness.h"
 #include "report.h"
+#include "world/array.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,9 +23,10 @@ static void start_row(FILE *out, const char **header, const result *row)
     *header = "";
 }
 
-static bool is_raced(const result *row)
+// The geometry scenes have a table of their own, since they have only one rival.
+static bool has_ratios(const result *row)
 {
-    return family_in(row->track.family, RACED_FAMILIES) && !row->who.study;
+    return is_raced(row) && family_in(row->track.family, RACED_FAMILIES);
 }
 
 static uint32_t list_rivals(const results *all, uint32_t dimension, const char *names[MOST_CONTENDERS])
@@ -33,7 +36,7 @@ static uint32_t list_rivals(const results *all, uint32_t dimension, const char *
         bool known = !strcmp(row->who.name, judged_backend());
         for (uint32_t index = 0; index < count; index++)
             known |= !strcmp(names[index], row->who.name);
-        if (!known && is_raced(row) && row->track.dimension == dimension)
+        if (!known && has_ratios(row) && row->track.dimension == dimension)
             names[count++] = row->who.name;
     }
     return count;
@@ -55,7 +58,7 @@ static void write_ratios_of(FILE *out, const results *all, uint32_t dimension, c
     fputc('\n', out);
 
     for (const result *row = all->rows; row < all->rows + all->count; row++) {
-        if (!is_raced(row) || row->track.dimension != dimension ||
+        if (!has_ratios(row) || row->track.dimension != dimension ||
             strcmp(row->who.name, judged_backend()) != 0)
             continue;
         fprintf(out, "| %s |", row->track.name);
@@ -73,6 +76,58 @@ void write_ratios(FILE *out, const results *all)
     const char *gap = "";
     write_ratios_of(out, all, 2, &gap);
     write_ratios_of(out, all, 3, &gap);
+}
+
+static void write_both(FILE *out, double ours, double theirs, int decimals)
+{
+    fprintf(out, " %.*f", decimals, ours);
+    if (isfinite(theirs))
+        fprintf(out, " (%.*f)", decimals, theirs);
+    fputs(" |", out);
+}
+
+void write_geometry(FILE *out, const results *all)
+{
+    const char *header =
+        "| Scene | Speed-up | Abut (peer), ms | Mean overlap, mm | Deepest, mm | Bodies lost | Peak MB |\n"
+        "|---|--:|--:|--:|--:|--:|--:|\n";
+    for (const result *row = all->rows; row < all->rows + all->count; row++) {
+        if (row->who.peer || !family_in(row->track.family, GEOMETRY_FAMILIES))
+            continue;
+        const result *peer = find_rival(all, row, main_peer(row->track.dimension));
+        fprintf(out, "%s| %s |", header, row->track.name);
+        header = "";
+        write_cell(out, time_ratio(peer, row), 2, "×");
+        write_both(out, row->stage_ms, peer->stage_ms, 2);
+        write_both(out, row->mean_overlap_mm, peer->mean_overlap_mm, 1);
+        write_both(out, row->overlap_mm, peer->overlap_mm, 0);
+        write_both(out, row->lost, peer->lost, 0);
+        write_both(out, peak_megabytes(row), peak_megabytes(peer), 0);
+        fputc('\n', out);
+    }
+    if (!*header)
+        fprintf(out, "\nBack end: `%s`. Rounds: %u. Machine: %s, %s.\n", judged_backend(), all->rounds,
+                cpu_model(), harness_machine());
+}
+
+void write_counts(FILE *out, const results *all)
+{
+    const char *header = "| Scene | Contender | Pairs | Recycled | Clipped | Swept | Manifolds | Points | "
+                         "Collide, ms | Stage, ms |\n"
+                         "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|\n";
+    for (const result *row = all->rows; row < all->rows + all->count; row++) {
+        if (!is_raced(row) ||
+            (row->who.peer ? !row->who.engine->detailed : strcmp(row->who.name, judged_backend()) != 0))
+            continue;
+        start_row(out, &header, row);
+        const double counts[] = {row->pairs,       row->recycled_pairs, row->clipped_pairs,
+                                 row->swept_pairs, row->manifolds,      row->points};
+        for (size_t index = 0; index < ARRAY_LENGTH(counts); index++)
+            write_cell(out, counts[index], 0, "");
+        write_ms(out, row->collide_ms);
+        write_ms(out, row->stage_ms);
+        fputc('\n', out);
+    }
 }
 
 void write_details(FILE *out, const results *all)

@@ -27,6 +27,7 @@ static double all_new(heat at) { return time_ratio(named(at, abut_all_new.name),
 static double asleep(heat at) { return time_ratio(named(at, abut_asleep.name), ours(at)); }
 static double snapshot(heat at) { return time_ratio(named(at, abut_snapshot.name), ours(at)); }
 static double bytes(heat at) { return bytes_a_manifold(ours(at)); }
+static double megabytes(heat at) { return peak_megabytes(ours(at)); }
 static double time_growth(heat at) { return ns_a_manifold(ours(at)) / ns_a_manifold(field(at)); }
 static double byte_growth(heat at) { return bytes(at) / bytes_a_manifold(field(at)); }
 static double manifolds(heat at) { return ours(at)->manifolds; }
@@ -43,6 +44,12 @@ static double excess(double our_mm, double their_mm)
 }
 static double more_sink(heat at) { return excess(ours(at)->sink_mm, theirs(at)->sink_mm); }
 static double more_speed(heat at) { return excess(ours(at)->speed_mm_s, theirs(at)->speed_mm_s); }
+static double more_overlap(heat at) { return excess(ours(at)->overlap_mm, theirs(at)->overlap_mm); }
+static double more_mean_overlap(heat at)
+{
+    return excess(ours(at)->mean_overlap_mm, theirs(at)->mean_overlap_mm);
+}
+static double more_lost(heat at) { return ours(at)->lost - theirs(at)->lost; }
 
 static double automatic_lead(heat at)
 {
@@ -66,14 +73,36 @@ static const struct target {
     int decimals;
 } targets[] = {
     {"Speed over Box2D 3 or Box3D", over_peer, LARGE_STACKS | 1 << TRAY, AT_LEAST, {2, 3}, 2},
-    {"Speed over Box2D 3 or Box3D", over_peer, CHURNING_FAMILIES | 1 << SMALL, AT_LEAST, {1.5, 2}, 2},
+    {"Speed over Box2D 3 or Box3D", over_peer, 1 << TUMBLER | 1 << SMALL, AT_LEAST, {1.5, 2}, 2},
+    {"Speed over Box2D 3 or Box3D", over_peer, 1 << RAIN, AT_LEAST, {2, 3.5}, 2},
+    {"Speed over Box2D 3 or Box3D", over_peer, GEOMETRY_FAMILIES & ~(1 << ROCKS), AT_LEAST, {1.5, 2}, 2},
+    {"Speed over Box2D 3 or Box3D", over_peer, 1 << ROCKS, AT_LEAST, {NAN, 3}, 2},
     {"The same, on `simd4`", simd4_over_peer, 1 << PYRAMID, AT_LEAST, {1.2, 2}, 2},
-    {"The goal beyond the floor", over_peer, LARGE_STACKS, AT_LEAST, {4, 8}, 2},
+    {"The goal beyond the floor",
+     over_peer,
+     LARGE_STACKS | 1 << RAIN | GEOMETRY_FAMILIES,
+     AT_LEAST,
+     {4, 8},
+     2},
     {"Speed over the faster Jolt, whole steps", over_jolt, RACED_FAMILIES, AT_LEAST, {NAN, 1}, 2},
     {"Speed over `scalar`, least", over_scalar, 1 << PYRAMID, AT_LEAST, {2, 2.5}, 2},
     {"Speed over `scalar`", over_scalar, 1 << PYRAMID, AT_LEAST, {3, 3}, 2},
     {"Sink beyond the peer's, mm", more_sink, RESTING_FAMILIES, AT_MOST, {0, 0}, 1},
     {"Residual speed beyond the peer's, mm/s", more_speed, RESTING_FAMILIES, AT_MOST, {0, 0}, 1},
+    {"Mean overlap beyond the peer's, mm",
+     more_mean_overlap,
+     1 << RAIN | GEOMETRY_FAMILIES,
+     AT_MOST,
+     {0, 0},
+     1},
+    {"Deepest overlap beyond the peer's, mm",
+     more_overlap,
+     1 << RAIN | GEOMETRY_FAMILIES,
+     AT_MOST,
+     {0, 0},
+     1},
+    {"Bodies lost beyond the peer's", more_lost, GEOMETRY_FAMILIES, AT_MOST, {0, 0}, 0},
+    {"Peak megabytes", megabytes, 1 << FINE_LOGS, AT_MOST, {NAN, 100}, 0},
     {"Peak bytes a manifold", bytes, RACED_FAMILIES, AT_MOST, {512, 1024}, 0},
     {"Speed of two threads over one", two_threads, LARGE_STACKS, AT_LEAST, {1.6, 1.6}, 2},
     {"Speed of two threads over one", two_threads, 1 << SMALL, AT_LEAST, {1, 1}, 2},
@@ -95,7 +124,8 @@ static outcome judge(const results *all, const struct target *goal, family kind)
 {
     outcome made = {goal->text, family_name(kind), goal->sense == AT_MOST, .decimals = goal->decimals};
     for (uint32_t side = 0; side < 2; side++) {
-        double measured = goal->measure((heat){all, kind, 2 + side}), limit = goal->limits[side];
+        double measured = goal->measure((heat){all, kind, 2 + side});
+        double limit = family_has_dimension(kind, 2 + side) ? goal->limits[side] : NAN;
         made.verdicts[side] =
             (verdict){measured, limit, made.ceiling ? measured <= limit : measured >= limit};
     }
