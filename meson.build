@@ -21,6 +21,9 @@ if cc.get_id() == 'gcc'
   add_project_arguments(cc.get_supported_arguments('-mstringop-strategy=libcall'), language: 'c')
 endif
 add_project_arguments(exact_args, cc.get_supported_arguments('-Wconversion'), language: 'c')
+if get_option('assertions')
+  add_project_arguments('-DABUT_ASSERTIONS=1', language: 'c')
+endif
 
 subdir('simd')
 subdir('src')

@@ -1,9 +1,25 @@
-# `sources` are compiled once, and `kernel_sources` once for each back end.
+# `sources` are compiled once, and `kernel_sources` once for each back end. The modules are in the order
+# of their dependencies.
 sources = simd_sources
 kernel_sources = []
-subdir('core')
+assertion_sources = []
+subdir('base')
+subdir('columns')
+subdir('shapes')
+subdir('bodies')
+subdir('contacts')
+subdir('collide')
+subdir('schedule')
+subdir('solve')
+subdir('report')
+subdir('snapshot')
 subdir('2d')
 subdir('3d')
+subdir('api')
+
+if get_option('assertions')
+  sources += assertion_sources
+endif
 
 private_include = [public_include, simd_include, include_directories('.')]
 library_args = []

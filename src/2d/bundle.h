@@ -2,8 +2,8 @@
 #ifndef ABUT_2D_BUNDLE_H
 #define ABUT_2D_BUNDLE_H
 
-#include "core/row_lanes.h"
 #include "record.h"
+#include "solve/restitution.h"
 #include "vec2.h"
 
 // Arrays are by side. Both pieces go on with arrays by point, so that one point takes less room than two.
@@ -46,7 +46,7 @@ typedef struct rare2 {
 typedef struct rows2 {
     bundle2 bundle;
     rare2 *rare;
-    const uint32_t *place[2];
+    const uint32_t *body[2];
     float *velocities;
     wide_quad a, b;
 } rows2;
@@ -67,8 +67,8 @@ INLINE rows2 find_rows2(const bundle_run *run, size_t index, size_t points, bool
                             .start = back->more,
                             .total = back->more + points};
     rows.rare = rare ? (rare2 *)run->piece[PIECE_RARE] + index : NULL;
-    rows.place[0] = run->place_a + index * LANES;
-    rows.place[1] = run->place_b + index * LANES;
+    rows.body[0] = run->body_a + index * LANES;
+    rows.body[1] = run->body_b + index * LANES;
     rows.velocities = run->space->velocity;
     // cppcheck-suppress uninitvar ; the caller gathers the bodies
     return rows;
@@ -76,14 +76,14 @@ INLINE rows2 find_rows2(const bundle_run *run, size_t index, size_t points, bool
 
 INLINE void gather_velocities2(rows2 *rows)
 {
-    rows->a = wide_gather(rows->velocities, rows->place[0], 1);
-    rows->b = wide_gather(rows->velocities, rows->place[1], 1);
+    rows->a = wide_gather(rows->velocities, rows->body[0], 1);
+    rows->b = wide_gather(rows->velocities, rows->body[1], 1);
 }
 
 INLINE void scatter_velocities2(const rows2 *rows)
 {
-    wide_scatter(rows->velocities, rows->place[0], 1, rows->a);
-    wide_scatter(rows->velocities, rows->place[1], 1, rows->b);
+    wide_scatter(rows->velocities, rows->body[0], 1, rows->a);
+    wide_scatter(rows->velocities, rows->body[1], 1, rows->b);
 }
 
 // How much two motion records open each point.

@@ -1,5 +1,4 @@
 // New manifolds for a bundle of pairs: clipped where they are, or swept along their paths.
-#include "core/look_ahead.h"
 #include "kernels.h"
 #include "match.h"
 #include "trig.h"
@@ -11,13 +10,13 @@ typedef struct moving_pair {
     wide_poses2 poses;
     wide_quad speed[2];
     wide_vec2 lag;
-    wide_placed2 placed, kept;
+    world_manifold2 world, kept;
 } moving_pair;
 
-INLINE void load_speeds(const abut_solver *solver, const pair_lanes *lanes, wide_quad speed[2])
+INLINE void load_speeds(const collide_view *view, const pair_lanes *lanes, wide_quad speed[2])
 {
-    speed[0] = wide_gather(solver->bodies.speed.items, lanes->row[0], MOTION2_FLOATS);
-    speed[1] = wide_gather(solver->bodies.speed.items, lanes->row[1], MOTION2_FLOATS);
+    speed[0] = wide_gather(view->bodies->velocity.items, lanes->row[0], MOTION2_FLOATS);
+    speed[1] = wide_gather(view->bodies->velocity.items, lanes->row[1], MOTION2_FLOATS);
 }
 
 INLINE wide_vec2 relative_velocity(const moving_pair *pair)
@@ -25,59 +24,60 @@ INLINE wide_vec2 relative_velocity(const moving_pair *pair)
     return wide_sub2(wide_first2(pair->speed[1]), wide_first2(pair->speed[0]));
 }
 
-INLINE void add_kicks(const abut_solver *solver, moving_pair *pair)
+INLINE void add_path_changes(const collide_view *view, moving_pair *pair)
 {
     for (size_t side = 0; side < 2; side++) {
-        const kick *kicks = solver->kicks.kick.items;
-        const wide_quad kick = wide_gather(kicks->velocity, pair->lanes->row[side], KICK_FLOATS);
-        const wide_vec2 lag = wide_first2(wide_gather(kicks->lag, pair->lanes->row[side], KICK_FLOATS));
-        pair->speed[side].x = wide_add(pair->speed[side].x, kick.x);
-        pair->speed[side].y = wide_add(pair->speed[side].y, kick.y);
+        const path_change *changes = view->path_changes;
+        const wide_quad change = wide_gather(changes->velocity, pair->lanes->row[side], PATH_CHANGE_FLOATS);
+        const wide_vec2 lag =
+            wide_first2(wide_gather(changes->lag, pair->lanes->row[side], PATH_CHANGE_FLOATS));
+        pair->speed[side].x = wide_add(pair->speed[side].x, change.x);
+        pair->speed[side].y = wide_add(pair->speed[side].y, change.y);
         pair->lag = side ? wide_sub2(pair->lag, lag) : lag;
-        pair->sweeper.start = wide_max(pair->sweeper.start, kick.w);
+        pair->sweeper.start = wide_max(pair->sweeper.start, change.w);
     }
 }
 
-static void open_pair(const abut_solver *solver, const pair_lanes *lanes, moving_pair *pair)
+static void open_pair(const collide_view *view, const pair_lanes *lanes, moving_pair *pair)
 {
     pair->lanes = lanes;
-    pair->slop = solver->step.slop;
-    KERNEL(abut2_pose_shapes)(lanes, solver->bodies.frame.items, &pair->poses);
+    pair->slop = view->params->slop;
+    KERNEL(abut2_pose_shapes)(lanes, view->bodies->frame.items, &pair->poses);
     pair->lag = wide_zero2();
     pair->sweeper.start = wide_zero();
-    pair->sweeper.kicked = solver->kicks.in_use;
-    load_speeds(solver, lanes, pair->speed);
-    if (solver->kicks.in_use)
-        add_kicks(solver, pair);
+    pair->sweeper.redirected = view->path_changes != NULL;
+    load_speeds(view, lanes, pair->speed);
+    if (view->path_changes)
+        add_path_changes(view, pair);
     const wide arm[2] = {wide_length2(pair->poses.arm_a), wide_length2(pair->poses.arm_b)},
                spin[2] = {wide_abs(pair->speed[0].z), wide_abs(pair->speed[1].z)};
-    pair->sweeper.approach = make_approach(solver, lanes, arm, wide_length2(relative_velocity(pair)), spin);
+    pair->sweeper.approach = make_approach(view, lanes, arm, wide_length2(relative_velocity(pair)), spin);
 }
 
-INLINE void find_closing(const wide_placed2 *placed, const wide_quad speed[2], wide_sample *sample)
+INLINE void find_closing(const world_manifold2 *world, const wide_quad speed[2], wide_sample *sample)
 {
-    opening2(placed, wide_neg2(relative_motion2(placed, speed[0], speed[1])),
-             wide_sub(speed[0].z, speed[1].z), sample->closing);
-    sample->separation[0] = placed->separation[0];
-    sample->separation[1] = placed->separation[1];
+    opening2(world, wide_neg2(relative_motion2(world, speed[0], speed[1])), wide_sub(speed[0].z, speed[1].z),
+             sample->closing);
+    sample->separation[0] = world->separation[0];
+    sample->separation[1] = world->separation[1];
 }
 
-INLINE void find_slip(const moving_pair *pair, const wide_placed2 *placed, wide_news *news)
+INLINE void measure_slip(const moving_pair *pair, const world_manifold2 *world, manifold_update *update)
 {
-    const wide *swing = pair->sweeper.approach.swing;
+    const wide *extent = pair->sweeper.approach.extent;
     const wide_quad a = pair->speed[0], b = pair->speed[1];
-    news->slip = wide_add_mul(wide_length2(relative_motion2(placed, a, b)), wide_min(swing[0], swing[1]),
-                              wide_abs(wide_sub(b.z, a.z)));
-    news->spin = wide_max(wide_abs(a.z), wide_abs(b.z));
+    update->slip = wide_add_mul(wide_length2(relative_motion2(world, a, b)), wide_min(extent[0], extent[1]),
+                                wide_abs(wide_sub(b.z, a.z)));
+    update->spin = wide_max(wide_abs(a.z), wide_abs(b.z));
 }
 
 INLINE void clip(moving_pair *pair, const wide_poses2 *poses, wide_sample *sample)
 {
     const wide_approach *approach = &pair->sweeper.approach;
-    KERNEL(abut2_clip_posed)(pair->lanes, poses, &approach->margin, pair->slop, &pair->placed);
-    find_closing(&pair->placed, pair->speed, sample);
-    sample_gap(approach, pair->placed.gap, wide_dot2(relative_velocity(pair), pair->placed.normal), sample);
-    sample->lag = wide_dot2(pair->lag, pair->placed.normal);
+    KERNEL(abut2_clip_posed)(pair->lanes, poses, &approach->margin, pair->slop, &pair->world);
+    find_closing(&pair->world, pair->speed, sample);
+    sample_gap(approach, pair->world.gap, wide_dot2(relative_velocity(pair), pair->world.normal), sample);
+    sample->lag = wide_dot2(pair->lag, pair->world.normal);
 }
 
 static void sample_path(sweeper *sweeper, const wide *time, const wide *push, wide_sample *sample)
@@ -100,59 +100,59 @@ static void sample_path(sweeper *sweeper, const wide *time, const wide *push, wi
 static void keep_sample(sweeper *sweeper, uint32_t lanes)
 {
     moving_pair *pair = (moving_pair *)sweeper;
-    select_lanes(lanes, &pair->placed, &pair->kept, sizeof pair->kept);
+    select_lanes(lanes, &pair->world, &pair->kept, sizeof pair->kept);
 }
 
 // The contact's own closing speed, whatever path found its manifold.
-static void store(abut_solver *solver, worker *worker, const pair_lanes *lanes, const wide_placed2 *placed,
-                  wide_news *news)
+static void store(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
+                  const world_manifold2 *world, manifold_update *update)
 {
     wide_quad speed[2];
     wide_sample sample;
-    load_speeds(solver, lanes, speed);
-    find_closing(placed, speed, &sample);
-    news->closing = fastest_closing(&sample, 2);
-    KERNEL(abut2_match)(solver, worker, lanes, placed, news);
+    load_speeds(view, lanes, speed);
+    find_closing(world, speed, &sample);
+    update->closing = fastest_closing(&sample, 2);
+    KERNEL(abut2_match)(view, counts, lanes, world, update);
 }
 
-uint32_t KERNEL(abut2_collide)(abut_solver *solver, worker *worker, const pair_lanes *lanes,
+uint32_t KERNEL(abut2_collide)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
                                const pair_lanes *next)
 {
-    wide_news news;
-    begin_news(lanes, &news);
+    manifold_update update;
+    begin_update(lanes, &update);
     moving_pair pair;
-    fetch_pairs(solver, next, sizeof(record2), 0);
+    fetch_pairs(view, next, sizeof(record2), 0);
     if (lanes->given[0]) {
-        KERNEL(abut2_transform)(lanes, solver->bodies.frame.items, &pair.placed);
-        fetch_pairs(solver, next, sizeof(record2), 1);
-        size_by_patch(solver, wide_length2(pair.placed.span), &news);
-        fetch_pairs(solver, next, sizeof(record2), 2);
-        store(solver, worker, lanes, &pair.placed, &news);
-        fetch_pairs(solver, next, sizeof(record2), 3);
+        KERNEL(abut2_transform)(lanes, view->bodies->frame.items, &pair.world);
+        fetch_pairs(view, next, sizeof(record2), 1);
+        size_by_patch(view, wide_length2(pair.world.span), &update);
+        fetch_pairs(view, next, sizeof(record2), 2);
+        store(view, counts, lanes, &pair.world, &update);
+        fetch_pairs(view, next, sizeof(record2), 3);
         return 0;
     }
     wide_sample sample;
-    open_pair(solver, lanes, &pair);
-    fetch_pairs(solver, next, sizeof(record2), 1);
+    open_pair(view, lanes, &pair);
+    fetch_pairs(view, next, sizeof(record2), 1);
     clip(&pair, &pair.poses, &sample);
-    fetch_pairs(solver, next, sizeof(record2), 2);
+    fetch_pairs(view, next, sizeof(record2), 2);
     const wide_quad impulses =
-        wide_gather(solver->contacts.record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
+        wide_gather(view->contacts->record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
     const wide load = wide_add(impulses.x, impulses.y);
-    find_slip(&pair, &pair.placed, &news);
+    measure_slip(&pair, &pair.world, &update);
     const uint32_t to_sweep =
-        keep_clipped(&solver->step, &pair.sweeper.approach, &sample, load, pair.placed.separation, 2, &news);
-    if (news.lanes)
-        KERNEL(abut2_match)(solver, worker, lanes, &pair.placed, &news);
-    fetch_pairs(solver, next, sizeof(record2), 3);
+        keep_clipped(view->params, &pair.sweeper.approach, &sample, load, pair.world.separation, 2, &update);
+    if (update.lanes)
+        KERNEL(abut2_match)(view, counts, lanes, &pair.world, &update);
+    fetch_pairs(view, next, sizeof(record2), 3);
     return to_sweep;
 }
 
 // Puts the point of abut_guard_centre, where there is one, in place of the shallower point.
-static void guard_centre(const step *step, moving_pair *pair, wide_swept *swept)
+static void guard_centre(const tick_params *params, moving_pair *pair, wide_swept *swept)
 {
-    wide_placed2 *kept = &pair->kept;
-    const wide_mask of_b = wide_less(pair->sweeper.approach.swing[1], pair->sweeper.approach.swing[0]);
+    world_manifold2 *kept = &pair->kept;
+    const wide_mask of_b = wide_less(pair->sweeper.approach.extent[1], pair->sweeper.approach.extent[0]);
     const wide_vec2 to_centre = wide_select2(of_b, wide_sub2(pair->poses.arm_b, kept->base_b),
                                              wide_sub2(pair->poses.arm_a, kept->base_a));
     const wide_vec2 tangent = wide_left2(kept->normal);
@@ -164,7 +164,7 @@ static void guard_centre(const step *step, moving_pair *pair, wide_swept *swept)
         wide_greater(wide_mul(aside, beyond),
                      wide_mul(pair->sweeper.approach.depth, pair->sweeper.approach.depth))};
     wide separation;
-    KERNEL(abut_guard_centre)(step, &pair->sweeper, swept, &centre, &separation);
+    KERNEL(abut_guard_centre)(params, &pair->sweeper, swept, &centre, &separation);
     const wide_mask guarded = wide_is_point(separation),
                     second_stays = mask_and(guarded, wide_less(kept->separation[1], kept->separation[0]));
     kept->base_a = wide_select2(second_stays, wide_add2(kept->base_a, kept->span), kept->base_a);
@@ -177,19 +177,19 @@ static void guard_centre(const step *step, moving_pair *pair, wide_swept *swept)
     swept->separation[1] = wide_select(guarded, separation, swept->separation[1]);
 }
 
-void KERNEL(abut2_sweep)(abut_solver *solver, worker *worker, const pair_lanes *lanes)
+void KERNEL(abut2_sweep)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes)
 {
-    wide_news news;
-    begin_news(lanes, &news);
+    manifold_update update;
+    begin_update(lanes, &update);
     moving_pair pair = {.sweeper = {.sample = sample_path, .keep = keep_sample, .points = 2}};
     wide_swept swept;
-    open_pair(solver, lanes, &pair);
-    KERNEL(abut_sweep)(&solver->step, &pair.sweeper, &swept);
-    guard_centre(&solver->step, &pair, &swept);
+    open_pair(view, lanes, &pair);
+    KERNEL(abut_sweep)(view->params, &pair.sweeper, &swept);
+    guard_centre(view->params, &pair, &swept);
     pair.kept.base_a = wide_add_scaled2(pair.kept.base_a, swept.shift, pair.kept.normal);
     pair.kept.base_b = wide_sub_scaled2(pair.kept.base_b, swept.shift, pair.kept.normal);
-    find_slip(&pair, &pair.kept, &news);
-    keep_hits(&solver->step, &pair.sweeper, &swept, pair.kept.separation, &news);
-    if (news.lanes)
-        store(solver, worker, lanes, &pair.kept, &news);
+    measure_slip(&pair, &pair.kept, &update);
+    keep_hits(view->params, &pair.sweeper, &swept, pair.kept.separation, &update);
+    if (update.lanes)
+        store(view, counts, lanes, &pair.kept, &update);
 }

@@ -1,22 +1,21 @@
-// 2D, as the core sees it.
-#include "core/dimension.h"
+#include "dimension.h"
 #include "abut/abut2.h"
-#include "core/vector.h"
+#include "contacts/manifold_view.h"
 #include "record.h"
+#include "save.h"
 #include "shapes/measure.h"
 
-#include <string.h>
+extern const kernel_tables abut2_kernels_scalar, abut2_kernels_simd4, abut2_kernels_avx2,
+    abut2_kernels_avx512;
 
-extern const kernels abut2_kernels_scalar, abut2_kernels_simd4, abut2_kernels_avx2, abut2_kernels_avx512;
-
-static impulses unpack_impulses(const float normal[2], const float values[4])
+static contact_impulses unpack_impulses(const float normal[2], const float values[4])
 {
-    return (impulses){.normal = {values[0], values[1]},
-                      .friction = {0 - normal[1] * values[2], normal[0] * values[2] + 0},
-                      .rolling = {0, 0, values[3]}};
+    return (contact_impulses){.normal = {values[0], values[1]},
+                              .friction = {0 - normal[1] * values[2], normal[0] * values[2] + 0},
+                              .rolling = {0, 0, values[3]}};
 }
 
-static void unpack(const float *floats, const float *outcome, manifold_view *view)
+static void unpack(const float *floats, const float *totals, manifold_view *view)
 {
     record2 record;
     memcpy(&record, floats, sizeof record);
@@ -31,48 +30,43 @@ static void unpack(const float *floats, const float *outcome, manifold_view *vie
     memcpy(view->base[1], record.base_b, sizeof record.base_b);
     memcpy(view->offset[1], record.span, sizeof record.span);
     view->last = unpack_impulses(record.normal, floats + AT2(impulse));
-    if (outcome)
-        view->total = unpack_impulses(record.normal, (const float[]){outcome[OUTCOME_AT2(first_impulse)],
-                                                                     outcome[OUTCOME_AT2(second_impulse)],
-                                                                     outcome[OUTCOME_AT2(friction)],
-                                                                     outcome[OUTCOME_AT2(rolling)]});
+    if (totals)
+        view->total = unpack_impulses(record.normal, (const float[]){totals[TOTAL_AT2(first_impulse)],
+                                                                     totals[TOTAL_AT2(second_impulse)],
+                                                                     totals[TOTAL_AT2(friction)],
+                                                                     totals[TOTAL_AT2(rolling)]});
 
     const bool second = record.separation[1] < record.separation[0];
     memcpy(view->friction_offset, view->offset[second], sizeof view->friction_offset);
     view->friction_gap = greater(record.separation[second], 0) / 2;
 }
 
-static void unpack_inertia(const float *mass_record, float *inverse_inertia)
-{
-    *inverse_inertia = mass_record[2];
-}
-
 _Static_assert((int)RECORD2_FLOATS == (int)LEAST_RECORD_FLOATS, "the core clears records of this size");
 
-abut_status abut2_create(const abut_options *options, abut_solver **solver)
-{
-    static const dimension plane = {
-        .axes = 2,
-        .turn_axes = 1,
-        .max_points = ABUT2_MAX_POINTS,
-        .rotation_floats = 2,
-        .inertia_floats = 1,
-        .motion_floats = MOTION2_FLOATS,
-        .mass_floats = MASS2_FLOATS,
-        .record_floats = RECORD2_FLOATS,
-        .outcome_floats = {OUTCOME_AT2(second_impulse), OUTCOME_AT2(rolling), OUTCOME2_FLOATS},
-        .base_at = {AT2(base_a), AT2(base_b)},
-        .separation_at = AT2(separation),
-        .closing_at = AT2(closing),
-        .slack_at = AT2(slack),
-        .impulses_at = AT2(impulse),
-        .impulse_floats = 4,
-        .solves_impacts_apart = false,
-        .kernels = BUILT_KERNELS(abut2_kernels),
-        .unpack = unpack,
-        .unpack_inertia = unpack_inertia,
-        .shape_mass = abut2_shape_mass,
-        .shape_bounds = abut2_shape_bounds,
-    };
-    return abut_create(&plane, options, solver);
-}
+const dimension_tables abut2_tables = {
+    .sizes =
+        {
+            .axes = 2,
+            .turn_axes = 1,
+            .max_points = ABUT2_MAX_POINTS,
+            .rotation_floats = 2,
+            .inertia_floats = 1,
+            .motion_floats = MOTION2_FLOATS,
+            .mass_floats = MASS2_FLOATS,
+            .inverse_inertia_at = {2},
+            .record_floats = RECORD2_FLOATS,
+            .total_floats = {TOTAL_AT2(second_impulse), TOTAL_AT2(rolling), TOTALS2_FLOATS},
+            .base_at = {AT2(base_a), AT2(base_b)},
+            .separation_at = AT2(separation),
+            .closing_at = AT2(closing),
+            .slack_at = AT2(slack),
+            .extent_at = {AT2(extent_a), AT2(extent_b)},
+            .impulses_at = AT2(impulse),
+            .impulse_floats = 4,
+            .has_block_solver = false,
+        },
+    .shapes = {abut2_shape_mass, abut2_shape_bounds},
+    .unpack = unpack,
+    .codec = {abut2_save_manifold, abut2_load_manifold},
+    .kernels = BUILT_KERNELS(abut2_kernels),
+};

@@ -2,11 +2,11 @@
 #ifndef ABUT_2D_MATCH_H
 #define ABUT_2D_MATCH_H
 
-#include "core/match.h"
-#include "place.h"
+#include "collide/update.h"
+#include "manifold.h"
 
-// `made` and `news` have their sides in the order of `lanes`.
-void KERNEL(abut2_match)(abut_solver *solver, worker *worker, const pair_lanes *lanes,
-                         const wide_placed2 *made, wide_news *news);
+// `made` and `update` have their sides in the order of `lanes`.
+void KERNEL(abut2_match)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
+                         const world_manifold2 *made, manifold_update *update);
 
 #endif

@@ -1,8 +1,9 @@
-// Builds a bundle's rows from its contacts' records, and applies their warm start.
+// Builds a bundle's rows from its contacts' records, and applies their warm start. With r an anchor and d a
+// row's direction, its effective mass m is given by
+//     1 / m = the sum over both sides of  d · M⁻¹ d + (r × d) · I⁻¹ (r × d)
 #include "bundle.h"
-#include "core/look_ahead.h"
 #include "kernels.h"
-#include "place.h"
+#include "manifold.h"
 
 // The speed along one direction from a unit impulse along another, for one side.
 INLINE wide response(const rows2 *rows, size_t side, wide_vec2 direction, wide arm, wide other_arm, bool rare)
@@ -18,25 +19,25 @@ INLINE wide effective_mass(const rows2 *rows, wide_vec2 direction, wide arm_a, w
                                                     response(rows, 1, direction, arm_b, arm_b, rare)));
 }
 
-INLINE void prepare_normals(const step *step, const rows2 *rows, const wide_placed2 *placed,
+INLINE void prepare_normals(const tick_params *params, const rows2 *rows, const world_manifold2 *world,
                             const wide share[2], size_t points, bool rare)
 {
     const bundle2 *bundle = &rows->bundle;
-    const wide_vec2 normal = placed->normal;
-    const wide arm_a = wide_cross2(placed->base_a, normal), arm_b = wide_cross2(placed->base_b, normal);
+    const wide_vec2 normal = world->normal;
+    const wide arm_a = wide_cross2(world->base_a, normal), arm_b = wide_cross2(world->base_b, normal);
     const wide responses[2] = {response(rows, 0, normal, arm_a, arm_a, rare),
                                response(rows, 1, normal, arm_b, arm_b, rare)};
     bundle->front->normal = normal;
-    const wide_vec2 centres = wide_sub2(placed->base_a, placed->base_b);
-    bundle->front->softness = make_wide_softness(step, responses, share, wide_dot2(centres, centres));
+    const wide_vec2 centres = wide_sub2(world->base_a, world->base_b);
+    bundle->front->softness = make_wide_softness(params, responses, share, wide_dot2(centres, centres));
     bundle->arm_a[0] = arm_a;
     bundle->arm_b[0] = arm_b;
     bundle->mass[0] = wide_div_or_zero(wide_splat(1), wide_add(responses[0], responses[1]));
     if (points == 2) {
-        const wide further = wide_cross2(placed->span, normal);
+        const wide further = wide_cross2(world->span, normal);
         bundle->arm_a[1] = wide_add(arm_a, further);
         bundle->arm_b[1] = wide_add(arm_b, further);
-        bundle->mass[1] = wide_keep(wide_is_point(placed->separation[1]),
+        bundle->mass[1] = wide_keep(wide_is_point(world->separation[1]),
                                     effective_mass(rows, normal, bundle->arm_a[1], bundle->arm_b[1], rare));
         bundle->coupling[0] = wide_add(response(rows, 0, normal, arm_a, bundle->arm_a[1], rare),
                                        response(rows, 1, normal, arm_b, bundle->arm_b[1], rare));
@@ -44,20 +45,20 @@ INLINE void prepare_normals(const step *step, const rows2 *rows, const wide_plac
 }
 
 // Friction acts at the deepest point, and across a gap on each surface. Gives its anchors.
-INLINE void prepare_friction(const rows2 *rows, const wide_placed2 *placed, size_t points, bool rare,
+INLINE void prepare_friction(const rows2 *rows, const world_manifold2 *world, size_t points, bool rare,
                              wide_vec2 anchor[2])
 {
     const bundle2 *bundle = &rows->bundle;
     const wide_vec2 offset =
-        points == 2 ? wide_keep2(wide_less(placed->separation[1], placed->separation[0]), placed->span)
+        points == 2 ? wide_keep2(wide_less(world->separation[1], world->separation[0]), world->span)
                     : wide_zero2();
-    const wide gap = wide_times(0.5f, wide_positive_part(least_of(placed->separation, points)));
-    anchor[0] = wide_add2(placed->base_a, offset);
-    anchor[1] = wide_add2(placed->base_b, offset);
-    bundle->back->friction_arm[0] = wide_sub(wide_dot2(anchor[0], placed->normal), gap);
-    bundle->back->friction_arm[1] = wide_add(wide_dot2(anchor[1], placed->normal), gap);
+    const wide gap = wide_times(0.5f, wide_positive_part(least_of(world->separation, points)));
+    anchor[0] = wide_add2(world->base_a, offset);
+    anchor[1] = wide_add2(world->base_b, offset);
+    bundle->back->friction_arm[0] = wide_sub(wide_dot2(anchor[0], world->normal), gap);
+    bundle->back->friction_arm[1] = wide_add(wide_dot2(anchor[1], world->normal), gap);
     bundle->back->friction_mass = effective_mass(
-        rows, wide_left2(placed->normal), bundle->back->friction_arm[0], bundle->back->friction_arm[1], rare);
+        rows, wide_left2(world->normal), bundle->back->friction_arm[0], bundle->back->friction_arm[1], rare);
 }
 
 static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_extras *extras,
@@ -68,13 +69,13 @@ static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_ex
     wide_quad start[2];
     wide_vec2 carried[2], pull[2];
     for (size_t side = 0; side < 2; side++) {
-        start[side] = wide_gather(run->space->saved, rows->place[side], 1);
-        pull[side] = wide_first2(wide_gather(run->space->acceleration, rows->place[side], 1));
-        // Turning scenery carries its load along the chord of the tick's arc, or the load would creep
-        // outward.
+        start[side] = wide_gather(run->space->saved, rows->body[side], 1);
+        pull[side] = wide_first2(wide_gather(run->space->acceleration, rows->body[side], 1));
+        // A turning kinematic body carries its load along the chord of the tick's arc, or the load would
+        // creep outward.
         const wide inward =
             wide_keep(wide_equal(share[side], wide_zero()),
-                      wide_times(run->solver->tick.dt / 2, wide_mul(start[side].z, start[side].z)));
+                      wide_times(run->params->tick.dt / 2, wide_mul(start[side].z, start[side].z)));
         carried[side] = wide_sub_scaled2(
             wide_rotate2(wide_first2(extras->rotation[side]), wide_first2(extras->belt[side])), inward,
             anchor[side]);
@@ -90,31 +91,30 @@ static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_ex
     wide speed[2];
     along_normal2(bundle, start[0], start[1], 2, speed);
     rare->bounce.pull = wide_dot2(wide_sub2(pull[1], pull[0]), bundle->front->normal);
-    prepare_bounce(&run->solver->step, extras->material, extras->state, speed, bundle->start, 2,
-                   &rare->bounce);
+    prepare_bounce(run->params, extras->material, extras->state, speed, bundle->start, 2, &rare->bounce);
 }
 
-INLINE void look_on(const bundle_run *run, size_t index, size_t points, size_t quarter)
+INLINE void prefetch_next(const bundle_run *run, size_t index, size_t points, size_t quarter)
 {
-    look_ahead(run, index, (record_part){sizeof(record2), 0, offsetof(record2, drift)}, FRONT2_FLOATS(points),
-               BACK2_FLOATS(points), quarter);
+    prefetch_for_prepare(run, index, (record_part){sizeof(record2), 0, offsetof(record2, drift)},
+                         FRONT2_FLOATS(points), BACK2_FLOATS(points), quarter);
 }
 
-INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+INLINE void prepare(const bundle_run *run, const tick_params *params, size_t index, size_t points, bool rare)
 {
     const uint32_t *slot = run->slot + index * LANES;
     uint32_t offset[LANES];
-    const lane_records records = records_of_slots(run->solver, slot, RECORD2_FLOATS, offset);
+    const lane_records records = records_of_slots(run->contacts, slot, RECORD2_FLOATS, offset);
     rows2 rows = find_rows2(run, index, points, rare);
     const bundle2 *bundle = &rows.bundle;
     wide_extras extras;
     wide share[2];
-    look_on(run, index, points, 0);
+    prefetch_next(run, index, points, 0);
     if (rare)
-        extras = gather_extras(run->solver, slot);
+        extras = gather_extras(run, slot);
     UNROLL
     for (size_t side = 0; side < 2; side++) {
-        const wide_quad mass = wide_gather(run->space->mass, rows.place[side], MASS2_FLOATS / MOTION2_FLOATS);
+        const wide_quad mass = wide_gather(run->space->mass, rows.body[side], MASS2_FLOATS / MOTION2_FLOATS);
         share[side] = mass.w;
         bundle->front->inverse_mass[side] = mass.x;
         bundle->front->inverse_inertia[side] = rare ? wide_mul(extras.belt[side].w, mass.z) : mass.z;
@@ -122,21 +122,21 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
             rows.rare->inverse_mass[side] = wide_scale2(extras.belt[side].w, wide_first2(mass));
     }
 
-    look_on(run, index, points, 1);
-    const wide_placed2 placed = get_placed2(&records);
+    prefetch_next(run, index, points, 1);
+    const world_manifold2 world = get_manifold2(&records);
     const wide_quad impulses = get(&records, AT2(impulse));
     wide_vec2 anchor[2];
-    prepare_normals(step, &rows, &placed, share, points, rare);
-    look_on(run, index, points, 2);
-    prepare_friction(&rows, &placed, points, rare, anchor);
+    prepare_normals(params, &rows, &world, share, points, rare);
+    prefetch_next(run, index, points, 2);
+    prepare_friction(&rows, &world, points, rare, anchor);
     UNROLL
     for (size_t i = 0; i < points; i++) {
-        bundle->separation[i] = bundle->start[i] = placed.separation[i];
+        bundle->separation[i] = bundle->start[i] = world.separation[i];
         bundle->impulse[i] = i ? impulses.y : impulses.x;
         bundle->total[i] = wide_zero();
     }
     if (points == 2 && !rare) {
-        const wide factor = overshoot(run, slot, share);
+        const wide factor = over_relaxation(run, slot, share);
         // The spring stays as it was.
         bundle->front->softness.bias_rate = wide_div(bundle->front->softness.bias_rate, factor);
         bundle->mass[0] = wide_mul(factor, bundle->mass[0]);
@@ -144,22 +144,23 @@ INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_
         bundle->coupling[0] = wide_div(bundle->coupling[0], factor);
         bundle->back->friction_mass = wide_mul(factor, bundle->back->friction_mass);
     }
-    bundle->back->friction_coefficient = gather_frictions(&run->solver->contacts, slot);
+    bundle->back->friction_coefficient = gather_frictions(run->contacts, slot);
     bundle->back->friction = impulses.z;
     bundle->back->friction_total = wide_zero();
     if (rare) {
         prepare_rare(run, &rows, &extras, share, anchor);
         rows.rare->rolling = wide_keep(wide_is_positive(extras.material.w), impulses.w);
     }
-    look_on(run, index, points, 3);
+    prefetch_next(run, index, points, 3);
     warm_start2(&rows, points, rare);
 }
 
 void KERNEL(abut2_prepare)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, prepare); }
 
-INLINE void warm_start(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+INLINE void warm_start(const bundle_run *run, const tick_params *params, size_t index, size_t points,
+                       bool rare)
 {
-    (void)step;
+    (void)params;
     rows2 rows = find_rows2(run, index, points, rare);
     warm_start2(&rows, points, rare);
 }

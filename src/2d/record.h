@@ -15,22 +15,22 @@ typedef struct record2 {
     float drift[2], turn_a, turn_b;      // since it was clipped: B's base from A's, and each side's turn
     float slack;                         // how far it may drift before it is clipped again
     float closing;                       // the fastest approach when it was clipped
-    float swing_a, swing_b;              // from each centre of mass to the farthest point of its shape's core
+    float extent_a, extent_b;            // from each centre of mass to the farthest point of its shape's core
 } record2;
 
 // The tick's impulses. Each class of contact needs more of them than the one before.
-typedef struct outcome2 {
+typedef struct totals2 {
     float first_impulse, friction;
     float second_impulse;
     float rolling;
-} outcome2;
+} totals2;
 
 #define AT2(field) (offsetof(record2, field) / sizeof(float))
-#define OUTCOME_AT2(field) (offsetof(outcome2, field) / sizeof(float))
+#define TOTAL_AT2(field) (offsetof(totals2, field) / sizeof(float))
 
 enum {
     RECORD2_FLOATS = sizeof(record2) / sizeof(float),
-    OUTCOME2_FLOATS = sizeof(outcome2) / sizeof(float),
+    TOTALS2_FLOATS = sizeof(totals2) / sizeof(float),
     MOTION2_FLOATS = 4, // x, y, angle, 0
     MASS2_FLOATS = 4    // inverse mass along x and y, inverse inertia, share
 };

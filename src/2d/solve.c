@@ -1,14 +1,16 @@
-// The passes of a substep, and the bounce: sequential impulses with soft contacts (Catto, "Solver2D", 2024).
+// The passes of a substep, and the bounce: sequential impulses with soft contacts. solve/rows.h derives the
+// row
+//     impulse = max(0, scale (impulse - m (speed + bias)))
 #include "bundle.h"
-#include "core/pipeline.h"
 #include "kernels.h"
-
-#define LEAST_DETERMINANT 1e-3f // two points that act as one are not solved apart any further
+#include "solve/pipeline.h"
 
 // Solves the normal rows for `impulse`, and gives its change. `scale` is null for rigid rows.
 //
 // Two points are solved exactly, so that a symmetric landing stays symmetric: the second's answer with no
-// limits, clamped, is enough for one sweep over both to finish the job.
+// limits, clamped, is enough for one iteration over both to finish the job. With c the change that each
+// would make alone, and k the change at one from a unit change at the other, that answer is
+//     (c₂ - k₂ c₁) / (1 - k₁ k₂)
 INLINE void solve_normals(const bundle2 *bundle, const wide speed[2], const wide bias[2], const wide *scale,
                           wide impulse[2], size_t points, wide change[2])
 {
@@ -23,7 +25,7 @@ INLINE void solve_normals(const bundle2 *bundle, const wide speed[2], const wide
     if (points == 2) {
         const wide inverse =
             wide_div(wide_splat(1), wide_max(wide_sub_mul(wide_splat(1), crosstalk[0], crosstalk[1]),
-                                             wide_splat(LEAST_DETERMINANT)));
+                                             wide_splat(LEAST_POINT_DETERMINANT)));
         const wide unlimited = wide_mul(inverse, wide_sub_mul(wide_sub(alone[1], impulse[1]), crosstalk[1],
                                                               wide_sub(alone[0], impulse[0])));
         alone[0] = wide_sub_mul(alone[0], crosstalk[0], wide_max(unlimited, wide_neg(impulse[1])));
@@ -37,6 +39,7 @@ INLINE void solve_normals(const bundle2 *bundle, const wide speed[2], const wide
 }
 
 // Coulomb friction: the tangent impulse stays within the coefficient times the load.
+//     impulse = clamp(impulse - m (slip - surface speed), ±friction * load)
 INLINE void solve_friction(rows2 *rows, wide load, wide *impulse, bool rare)
 {
     const bundle2 *bundle = &rows->bundle;
@@ -45,66 +48,66 @@ INLINE void solve_friction(rows2 *rows, wide load, wide *impulse, bool rare)
     const wide slip = wide_add(linear, wide_sub_mul(wide_mul(rows->b.z, bundle->back->friction_arm[1]),
                                                     rows->a.z, bundle->back->friction_arm[0]));
     apply_friction2(rows,
-                    oppose(impulse, bundle->back->friction_mass,
-                           rare ? wide_sub(slip, rows->rare->surface_speed) : slip,
-                           wide_mul(bundle->back->friction_coefficient, load)),
+                    solve_bounded_row(impulse, bundle->back->friction_mass,
+                                      rare ? wide_sub(slip, rows->rare->surface_speed) : slip,
+                                      wide_mul(bundle->back->friction_coefficient, load)),
                     rare);
 }
 
 // What one stage of a pass hands to the next.
-typedef struct flight {
+typedef struct pass_state {
     wide_quad a, b;
     wide speed[2];  // that opens each point
     wide change[2]; // of each point's impulse
-} flight;
+} pass_state;
 
-INLINE rows2 rows_in_flight(bundle_at at, const flight *flight)
+INLINE rows2 rows_of_state(bundle_at at, const pass_state *state)
 {
     rows2 rows = find_rows2(at.run, at.index, at.points, at.rare);
-    rows.a = flight->a;
-    rows.b = flight->b;
+    rows.a = state->a;
+    rows.b = state->b;
     return rows;
 }
 
-INLINE void open_rows(bundle_at at, flight *flight)
+INLINE void open_rows(bundle_at at, pass_state *state)
 {
     rows2 rows = find_rows2(at.run, at.index, at.points, at.rare);
     gather_velocities2(&rows);
-    along_normal2(&rows.bundle, rows.a, rows.b, at.points, flight->speed);
-    flight->a = rows.a;
-    flight->b = rows.b;
+    along_normal2(&rows.bundle, rows.a, rows.b, at.points, state->speed);
+    state->a = rows.a;
+    state->b = rows.b;
 }
 
-INLINE void look_push(bundle_at at, size_t quarter)
+INLINE void prefetch_push(bundle_at at, size_t quarter)
 {
-    look_downstream(at, FRONT2_FLOATS(at.points), 0, quarter);
+    prefetch_bundle_ahead(at, FRONT2_FLOATS(at.points), 0, quarter);
 }
 
-INLINE void solve_push(bundle_at at, flight *flight)
+INLINE void solve_push(bundle_at at, pass_state *state)
 {
-    const rows2 rows = rows_in_flight(at, flight);
+    const rows2 rows = rows_of_state(at, state);
     const bundle2 *bundle = &rows.bundle;
     wide bias[2], scale[2];
-    aim_push(at, &bundle->front->softness, bundle->separation, bundle->impulse,
-             at.rare ? &rows.rare->bounce.ease : NULL, bias, scale);
-    solve_normals(bundle, flight->speed, bias, scale, bundle->impulse, at.points, flight->change);
+    find_push_terms(at, &bundle->front->softness, bundle->separation, bundle->impulse,
+                    at.rare ? &rows.rare->bounce.overlap : NULL, bias, scale);
+    solve_normals(bundle, state->speed, bias, scale, bundle->impulse, at.points, state->change);
 }
 
-INLINE void close_push(bundle_at at, flight *flight)
+INLINE void close_push(bundle_at at, pass_state *state)
 {
-    rows2 rows = rows_in_flight(at, flight);
-    apply_normals2(&rows, flight->change, at.points, at.rare);
+    rows2 rows = rows_of_state(at, state);
+    apply_normals2(&rows, state->change, at.points, at.rare);
     scatter_velocities2(&rows);
 }
 
 // Separations follow the deltas along the rows, so a rolling ball's does not change.
-INLINE void separate(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+INLINE void separate(const bundle_run *run, const tick_params *params, size_t index, size_t points, bool rare)
 {
-    (void)step;
+    (void)params;
     const rows2 rows = find_rows2(run, index, points, rare);
     wide opening[2];
-    along_normal2(&rows.bundle, wide_gather(run->space->delta, rows.place[0], 1),
-                  wide_gather(run->space->delta, rows.place[1], 1), points, opening);
+    along_normal2(&rows.bundle, wide_gather(run->space->delta, rows.body[0], 1),
+                  wide_gather(run->space->delta, rows.body[1], 1), points, opening);
     UNROLL
     for (size_t i = 0; i < points; i++)
         rows.bundle.separation[i] = wide_add(rows.bundle.start[i], opening[i]);
@@ -115,38 +118,39 @@ INLINE void resist_rolling(rows2 *rows)
 {
     rare2 *rare = rows->rare;
     const wide limit = wide_mul(rare->rolling_resistance, sum_of(rows->bundle.impulse, 2));
-    const wide change = oppose(&rare->rolling, rare->rolling_mass, wide_sub(rows->b.z, rows->a.z), limit);
+    const wide change =
+        solve_bounded_row(&rare->rolling, rare->rolling_mass, wide_sub(rows->b.z, rows->a.z), limit);
     apply2(rows, wide_zero2(), change, change, true);
     rare->rolling_total = wide_add(rare->rolling_total, rare->rolling);
 }
 
-INLINE void look_relax(bundle_at at, size_t quarter)
+INLINE void prefetch_relax(bundle_at at, size_t quarter)
 {
-    look_downstream(at, FRONT2_FLOATS(at.points), BACK2_FLOATS(at.points), quarter);
+    prefetch_bundle_ahead(at, FRONT2_FLOATS(at.points), BACK2_FLOATS(at.points), quarter);
 }
 
-INLINE void open_relax(bundle_at at, flight *flight)
+INLINE void open_relax(bundle_at at, pass_state *state)
 {
-    open_rows(at, flight);
-    separate(at.run, at.step, at.index, at.points, at.rare);
+    open_rows(at, state);
+    separate(at.run, at.params, at.index, at.points, at.rare);
 }
 
-INLINE void solve_relax(bundle_at at, flight *flight)
+INLINE void solve_relax(bundle_at at, pass_state *state)
 {
-    const rows2 rows = rows_in_flight(at, flight);
+    const rows2 rows = rows_of_state(at, state);
     const bundle2 *bundle = &rows.bundle;
     wide bias[2];
     UNROLL
     for (size_t i = 0; i < at.points; i++)
-        bias[i] = gap_bias(at.step, bundle->separation[i]);
-    solve_normals(bundle, flight->speed, bias, NULL, bundle->impulse, at.points, flight->change);
+        bias[i] = gap_bias(at.params, bundle->separation[i]);
+    solve_normals(bundle, state->speed, bias, NULL, bundle->impulse, at.points, state->change);
 }
 
-INLINE void close_relax(bundle_at at, flight *flight)
+INLINE void close_relax(bundle_at at, pass_state *state)
 {
-    rows2 rows = rows_in_flight(at, flight);
+    rows2 rows = rows_of_state(at, state);
     const bundle2 *bundle = &rows.bundle;
-    apply_normals2(&rows, flight->change, at.points, at.rare);
+    apply_normals2(&rows, state->change, at.points, at.rare);
     if (at.rare)
         resist_rolling(&rows);
     solve_friction(&rows, sum_of(bundle->impulse, at.points), &bundle->back->friction, at.rare);
@@ -159,12 +163,12 @@ INLINE void close_relax(bundle_at at, flight *flight)
 
 void KERNEL(abut2_push)(const bundle_run *run)
 {
-    FOR_EACH_FLIGHT(run, 2, flight, look_push, open_rows, solve_push, close_push);
+    PIPELINE_BUNDLES(run, 2, pass_state, prefetch_push, open_rows, solve_push, close_push);
 }
 void KERNEL(abut2_separate)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, separate); }
 void KERNEL(abut2_relax)(const bundle_run *run)
 {
-    FOR_EACH_FLIGHT(run, 2, flight, look_relax, open_relax, solve_relax, close_relax);
+    PIPELINE_BUNDLES(run, 2, pass_state, prefetch_relax, open_relax, solve_relax, close_relax);
 }
 
 void KERNEL(abut2_bounce)(const bundle_run *run)
@@ -172,17 +176,16 @@ void KERNEL(abut2_bounce)(const bundle_run *run)
     for (size_t index = 0; index < run->count; index++) {
         rows2 rows = find_rows2(run, index, 2, true);
         wide_bounce *bounce = &rows.rare->bounce;
-        if (!mask_any(wide_is_positive(bounce->braced)))
+        if (!mask_any(wide_is_positive(bounce->coupled)))
             continue;
         wide speed[2], bias[2], whole[2], change[2];
         gather_velocities2(&rows);
         along_normal2(&rows.bundle, rows.a, rows.b, 2, speed);
         join_impulses(bounce, rows.bundle.total, 2, whole);
         for (size_t i = 0; i < 2; i++)
-            bias[i] =
-                bounce_bias(&run->solver->step, bounce, i, rows.bundle.total[i], rows.bundle.separation[i]);
+            bias[i] = bounce_bias(run->params, bounce, i, rows.bundle.total[i], rows.bundle.separation[i]);
         // A scale of 0 keeps the other lanes out of it.
-        solve_normals(&rows.bundle, speed, bias, (const wide[]){bounce->braced, bounce->braced}, whole, 2,
+        solve_normals(&rows.bundle, speed, bias, (const wide[]){bounce->coupled, bounce->coupled}, whole, 2,
                       change);
         apply_normals2(&rows, change, 2, true);
         solve_friction(&rows, split_impulses(bounce, rows.bundle.total, 2, whole),

@@ -1,8 +1,9 @@
 // Writes a bundle's impulses back to its contacts.
+#include "solve/store.h"
 #include "bundle.h"
 #include "kernels.h"
 
-INLINE void store(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+INLINE void store(const bundle_run *run, const tick_params *params, size_t index, size_t points, bool rare)
 {
     const rows2 rows = find_rows2(run, index, points, rare);
     const bundle2 *bundle = &rows.bundle;
@@ -16,23 +17,23 @@ INLINE void store(const bundle_run *run, const step *step, size_t index, size_t 
         const wide_bounce *bounce = &rows.rare->bounce;
         const wide_mask stays =
             mask_but(mask_not(mask_or(bounces(bounce, 0, total.x), bounces(bounce, 1, total.y))),
-                     floats_free(step, &bounce->ease, wide_add(last.x, last.y), bundle->mass[0]));
+                     is_unloaded(params, &bounce->overlap, wide_add(last.x, last.y), bundle->mass[0]));
         last = (wide_quad){wide_keep(stays, last.x), wide_keep(stays, last.y), wide_keep(stays, last.z),
-                           snap(wide_keep(stays, rows.rare->rolling))};
+                           flush_tiny(wide_keep(stays, rows.rare->rolling))};
         total = (wide_quad){wide_add(total.x, bounce->impulse[0]), wide_add(total.y, bounce->impulse[1]),
                             wide_add(total.z, rows.rare->bounce_friction), rows.rare->rolling_total};
     }
 
-    const lane_records records = records_at(run->solver->contacts.record.items, slot, RECORD2_FLOATS);
+    const lane_records records = records_at(run->contacts->record.items, slot, RECORD2_FLOATS);
     put_some(&records, real_lanes(slot), AT2(impulse),
-             (wide_quad){snap(last.x), snap(last.y), snap(last.z), last.w});
-    if (run->outcomes) {
-        put_outcome(run, index, OUTCOME_AT2(first_impulse), (const wide[]){total.x, total.z, total.y},
-                    1 + points);
-        if (rare && has_rolling_outcomes(run))
-            put_outcome(run, index, OUTCOME_AT2(rolling), &total.w, 1);
+             (wide_quad){flush_tiny(last.x), flush_tiny(last.y), flush_tiny(last.z), last.w});
+    if (run->impulses) {
+        put_totals(run, index, TOTAL_AT2(first_impulse), (const wide[]){total.x, total.z, total.y},
+                   1 + points);
+        if (rare && has_rolling_totals(run))
+            put_totals(run, index, TOTAL_AT2(rolling), &total.w, 1);
     }
-    note_loads(run, step, slot, wide_add(total.x, total.y), least_of(bundle->start, points));
+    note_loads(run, params, slot, wide_add(total.x, total.y), least_of(bundle->start, points));
 }
 
 void KERNEL(abut2_store)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, store); }

@@ -4,13 +4,13 @@
 #ifndef ABUT_3D_BUNDLE_H
 #define ABUT_3D_BUNDLE_H
 
-#include "core/row_lanes.h"
 #include "inertia.h"
-#include "place.h"
+#include "manifold.h"
+#include "solve/restitution.h"
 #include "vec2.h"
 
-// Along the normal, and about each tangent.
-typedef wide_vec3 wide_press;
+// What the normal rows add up to: an impulse along the normal, and a couple about each tangent.
+typedef wide_vec3 wide_wrench;
 
 // Arrays are by side. Both pieces go on with arrays by point, and then with what only a patch needs.
 typedef struct front3 {
@@ -38,7 +38,7 @@ typedef struct back3 {
 
 typedef struct torsion3 {
     wide_vec2 slip_from_tilt[2], slip_from_twist;
-    wide_press twist_from;
+    wide_wrench twist_from;
     wide twist_mass, twist_radius, twist, twist_total;
 } torsion3;
 
@@ -77,7 +77,7 @@ INLINE size_t coupling_of(size_t a, size_t b) { return a < b ? b * (b - 1) / 2 +
 typedef struct rows3 {
     bundle3 bundle;
     rare3 *rare;
-    const uint32_t *place[2];
+    const uint32_t *body[2];
     float *velocities;
     wide_motion3 a, b;
 } rows3;
@@ -97,8 +97,8 @@ INLINE rows3 find_rows3(const bundle_run *run, size_t index, size_t points, bool
                             .total = back->more + points,
                             .torsion = (torsion3 *)(back->more + 2 * points)};
     rows.rare = rare ? (rare3 *)run->piece[PIECE_RARE] + index : NULL;
-    rows.place[0] = run->place_a + index * LANES;
-    rows.place[1] = run->place_b + index * LANES;
+    rows.body[0] = run->body_a + index * LANES;
+    rows.body[1] = run->body_b + index * LANES;
     rows.velocities = run->space->velocity;
     // cppcheck-suppress uninitvar ; the caller gathers the bodies
     return rows;
@@ -106,20 +106,20 @@ INLINE rows3 find_rows3(const bundle_run *run, size_t index, size_t points, bool
 
 INLINE void gather_velocities3(rows3 *rows)
 {
-    rows->a = gather_motion3(rows->velocities, rows->place[0], 1);
-    rows->b = gather_motion3(rows->velocities, rows->place[1], 1);
+    rows->a = gather_motion3(rows->velocities, rows->body[0], 1);
+    rows->b = gather_motion3(rows->velocities, rows->body[1], 1);
 }
 
-INLINE void scatter_motion3(float *records, const uint32_t *place, wide_motion3 motion)
+INLINE void scatter_motion3(float *records, const uint32_t *body, wide_motion3 motion)
 {
-    const lane_records to = records_at(records, place, 1);
+    const lane_records to = records_at(records, body, 1);
     put_octet(&to, 0, wide_join3(motion.linear, wide_zero()), wide_join3(motion.angular, wide_zero()));
 }
 
 INLINE void scatter_velocities3(const rows3 *rows)
 {
-    scatter_motion3(rows->velocities, rows->place[0], rows->a);
-    scatter_motion3(rows->velocities, rows->place[1], rows->b);
+    scatter_motion3(rows->velocities, rows->body[0], rows->a);
+    scatter_motion3(rows->velocities, rows->body[1], rows->b);
 }
 
 // B's motion against A's, at the friction centre.
@@ -154,15 +154,15 @@ INLINE void along_normal3(const bundle3 *bundle, wide_motion3 relative, size_t p
 }
 
 // What impulses at the points add up to.
-INLINE wide_press press_of(const bundle3 *bundle, const wide impulse[4], size_t points)
+INLINE wide_wrench wrench_of(const bundle3 *bundle, const wide impulse[4], size_t points)
 {
     if (points == 1)
-        return (wide_press){impulse[0], wide_zero(), wide_zero()};
+        return (wide_wrench){impulse[0], wide_zero(), wide_zero()};
     wide_vec2 tilt = wide_scale2(impulse[0], bundle->patch->lever[0]);
     UNROLL
     for (size_t i = 1; i < points; i++)
         tilt = wide_add_scaled2(tilt, impulse[i], bundle->patch->lever[i]);
-    return (wide_press){sum_of(impulse, points), tilt.x, tilt.y};
+    return (wide_wrench){sum_of(impulse, points), tilt.x, tilt.y};
 }
 
 // An impulse on B at the friction centre, and a couple if `turns`; A takes the opposite.
@@ -184,15 +184,15 @@ INLINE void apply3(rows3 *rows, wide_vec3 impulse, wide_vec3 couple, bool turns,
                              wide_add3(rows->b.angular, change[1].angular)};
 }
 
-INLINE void apply_wrench3(rows3 *rows, wide_press press, wide_vec2 friction, wide twist, size_t points,
+INLINE void apply_wrench3(rows3 *rows, wide_wrench wrench, wide_vec2 friction, wide twist, size_t points,
                           bool rare)
 {
     const bundle3 *bundle = &rows->bundle;
     const wide_vec3 couple = points > 1
-                                 ? wide_add_scaled3(from_tangents3(bundle, (wide_vec2){press.y, press.z}),
+                                 ? wide_add_scaled3(from_tangents3(bundle, (wide_vec2){wrench.y, wrench.z}),
                                                     twist, bundle->front->normal)
                                  : wide_zero3();
-    apply3(rows, wide_add_scaled3(from_tangents3(bundle, friction), press.x, bundle->front->normal), couple,
+    apply3(rows, wide_add_scaled3(from_tangents3(bundle, friction), wrench.x, bundle->front->normal), couple,
            points > 1, rare);
 }
 
@@ -208,7 +208,7 @@ INLINE void warm_start3(rows3 *rows, size_t points, bool rare)
 {
     const bundle3 *bundle = &rows->bundle;
     gather_velocities3(rows);
-    apply_wrench3(rows, press_of(bundle, bundle->impulse, points), bundle->back->friction,
+    apply_wrench3(rows, wrench_of(bundle, bundle->impulse, points), bundle->back->friction,
                   points > 1 ? bundle->torsion->twist : wide_zero(), points, rare);
     if (rare)
         apply_rolling3(rows, rows->rare->rolling);
@@ -216,33 +216,33 @@ INLINE void warm_start3(rows3 *rows, size_t points, bool rare)
 }
 
 // The normal rows as a complementarity problem: each wants to change its impulse by
-// wish - gain * sum of coupling * the others' changes, but not to below 0.
+// target - gain * sum of coupling * the others' changes, but not to below 0.
 typedef struct wide_normals {
-    wide wish[4], gain[4];
+    wide target[4], gain[4];
 } wide_normals;
 
-// One Gauss-Seidel sweep. `change` is from `impulse`, and its first values count only if `again`.
-INLINE void sweep_normals3(const bundle3 *bundle, const wide_normals *normals, const wide impulse[4],
-                           size_t points, bool again, wide change[4])
+// One Gauss-Seidel iteration. `change` is from `impulse`, and its first values count only if `again`.
+INLINE void iterate_normals3(const bundle3 *bundle, const wide_normals *normals, const wide impulse[4],
+                             size_t points, bool again, wide change[4])
 {
     UNROLL
     for (size_t i = 0; i < points; i++) {
-        wide wish = normals->wish[i];
+        wide target = normals->target[i];
         UNROLL
         for (size_t k = 1; k < points; k++) {
             // The latest change comes last, so that the others need not wait for it.
             const size_t other = (i + k) % points;
             if (other < i || again)
-                wish = wide_sub_mul(
-                    wish, wide_mul(normals->gain[i], bundle->patch->coupling[coupling_of(i, other)]),
+                target = wide_sub_mul(
+                    target, wide_mul(normals->gain[i], bundle->patch->coupling[coupling_of(i, other)]),
                     change[other]);
         }
-        change[i] = wide_max(wish, wide_neg(impulse[i]));
+        change[i] = wide_max(target, wide_neg(impulse[i]));
     }
 }
 
-// impact.c: improves one sweep's `change` to the exact answer, in the lanes where `exact` is 1.
-void KERNEL(abut3_solve_together)(const bundle3 *bundle, const wide_normals *normals, const wide *exact,
-                                  const wide impulse[4], wide change[4]);
+// block_solver.c: improves one iteration's `change` to the exact answer, in the lanes where `exact` is 1.
+void KERNEL(abut3_block_solve)(const bundle3 *bundle, const wide_normals *normals, const wide *exact,
+                               const wide impulse[4], wide change[4]);
 
 #endif

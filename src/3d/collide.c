@@ -1,5 +1,4 @@
 // New manifolds for a bundle of pairs: clipped where they are, or swept along their paths.
-#include "core/look_ahead.h"
 #include "kernels.h"
 #include "match.h"
 #include "shapes/kinds.h"
@@ -12,13 +11,13 @@ typedef struct moving_pair {
     wide_poses3 poses;
     wide_motion3 speed[2];
     wide_vec3 lag;
-    wide_placed3 placed, kept;
+    world_manifold3 world, kept;
 } moving_pair;
 
-static void load_speeds(const abut_solver *solver, const pair_lanes *lanes, wide_motion3 speed[2])
+static void load_speeds(const collide_view *view, const pair_lanes *lanes, wide_motion3 speed[2])
 {
     for (size_t side = 0; side < 2; side++)
-        speed[side] = gather_motion3(solver->bodies.speed.items, lanes->row[side], MOTION3_FLOATS);
+        speed[side] = gather_motion3(view->bodies->velocity.items, lanes->row[side], MOTION3_FLOATS);
 }
 
 INLINE wide_vec3 relative_velocity(const moving_pair *pair)
@@ -26,20 +25,21 @@ INLINE wide_vec3 relative_velocity(const moving_pair *pair)
     return wide_sub3(pair->speed[1].linear, pair->speed[0].linear);
 }
 
-INLINE void add_kicks(const abut_solver *solver, moving_pair *pair)
+INLINE void add_path_changes(const collide_view *view, moving_pair *pair)
 {
     for (size_t side = 0; side < 2; side++) {
-        const kick *kicks = solver->kicks.kick.items;
-        const wide_quad kick = wide_gather(kicks->velocity, pair->lanes->row[side], KICK_FLOATS);
-        const wide_vec3 lag = wide_first3(wide_gather(kicks->lag, pair->lanes->row[side], KICK_FLOATS));
-        pair->speed[side].linear = wide_add3(pair->speed[side].linear, wide_first3(kick));
+        const path_change *changes = view->path_changes;
+        const wide_quad change = wide_gather(changes->velocity, pair->lanes->row[side], PATH_CHANGE_FLOATS);
+        const wide_vec3 lag =
+            wide_first3(wide_gather(changes->lag, pair->lanes->row[side], PATH_CHANGE_FLOATS));
+        pair->speed[side].linear = wide_add3(pair->speed[side].linear, wide_first3(change));
         pair->lag = side ? wide_sub3(pair->lag, lag) : lag;
-        pair->sweeper.start = wide_max(pair->sweeper.start, kick.w);
+        pair->sweeper.start = wide_max(pair->sweeper.start, change.w);
     }
 }
 
 // The spin that moves a shape's surface across itself: a capsule that rolls about its axis has none.
-INLINE wide swinging_spin(const shape *const shapes[LANES], wide_quad rotation, wide arm, wide_vec3 spin)
+INLINE wide effective_spin(const shape *const shapes[LANES], wide_quad rotation, wide arm, wide_vec3 spin)
 {
     const wide whole = wide_length3(spin);
     if (shapes[0]->kind != CAPSULE3)
@@ -49,47 +49,47 @@ INLINE wide swinging_spin(const shape *const shapes[LANES], wide_quad rotation, 
     return wide_div_or_zero(wide_add_mul(wide_mul(reach, across), arm, whole), wide_add(reach, arm));
 }
 
-static void open_pair(const abut_solver *solver, const pair_lanes *lanes, moving_pair *pair)
+static void open_pair(const collide_view *view, const pair_lanes *lanes, moving_pair *pair)
 {
     pair->lanes = lanes;
-    pair->slop = solver->step.slop;
+    pair->slop = view->params->slop;
     pair->lag = wide_zero3();
     pair->sweeper.start = wide_zero();
-    pair->sweeper.kicked = solver->kicks.in_use;
-    KERNEL(abut3_pose_shapes)(lanes, solver->bodies.frame.items, &pair->poses);
-    load_speeds(solver, lanes, pair->speed);
-    if (solver->kicks.in_use)
-        add_kicks(solver, pair);
+    pair->sweeper.redirected = view->path_changes != NULL;
+    KERNEL(abut3_pose_shapes)(lanes, view->bodies->frame.items, &pair->poses);
+    load_speeds(view, lanes, pair->speed);
+    if (view->path_changes)
+        add_path_changes(view, pair);
     const wide arm[2] = {wide_length3(pair->poses.arm_a), wide_length3(pair->poses.arm_b)};
     const wide spin[2] = {
-        swinging_spin(lanes->shape[0], pair->poses.rotation_a, arm[0], pair->speed[0].angular),
-        swinging_spin(lanes->shape[1], pair->poses.rotation_b, arm[1], pair->speed[1].angular)};
-    pair->sweeper.approach = make_approach(solver, lanes, arm, wide_length3(relative_velocity(pair)), spin);
+        effective_spin(lanes->shape[0], pair->poses.rotation_a, arm[0], pair->speed[0].angular),
+        effective_spin(lanes->shape[1], pair->poses.rotation_b, arm[1], pair->speed[1].angular)};
+    pair->sweeper.approach = make_approach(view, lanes, arm, wide_length3(relative_velocity(pair)), spin);
 }
 
-static void find_closing(const wide_placed3 *placed, const wide_motion3 speed[2], wide_sample *sample)
+static void find_closing(const world_manifold3 *world, const wide_motion3 speed[2], wide_sample *sample)
 {
-    opening3(placed, wide_neg3(relative_motion3(placed, speed[0], speed[1])),
+    opening3(world, wide_neg3(relative_motion3(world, speed[0], speed[1])),
              wide_sub3(speed[0].angular, speed[1].angular), sample->closing);
-    memcpy(sample->separation, placed->separation, sizeof sample->separation);
+    memcpy(sample->separation, world->separation, sizeof sample->separation);
 }
 
-static void find_slip(const moving_pair *pair, const wide_placed3 *placed, wide_news *news)
+static void measure_slip(const moving_pair *pair, const world_manifold3 *world, manifold_update *update)
 {
-    const wide *swing = pair->sweeper.approach.swing;
+    const wide *extent = pair->sweeper.approach.extent;
     const wide_motion3 a = pair->speed[0], b = pair->speed[1];
-    news->slip = wide_add_mul(wide_length3(relative_motion3(placed, a, b)), wide_min(swing[0], swing[1]),
-                              wide_length3(wide_sub3(b.angular, a.angular)));
-    news->spin = wide_sqrt(wide_max(wide_dot3(a.angular, a.angular), wide_dot3(b.angular, b.angular)));
+    update->slip = wide_add_mul(wide_length3(relative_motion3(world, a, b)), wide_min(extent[0], extent[1]),
+                                wide_length3(wide_sub3(b.angular, a.angular)));
+    update->spin = wide_sqrt(wide_max(wide_dot3(a.angular, a.angular), wide_dot3(b.angular, b.angular)));
 }
 
 static void clip(moving_pair *pair, const wide_poses3 *poses, wide_sample *sample)
 {
     const wide_approach *approach = &pair->sweeper.approach;
-    KERNEL(abut3_clip_posed)(pair->lanes, poses, &approach->margin, pair->slop, &pair->placed);
-    find_closing(&pair->placed, pair->speed, sample);
-    sample_gap(approach, pair->placed.gap, wide_dot3(relative_velocity(pair), pair->placed.normal), sample);
-    sample->lag = wide_dot3(pair->lag, pair->placed.normal);
+    KERNEL(abut3_clip_posed)(pair->lanes, poses, &approach->margin, pair->slop, &pair->world);
+    find_closing(&pair->world, pair->speed, sample);
+    sample_gap(approach, pair->world.gap, wide_dot3(relative_velocity(pair), pair->world.normal), sample);
+    sample->lag = wide_dot3(pair->lag, pair->world.normal);
 }
 
 // Turns one side, and gives how far that swings its shape's centre.
@@ -117,76 +117,75 @@ static void sample_path(sweeper *sweeper, const wide *time, const wide *push, wi
 static void keep_sample(sweeper *sweeper, uint32_t lanes)
 {
     moving_pair *pair = (moving_pair *)sweeper;
-    select_lanes(lanes, &pair->placed, &pair->kept, sizeof pair->kept);
+    select_lanes(lanes, &pair->world, &pair->kept, sizeof pair->kept);
 }
 
 // The contact's own closing speed, whatever path found its manifold.
-static void store(abut_solver *solver, worker *worker, const pair_lanes *lanes, wide_placed3 *placed,
-                  wide_news *news)
+static void store(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
+                  world_manifold3 *world, manifold_update *update)
 {
     wide_motion3 speed[2];
     wide_sample sample;
-    load_speeds(solver, lanes, speed);
-    find_closing(placed, speed, &sample);
-    news->closing = fastest_closing(&sample, 4);
-    KERNEL(abut3_match)(solver, worker, lanes, placed, news);
+    load_speeds(view, lanes, speed);
+    find_closing(world, speed, &sample);
+    update->closing = fastest_closing(&sample, 4);
+    KERNEL(abut3_match)(view, counts, lanes, world, update);
 }
 
-uint32_t KERNEL(abut3_collide)(abut_solver *solver, worker *worker, const pair_lanes *lanes,
+uint32_t KERNEL(abut3_collide)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
                                const pair_lanes *next)
 {
-    wide_news news;
-    begin_news(lanes, &news);
+    manifold_update update;
+    begin_update(lanes, &update);
     moving_pair pair;
-    fetch_pairs(solver, next, sizeof(record3), 0);
+    fetch_pairs(view, next, sizeof(record3), 0);
     if (lanes->given[0]) {
-        KERNEL(abut3_transform)(lanes, solver->bodies.frame.items, &pair.placed);
-        fetch_pairs(solver, next, sizeof(record3), 1);
-        size_by_patch(solver,
-                      wide_max(wide_length3(pair.placed.offset[1]), wide_length3(pair.placed.offset[2])),
-                      &news);
-        fetch_pairs(solver, next, sizeof(record3), 2);
-        store(solver, worker, lanes, &pair.placed, &news);
-        fetch_pairs(solver, next, sizeof(record3), 3);
+        KERNEL(abut3_transform)(lanes, view->bodies->frame.items, &pair.world);
+        fetch_pairs(view, next, sizeof(record3), 1);
+        size_by_patch(view, wide_max(wide_length3(pair.world.offset[1]), wide_length3(pair.world.offset[2])),
+                      &update);
+        fetch_pairs(view, next, sizeof(record3), 2);
+        store(view, counts, lanes, &pair.world, &update);
+        fetch_pairs(view, next, sizeof(record3), 3);
         return 0;
     }
     wide_sample sample;
-    open_pair(solver, lanes, &pair);
-    fetch_pairs(solver, next, sizeof(record3), 1);
+    open_pair(view, lanes, &pair);
+    fetch_pairs(view, next, sizeof(record3), 1);
     clip(&pair, &pair.poses, &sample);
-    fetch_pairs(solver, next, sizeof(record3), 2);
+    fetch_pairs(view, next, sizeof(record3), 2);
     const wide_quad impulses =
-        wide_gather(solver->contacts.record.items + AT3(impulse), lanes->slot, RECORD3_FLOATS);
+        wide_gather(view->contacts->record.items + AT3(impulse), lanes->slot, RECORD3_FLOATS);
     const wide load = wide_add(wide_add(impulses.x, impulses.y), wide_add(impulses.z, impulses.w));
-    find_slip(&pair, &pair.placed, &news);
+    measure_slip(&pair, &pair.world, &update);
     const uint32_t to_sweep =
-        keep_clipped(&solver->step, &pair.sweeper.approach, &sample, load, pair.placed.separation, 4, &news);
-    if (news.lanes)
-        KERNEL(abut3_match)(solver, worker, lanes, &pair.placed, &news);
-    fetch_pairs(solver, next, sizeof(record3), 3);
+        keep_clipped(view->params, &pair.sweeper.approach, &sample, load, pair.world.separation, 4, &update);
+    if (update.lanes)
+        KERNEL(abut3_match)(view, counts, lanes, &pair.world, &update);
+    fetch_pairs(view, next, sizeof(record3), 3);
     return to_sweep;
 }
 
-// Whether a place in the plane of a manifold is further from the middle of its points than any of them.
-static wide_mask is_outside(const wide_placed3 *placed, const wide_vec3 *place, const wide *tolerance)
+// Whether a position in the plane of a manifold is further from the middle of its points than any of them.
+static wide_mask is_outside(const world_manifold3 *world, const wide_vec3 *position, const wide *tolerance)
 {
-    wide_vec3 outward = *place;
+    wide_vec3 outward = *position;
     for (size_t i = 1; i < 4; i++)
         outward = wide_add3(
-            outward, wide_keep3(wide_is_point(placed->separation[i]), wide_sub3(*place, placed->offset[i])));
-    outward = wide_sub_scaled3(outward, wide_dot3(outward, placed->normal), placed->normal);
+            outward, wide_keep3(wide_is_point(world->separation[i]), wide_sub3(*position, world->offset[i])));
+    outward = wide_sub_scaled3(outward, wide_dot3(outward, world->normal), world->normal);
     wide farthest = wide_zero();
     for (size_t i = 1; i < 4; i++)
-        farthest = wide_max(wide_dot3(placed->offset[i], outward), farthest);
-    return wide_greater(wide_dot3(*place, outward),
+        farthest = wide_max(wide_dot3(world->offset[i], outward), farthest);
+    return wide_greater(wide_dot3(*position, outward),
                         wide_add_mul(farthest, *tolerance, wide_length3(outward)));
 }
 
-// Puts the point of abut_guard_centre, where there is one, in the first free place or else the highest.
-static void guard_centre(const step *step, moving_pair *pair, wide_swept *swept)
+// Puts the point of abut_guard_centre, where there is one, in the first free point or else the highest.
+static void guard_centre(const tick_params *params, moving_pair *pair, wide_swept *swept)
 {
-    wide_placed3 *kept = &pair->kept;
-    const wide_mask of_b = wide_less(pair->sweeper.approach.swing[1], pair->sweeper.approach.swing[0]);
+    world_manifold3 *kept = &pair->kept;
+    const wide_mask of_b = wide_less(pair->sweeper.approach.extent[1], pair->sweeper.approach.extent[0]);
     const wide_vec3 to_centre = wide_select3(of_b, wide_sub3(pair->poses.arm_b, kept->base_b),
                                              wide_sub3(pair->poses.arm_a, kept->base_a));
     const wide along = wide_dot3(to_centre, kept->normal);
@@ -196,7 +195,7 @@ static void guard_centre(const step *step, moving_pair *pair, wide_swept *swept)
                                 wide_dot3(pair->lag, kept->normal),
                                 is_outside(kept, &aside, &pair->sweeper.approach.depth)};
     wide separation;
-    KERNEL(abut_guard_centre)(step, &pair->sweeper, swept, &centre, &separation);
+    KERNEL(abut_guard_centre)(params, &pair->sweeper, swept, &centre, &separation);
     const wide highest = wide_max(wide_max(kept->separation[1], kept->separation[2]), kept->separation[3]);
     wide_mask unplaced = wide_is_point(separation);
     for (size_t i = 1; i < 4 && mask_any(unplaced); i++) {
@@ -208,19 +207,19 @@ static void guard_centre(const step *step, moving_pair *pair, wide_swept *swept)
     }
 }
 
-void KERNEL(abut3_sweep)(abut_solver *solver, worker *worker, const pair_lanes *lanes)
+void KERNEL(abut3_sweep)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes)
 {
-    wide_news news;
-    begin_news(lanes, &news);
+    manifold_update update;
+    begin_update(lanes, &update);
     moving_pair pair = {.sweeper = {.sample = sample_path, .keep = keep_sample, .points = 4}};
     wide_swept swept;
-    open_pair(solver, lanes, &pair);
-    KERNEL(abut_sweep)(&solver->step, &pair.sweeper, &swept);
-    guard_centre(&solver->step, &pair, &swept);
+    open_pair(view, lanes, &pair);
+    KERNEL(abut_sweep)(view->params, &pair.sweeper, &swept);
+    guard_centre(view->params, &pair, &swept);
     pair.kept.base_a = wide_add_scaled3(pair.kept.base_a, swept.shift, pair.kept.normal);
     pair.kept.base_b = wide_sub_scaled3(pair.kept.base_b, swept.shift, pair.kept.normal);
-    find_slip(&pair, &pair.kept, &news);
-    keep_hits(&solver->step, &pair.sweeper, &swept, pair.kept.separation, &news);
-    if (news.lanes)
-        store(solver, worker, lanes, &pair.kept, &news);
+    measure_slip(&pair, &pair.kept, &update);
+    keep_hits(view->params, &pair.sweeper, &swept, pair.kept.separation, &update);
+    if (update.lanes)
+        store(view, counts, lanes, &pair.kept, &update);
 }

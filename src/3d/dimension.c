@@ -1,33 +1,33 @@
-// 3D, as the core sees it.
-#include "core/dimension.h"
+#include "dimension.h"
 #include "abut/abut3.h"
+#include "contacts/manifold_view.h"
 #include "record.h"
+#include "save.h"
 #include "shapes/measure.h"
 
-#include <string.h>
-
-extern const kernels abut3_kernels_scalar, abut3_kernels_simd4, abut3_kernels_avx2, abut3_kernels_avx512;
+extern const kernel_tables abut3_kernels_scalar, abut3_kernels_simd4, abut3_kernels_avx2,
+    abut3_kernels_avx512;
 
 _Static_assert((int)RECORD3_FLOATS == (int)MAX_RECORD_FLOATS,
                "the core holds and clears records of this size");
-_Static_assert((int)OUTCOME3_FLOATS <= (int)MAX_OUTCOME_FLOATS, "its buffers hold an outcome");
-_Static_assert(sizeof(impulses) == offsetof(record3, zero) - offsetof(record3, impulse),
+_Static_assert((int)TOTALS3_FLOATS <= (int)MAX_TOTAL_FLOATS, "its buffers hold an outcome");
+_Static_assert(sizeof(contact_impulses) == offsetof(record3, zero) - offsetof(record3, impulse),
                "impulses are stored as they are viewed");
 
-static void unpack_outcome(const float *floats, manifold_view *view)
+static void unpack_totals(const float *floats, manifold_view *view)
 {
-    outcome3 outcome;
-    memcpy(&outcome, floats, sizeof outcome);
-    view->total.normal[0] = outcome.first_impulse;
-    memcpy(view->total.normal + 1, outcome.other_impulses, sizeof outcome.other_impulses);
-    memcpy(view->total.friction, outcome.friction, sizeof outcome.friction);
-    memcpy(view->total.rolling, outcome.rolling, sizeof outcome.rolling);
-    memcpy(view->friction_offset, outcome.friction_offset, sizeof outcome.friction_offset);
-    view->total.twist = outcome.twist;
-    view->friction_gap = outcome.friction_gap;
+    totals3 totals;
+    memcpy(&totals, floats, sizeof totals);
+    view->total.normal[0] = totals.first_impulse;
+    memcpy(view->total.normal + 1, totals.other_impulses, sizeof totals.other_impulses);
+    memcpy(view->total.friction, totals.friction, sizeof totals.friction);
+    memcpy(view->total.rolling, totals.rolling, sizeof totals.rolling);
+    memcpy(view->friction_offset, totals.friction_offset, sizeof totals.friction_offset);
+    view->total.twist = totals.twist;
+    view->friction_gap = totals.friction_gap;
 }
 
-static void unpack(const float *floats, const float *outcome, manifold_view *view)
+static void unpack(const float *floats, const float *totals, manifold_view *view)
 {
     record3 record;
     memcpy(&record, floats, sizeof record);
@@ -44,41 +44,34 @@ static void unpack(const float *floats, const float *outcome, manifold_view *vie
     memcpy(view->base[0], record.base_a, sizeof record.base_a);
     memcpy(view->base[1], record.base_b, sizeof record.base_b);
     memcpy(&view->last, floats + AT3(impulse), sizeof view->last);
-    if (outcome)
-        unpack_outcome(outcome, view);
+    if (totals)
+        unpack_totals(totals, view);
 }
 
-static void unpack_inertia(const float *mass_record, float *inverse_inertia)
-{
-    static const uint8_t from[9] = {4, 7, 8, 7, 5, 9, 8, 9, 6};
-    for (uint32_t i = 0; i < 9; i++)
-        inverse_inertia[i] = mass_record[from[i]];
-}
-
-abut_status abut3_create(const abut_options *options, abut_solver **solver)
-{
-    static const dimension space = {
-        .axes = 3,
-        .turn_axes = 3,
-        .max_points = ABUT3_MAX_POINTS,
-        .rotation_floats = 4,
-        .inertia_floats = 6,
-        .motion_floats = MOTION3_FLOATS,
-        .mass_floats = MASS3_FLOATS,
-        .record_floats = RECORD3_FLOATS,
-        .outcome_floats = {OUTCOME_AT3(other_impulses), OUTCOME_AT3(rolling), OUTCOME3_FLOATS},
-        .base_at = {AT3(base_a), AT3(base_b)},
-        .separation_at = AT3(separation),
-        .closing_at = AT3(closing),
-        .slack_at = AT3(slack),
-        .impulses_at = AT3(impulse),
-        .impulse_floats = 12,
-        .solves_impacts_apart = true,
-        .kernels = BUILT_KERNELS(abut3_kernels),
-        .unpack = unpack,
-        .unpack_inertia = unpack_inertia,
-        .shape_mass = abut3_shape_mass,
-        .shape_bounds = abut3_shape_bounds,
-    };
-    return abut_create(&space, options, solver);
-}
+const dimension_tables abut3_tables = {
+    .sizes =
+        {
+            .axes = 3,
+            .turn_axes = 3,
+            .max_points = ABUT3_MAX_POINTS,
+            .rotation_floats = 4,
+            .inertia_floats = 6,
+            .motion_floats = MOTION3_FLOATS,
+            .mass_floats = MASS3_FLOATS,
+            .inverse_inertia_at = {4, 7, 8, 7, 5, 9, 8, 9, 6},
+            .record_floats = RECORD3_FLOATS,
+            .total_floats = {TOTAL_AT3(other_impulses), TOTAL_AT3(rolling), TOTALS3_FLOATS},
+            .base_at = {AT3(base_a), AT3(base_b)},
+            .separation_at = AT3(separation),
+            .closing_at = AT3(closing),
+            .slack_at = AT3(slack),
+            .extent_at = {AT3(extent_a), AT3(extent_b)},
+            .impulses_at = AT3(impulse),
+            .impulse_floats = 12,
+            .has_block_solver = true,
+        },
+    .shapes = {abut3_shape_mass, abut3_shape_bounds},
+    .unpack = unpack,
+    .codec = {abut3_save_manifold, abut3_load_manifold},
+    .kernels = BUILT_KERNELS(abut3_kernels),
+};

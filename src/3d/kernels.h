@@ -1,17 +1,18 @@
-// The 3D kernels of one back end. core/dimension.h says what each does.
+// The 3D kernels of one back end. Each module's kernels.h says what its own do.
 #ifndef ABUT_3D_KERNELS_H
 #define ABUT_3D_KERNELS_H
 
-#include "core/gather.h"
+#include "backend/tables.h"
+#include "base/lanes.h"
 
-survey_kernel KERNEL(abut3_survey);
-refresh_kernel KERNEL(abut3_recycle), KERNEL(abut3_wait);
+check_kernel KERNEL(abut3_check_bodies);
+refresh_kernel KERNEL(abut3_recycle), KERNEL(abut3_watch_gaps);
 collide_kernel KERNEL(abut3_collide);
 sweep_kernel KERNEL(abut3_sweep);
-place_kernel KERNEL(abut3_place);
+manifold_kernel KERNEL(abut3_make_manifolds);
 pass_kernel KERNEL(abut3_prepare), KERNEL(abut3_warm_start), KERNEL(abut3_separate);
 pass_kernel KERNEL(abut3_push), KERNEL(abut3_relax), KERNEL(abut3_bounce), KERNEL(abut3_store);
-pass_kernel KERNEL(abut3_ease);
+pass_kernel KERNEL(abut3_undo_push);
 advance_kernel KERNEL(abut3_advance);
 
 #endif

@@ -1,14 +1,15 @@
 // Matches a new manifold's points with the old one's by position, and carries their impulses over.
 #include "match.h"
+#include "collide/match.h"
 
 typedef struct wide_impulses3 {
     wide normal[4];
     wide_quad friction, rolling;
 } wide_impulses3;
 
-INLINE wide_vec3 anchor_of(const wide_placed3 *placed, size_t side, size_t point)
+INLINE wide_vec3 anchor_of(const world_manifold3 *world, size_t side, size_t point)
 {
-    return wide_add3(side ? placed->base_b : placed->base_a, placed->offset[point]);
+    return wide_add3(side ? world->base_b : world->base_a, world->offset[point]);
 }
 INLINE wide square_distance(wide_vec3 a, wide_vec3 b) { return wide_dot3(wide_sub3(a, b), wide_sub3(a, b)); }
 INLINE wide_quad keep_quad(wide_mask mask, wide_quad a)
@@ -17,11 +18,11 @@ INLINE wide_quad keep_quad(wide_mask mask, wide_quad a)
 }
 
 // How each of the contact's sides has turned since the last tick.
-static void load_turns(const abut_solver *solver, const pair_lanes *lanes, wide_quad turn[2])
+static void load_turns(const collide_view *view, const pair_lanes *lanes, wide_quad turn[2])
 {
     const wide_mask swapped = mask_of_bits(lanes->swapped);
-    const wide_quad first = wide_gather(solver->bodies.moved.items + 4, lanes->row[0], MOTION3_FLOATS),
-                    second = wide_gather(solver->bodies.moved.items + 4, lanes->row[1], MOTION3_FLOATS);
+    const wide_quad first = wide_gather(view->bodies->moved.items + 4, lanes->row[0], MOTION3_FLOATS),
+                    second = wide_gather(view->bodies->moved.items + 4, lanes->row[1], MOTION3_FLOATS);
     for (size_t side = 0; side < 2; side++) {
         const wide_quad moved =
             side ? quat_select(swapped, first, second) : quat_select(swapped, second, first);
@@ -31,124 +32,125 @@ static void load_turns(const abut_solver *solver, const pair_lanes *lanes, wide_
 
 // A point matches in either body's frame: a box that rides a platform keeps its place on both, and a box
 // that slides keeps it on itself.
-static void find_costs(const wide_placed3 *placed, size_t points, const wide_placed3 *old, size_t old_points,
-                       const wide_quad turn[2], wide_mask agrees, wide cost[][MAX_POINTS])
+static void find_costs(const world_manifold3 *world, size_t points, const world_manifold3 *old,
+                       size_t old_points, const wide_quad turn[2], wide_mask agrees, wide cost[][MAX_POINTS])
 {
     for (size_t from = 0; from < old_points; from++) {
-        const wide_vec3 on_a = wide_sub3(quat_rotate(turn[0], anchor_of(old, 0, from)), placed->base_a);
-        const wide_vec3 on_b = wide_sub3(quat_rotate(turn[1], anchor_of(old, 1, from)), placed->base_b);
+        const wide_vec3 on_a = wide_sub3(quat_rotate(turn[0], anchor_of(old, 0, from)), world->base_a);
+        const wide_vec3 on_b = wide_sub3(quat_rotate(turn[1], anchor_of(old, 1, from)), world->base_b);
         for (size_t point = 0; point < points; point++) {
-            const wide distance = wide_min(square_distance(placed->offset[point], on_a),
-                                           square_distance(placed->offset[point], on_b));
-            const wide_mask possible = mask_and(agrees, mask_and(wide_is_point(placed->separation[point]),
+            const wide distance = wide_min(square_distance(world->offset[point], on_a),
+                                           square_distance(world->offset[point], on_b));
+            const wide_mask possible = mask_and(agrees, mask_and(wide_is_point(world->separation[point]),
                                                                  wide_is_point(old->separation[from])));
-            cost[point][from] = match_cost(distance, placed->feature[point], old->feature[from], possible);
+            cost[point][from] = match_cost(distance, world->feature[point], old->feature[from], possible);
         }
     }
 }
 
-static void inherit(const abut_solver *solver, const pair_lanes *lanes, const lane_records *records,
-                    const wide_placed3 *placed, const wide_placed3 *old, wide_mask both, wide_news *news,
-                    wide_impulses3 *impulses)
+static void inherit(const collide_view *view, const pair_lanes *lanes, const lane_records *records,
+                    const world_manifold3 *world, const world_manifold3 *old, wide_mask both,
+                    manifold_update *update, wide_impulses3 *impulses)
 {
     wide_quad turn[2];
-    load_turns(solver, lanes, turn);
-    wide agreement = wide_dot3(old->normal, placed->normal);
+    load_turns(view, lanes, turn);
+    wide agreement = wide_dot3(old->normal, world->normal);
     for (size_t side = 0;
          side < 2 && mask_any(mask_but(both, wide_greater(agreement, wide_splat(AGREEING_NORMALS)))); side++)
-        agreement = wide_max(agreement, wide_dot3(quat_rotate(turn[side], old->normal), placed->normal));
+        agreement = wide_max(agreement, wide_dot3(quat_rotate(turn[side], old->normal), world->normal));
     const wide_mask agrees = mask_and(both, wide_greater(agreement, wide_splat(AGREEING_NORMALS)));
-    const size_t points = most_points(placed->separation, 4, agrees),
+    const size_t points = most_points(world->separation, 4, agrees),
                  old_points = most_points(old->separation, 4, agrees);
 
     wide cost[4][MAX_POINTS], old_impulse[4];
     cost[0][0] = wide_select(agrees, wide_zero(), wide_splat(NO_MATCH));
     if (points > 1 || old_points > 1)
-        find_costs(placed, points, old, old_points, turn, agrees, cost);
+        find_costs(world, points, old, old_points, turn, agrees, cost);
     const wide_octet last = get_octet(records, AT3(impulse));
     spread_quad(last.first, old_impulse);
-    news->matched = match_points(cost, points, old_points, old_impulse, impulses->normal);
+    update->matched = match_points(cost, points, old_points, old_impulse, impulses->normal);
     // Friction stays a world vector, which prepare projects on the new tangents.
     impulses->friction = keep_quad(agrees, last.second);
     impulses->rolling = keep_quad(agrees, get(records, AT3(rolling)));
 }
 
-// A caller's manifold that is all but the resting one gives way to it, and lends only its separations.
-static wide_mask hold(wide_placed3 *placed, const wide_placed3 *old, const wide_news *news)
+// A caller's manifold that is all but the resting one is replaced by it, and lends only its separations.
+static wide_mask keep_resting(world_manifold3 *world, const world_manifold3 *old,
+                              const manifold_update *update)
 {
-    const wide limit = wide_mul(news->slack, news->slack);
-    wide_mask held = mask_and(word_has(news->state, CONTACT_RECYCLED),
-                              wide_greater(wide_dot3(old->normal, placed->normal), wide_splat(HELD_NORMALS)));
+    const wide limit = wide_mul(update->slack, update->slack);
+    wide_mask held = mask_and(word_has(update->state, CONTACT_RECYCLED),
+                              wide_greater(wide_dot3(old->normal, world->normal), wide_splat(HELD_NORMALS)));
     for (size_t i = 0; i < 4; i++) {
-        const wide_mask present = wide_is_point(placed->separation[i]),
+        const wide_mask present = wide_is_point(world->separation[i]),
                         was = wide_is_point(old->separation[i]);
-        const wide distance = wide_max(square_distance(anchor_of(placed, 0, i), anchor_of(old, 0, i)),
-                                       square_distance(anchor_of(placed, 1, i), anchor_of(old, 1, i)));
+        const wide distance = wide_max(square_distance(anchor_of(world, 0, i), anchor_of(old, 0, i)),
+                                       square_distance(anchor_of(world, 1, i), anchor_of(old, 1, i)));
         held = mask_and(held, mask_or(mask_and(mask_and(present, was), wide_less(distance, limit)),
                                       mask_not(mask_or(present, was))));
     }
-    placed->normal = wide_select3(held, old->normal, placed->normal);
-    placed->base_a = wide_select3(held, old->base_a, placed->base_a);
-    placed->base_b = wide_select3(held, old->base_b, placed->base_b);
+    world->normal = wide_select3(held, old->normal, world->normal);
+    world->base_a = wide_select3(held, old->base_a, world->base_a);
+    world->base_b = wide_select3(held, old->base_b, world->base_b);
     for (size_t i = 1; i < 4; i++)
-        placed->offset[i] = wide_select3(held, old->offset[i], placed->offset[i]);
+        world->offset[i] = wide_select3(held, old->offset[i], world->offset[i]);
     return held;
 }
 
 // What a manifold lacks is stored as zero, so that a record never depends on the rest of its bundle.
-static void clear_absent(wide_placed3 *placed)
+static void clear_absent(world_manifold3 *world)
 {
-    const wide_mask has_points = wide_is_point(placed->separation[0]);
-    placed->normal = wide_keep3(has_points, placed->normal);
-    placed->base_a = wide_keep3(has_points, placed->base_a);
-    placed->base_b = wide_keep3(has_points, placed->base_b);
+    const wide_mask has_points = wide_is_point(world->separation[0]);
+    world->normal = wide_keep3(has_points, world->normal);
+    world->base_a = wide_keep3(has_points, world->base_a);
+    world->base_b = wide_keep3(has_points, world->base_b);
     for (size_t i = 0; i < 4; i++) {
-        placed->offset[i] = wide_keep3(has_points, placed->offset[i]);
-        placed->feature[i] = kept_feature(placed->feature[i], placed->separation[i]);
+        world->offset[i] = wide_keep3(has_points, world->offset[i]);
+        world->feature[i] = kept_feature(world->feature[i], world->separation[i]);
     }
 }
 
-INLINE void put_wear(const lane_records *records, size_t offset, wide_mask held, wide last)
+INLINE void put_drift(const lane_records *records, size_t offset, wide_mask held, wide last)
 {
     put(records, offset,
         wide_join3(mask_any(held) ? wide_keep3(held, wide_first3(get(records, offset))) : wide_zero3(),
                    last));
 }
 
-void KERNEL(abut3_match)(abut_solver *solver, worker *worker, const pair_lanes *lanes, wide_placed3 *placed,
-                         wide_news *news)
+void KERNEL(abut3_match)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
+                         world_manifold3 *world, manifold_update *update)
 {
-    const wide_mask swapped = mask_of_bits(lanes->swapped), stored = mask_of_bits(news->lanes);
-    const wide_mask had_points = mask_but(stored, word_lacks(news->state, CONTACT_POINTS)),
-                    has_points = mask_and(stored, wide_is_point(placed->separation[0]));
+    const wide_mask swapped = mask_of_bits(lanes->swapped), stored = mask_of_bits(update->lanes);
+    const wide_mask had_points = mask_but(stored, word_lacks(update->state, CONTACT_POINTS)),
+                    has_points = mask_and(stored, wide_is_point(world->separation[0]));
     float sink[RECORD3_FLOATS] = {0};
     const float *each[LANES];
     const lane_records records =
-        records_or_sink(solver->contacts.record.items, lanes->slot, RECORD3_FLOATS, news->lanes, sink, each);
-    unswap3(placed, swapped);
-    unswap_swings(news, swapped);
+        records_or_sink(view->contacts->record.items, lanes->slot, RECORD3_FLOATS, update->lanes, sink, each);
+    unswap3(world, swapped);
+    unswap_extents(update, swapped);
 
     wide_impulses3 impulses = {0};
     if (mask_any(mask_and(had_points, has_points))) {
-        wide_placed3 old;
-        wide swing[2];
-        get_placed3(&records, mask_any(mask_but(stored, word_lacks(news->state, CONTACT_MULTI))) ? 4 : 1,
-                    &old, swing);
+        world_manifold3 old;
+        wide extent[2];
+        get_manifold3(&records, mask_any(mask_but(stored, word_lacks(update->state, CONTACT_MULTI))) ? 4 : 1,
+                      &old, extent);
         if (lanes->given[0])
-            news->held = mask_and(has_points, hold(placed, &old, news));
-        inherit(solver, lanes, &records, placed, &old, mask_and(had_points, has_points), news, &impulses);
+            update->held = mask_and(has_points, keep_resting(world, &old, update));
+        inherit(view, lanes, &records, world, &old, mask_and(had_points, has_points), update, &impulses);
     }
-    put_wear(&records, AT3(drift), news->held, news->slack);
+    put_drift(&records, AT3(drift), update->held, update->slack);
     if (mask_any(mask_or(had_points, has_points))) {
-        clear_absent(placed);
-        put_placed3(&records, placed, news->swing[0], news->swing[1]);
-        put_wear(&records, AT3(turn_a), news->held, wide_keep(has_points, news->closing));
-        put_wear(&records, AT3(turn_b), news->held, wide_zero());
+        clear_absent(world);
+        put_manifold3(&records, world, update->extent[0], update->extent[1]);
+        put_drift(&records, AT3(turn_a), update->held, wide_keep(has_points, update->closing));
+        put_drift(&records, AT3(turn_b), update->held, wide_zero());
         put_octet(&records, AT3(impulse), quad_of(impulses.normal), impulses.friction);
         put(&records, AT3(rolling), impulses.rolling);
     } else {
-        put_octet(&records, AT3(base_a), wide_join3(wide_zero3(), news->swing[0]),
-                  wide_join3(wide_zero3(), news->swing[1]));
+        put_octet(&records, AT3(base_a), wide_join3(wide_zero3(), update->extent[0]),
+                  wide_join3(wide_zero3(), update->extent[1]));
     }
-    publish(solver, &worker->tally, lanes, news, placed->separation, 4);
+    store_update(view, counts, lanes, update, world->separation, 4);
 }

@@ -2,11 +2,11 @@
 #ifndef ABUT_3D_MATCH_H
 #define ABUT_3D_MATCH_H
 
-#include "core/match.h"
-#include "place.h"
+#include "collide/update.h"
+#include "manifold.h"
 
-// `placed` and `news` have their sides in the order of `lanes`, and are used up.
-void KERNEL(abut3_match)(abut_solver *solver, worker *worker, const pair_lanes *lanes, wide_placed3 *placed,
-                         wide_news *news);
+// `world` and `update` have their sides in the order of `lanes`, and are used up.
+void KERNEL(abut3_match)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
+                         world_manifold3 *world, manifold_update *update);
 
 #endif

@@ -1,18 +1,21 @@
 subdir('shapes')
 subdir('clip')
 
-sources += files('dimension.c')
+sources += files(
+  'dimension.c',
+  'save.c',
+)
 kernel_sources += files(
+  'advance.c',
+  'block_solver.c',
+  'check_bodies.c',
   'collide.c',
-  'impact.c',
-  'ease.c',
-  'integrate.c',
-  'kernels.c',
   'match.c',
   'prepare.c',
-  'refresh.c',
+  'recycle.c',
   'solve.c',
   'store.c',
-  'survey.c',
+  'tables.c',
   'transform.c',
+  'undo_push.c',
 )

@@ -1,18 +1,17 @@
-// Builds a bundle's rows from its contacts' records, and applies their warm start.
+// Builds a bundle's rows from its contacts' records, and applies their warm start. With r an anchor and d a
+// row's direction, its effective mass m is given by
+//     1 / m = the sum over both sides of  d · M⁻¹ d + (r × d) · I⁻¹ (r × d)
 #include "bundle.h"
-#include "core/look_ahead.h"
 #include "kernels.h"
-
-enum {
-    BUNDLES_TOGETHER = 4 // few enough to stay in the first cache
-};
+#include "manifold.h"
+#include "solve/store.h"
 
 // The speeds that unit impulses give, in the contact's space: its inverse effective mass.
 typedef struct wide_response {
-    wide_symmetric3 press; // push and tilts, from themselves
-    wide slip[3];          // 11, 22, 12
+    wide_symmetric3 wrench; // push and tilts, from themselves
+    wide slip[3];           // 11, 22, 12
     wide twist;
-    wide_press slip_from[2], twist_from;
+    wide_wrench slip_from[2], twist_from;
     wide_vec2 slip_from_twist;
 } wide_response;
 
@@ -51,9 +50,9 @@ INLINE wide add_response(const rows3 *rows, size_t side, bool rare, wide_respons
         *sum = own;
         return own_push;
     }
-    const wide_symmetric3 p = sum->press, q = own.press;
-    sum->press = (wide_symmetric3){wide_add(p.xx, q.xx), wide_add(p.yy, q.yy), wide_add(p.zz, q.zz),
-                                   wide_add(p.xy, q.xy), wide_add(p.xz, q.xz), wide_add(p.yz, q.yz)};
+    const wide_symmetric3 p = sum->wrench, q = own.wrench;
+    sum->wrench = (wide_symmetric3){wide_add(p.xx, q.xx), wide_add(p.yy, q.yy), wide_add(p.zz, q.zz),
+                                    wide_add(p.xy, q.xy), wide_add(p.xz, q.xz), wide_add(p.yz, q.yz)};
     UNROLL
     for (size_t i = 0; i < 3; i++)
         sum->slip[i] = wide_add(sum->slip[i], own.slip[i]);
@@ -67,7 +66,8 @@ INLINE wide add_response(const rows3 *rows, size_t side, bool rare, wide_respons
 
 // Friction acts at the centre of the last load, or else among the deepest points. Sets the levers and the
 // twist's radius about it, and gives its offset from the first point.
-INLINE wide_vec3 find_centre(const step *step, const bundle3 *bundle, const wide_placed3 *placed, wide least)
+INLINE wide_vec3 find_centre(const tick_params *params, const bundle3 *bundle, const world_manifold3 *world,
+                             wide least)
 {
     const wide_mask loaded = wide_greater(sum_of(bundle->impulse, 4), wide_splat(TINY_IMPULSE));
     wide weight[4];
@@ -75,16 +75,16 @@ INLINE wide_vec3 find_centre(const step *step, const bundle3 *bundle, const wide
     for (size_t i = 0; i < 4; i++)
         weight[i] = wide_select(
             loaded, bundle->impulse[i],
-            wide_positive_part(wide_sub(wide_add(least, wide_splat(step->slop)), placed->separation[i])));
+            wide_positive_part(wide_sub(wide_add(least, wide_splat(params->slop)), world->separation[i])));
     const wide scale = wide_div_or_zero(wide_splat(1), sum_of(weight, 4));
     const wide_vec3 moment = wide_add_scaled3(
-        wide_add_scaled3(wide_scale3(weight[1], placed->offset[1]), weight[2], placed->offset[2]), weight[3],
-        placed->offset[3]);
+        wide_add_scaled3(wide_scale3(weight[1], world->offset[1]), weight[2], world->offset[2]), weight[3],
+        world->offset[3]);
     const wide_vec3 centre = wide_scale3(scale, moment);
     wide radius = wide_zero();
     UNROLL
     for (size_t i = 0; i < 4; i++) {
-        const wide_vec2 flat = along_tangents3(bundle, wide_sub3(placed->offset[i], centre));
+        const wide_vec2 flat = along_tangents3(bundle, wide_sub3(world->offset[i], centre));
         bundle->patch->lever[i] = (wide_vec2){flat.y, wide_neg(flat.x)};
         radius = wide_add_mul(radius, weight[i], wide_length2(flat));
     }
@@ -92,16 +92,16 @@ INLINE wide_vec3 find_centre(const step *step, const bundle3 *bundle, const wide
     return centre;
 }
 
-INLINE void prepare_normals(const bundle3 *bundle, const wide_symmetric3 *press, size_t points)
+INLINE void prepare_normals(const bundle3 *bundle, const wide_symmetric3 *wrench, size_t points)
 {
     if (points == 1) {
-        bundle->mass[0] = wide_div_or_zero(wide_splat(1), press->xx);
+        bundle->mass[0] = wide_div_or_zero(wide_splat(1), wrench->xx);
         return;
     }
     UNROLL
     for (size_t i = 0; i < points; i++) {
-        const wide_press speeds = wide_apply_symmetric3(
-            *press, (wide_press){wide_splat(1), bundle->patch->lever[i].x, bundle->patch->lever[i].y});
+        const wide_wrench speeds = wide_apply_symmetric3(
+            *wrench, (wide_wrench){wide_splat(1), bundle->patch->lever[i].x, bundle->patch->lever[i].y});
         UNROLL
         for (size_t other = 0; other <= i; other++) {
             const wide speed =
@@ -115,8 +115,6 @@ INLINE void prepare_normals(const bundle3 *bundle, const wide_symmetric3 *press,
     }
 }
 
-#define LEAST_DETERMINANT 1e-5f // of the friction block, at trace 1
-
 INLINE void prepare_friction(const bundle3 *bundle, const wide_response *response, size_t points)
 {
     // Scaled to trace 1 first, so that no mass can make the determinant overflow. A block with a locked
@@ -126,7 +124,7 @@ INLINE void prepare_friction(const bundle3 *bundle, const wide_response *respons
                both = wide_mul(scale, response->slip[2]);
     const wide determinant = wide_sub_mul(wide_mul(first, second), both, both),
                inverse = wide_div(scale, determinant);
-    const wide_mask regular = wide_greater(determinant, wide_splat(LEAST_DETERMINANT));
+    const wide_mask regular = wide_greater(determinant, wide_splat(LEAST_FRICTION_DETERMINANT));
     bundle->back->sliding_mass =
         wide_div_or_zero(scale, wide_min(wide_add(wide_max(first, second), wide_abs(both)), wide_splat(1)));
     bundle->back->friction_mass[0] =
@@ -154,7 +152,7 @@ INLINE void prepare_friction(const bundle3 *bundle, const wide_response *respons
     }
 }
 
-// Only friction overshoots: four points that did would keep a tall wall rocking.
+// Only friction is over-relaxed: four points that were would keep a tall wall rocking.
 INLINE void scale_friction(const bundle3 *bundle, wide factor)
 {
     UNROLL
@@ -170,22 +168,22 @@ static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_ex
     wide_motion3 start[2];
     wide_vec3 carried[2], pull[2];
     for (size_t side = 0; side < 2; side++) {
-        start[side] = gather_motion3(run->space->saved, rows->place[side], 1);
-        pull[side] = wide_first3(wide_gather(run->space->acceleration, rows->place[side], 1));
-        // Turning scenery carries its load along the chord of the tick's arc, or the load would creep
-        // outward.
+        start[side] = gather_motion3(run->space->saved, rows->body[side], 1);
+        pull[side] = wide_first3(wide_gather(run->space->acceleration, rows->body[side], 1));
+        // A turning kinematic body carries its load along the chord of the tick's arc, or the load would
+        // creep outward.
         const wide_vec3 inward =
             wide_cross3(start[side].angular, wide_cross3(start[side].angular, bundle->front->anchor[side]));
         const wide half_tick =
-            wide_keep(wide_equal(share[side], wide_zero()), wide_splat(run->solver->tick.dt / 2));
+            wide_keep(wide_equal(share[side], wide_zero()), wide_splat(run->params->tick.dt / 2));
         carried[side] = wide_add_scaled3(quat_rotate(extras->rotation[side], wide_first3(extras->belt[side])),
                                          half_tick, inward);
     }
     rare->surface_speed = along_tangents3(
         bundle, wide_add3(wide_sub3(carried[0], carried[1]), wide_first3(extras->surface_velocity)));
-    rare->exact = wide_keep(
-        mask_and(word_has(extras->state, CONTACT_IMPACT | CONTACT_BRACED), wide_is_point(bundle->start[1])),
-        wide_splat(1));
+    rare->exact = wide_keep(mask_and(word_has(extras->state, CONTACT_UNSETTLED | CONTACT_COUPLED),
+                                     wide_is_point(bundle->start[1])),
+                            wide_splat(1));
 
     // One mass for every axis, from a bound on the largest eigenvalue.
     const wide_symmetric3 a = bundle->front->inverse_inertia[0], b = bundle->front->inverse_inertia[1];
@@ -198,7 +196,7 @@ static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_ex
     rare->rolling_resistance = extras->material.w;
     rare->rolling = wide_keep3(
         wide_is_positive(extras->material.w),
-        wide_first3(wide_gather(run->solver->contacts.record.items + AT3(rolling), slot, RECORD3_FLOATS)));
+        wide_first3(wide_gather(run->contacts->record.items + AT3(rolling), slot, RECORD3_FLOATS)));
     rare->rolling_total = wide_zero3();
     rare->bounce_friction = wide_zero2();
     rare->bounce_twist = wide_zero();
@@ -206,18 +204,17 @@ static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_ex
     wide speed[4];
     along_normal3(bundle, at_centre3(bundle, start[0], start[1]), 4, speed);
     rare->bounce.pull = wide_dot3(wide_sub3(pull[1], pull[0]), bundle->front->normal);
-    prepare_bounce(&run->solver->step, extras->material, extras->state, speed, bundle->start, 4,
-                   &rare->bounce);
+    prepare_bounce(run->params, extras->material, extras->state, speed, bundle->start, 4, &rare->bounce);
 }
 
 INLINE void load_masses(const bundle_run *run, const rows3 *rows, const wide_extras *extras, wide share[2])
 {
     UNROLL
     for (size_t side = 0; side < 2; side++) {
-        // A place's index counts the floats of motion records, and a mass record is half as long again.
+        // A solver body's index counts the floats of motion records, and a mass record is half as long again.
         uint32_t index[LANES];
-        const wide_word place = word_load(rows->place[side]);
-        word_store(index, word_add(place, word_shift_down(place, 1)));
+        const wide_word body = word_load(rows->body[side]);
+        word_store(index, word_add(body, word_shift_down(body, 1)));
         const lane_records masses = records_at(run->space->mass, index, 1);
         const wide_octet front = get_octet(&masses, 0);
         const wide_quad mass = front.first;
@@ -232,55 +229,56 @@ INLINE void load_masses(const bundle_run *run, const rows3 *rows, const wide_ext
 }
 
 // Everything that comes from the record alone.
-INLINE void load_manifold(const bundle_run *run, const step *step, size_t index, const lane_records *records,
-                          const bundle3 *bundle, size_t points)
+INLINE void load_manifold(const bundle_run *run, const tick_params *params, size_t index,
+                          const lane_records *records, const bundle3 *bundle, size_t points)
 {
-    wide_placed3 placed;
-    wide swing[2], impulse[4];
-    get_placed3(records, points, &placed, swing);
+    world_manifold3 world;
+    wide extent[2], impulse[4];
+    get_manifold3(records, points, &world, extent);
     const wide_octet last = get_octet(records, AT3(impulse));
     spread_quad(last.first, impulse);
     UNROLL
     for (size_t i = 0; i < points; i++) {
-        bundle->separation[i] = bundle->start[i] = placed.separation[i];
+        bundle->separation[i] = bundle->start[i] = world.separation[i];
         bundle->impulse[i] = impulse[i];
         bundle->total[i] = wide_zero();
     }
-    bundle->front->normal = placed.normal;
-    wide_tangents3(placed.normal, &bundle->front->tangent[0], &bundle->front->tangent[1]);
+    bundle->front->normal = world.normal;
+    wide_tangents3(world.normal, &bundle->front->tangent[0], &bundle->front->tangent[1]);
 
     // Across a gap, friction acts on each surface.
-    const wide least = least_of(placed.separation, points), gap = wide_times(0.5f, wide_positive_part(least));
-    const wide_vec3 centre = points > 1 ? find_centre(step, bundle, &placed, least) : wide_zero3();
-    bundle->front->anchor[0] = wide_sub_scaled3(wide_add3(placed.base_a, centre), gap, placed.normal);
-    bundle->front->anchor[1] = wide_add_scaled3(wide_add3(placed.base_b, centre), gap, placed.normal);
+    const wide least = least_of(world.separation, points), gap = wide_times(0.5f, wide_positive_part(least));
+    const wide_vec3 centre = points > 1 ? find_centre(params, bundle, &world, least) : wide_zero3();
+    bundle->front->anchor[0] = wide_sub_scaled3(wide_add3(world.base_a, centre), gap, world.normal);
+    bundle->front->anchor[1] = wide_add_scaled3(wide_add3(world.base_b, centre), gap, world.normal);
     bundle->back->friction = along_tangents3(bundle, wide_first3(last.second));
     if (points > 1)
         bundle->torsion->twist = last.second.w;
-    if (run->outcomes)
-        put_outcome(run, index, OUTCOME_AT3(friction_gap), &gap, 1);
-    if (run->outcomes && points > 1)
-        put_outcome(run, index, OUTCOME_AT3(friction_offset), (const wide[]){centre.x, centre.y, centre.z},
-                    3);
+    if (run->impulses)
+        put_totals(run, index, TOTAL_AT3(friction_gap), &gap, 1);
+    if (run->impulses && points > 1)
+        put_totals(run, index, TOTAL_AT3(friction_offset), (const wide[]){centre.x, centre.y, centre.z}, 3);
 }
 
-INLINE void load_contacts(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+INLINE void load_contacts(const bundle_run *run, const tick_params *params, size_t index, size_t points,
+                          bool rare)
 {
     const uint32_t *slot = run->slot + index * LANES;
     uint32_t offset[LANES];
-    const lane_records records = records_of_slots(run->solver, slot, RECORD3_FLOATS, offset);
+    const lane_records records = records_of_slots(run->contacts, slot, RECORD3_FLOATS, offset);
     rows3 rows = find_rows3(run, index, points, rare);
-    load_manifold(run, step, index, &records, &rows.bundle, points);
-    rows.bundle.back->friction_coefficient = gather_frictions(&run->solver->contacts, slot);
+    load_manifold(run, params, index, &records, &rows.bundle, points);
+    rows.bundle.back->friction_coefficient = gather_frictions(run->contacts, slot);
 }
 
-INLINE void look_on(const bundle_run *run, size_t index, size_t points, size_t quarter)
+INLINE void prefetch_next(const bundle_run *run, size_t index, size_t points, size_t quarter)
 {
-    look_ahead(run, index, (record_part){sizeof(record3), 0, sizeof(record3)}, FRONT3_FLOATS(points),
-               BACK3_FLOATS(points), quarter);
+    prefetch_for_prepare(run, index, (record_part){sizeof(record3), 0, sizeof(record3)},
+                         FRONT3_FLOATS(points), BACK3_FLOATS(points), quarter);
 }
 
-INLINE void make_rows(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+INLINE void make_rows(const bundle_run *run, const tick_params *params, size_t index, size_t points,
+                      bool rare)
 {
     const uint32_t *slot = run->slot + index * LANES;
     rows3 rows = find_rows3(run, index, points, rare);
@@ -288,43 +286,44 @@ INLINE void make_rows(const bundle_run *run, const step *step, size_t index, siz
     wide_response response;
     wide share[2], push[2];
     if (rare)
-        extras = gather_extras(run->solver, slot);
-    look_on(run, index, points, 0);
+        extras = gather_extras(run, slot);
+    prefetch_next(run, index, points, 0);
     load_masses(run, &rows, rare ? &extras : NULL, share);
     push[0] = add_response(&rows, 0, rare, &response);
-    look_on(run, index, points, 1);
+    prefetch_next(run, index, points, 1);
     push[1] = add_response(&rows, 1, rare, &response);
     const wide_vec3 centres = wide_sub3(rows.bundle.front->anchor[0], rows.bundle.front->anchor[1]);
-    rows.bundle.front->softness = make_wide_softness(step, push, share, wide_dot3(centres, centres));
-    look_on(run, index, points, 2);
-    prepare_normals(&rows.bundle, &response.press, points);
+    rows.bundle.front->softness = make_wide_softness(params, push, share, wide_dot3(centres, centres));
+    prefetch_next(run, index, points, 2);
+    prepare_normals(&rows.bundle, &response.wrench, points);
     prepare_friction(&rows.bundle, &response, points);
-    look_on(run, index, points, 3);
+    prefetch_next(run, index, points, 3);
     if (points > 1 && !rare)
-        scale_friction(&rows.bundle, overshoot(run, slot, share));
+        scale_friction(&rows.bundle, over_relaxation(run, slot, share));
     if (rare)
         prepare_rare(run, &rows, &extras, share, slot);
 }
 
-INLINE void warm_start(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+INLINE void warm_start(const bundle_run *run, const tick_params *params, size_t index, size_t points,
+                       bool rare)
 {
-    (void)step;
+    (void)params;
     rows3 rows = find_rows3(run, index, points, rare);
     warm_start3(&rows, points, rare);
 }
 
 // One bundle's work is longer than a CPU can look ahead. Done a part at a time, the bundles overlap.
-INLINE void prepare(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+INLINE void prepare(const bundle_run *run, const tick_params *params, size_t index, size_t points, bool rare)
 {
     if (index % BUNDLES_TOGETHER != 0)
         return;
     const size_t end = at_most((uint32_t)index + BUNDLES_TOGETHER, run->count);
     for (size_t i = index; i < end; i++)
-        load_contacts(run, step, i, points, rare);
+        load_contacts(run, params, i, points, rare);
     for (size_t i = index; i < end; i++)
-        make_rows(run, step, i, points, rare);
+        make_rows(run, params, i, points, rare);
     for (size_t i = index; i < end; i++)
-        warm_start(run, step, i, points, rare);
+        warm_start(run, params, i, points, rare);
 }
 
 void KERNEL(abut3_prepare)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, prepare); }

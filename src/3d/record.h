@@ -15,8 +15,8 @@ typedef struct record3 {
     float normal[3];
     uint32_t first_feature;
     float separation[4];
-    float base_a[3], swing_a; // the first point from each centre of mass; the farthest point of that core
-    float base_b[3], swing_b;
+    float base_a[3], extent_a; // the first point from each centre of mass; the farthest point of that core
+    float base_b[3], extent_b;
     record_point3 others[3];
     float drift[3]; // since it was clipped: B's base from A's, and each side's turn
     float slack;    // how far it may drift before it is clipped again
@@ -30,18 +30,18 @@ typedef struct record3 {
 
 // The tick's impulses, and where its friction acted. Each class of contact needs more of them than the one
 // before.
-typedef struct outcome3 {
+typedef struct totals3 {
     float first_impulse, friction[3], friction_gap;
     float other_impulses[3], twist, friction_offset[3];
     float rolling[3];
-} outcome3;
+} totals3;
 
 #define AT3(field) (offsetof(record3, field) / sizeof(float))
-#define OUTCOME_AT3(field) (offsetof(outcome3, field) / sizeof(float))
+#define TOTAL_AT3(field) (offsetof(totals3, field) / sizeof(float))
 
 enum {
     RECORD3_FLOATS = sizeof(record3) / sizeof(float),
-    OUTCOME3_FLOATS = sizeof(outcome3) / sizeof(float),
+    TOTALS3_FLOATS = sizeof(totals3) / sizeof(float),
     MOTION3_FLOATS = 8, // a vector, 0, an axial vector, 0
     MASS3_FLOATS = 12   // inverse mass along each axis, share; inverse inertia xx, yy, zz, xy, xz, yz, 0, 0
 };

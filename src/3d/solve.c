@@ -1,18 +1,20 @@
-// The passes of a substep, and the bounce: sequential impulses with soft contacts (Catto, "Solver2D", 2024).
+// The passes of a substep, and the bounce: sequential impulses with soft contacts. solve/rows.h derives the
+// row
+//     impulse = max(0, scale (impulse - m (speed + bias)))
 #include "bundle.h"
-#include "core/pipeline.h"
 #include "kernels.h"
+#include "solve/pipeline.h"
 
 // A contact's friction impulses, or a change to them.
-typedef struct wide_grip {
+typedef struct wide_friction {
     wide_vec2 friction;
     wide twist;
-} wide_grip;
+} wide_friction;
 
 // Solves the normal rows for `impulse`, and gives what their change adds up to. `scale` is null for rigid
 // rows.
-INLINE wide_press solve_normals(const rows3 *rows, wide_motion3 relative, const wide bias[4],
-                                const wide *scale, wide impulse[4], size_t points, bool rare)
+INLINE wide_wrench solve_normals(const rows3 *rows, wide_motion3 relative, const wide bias[4],
+                                 const wide *scale, wide impulse[4], size_t points, bool rare)
 {
     const bundle3 *bundle = &rows->bundle;
     wide speed[4], change[4];
@@ -22,15 +24,15 @@ INLINE wide_press solve_normals(const rows3 *rows, wide_motion3 relative, const 
     for (size_t i = 0; i < points; i++) {
         const wide give = scale ? wide_sub(wide_mul(scale[i], impulse[i]), impulse[i]) : wide_zero();
         normals.gain[i] = scale ? wide_mul(scale[i], bundle->mass[i]) : bundle->mass[i];
-        normals.wish[i] = wide_sub_mul(give, normals.gain[i], wide_add(speed[i], bias[i]));
+        normals.target[i] = wide_sub_mul(give, normals.gain[i], wide_add(speed[i], bias[i]));
     }
-    sweep_normals3(bundle, &normals, impulse, points, false, change);
+    iterate_normals3(bundle, &normals, impulse, points, false, change);
     if (rare && mask_any(wide_is_positive(rows->rare->exact)))
-        KERNEL(abut3_solve_together)(bundle, &normals, &rows->rare->exact, impulse, change);
+        KERNEL(abut3_block_solve)(bundle, &normals, &rows->rare->exact, impulse, change);
     UNROLL
     for (size_t i = 0; i < points; i++)
         impulse[i] = wide_add(impulse[i], change[i]);
-    return press_of(bundle, change, points);
+    return wrench_of(bundle, change, points);
 }
 
 // The factor that brings a vector of this squared length within a radius. It is 0 for a radius of 0, even
@@ -40,7 +42,7 @@ INLINE wide scale_within(wide square, wide radius)
     return wide_div(radius, wide_max(wide_sqrt(square), wide_add(radius, wide_splat(FLT_MIN))));
 }
 
-// The impulse that would stop all slip.
+// The impulse that would stop all slip: impulse - M slip, with M the 2x2 effective mass.
 INLINE wide_vec2 stick(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip)
 {
     const wide *mass = bundle->back->friction_mass;
@@ -50,19 +52,21 @@ INLINE wide_vec2 stick(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip)
 
 // Coulomb friction at one point: the tangent impulse stays inside a disc. The block's answer, clamped, would
 // not point against the slip, and a long box would veer. So a sliding contact steps with one mass.
-INLINE wide_grip grip_point(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip, wide radius)
+INLINE wide_friction point_friction(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip, wide radius)
 {
     const wide_vec2 stuck = stick(bundle, impulse, slip),
                     sliding = wide_sub_scaled2(impulse, bundle->back->sliding_mass, slip);
     const wide_mask sticks = wide_less(wide_dot2(stuck, stuck), wide_mul(radius, radius));
-    return (wide_grip){
+    return (wide_friction){
         wide_select2(sticks, stuck, wide_scale2(scale_within(wide_dot2(sliding, sliding), radius), sliding)),
         wide_zero()};
 }
 
 // On a patch, slip and twist draw on the same friction, so they stay inside one ball, with the twist taken as
 // a force at the patch's radius: an ellipsoidal limit surface.
-INLINE wide_grip grip_patch(const bundle3 *bundle, wide_grip impulse, wide_vec2 slip, wide spin, wide radius)
+//     |friction|² + (twist / radius of the patch)² ≤ (coefficient * load)²
+INLINE wide_friction patch_friction(const bundle3 *bundle, wide_friction impulse, wide_vec2 slip, wide spin,
+                                    wide radius)
 {
     const wide arm = bundle->torsion->twist_radius, per_arm = wide_div_or_zero(wide_splat(1), arm);
     const wide twist_change =
@@ -76,33 +80,33 @@ INLINE wide_grip grip_patch(const bundle3 *bundle, wide_grip impulse, wide_vec2 
     const wide_mask sticks = wide_less(wide_dot3(stuck, stuck), wide_mul(radius, radius));
     const wide_vec3 next =
         wide_select3(sticks, stuck, wide_scale3(scale_within(wide_dot3(sliding, sliding), radius), sliding));
-    return (wide_grip){{next.x, next.y}, wide_mul(arm, next.z)};
+    return (wide_friction){{next.x, next.y}, wide_mul(arm, next.z)};
 }
 
-// Solves twist and slip, given the normal rows' `press`, which is not applied yet.
-INLINE wide_grip solve_friction(const rows3 *rows, wide_motion3 relative, wide_press press, wide load,
-                                wide_vec2 *friction, wide *twist, size_t points, bool rare)
+// Solves twist and slip, given the normal rows' `wrench`, which is not applied yet.
+INLINE wide_friction solve_friction(const rows3 *rows, wide_motion3 relative, wide_wrench wrench, wide load,
+                                    wide_vec2 *friction, wide *twist, size_t points, bool rare)
 {
     const bundle3 *bundle = &rows->bundle;
     const wide radius = wide_mul(bundle->back->friction_coefficient, load);
     wide_vec2 slip = along_tangents3(bundle, relative.linear);
-    const wide_grip old = {*friction, points > 1 ? *twist : wide_zero()};
-    wide_grip next;
+    const wide_friction old = {*friction, points > 1 ? *twist : wide_zero()};
+    wide_friction next;
     if (rare)
         slip = wide_sub2(slip, rows->rare->surface_speed);
-    slip = wide_add_scaled2(slip, press.x, bundle->back->slip_from_push);
+    slip = wide_add_scaled2(slip, wrench.x, bundle->back->slip_from_push);
     if (points > 1) {
         const wide spin = wide_add(wide_dot3(relative.angular, bundle->front->normal),
-                                   wide_dot3(bundle->torsion->twist_from, press));
-        const wide_vec2 tilt = {press.y, press.z}, *from_tilt = bundle->torsion->slip_from_tilt;
+                                   wide_dot3(bundle->torsion->twist_from, wrench));
+        const wide_vec2 tilt = {wrench.y, wrench.z}, *from_tilt = bundle->torsion->slip_from_tilt;
         slip = wide_add2(slip, (wide_vec2){wide_dot2(from_tilt[0], tilt), wide_dot2(from_tilt[1], tilt)});
-        next = grip_patch(bundle, old, slip, spin, radius);
+        next = patch_friction(bundle, old, slip, spin, radius);
         *twist = next.twist;
     } else {
-        next = grip_point(bundle, old.friction, slip, radius);
+        next = point_friction(bundle, old.friction, slip, radius);
     }
     *friction = next.friction;
-    return (wide_grip){wide_sub2(next.friction, old.friction), wide_sub(next.twist, old.twist)};
+    return (wide_friction){wide_sub2(next.friction, old.friction), wide_sub(next.twist, old.twist)};
 }
 
 // The couple stays inside a ball whose radius is the resistance times the load.
@@ -110,72 +114,73 @@ static void resist_rolling(rows3 *rows)
 {
     rare3 *rare = rows->rare;
     const wide load = sum_of(rows->bundle.impulse, 4);
-    const wide_vec3 wish =
+    const wide_vec3 target =
         wide_sub_scaled3(rare->rolling, rare->rolling_mass, wide_sub3(rows->b.angular, rows->a.angular));
     const wide_vec3 next = wide_keep3(
         wide_is_positive(rare->rolling_resistance),
-        wide_scale3(scale_within(wide_dot3(wish, wish), wide_mul(rare->rolling_resistance, load)), wish));
+        wide_scale3(scale_within(wide_dot3(target, target), wide_mul(rare->rolling_resistance, load)),
+                    target));
     apply_rolling3(rows, wide_sub3(next, rare->rolling));
     rare->rolling = next;
     rare->rolling_total = wide_add3(rare->rolling_total, next);
 }
 
 // What one stage of a pass hands to the next.
-typedef struct flight {
+typedef struct pass_state {
     wide_motion3 a, b, relative;
-    wide_press press;
-    wide_grip grip;
-} flight;
+    wide_wrench wrench;
+    wide_friction friction_change;
+} pass_state;
 
-INLINE rows3 rows_in_flight(bundle_at at, const flight *flight)
+INLINE rows3 rows_of_state(bundle_at at, const pass_state *state)
 {
     rows3 rows = find_rows3(at.run, at.index, at.points, at.rare);
-    rows.a = flight->a;
-    rows.b = flight->b;
+    rows.a = state->a;
+    rows.b = state->b;
     return rows;
 }
 
-INLINE void open_rows(bundle_at at, flight *flight)
+INLINE void open_rows(bundle_at at, pass_state *state)
 {
     rows3 rows = find_rows3(at.run, at.index, at.points, at.rare);
     gather_velocities3(&rows);
-    flight->a = rows.a;
-    flight->b = rows.b;
-    flight->relative = at_centre3(&rows.bundle, rows.a, rows.b);
+    state->a = rows.a;
+    state->b = rows.b;
+    state->relative = at_centre3(&rows.bundle, rows.a, rows.b);
 }
 
-INLINE void look_push(bundle_at at, size_t quarter)
+INLINE void prefetch_push(bundle_at at, size_t quarter)
 {
-    look_downstream(at, FRONT3_FLOATS(at.points), 0, quarter);
+    prefetch_bundle_ahead(at, FRONT3_FLOATS(at.points), 0, quarter);
 }
 
-INLINE void solve_push(bundle_at at, flight *flight)
+INLINE void solve_push(bundle_at at, pass_state *state)
 {
-    const rows3 rows = rows_in_flight(at, flight);
+    const rows3 rows = rows_of_state(at, state);
     const bundle3 *bundle = &rows.bundle;
     wide bias[4], scale[4];
-    aim_push(at, &bundle->front->softness, bundle->separation, bundle->impulse,
-             at.rare ? &rows.rare->bounce.ease : NULL, bias, scale);
-    flight->press = solve_normals(&rows, flight->relative, bias, scale, bundle->impulse, at.points, at.rare);
+    find_push_terms(at, &bundle->front->softness, bundle->separation, bundle->impulse,
+                    at.rare ? &rows.rare->bounce.overlap : NULL, bias, scale);
+    state->wrench = solve_normals(&rows, state->relative, bias, scale, bundle->impulse, at.points, at.rare);
 }
 
-INLINE void close_push(bundle_at at, flight *flight)
+INLINE void close_push(bundle_at at, pass_state *state)
 {
-    rows3 rows = rows_in_flight(at, flight);
-    const wide_press press = flight->press;
+    rows3 rows = rows_of_state(at, state);
+    const wide_wrench wrench = state->wrench;
     const wide_vec3 couple =
-        at.points > 1 ? from_tangents3(&rows.bundle, (wide_vec2){press.y, press.z}) : wide_zero3();
-    apply3(&rows, wide_scale3(press.x, rows.bundle.front->normal), couple, at.points > 1, at.rare);
+        at.points > 1 ? from_tangents3(&rows.bundle, (wide_vec2){wrench.y, wrench.z}) : wide_zero3();
+    apply3(&rows, wide_scale3(wrench.x, rows.bundle.front->normal), couple, at.points > 1, at.rare);
     scatter_velocities3(&rows);
 }
 
 // Separations follow the deltas along the rows, so a rolling ball's does not change.
-INLINE void separate(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+INLINE void separate(const bundle_run *run, const tick_params *params, size_t index, size_t points, bool rare)
 {
-    (void)step;
+    (void)params;
     const rows3 rows = find_rows3(run, index, points, rare);
-    const wide_motion3 a = gather_motion3(run->space->delta, rows.place[0], 1),
-                       b = gather_motion3(run->space->delta, rows.place[1], 1);
+    const wide_motion3 a = gather_motion3(run->space->delta, rows.body[0], 1),
+                       b = gather_motion3(run->space->delta, rows.body[1], 1);
     wide opening[4];
     along_normal3(&rows.bundle, at_centre3(&rows.bundle, a, b), points, opening);
     UNROLL
@@ -183,35 +188,37 @@ INLINE void separate(const bundle_run *run, const step *step, size_t index, size
         rows.bundle.separation[i] = wide_add(rows.bundle.start[i], opening[i]);
 }
 
-INLINE void look_relax(bundle_at at, size_t quarter)
+INLINE void prefetch_relax(bundle_at at, size_t quarter)
 {
-    look_downstream(at, FRONT3_FLOATS(at.points), BACK3_FLOATS(at.points), quarter);
+    prefetch_bundle_ahead(at, FRONT3_FLOATS(at.points), BACK3_FLOATS(at.points), quarter);
 }
 
-INLINE void open_relax(bundle_at at, flight *flight)
+INLINE void open_relax(bundle_at at, pass_state *state)
 {
-    separate(at.run, at.step, at.index, at.points, at.rare);
-    open_rows(at, flight);
+    separate(at.run, at.params, at.index, at.points, at.rare);
+    open_rows(at, state);
 }
 
-INLINE void solve_relax(bundle_at at, flight *flight)
+INLINE void solve_relax(bundle_at at, pass_state *state)
 {
-    const rows3 rows = rows_in_flight(at, flight);
+    const rows3 rows = rows_of_state(at, state);
     const bundle3 *bundle = &rows.bundle;
     wide bias[4];
     UNROLL
     for (size_t i = 0; i < at.points; i++)
-        bias[i] = gap_bias(at.step, bundle->separation[i]);
-    flight->press = solve_normals(&rows, flight->relative, bias, NULL, bundle->impulse, at.points, at.rare);
-    flight->grip = solve_friction(&rows, flight->relative, flight->press, sum_of(bundle->impulse, at.points),
-                                  &bundle->back->friction, &bundle->torsion->twist, at.points, at.rare);
+        bias[i] = gap_bias(at.params, bundle->separation[i]);
+    state->wrench = solve_normals(&rows, state->relative, bias, NULL, bundle->impulse, at.points, at.rare);
+    state->friction_change =
+        solve_friction(&rows, state->relative, state->wrench, sum_of(bundle->impulse, at.points),
+                       &bundle->back->friction, &bundle->torsion->twist, at.points, at.rare);
 }
 
-INLINE void close_relax(bundle_at at, flight *flight)
+INLINE void close_relax(bundle_at at, pass_state *state)
 {
-    rows3 rows = rows_in_flight(at, flight);
+    rows3 rows = rows_of_state(at, state);
     const bundle3 *bundle = &rows.bundle;
-    apply_wrench3(&rows, flight->press, flight->grip.friction, flight->grip.twist, at.points, at.rare);
+    apply_wrench3(&rows, state->wrench, state->friction_change.friction, state->friction_change.twist,
+                  at.points, at.rare);
     if (at.rare && mask_any(wide_is_positive(rows.rare->rolling_resistance)))
         resist_rolling(&rows);
     scatter_velocities3(&rows);
@@ -225,12 +232,12 @@ INLINE void close_relax(bundle_at at, flight *flight)
 
 void KERNEL(abut3_push)(const bundle_run *run)
 {
-    FOR_EACH_FLIGHT(run, 4, flight, look_push, open_rows, solve_push, close_push);
+    PIPELINE_BUNDLES(run, 4, pass_state, prefetch_push, open_rows, solve_push, close_push);
 }
 void KERNEL(abut3_separate)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, separate); }
 void KERNEL(abut3_relax)(const bundle_run *run)
 {
-    FOR_EACH_FLIGHT(run, 4, flight, look_relax, open_relax, solve_relax, close_relax);
+    PIPELINE_BUNDLES(run, 4, pass_state, prefetch_relax, open_relax, solve_relax, close_relax);
 }
 
 void KERNEL(abut3_bounce)(const bundle_run *run)
@@ -238,23 +245,22 @@ void KERNEL(abut3_bounce)(const bundle_run *run)
     for (size_t index = 0; index < run->count; index++) {
         rows3 rows = find_rows3(run, index, 4, true);
         wide_bounce *bounce = &rows.rare->bounce;
-        if (!mask_any(wide_is_positive(bounce->braced)))
+        if (!mask_any(wide_is_positive(bounce->coupled)))
             continue;
         // A scale of 0 keeps the other lanes out of it.
         wide bias[4], scale[4], whole[4];
         join_impulses(bounce, rows.bundle.total, 4, whole);
         for (size_t i = 0; i < 4; i++) {
-            bias[i] =
-                bounce_bias(&run->solver->step, bounce, i, rows.bundle.total[i], rows.bundle.separation[i]);
-            scale[i] = bounce->braced;
+            bias[i] = bounce_bias(run->params, bounce, i, rows.bundle.total[i], rows.bundle.separation[i]);
+            scale[i] = bounce->coupled;
         }
         gather_velocities3(&rows);
         const wide_motion3 relative = at_centre3(&rows.bundle, rows.a, rows.b);
-        const wide_press press = solve_normals(&rows, relative, bias, scale, whole, 4, true);
-        const wide_grip grip =
-            solve_friction(&rows, relative, press, split_impulses(bounce, rows.bundle.total, 4, whole),
+        const wide_wrench wrench = solve_normals(&rows, relative, bias, scale, whole, 4, true);
+        const wide_friction friction_change =
+            solve_friction(&rows, relative, wrench, split_impulses(bounce, rows.bundle.total, 4, whole),
                            &rows.rare->bounce_friction, &rows.rare->bounce_twist, 4, true);
-        apply_wrench3(&rows, press, grip.friction, grip.twist, 4, true);
+        apply_wrench3(&rows, wrench, friction_change.friction, friction_change.twist, 4, true);
         scatter_velocities3(&rows);
     }
 }

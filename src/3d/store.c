@@ -1,4 +1,5 @@
 // Writes a bundle's impulses back to its contacts.
+#include "solve/store.h"
 #include "bundle.h"
 #include "kernels.h"
 
@@ -18,26 +19,26 @@ INLINE wide_impulses take(const wide normal[4], wide_vec2 friction, const wide *
     return impulses;
 }
 
-INLINE wide_quad snap_quad(wide_mask lanes, wide_quad a)
+INLINE wide_quad flush_tiny_quad(wide_mask lanes, wide_quad a)
 {
-    return (wide_quad){snap(wide_keep(lanes, a.x)), snap(wide_keep(lanes, a.y)), snap(wide_keep(lanes, a.z)),
-                       snap(wide_keep(lanes, a.w))};
+    return (wide_quad){flush_tiny(wide_keep(lanes, a.x)), flush_tiny(wide_keep(lanes, a.y)),
+                       flush_tiny(wide_keep(lanes, a.z)), flush_tiny(wide_keep(lanes, a.w))};
 }
 
 INLINE void report(const bundle_run *run, size_t index, const bundle3 *bundle, const wide_impulses *total,
                    size_t points, bool rare)
 {
     const wide_vec3 friction = from_tangents3(bundle, total->friction), rolling = total->rolling;
-    put_outcome(run, index, OUTCOME_AT3(first_impulse),
-                (const wide[]){total->normal[0], friction.x, friction.y, friction.z}, 4);
+    put_totals(run, index, TOTAL_AT3(first_impulse),
+               (const wide[]){total->normal[0], friction.x, friction.y, friction.z}, 4);
     if (points > 1)
-        put_outcome(run, index, OUTCOME_AT3(other_impulses),
-                    (const wide[]){total->normal[1], total->normal[2], total->normal[3], total->twist}, 4);
-    if (rare && has_rolling_outcomes(run))
-        put_outcome(run, index, OUTCOME_AT3(rolling), (const wide[]){rolling.x, rolling.y, rolling.z}, 3);
+        put_totals(run, index, TOTAL_AT3(other_impulses),
+                   (const wide[]){total->normal[1], total->normal[2], total->normal[3], total->twist}, 4);
+    if (rare && has_rolling_totals(run))
+        put_totals(run, index, TOTAL_AT3(rolling), (const wide[]){rolling.x, rolling.y, rolling.z}, 3);
 }
 
-INLINE void store(const bundle_run *run, const step *step, size_t index, size_t points, bool rare)
+INLINE void store(const bundle_run *run, const tick_params *params, size_t index, size_t points, bool rare)
 {
     const rows3 rows = find_rows3(run, index, points, rare);
     const bundle3 *bundle = &rows.bundle;
@@ -48,7 +49,8 @@ INLINE void store(const bundle_run *run, const step *step, size_t index, size_t 
     // What stopped a body that then bounced is no guess at the next tick's load.
     wide_mask stays = mask_splat(true);
     if (rare) {
-        stays = mask_not(floats_free(step, &rows.rare->bounce.ease, sum_of(last.normal, 4), bundle->mass[0]));
+        stays = mask_not(
+            is_unloaded(params, &rows.rare->bounce.overlap, sum_of(last.normal, 4), bundle->mass[0]));
         for (size_t i = 0; i < 4; i++) {
             stays = mask_but(stays, bounces(&rows.rare->bounce, i, total.normal[i]));
             total.normal[i] = wide_add(total.normal[i], rows.rare->bounce.impulse[i]);
@@ -58,11 +60,11 @@ INLINE void store(const bundle_run *run, const step *step, size_t index, size_t 
         total.rolling = rows.rare->rolling_total;
     }
 
-    const lane_records records = records_at(run->solver->contacts.record.items, slot, RECORD3_FLOATS);
+    const lane_records records = records_at(run->contacts->record.items, slot, RECORD3_FLOATS);
     const uint32_t real = real_lanes(slot);
-    const wide_quad normal = snap_quad(stays, quad_of(last.normal)),
+    const wide_quad normal = flush_tiny_quad(stays, quad_of(last.normal)),
                     friction =
-                        snap_quad(stays, wide_join3(from_tangents3(bundle, last.friction), last.twist));
+                        flush_tiny_quad(stays, wide_join3(from_tangents3(bundle, last.friction), last.twist));
     if (real == ALL_LANES) {
         put_octet(&records, AT3(impulse), normal, friction);
     } else {
@@ -70,10 +72,11 @@ INLINE void store(const bundle_run *run, const step *step, size_t index, size_t 
         put_some(&records, real, AT3(friction), friction);
     }
     if (rare)
-        put_some(&records, real, AT3(rolling), snap_quad(stays, wide_join3(rows.rare->rolling, wide_zero())));
-    if (run->outcomes)
+        put_some(&records, real, AT3(rolling),
+                 flush_tiny_quad(stays, wide_join3(rows.rare->rolling, wide_zero())));
+    if (run->impulses)
         report(run, index, bundle, &total, points, rare);
-    note_loads(run, step, slot, sum_of(total.normal, points), least_of(bundle->start, points));
+    note_loads(run, params, slot, sum_of(total.normal, points), least_of(bundle->start, points));
 }
 
 void KERNEL(abut3_store)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, store); }

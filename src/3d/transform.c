@@ -1,6 +1,6 @@
 // Puts manifolds into the world's axes: clipped ones, and the caller's local and world ones.
 #include "kernels.h"
-#include "place.h"
+#include "manifold.h"
 #include "shapes/frame.h"
 
 typedef struct wide_frame3 {
@@ -48,7 +48,7 @@ void KERNEL(abut3_pose_shapes)(const pair_lanes *lanes, const float *frames, wid
 }
 
 void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses, const wide *margin,
-                              float slop, wide_placed3 *placed)
+                              float slop, world_manifold3 *world)
 {
     const wide_mat3 rotation = quat_matrix(poses->rotation_a);
     const wide sign = wide_negate_if(mask_of_bits(lanes->swapped), wide_splat(1));
@@ -64,28 +64,28 @@ void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses,
     KERNEL(abut3_clip)(&pair, &manifold);
 
     const wide_vec3 first = wide_rotate3(rotation, manifold.point[0]);
-    placed->normal = wide_rotate3(rotation, manifold.normal);
-    placed->base_a = wide_add3(poses->arm_a, first);
-    placed->base_b = wide_add3(poses->arm_b, wide_sub3(first, poses->between));
-    placed->gap = manifold.gap;
+    world->normal = wide_rotate3(rotation, manifold.normal);
+    world->base_a = wide_add3(poses->arm_a, first);
+    world->base_b = wide_add3(poses->arm_b, wide_sub3(first, poses->between));
+    world->gap = manifold.gap;
     for (size_t i = 0; i < 4; i++) {
         const wide_mask present = wide_is_point(manifold.separation[i]);
-        placed->offset[i] =
+        world->offset[i] =
             i > 0 && mask_any(present)
                 ? wide_keep3(present, wide_rotate3(rotation, wide_sub3(manifold.point[i], manifold.point[0])))
                 : wide_zero3();
-        placed->separation[i] = manifold.separation[i];
-        placed->feature[i] = manifold.feature[i];
+        world->separation[i] = manifold.separation[i];
+        world->feature[i] = manifold.feature[i];
     }
 }
 
 // Each clip point gives one point on each skin, and the contact is midway between them.
 static void transform_local(const pair_lanes *lanes, wide_quad rotation_a, wide_quad rotation_b,
-                            wide_placed3 *placed)
+                            world_manifold3 *world)
 {
     const wide_quad face = gather_given(lanes, FLOAT_AT(given_manifold, normal));
     const wide_quad radii = gather_given(lanes, FLOAT_AT(given_manifold, other));
-    const wide_vec3 reference = quat_rotate(rotation_a, placed->base_a);
+    const wide_vec3 reference = quat_rotate(rotation_a, world->base_a);
     for (size_t i = 0; i < 4; i++) {
         const wide_quad point = gather_given(lanes, FLOAT_AT(given_manifold, points) + 4 * i);
         const wide_vec3 clip_point = quat_rotate(rotation_b, wide_first3(point));
@@ -94,62 +94,62 @@ static void transform_local(const pair_lanes *lanes, wide_quad rotation_a, wide_
             const wide_vec3 joining = wide_select3(wide_greater(wide_dot3(apart, apart), wide_splat(1e-30f)),
                                                    wide_unit3(apart), wide_first3(face));
             const wide_mask spheres = word_equal(word_of_bits(face.w), word_splat(GIVEN_CIRCLES));
-            placed->normal = wide_select3(spheres, joining, quat_rotate(rotation_a, wide_first3(face)));
+            world->normal = wide_select3(spheres, joining, quat_rotate(rotation_a, wide_first3(face)));
         }
-        const wide separation = wide_sub(wide_dot3(apart, placed->normal), wide_add(radii.x, radii.y));
+        const wide separation = wide_sub(wide_dot3(apart, world->normal), wide_add(radii.x, radii.y));
         const wide back = wide_add(radii.y, wide_times(0.5f, separation));
-        const wide_vec3 on_b = wide_sub_scaled3(clip_point, back, placed->normal);
+        const wide_vec3 on_b = wide_sub_scaled3(clip_point, back, world->normal);
         if (i == 0) {
-            placed->base_a = wide_add3(reference, wide_sub_scaled3(apart, back, placed->normal));
-            placed->base_b = on_b;
+            world->base_a = wide_add3(reference, wide_sub_scaled3(apart, back, world->normal));
+            world->base_b = on_b;
         }
-        placed->separation[i] = wide_select(wide_is_point(point.w), separation, point.w);
-        placed->offset[i] = wide_keep3(wide_is_point(point.w), wide_sub3(on_b, placed->base_b));
+        world->separation[i] = wide_select(wide_is_point(point.w), separation, point.w);
+        world->offset[i] = wide_keep3(wide_is_point(point.w), wide_sub3(on_b, world->base_b));
     }
 }
 
-static void take_world(const pair_lanes *lanes, wide_placed3 *placed)
+static void take_world(const pair_lanes *lanes, world_manifold3 *world)
 {
-    placed->normal = wide_first3(gather_given(lanes, FLOAT_AT(given_manifold, normal)));
-    placed->base_b = wide_first3(gather_given(lanes, FLOAT_AT(given_manifold, other)));
+    world->normal = wide_first3(gather_given(lanes, FLOAT_AT(given_manifold, normal)));
+    world->base_b = wide_first3(gather_given(lanes, FLOAT_AT(given_manifold, other)));
     for (size_t i = 0; i < 4; i++) {
         const wide_quad point = gather_given(lanes, FLOAT_AT(given_manifold, points) + 4 * i);
-        placed->offset[i] = wide_first3(point);
-        placed->separation[i] = point.w;
+        world->offset[i] = wide_first3(point);
+        world->separation[i] = point.w;
     }
 }
 
-void KERNEL(abut3_transform)(const pair_lanes *lanes, const float *frames, wide_placed3 *placed)
+void KERNEL(abut3_transform)(const pair_lanes *lanes, const float *frames, world_manifold3 *world)
 {
     const wide_frame3 a = gather_frames(frames, lanes->row[0]), b = gather_frames(frames, lanes->row[1]);
     const wide_quad features = gather_given(lanes, FLOAT_AT(given_manifold, feature));
-    placed->base_a = wide_first3(gather_given(lanes, FLOAT_AT(given_manifold, point)));
+    world->base_a = wide_first3(gather_given(lanes, FLOAT_AT(given_manifold, point)));
     if (lanes->given[0]->kind == GIVEN_WORLD)
-        take_world(lanes, placed);
+        take_world(lanes, world);
     else
-        transform_local(lanes, a.rotation, b.rotation, placed);
-    placed->base_a = wide_sub3(placed->base_a, a.centre);
-    placed->base_b = wide_sub3(placed->base_b, b.centre);
-    placed->feature[0] = word_of_bits(features.x);
-    placed->feature[1] = word_of_bits(features.y);
-    placed->feature[2] = word_of_bits(features.z);
-    placed->feature[3] = word_of_bits(features.w);
-    placed->gap = wide_zero();
+        transform_local(lanes, a.rotation, b.rotation, world);
+    world->base_a = wide_sub3(world->base_a, a.centre);
+    world->base_b = wide_sub3(world->base_b, b.centre);
+    world->feature[0] = word_of_bits(features.x);
+    world->feature[1] = word_of_bits(features.y);
+    world->feature[2] = word_of_bits(features.z);
+    world->feature[3] = word_of_bits(features.w);
+    world->gap = wide_zero();
 }
 
-void KERNEL(abut3_place)(const pair_lanes *lanes, const float *frames, float margin, float slop,
-                         float *records)
+void KERNEL(abut3_make_manifolds)(const pair_lanes *lanes, const float *frames, float margin, float slop,
+                                  float *records)
 {
-    wide_placed3 placed;
+    world_manifold3 world;
     if (lanes->given[0]) {
-        KERNEL(abut3_transform)(lanes, frames, &placed);
+        KERNEL(abut3_transform)(lanes, frames, &world);
     } else {
         const wide margins = wide_splat(margin);
         wide_poses3 poses;
         KERNEL(abut3_pose_shapes)(lanes, frames, &poses);
-        KERNEL(abut3_clip_posed)(lanes, &poses, &margins, slop, &placed);
+        KERNEL(abut3_clip_posed)(lanes, &poses, &margins, slop, &world);
     }
-    unswap3(&placed, mask_of_bits(lanes->swapped));
+    unswap3(&world, mask_of_bits(lanes->swapped));
     const lane_records out = records_in_run(records, RECORD3_FLOATS);
-    put_placed3(&out, &placed, wide_zero(), wide_zero());
+    put_manifold3(&out, &world, wide_zero(), wide_zero());
 }

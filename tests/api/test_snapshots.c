@@ -73,7 +73,8 @@ TEST(a_truncated_corrupt_or_newer_snapshot_leaves_the_solver_as_it_was)
     for (size_t length = 0; length < bytes; length++)
         assert_refused(r, snapshot, length, ABUT_BAD_SNAPSHOT, "truncated");
     for (size_t bit = 0; bit < 8 * bytes; bit++) {
-        const bool newer = bit / 8 / 4 == FORMAT_AT / 4 && bit != 8 * FORMAT_AT;
+        // The format is 2, so one flip in its word makes it 0, and the others make it newer.
+        const bool newer = bit / 8 / 4 == FORMAT_AT / 4 && bit != 8 * FORMAT_AT + 1;
         snapshot[bit / 8] ^= (uint8_t)(1 << bit % 8);
         assert_refused(r, snapshot, bytes, newer ? ABUT_UNSUPPORTED : ABUT_BAD_SNAPSHOT,
                        newer ? "newer" : "snapshot");

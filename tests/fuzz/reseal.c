@@ -1,18 +1,23 @@
-// The digest follows the snapshot's sections, which only the reader's own source knows. This copy of that
-// source stands in for the static library's.
 #include "reseal.h"
 
-#include "core/snapshot.c" // NOLINT(bugprone-suspicious-include)
+#include "base/digest.h"
+#include "snapshot/format1.h"
+#include "snapshot/format2.h"
 
-void reseal(const abut_solver *solver, uint8_t *snapshot, size_t bytes)
+enum {
+    FORMAT_1_HEADER_BYTES = 56
+};
+
+void reseal(uint8_t *snapshot, size_t bytes)
 {
-    header read;
-    if (bytes < sizeof read)
+    saved_prefix prefix;
+    uint64_t digest = 0;
+    if (bytes < FORMAT_1_HEADER_BYTES || bytes % sizeof(uint32_t) != 0)
         return;
-    memcpy(&read, snapshot, sizeof read);
-    const sections listed = list_sections(solver, &read);
-    if (listed.bytes != bytes)
+    memcpy(&prefix, snapshot, sizeof prefix);
+    if (prefix.format != 1)
+        digest = abut_digest(0, snapshot, bytes - sizeof digest);
+    else if ((prefix.axes != 2 && prefix.axes != 3) || !abut_digest_format1(snapshot, bytes, &digest))
         return;
-    const uint64_t digest = digest_sections(&listed, snapshot, NULL);
     memcpy(snapshot + bytes - sizeof digest, &digest, sizeof digest);
 }

@@ -97,7 +97,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     rig *r = make_scene(2 + choice % 2);
     memcpy(r->bodies, whole->bodies, sizeof whole->bodies);
     if (choice / 2 % 16 != 2)
-        reseal(r->solver, damaged, bytes);
+        reseal(damaged, bytes);
     REQUIRE(abut_restore(r->solver, whole->snapshot, whole->bytes) == ABUT_OK);
     size_t before_bytes = 0, after_bytes = 0;
     uint8_t *before = rig_save(r, &before_bytes);

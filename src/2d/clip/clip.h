@@ -2,8 +2,8 @@
 #ifndef ABUT_2D_CLIP_H
 #define ABUT_2D_CLIP_H
 
-#include "core/clip.h"
-#include "core/shape.h"
+#include "shapes/clip_lanes.h"
+#include "shapes/shape.h"
 #include "vec2.h"
 
 // In A's frame, from the centre of A's shape. Points come first; the rest have separation NO_POINT.

@@ -1,20 +1,19 @@
 #include "build.h"
 
-#include "core/column.h"
-#include "core/error.h"
-#include "core/ranges.h"
+#include "base/error.h"
+#include "columns/descriptor.h"
+#include "tuning/limits.h"
 
 #include <inttypes.h>
 #include <stdbool.h>
 #include <string.h>
 
-abut_status abut2_start_building(builder *builder, abut_solver *solver, const char *what,
+abut_status abut2_start_building(builder *builder, shape_table *table, const char *what,
                                  const abut_shape *result)
 {
-    TRY(abut_check_dimension(solver, 2));
-    *builder = (struct builder){solver, what, abut_length_unit(solver)};
+    *builder = (struct builder){table, what, table->env->length_unit};
     if (!result)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "%s: the place for the shape is null", what);
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT, "%s: the place for the shape is null", what);
     return ABUT_OK;
 }
 
@@ -23,7 +22,7 @@ abut_status abut2_check_length(const builder *builder, const char *name, float l
     const double low = least * builder->metre, high = MAX_LENGTH * builder->metre;
     if (length >= low && length <= high)
         return ABUT_OK;
-    return abut_fail(builder->solver, ABUT_BAD_ARGUMENT, "%s: %s is %g, and must be from %.3g to %.3g",
+    return abut_fail(builder->table->env, ABUT_BAD_ARGUMENT, "%s: %s is %g, and must be from %.3g to %.3g",
                      builder->what, name, (double)length, low, high);
 }
 
@@ -37,11 +36,11 @@ static bool is_in_range(const builder *builder, point2 point)
 abut_status abut2_take_point(const builder *builder, const char *name, const float *given, point2 *point)
 {
     if (!given)
-        return abut_fail(builder->solver, ABUT_BAD_ARGUMENT, "%s: %s is null", builder->what, name);
+        return abut_fail(builder->table->env, ABUT_BAD_ARGUMENT, "%s: %s is null", builder->what, name);
     *point = point_of(given);
     if (is_in_range(builder, *point))
         return ABUT_OK;
-    return abut_fail(builder->solver, ABUT_BAD_ARGUMENT,
+    return abut_fail(builder->table->env, ABUT_BAD_ARGUMENT,
                      "%s: %s is (%g, %g), and must be finite and within %g", builder->what, name, point->x,
                      point->y, MAX_LENGTH * builder->metre);
 }
@@ -57,14 +56,14 @@ abut_status abut2_check_points(const builder *builder, const abut_column *points
                                uint32_t least)
 {
     if (count < least)
-        return abut_fail(builder->solver, ABUT_BAD_ARGUMENT,
+        return abut_fail(builder->table->env, ABUT_BAD_ARGUMENT,
                          "%s: needs at least %" PRIu32 " points, and has %" PRIu32, builder->what, least,
                          count);
-    TRY(abut_check_column(builder->solver, "points", points, COLUMN_VECTOR));
+    TRY(abut_check_column(builder->table->env, "points", points, COLUMN_VECTOR));
     for (uint32_t i = 0; i < count; i++) {
         const point2 point = abut2_point_at(points, i);
         if (!is_in_range(builder, point))
-            return abut_fail(builder->solver, ABUT_BAD_ARGUMENT,
+            return abut_fail(builder->table->env, ABUT_BAD_ARGUMENT,
                              "%s: point %" PRIu32 " is (%g, %g), and must be finite and within %g",
                              builder->what, i, point.x, point.y, MAX_LENGTH * builder->metre);
     }
@@ -146,5 +145,5 @@ abut_status abut2_store_shape(const builder *builder, const shape2 *made, abut_s
         bytes = sizeof made->corners;
     else if (made->base.kind == SHAPE2_CHAIN)
         bytes = sizeof made->chain;
-    return abut_store_shape(builder->solver, &made->base, offsetof(shape2, corners) + bytes, handle);
+    return abut_store_shape(builder->table, &made->base, offsetof(shape2, corners) + bytes, handle);
 }

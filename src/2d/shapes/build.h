@@ -4,13 +4,14 @@
 
 #include "point.h"
 #include "shape2.h"
+#include "shapes/table.h"
 
 // Metres. The least width is a little under 0.1 mm, so that a float's 0.1 mm passes however it rounds.
 #define LEAST_WIDTH 0.9999e-4
 
 // A call that makes shapes.
 typedef struct builder {
-    abut_solver *solver;
+    shape_table *table;
     const char *what; // starts every message
     double metre;     // in world units
 } builder;
@@ -24,7 +25,7 @@ typedef struct outline2 {
 } outline2;
 
 // Checks the solver and the place for the result.
-abut_status abut2_start_building(builder *builder, abut_solver *solver, const char *what,
+abut_status abut2_start_building(builder *builder, shape_table *table, const char *what,
                                  const abut_shape *result);
 
 // `least` is in metres.

@@ -1,7 +1,8 @@
 // Chains: one-sided segments, each of which knows how the chain bends at its ends.
+#include "base/error.h"
+#include "base/memory.h"
 #include "build.h"
-#include "core/error.h"
-#include "core/memory.h"
+#include "makers.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -30,7 +31,7 @@ static abut_status check_segments(const builder *builder, const chain *chain)
     for (uint32_t i = 0; i < chain->segment_count; i++) {
         const uint32_t next = (i + 1) % chain->point_count;
         if (point_distance(chain_point(chain, i), chain_point(chain, next)) < least)
-            return abut_fail(builder->solver, ABUT_BAD_ARGUMENT,
+            return abut_fail(builder->table->env, ABUT_BAD_ARGUMENT,
                              "chain: point %" PRIu32 " repeats point %" PRIu32 " (within %.3g)%s", next, i,
                              least, next ? "" : "; a loop closes by itself");
     }
@@ -80,41 +81,36 @@ static abut_status store_segments(const builder *builder, const chain *chain, ab
         const abut_status status = abut2_store_shape(builder, &made, &handles[i]);
         if (status < ABUT_OK) {
             while (i > 0)
-                abut_drop_shape(builder->solver, handles[--i]);
+                abut_drop_shape(builder->table, handles[--i]);
             return status;
         }
     }
     return ABUT_OK;
 }
 
-static abut_status make_chain(abut_solver *solver, const abut_column *points, uint32_t count, uint32_t loop,
-                              abut_shape *shapes)
+abut_status abut2_make_chain(shape_table *table, const abut_column *points, uint32_t count, uint32_t loop,
+                             abut_shape *shapes)
 {
     builder builder;
-    TRY(abut2_start_building(&builder, solver, "chain", shapes));
+    TRY(abut2_start_building(&builder, table, "chain", shapes));
     if (loop > 1)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "chain: loop is %" PRIu32 ", and must be 0 or 1", loop);
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT, "chain: loop is %" PRIu32 ", and must be 0 or 1",
+                         loop);
     if (count > ABUT_MAX_SHAPES + 1 - loop)
-        return abut_fail(solver, ABUT_OVER_LIMIT, "chain: %" PRIu32 " points make more than %d shapes", count,
-                         ABUT_MAX_SHAPES);
+        return abut_fail(table->env, ABUT_OVER_LIMIT, "chain: %" PRIu32 " points make more than %d shapes",
+                         count, ABUT_MAX_SHAPES);
     TRY(abut2_check_points(&builder, points, count, 2 + loop));
     const chain chain = {points, count, count - 1 + loop, loop == 1};
     TRY(check_segments(&builder, &chain));
 
     // The caller's array is written only once nothing can fail.
     const size_t bytes = chain.segment_count * sizeof *shapes;
-    abut_shape *handles = abut_allocate(solver, bytes);
+    abut_shape *handles = abut_allocate(table->env, bytes);
     if (!handles)
         return ABUT_OUT_OF_MEMORY;
     const abut_status status = store_segments(&builder, &chain, handles);
     if (status == ABUT_OK)
         memcpy(shapes, handles, bytes);
-    abut_release(solver, handles, bytes);
+    abut_release(table->env, handles, bytes);
     return status;
-}
-
-abut_status abut2_create_chain(abut_solver *solver, const abut_column *points, uint32_t count, uint32_t loop,
-                               abut_shape *shapes)
-{
-    RETURN_IN_PLAIN_MODE(solver, make_chain(solver, points, count, loop, shapes));
 }

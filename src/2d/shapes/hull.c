@@ -1,7 +1,8 @@
 // Convex hulls by Quickhull (Barber, Dobkin and Huhdanpaa, 1996): each face is split at the point farthest
 // outside it. The points are read where they lie, so any number of them needs no memory.
+#include "base/error.h"
 #include "build.h"
-#include "core/error.h"
+#include "makers.h"
 
 #include <float.h>
 #include <stdbool.h>
@@ -107,23 +108,24 @@ static bool grow_hull(hull *hull)
 
 static abut_status refuse_flat(const builder *builder)
 {
-    return abut_fail(builder->solver, ABUT_BAD_ARGUMENT,
+    return abut_fail(builder->table->env, ABUT_BAD_ARGUMENT,
                      "hull: it is flat; its points must span at least %.3g in every direction",
                      LEAST_WIDTH * builder->metre);
 }
 
-static abut_status make_hull(abut_solver *solver, const abut_column *points, uint32_t count, float radius,
-                             abut_shape *handle)
+abut_status abut2_make_hull(shape_table *table, const abut_column *points, uint32_t count, float radius,
+                            abut_shape *handle)
 {
     builder builder;
-    TRY(abut2_start_building(&builder, solver, "hull", handle));
+    TRY(abut2_start_building(&builder, table, "hull", handle));
     TRY(abut2_check_length(&builder, "radius", radius, 0));
     TRY(abut2_check_points(&builder, points, count, 3));
 
     hull hull = {.points = points, .point_count = count};
     start_hull(&hull, builder.metre);
     if (!grow_hull(&hull) || hull.count > ABUT2_MAX_VERTICES)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "hull: it has more than %d corners", ABUT2_MAX_VERTICES);
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT, "hull: it has more than %d corners",
+                         ABUT2_MAX_VERTICES);
     if (hull.count < 3)
         return refuse_flat(&builder);
 
@@ -133,10 +135,4 @@ static abut_status make_hull(abut_solver *solver, const abut_column *points, uin
     if (2 * made.base.thickness < LEAST_WIDTH * builder.metre)
         return refuse_flat(&builder);
     return abut2_store_shape(&builder, &made, handle);
-}
-
-abut_status abut2_create_hull(abut_solver *solver, const abut_column *points, uint32_t count, float radius,
-                              abut_shape *handle)
-{
-    RETURN_IN_PLAIN_MODE(solver, make_hull(solver, points, count, radius, handle));
 }

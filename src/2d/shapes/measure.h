@@ -2,7 +2,7 @@
 #ifndef ABUT_2D_MEASURE_H
 #define ABUT_2D_MEASURE_H
 
-#include "core/shape.h"
+#include "shapes/shape.h"
 
 shape_mass abut2_shape_mass(const shape *base);
 

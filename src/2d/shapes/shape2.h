@@ -3,7 +3,7 @@
 #define ABUT_2D_SHAPE2_H
 
 #include "abut/abut2.h"
-#include "core/shape.h"
+#include "shapes/shape.h"
 
 typedef enum shape2_kind {
     SHAPE2_CIRCLE,

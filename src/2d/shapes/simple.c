@@ -1,7 +1,8 @@
 // Circles, capsules, boxes and segments, and reading any shape back.
+#include "base/error.h"
 #include "build.h"
-#include "core/error.h"
-#include "core/ranges.h"
+#include "makers.h"
+#include "tuning/limits.h"
 
 #include <inttypes.h>
 
@@ -20,11 +21,11 @@ static abut_status store_outline(const builder *builder, shape2_kind kind, const
     return abut2_store_shape(builder, &made, handle);
 }
 
-static abut_status make_circle(abut_solver *solver, const float *centre, float radius, abut_shape *handle)
+abut_status abut2_make_circle(shape_table *table, const float *centre, float radius, abut_shape *handle)
 {
     builder builder;
     point2 point;
-    TRY(abut2_start_building(&builder, solver, "circle", handle));
+    TRY(abut2_start_building(&builder, table, "circle", handle));
     TRY(abut2_take_point(&builder, "centre", centre ? centre : origin, &point));
     TRY(abut2_check_length(&builder, "radius", radius, LEAST_WIDTH / 2));
     return store_outline(&builder, SHAPE2_CIRCLE, &point, 1, radius, handle);
@@ -36,12 +37,12 @@ static abut_status take_ends(const builder *builder, const float *from, const fl
     return abut2_take_point(builder, "to", to, &ends[1]);
 }
 
-static abut_status make_capsule(abut_solver *solver, const float *from, const float *to, float radius,
-                                abut_shape *handle)
+abut_status abut2_make_capsule(shape_table *table, const float *from, const float *to, float radius,
+                               abut_shape *handle)
 {
     builder builder;
     point2 ends[2];
-    TRY(abut2_start_building(&builder, solver, "capsule", handle));
+    TRY(abut2_start_building(&builder, table, "capsule", handle));
     TRY(take_ends(&builder, from, to, ends));
     TRY(abut2_check_length(&builder, "radius", radius, LEAST_WIDTH / 2));
     if (point_distance(ends[0], ends[1]) < LEAST_CORE_FRACTION * radius)
@@ -49,16 +50,16 @@ static abut_status make_capsule(abut_solver *solver, const float *from, const fl
     return store_outline(&builder, SHAPE2_CAPSULE, ends, 2, radius, handle);
 }
 
-static abut_status make_segment(abut_solver *solver, const float *from, const float *to, abut_shape *handle)
+abut_status abut2_make_segment(shape_table *table, const float *from, const float *to, abut_shape *handle)
 {
     builder builder;
     point2 ends[2];
-    TRY(abut2_start_building(&builder, solver, "segment", handle));
+    TRY(abut2_start_building(&builder, table, "segment", handle));
     TRY(take_ends(&builder, from, to, ends));
     const double length = point_distance(ends[0], ends[1]), least = LEAST_WIDTH * builder.metre;
     if (length < least)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "segment: its length is %g, and must be at least %.3g",
-                         length, least);
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT,
+                         "segment: its length is %g, and must be at least %.3g", length, least);
     return store_outline(&builder, SHAPE2_SEGMENT, ends, 2, 0, handle);
 }
 
@@ -66,21 +67,21 @@ static abut_status take_rotation(const builder *builder, const float *given, poi
 {
     const double length = point_length(point_of(given));
     if (!(fabs(length * length - 1) <= UNIT_SQUARE_ERROR))
-        return abut_fail(builder->solver, ABUT_BAD_ARGUMENT,
+        return abut_fail(builder->table->env, ABUT_BAD_ARGUMENT,
                          "%s: rotation is (%g, %g), and must have length 1", builder->what, (double)given[0],
                          (double)given[1]);
     *rotation = point_scale(1 / length, point_of(given));
     return ABUT_OK;
 }
 
-static abut_status make_box(abut_solver *solver, const float *half_extents, const float *centre,
-                            const float *rotation, abut_shape *handle)
+abut_status abut2_make_box(shape_table *table, const float *half_extents, const float *centre,
+                           const float *rotation, abut_shape *handle)
 {
     static const point2 signs[4] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
     builder builder;
     outline2 outline = {.count = 4};
     point2 half, turn = {1, 0};
-    TRY(abut2_start_building(&builder, solver, "box", handle));
+    TRY(abut2_start_building(&builder, table, "box", handle));
     TRY(abut2_take_point(&builder, "half_extents", half_extents, &half));
     TRY(abut2_check_length(&builder, "half_extents[0]", half_extents[0], LEAST_WIDTH / 2));
     TRY(abut2_check_length(&builder, "half_extents[1]", half_extents[1], LEAST_WIDTH / 2));
@@ -96,49 +97,19 @@ static abut_status make_box(abut_solver *solver, const float *half_extents, cons
     return abut2_store_shape(&builder, &made, handle);
 }
 
-static abut_status read_shape(const abut_solver *solver, abut_shape handle, float *vertices,
-                              uint32_t *vertex_count, float *radius)
+abut_status abut2_describe_shape(const shape_table *table, abut_shape handle, float *vertices,
+                                 uint32_t *vertex_count, float *radius)
 {
-    TRY(abut_check_dimension(solver, 2));
     if (!vertices || !vertex_count || !radius)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT,
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT,
                          "reading a shape: vertices, vertex_count or radius is null");
-    const shape2 *found = as_shape2(abut_find_shape(solver, handle));
+    const shape2 *found = as_shape2(find_shape(table, handle));
     if (!found)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "shape %" PRIu32 " does not exist", handle);
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT, "shape %" PRIu32 " does not exist", handle);
     for (size_t i = 0; i < found->summary.count; i++)
         point_store(&vertices[2 * i],
                     point_add(point_of(found->base.centre), point_of(found->corners[i].vertex)));
     *vertex_count = found->summary.count;
     *radius = found->base.radius;
     return ABUT_OK;
-}
-
-abut_status abut2_create_circle(abut_solver *solver, const float centre[2], float radius, abut_shape *handle)
-{
-    RETURN_IN_PLAIN_MODE(solver, make_circle(solver, centre, radius, handle));
-}
-
-abut_status abut2_create_capsule(abut_solver *solver, const float from[2], const float to[2], float radius,
-                                 abut_shape *handle)
-{
-    RETURN_IN_PLAIN_MODE(solver, make_capsule(solver, from, to, radius, handle));
-}
-
-abut_status abut2_create_segment(abut_solver *solver, const float from[2], const float to[2],
-                                 abut_shape *handle)
-{
-    RETURN_IN_PLAIN_MODE(solver, make_segment(solver, from, to, handle));
-}
-
-abut_status abut2_create_box(abut_solver *solver, const float half_extents[2], const float centre[2],
-                             const float rotation[2], abut_shape *handle)
-{
-    RETURN_IN_PLAIN_MODE(solver, make_box(solver, half_extents, centre, rotation, handle));
-}
-
-abut_status abut2_read_shape(const abut_solver *solver, abut_shape handle, float *vertices,
-                             uint32_t *vertex_count, float *radius)
-{
-    RETURN_IN_PLAIN_MODE(solver, read_shape(solver, handle, vertices, vertex_count, radius));
 }

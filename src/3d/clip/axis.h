@@ -5,7 +5,7 @@
 
 #include "3d/shapes/kinds.h"
 #include "clip.h"
-#include "core/gather.h"
+#include "shapes/clip_lanes.h"
 
 // Two directions whose cross product is shorter than this give no axis.
 #define LEAST_CROSS 1e-6f

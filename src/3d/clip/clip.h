@@ -2,8 +2,8 @@
 #ifndef ABUT_3D_CLIP_H
 #define ABUT_3D_CLIP_H
 
-#include "core/clip.h"
-#include "core/shape.h"
+#include "shapes/clip_lanes.h"
+#include "shapes/shape.h"
 #include "vec3.h"
 
 // In the frame of A's shape. Points come first; the rest have separation NO_POINT.

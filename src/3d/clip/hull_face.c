@@ -1,5 +1,5 @@
 // The face that a hull turns towards the other shape.
-#include "core/vector.h"
+#include "base/vector.h"
 #include "patch.h"
 #include "scan.h"
 

@@ -1,7 +1,7 @@
 // Which of a cloud of points are the corners of its hull.
+#include "base/error.h"
+#include "base/memory.h"
 #include "check.h"
-#include "core/error.h"
-#include "core/memory.h"
 #include "polyhedron.h"
 #include "wrap.h"
 
@@ -107,16 +107,16 @@ static void copy_surface(const wrapping *wrap, const vector3 *points, polyhedron
     }
 }
 
-static abut_status wrap_corners(const abut_solver *solver, const vector3 *points, site *sites, uint32_t count,
+static abut_status wrap_corners(const shape_table *table, const vector3 *points, site *sites, uint32_t count,
                                 polyhedron *solid)
 {
     wrapping wrap;
     const cloud given = lay_grid(&wrap, points, count, sites);
     const double thickness = abut3_start_wrapping(&wrap, sites, count);
     if (thickness <= FLAT_NOISES * given.noise)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "hull: the points are flat: they lie in one plane");
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT, "hull: the points are flat: they lie in one plane");
     const double bump = smaller(smaller(BUMP_OF_SIZE * given.size, BUMP_OF_THICKNESS * thickness),
-                                BUMP_METRES * abut_length_unit(solver));
+                                BUMP_METRES * table->env->length_unit);
     solid->tolerance = larger(given.noise, bump);
 
     site corners[MAX_WRAPPED];
@@ -124,19 +124,20 @@ static abut_status wrap_corners(const abut_solver *solver, const vector3 *points
                                       ? keep_corners(&wrap, corners, solid->tolerance)
                                       : UINT32_MAX;
     if (corner_count > ABUT3_MAX_VERTICES)
-        return abut_fail(solver, ABUT_OVER_LIMIT, "hull: it has more than %d corners", ABUT3_MAX_VERTICES);
+        return abut_fail(table->env, ABUT_OVER_LIMIT, "hull: it has more than %d corners",
+                         ABUT3_MAX_VERTICES);
     abut3_start_wrapping(&wrap, corners, corner_count);
     abut3_finish_wrapping(&wrap, corners, corner_count, 0);
     copy_surface(&wrap, points, solid);
     return ABUT_OK;
 }
 
-abut_status abut3_find_corners(abut_solver *solver, const vector3 *points, uint32_t count, polyhedron *solid)
+abut_status abut3_find_corners(shape_table *table, const vector3 *points, uint32_t count, polyhedron *solid)
 {
-    site *sites = abut3_allocate_items(solver, count, sizeof *sites);
+    site *sites = abut_allocate_items(table->env, count, sizeof *sites);
     if (!sites)
         return ABUT_OUT_OF_MEMORY;
-    const abut_status status = wrap_corners(solver, points, sites, count, solid);
-    abut_release(solver, sites, count * sizeof *sites);
+    const abut_status status = wrap_corners(table, points, sites, count, solid);
+    abut_release(table->env, sites, count * sizeof *sites);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef ABUT_3D_FRAME_H
 #define ABUT_3D_FRAME_H
 
-#include "core/shape.h"
+#include "shapes/shape.h"
 
 // A shape's frame has its origin at base.centre, and is turned by `rotation` in its body.
 typedef struct shape3 {

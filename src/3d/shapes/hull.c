@@ -1,8 +1,9 @@
 // Making a hull, and laying it out for the clipper.
+#include "base/error.h"
+#include "base/memory.h"
 #include "check.h"
-#include "core/column.h"
-#include "core/error.h"
-#include "core/memory.h"
+#include "columns/descriptor.h"
+#include "makers.h"
 #include "polyhedron.h"
 
 #include <inttypes.h>
@@ -182,12 +183,12 @@ static void write_vertices(workshop *work)
     }
 }
 
-static abut_status build_hull(abut_solver *solver, const abut_column *column, uint32_t count, vector3 *points,
+static abut_status build_hull(shape_table *table, const abut_column *column, uint32_t count, vector3 *points,
                               workshop *work, abut_shape *handle)
 {
     polyhedron *solid = &work->solid;
-    TRY(abut3_read_points(solver, "hull: point", column, count, points));
-    TRY(abut3_find_corners(solver, points, count, solid));
+    TRY(abut3_read_points(table, "hull: point", column, count, points));
+    TRY(abut3_find_corners(table, points, count, solid));
     abut3_merge_faces(solid);
 
     memset(&work->made, 0, sizeof work->made);
@@ -196,7 +197,7 @@ static abut_status build_hull(abut_solver *solver, const abut_column *column, ui
     hull->frame.rotation[3] = 1;
     centre_vertices(solid, hull->frame.base.centre);
     measure_hull(solid, &hull->frame.base);
-    TRY(abut3_check_half_width(solver, "hull: it is too flat: half its thickness",
+    TRY(abut3_check_half_width(table, "hull: it is too flat: half its thickness",
                                hull->frame.base.thickness));
     hull->vertex_count = (uint8_t)solid->vertex_count;
     hull->face_count = (uint8_t)solid->face_count;
@@ -205,28 +206,21 @@ static abut_status build_hull(abut_solver *solver, const abut_column *column, ui
     write_blocks(work);
     write_faces(work);
     write_vertices(work);
-    return abut_store_shape(solver, &hull->frame.base, bytes, handle);
+    return abut_store_shape(table, &hull->frame.base, bytes, handle);
 }
 
-static abut_status make_hull(abut_solver *solver, const abut_column *column, uint32_t count,
-                             abut_shape *handle)
+abut_status abut3_make_hull(shape_table *table, const abut_column *column, uint32_t count, abut_shape *handle)
 {
-    TRY(abut3_check_maker(solver, "hull", handle));
+    TRY(abut3_check_maker(table, "hull", handle));
     if (count < 4)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "hull: %" PRIu32 " points are flat: it needs at least 4",
-                         count);
-    TRY(abut_check_column(solver, "hull: points", column, COLUMN_VECTOR));
-    vector3 *points = abut3_allocate_items(solver, count, sizeof *points);
-    workshop *work = points ? abut_allocate(solver, sizeof *work) : NULL;
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT,
+                         "hull: %" PRIu32 " points are flat: it needs at least 4", count);
+    TRY(abut_check_column(table->env, "hull: points", column, COLUMN_VECTOR));
+    vector3 *points = abut_allocate_items(table->env, count, sizeof *points);
+    workshop *work = points ? abut_allocate(table->env, sizeof *work) : NULL;
     const abut_status status =
-        work ? build_hull(solver, column, count, points, work, handle) : ABUT_OUT_OF_MEMORY;
-    abut_release(solver, work, sizeof *work);
-    abut_release(solver, points, count * sizeof *points);
+        work ? build_hull(table, column, count, points, work, handle) : ABUT_OUT_OF_MEMORY;
+    abut_release(table->env, work, sizeof *work);
+    abut_release(table->env, points, count * sizeof *points);
     return status;
-}
-
-abut_status abut3_create_hull(abut_solver *solver, const abut_column *points, uint32_t count,
-                              abut_shape *shape)
-{
-    RETURN_IN_PLAIN_MODE(solver, make_hull(solver, points, count, shape));
 }

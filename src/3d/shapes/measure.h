@@ -2,7 +2,7 @@
 #ifndef ABUT_3D_MEASURE_H
 #define ABUT_3D_MEASURE_H
 
-#include "core/shape.h"
+#include "shapes/shape.h"
 
 shape_mass abut3_shape_mass(const shape *solid);
 

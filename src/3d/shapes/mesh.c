@@ -1,10 +1,11 @@
 // Making the triangles of a mesh.
 #include "abut/abut3.h"
+#include "base/error.h"
+#include "base/memory.h"
 #include "check.h"
-#include "core/column.h"
-#include "core/error.h"
-#include "core/memory.h"
+#include "columns/descriptor.h"
 #include "kinds.h"
+#include "makers.h"
 #include "neighbours.h"
 
 #include <inttypes.h>
@@ -71,14 +72,14 @@ static triangle3 make_triangle(const mesh3 *mesh, uint32_t triangle)
     return made;
 }
 
-static abut_status read_corners(const abut_solver *solver, const abut_column *triangles, mesh3 *mesh)
+static abut_status read_corners(const shape_table *table, const abut_column *triangles, mesh3 *mesh)
 {
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         uint64_t vertex[3];
         abut_read_wide_integers(triangles, packed(triangle, 1, 3), vertex);
         for (uint32_t i = 0; i < 3; i++) {
             if (vertex[i] >= mesh->vertex_count)
-                return abut_fail(solver, ABUT_BAD_ARGUMENT,
+                return abut_fail(table->env, ABUT_BAD_ARGUMENT,
                                  "mesh: triangle %" PRIu32 " names vertex %" PRIu64
                                  ", and there are %" PRIu32,
                                  triangle, vertex[i], mesh->vertex_count);
@@ -89,14 +90,14 @@ static abut_status read_corners(const abut_solver *solver, const abut_column *tr
 }
 
 // Stores every triangle, or none.
-static abut_status store_triangles(abut_solver *solver, const mesh3 *mesh, abut_shape *handles)
+static abut_status store_triangles(shape_table *table, const mesh3 *mesh, abut_shape *handles)
 {
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         const triangle3 made = make_triangle(mesh, i);
-        const abut_status status = abut_store_shape(solver, &made.frame.base, sizeof made, &handles[i]);
+        const abut_status status = abut_store_shape(table, &made.frame.base, sizeof made, &handles[i]);
         if (status < ABUT_OK) {
             while (i > 0)
-                abut_drop_shape(solver, handles[--i]);
+                abut_drop_shape(table, handles[--i]);
             return status;
         }
     }
@@ -111,56 +112,50 @@ typedef struct mesh_request {
 } mesh_request;
 
 // `words` is room for the mesh's arrays of integers, a handle a triangle, and the slots of the welding table.
-static abut_status build_mesh(abut_solver *solver, const mesh_request *request, vector3 *vertices,
+static abut_status build_mesh(shape_table *table, const mesh_request *request, vector3 *vertices,
                               uint32_t *words, size_t slots)
 {
     mesh3 mesh = {.vertex_count = request->vertex_count,
                   .triangle_count = request->triangle_count,
-                  .least_height = LEAST_HEIGHT_METRES * abut_length_unit(solver),
+                  .least_height = LEAST_HEIGHT_METRES * table->env->length_unit,
                   .vertices = vertices};
     mesh.corners = words;
     mesh.around = mesh.corners + 3 * mesh.triangle_count;
     abut_shape *handles = mesh.around + 3 * mesh.triangle_count;
     mesh.first = handles + mesh.triangle_count;
-    TRY(abut3_read_points(solver, "mesh: vertex", request->vertices, mesh.vertex_count, vertices));
-    TRY(read_corners(solver, request->triangles, &mesh));
+    TRY(abut3_read_points(table, "mesh: vertex", request->vertices, mesh.vertex_count, vertices));
+    TRY(read_corners(table, request->triangles, &mesh));
     abut3_weld_mesh(&mesh, mesh.first + mesh.vertex_count + 1, slots);
     abut3_link_mesh(&mesh);
-    TRY(store_triangles(solver, &mesh, handles));
+    TRY(store_triangles(table, &mesh, handles));
     memcpy(request->shapes, handles, mesh.triangle_count * sizeof *handles);
     return ABUT_OK;
 }
 
-static abut_status make_mesh(abut_solver *solver, const mesh_request *request)
+abut_status abut3_make_mesh(shape_table *table, const abut_column *points, uint32_t vertex_count,
+                            const abut_column *triangles, uint32_t triangle_count, abut_shape *shapes)
 {
-    const uint64_t vertex_count = request->vertex_count, triangle_count = request->triangle_count;
-    TRY(abut3_check_maker(solver, "mesh", request->shapes));
+    TRY(abut3_check_maker(table, "mesh", shapes));
     if (triangle_count == 0 || vertex_count == 0)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "mesh: it has no %s",
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT, "mesh: it has no %s",
                          triangle_count ? "vertices" : "triangles");
     if (triangle_count > ABUT_MAX_SHAPES || vertex_count > 3 * ABUT_MAX_SHAPES)
-        return abut_fail(solver, ABUT_OVER_LIMIT, "mesh: it may have at most %d triangles and %d vertices",
-                         ABUT_MAX_SHAPES, 3 * ABUT_MAX_SHAPES);
-    TRY(abut_check_column(solver, "mesh: vertices", request->vertices, COLUMN_VECTOR));
-    TRY(abut_check_column(solver, "mesh: triangles", request->triangles, COLUMN_INTEGER));
+        return abut_fail(table->env, ABUT_OVER_LIMIT,
+                         "mesh: it may have at most %d triangles and %d vertices", ABUT_MAX_SHAPES,
+                         3 * ABUT_MAX_SHAPES);
+    TRY(abut_check_column(table->env, "mesh: vertices", points, COLUMN_VECTOR));
+    TRY(abut_check_column(table->env, "mesh: triangles", triangles, COLUMN_INTEGER));
 
     size_t slots = 1;
-    while (slots < 2 * vertex_count)
+    while (slots < 2 * (size_t)vertex_count)
         slots *= 2;
-    const uint64_t word_count = 7 * triangle_count + vertex_count + 1 + slots;
-    vector3 *vertices = abut3_allocate_items(solver, vertex_count, sizeof *vertices);
-    uint32_t *words = vertices ? abut3_allocate_items(solver, word_count, sizeof *words) : NULL;
+    const uint64_t word_count = 7 * (uint64_t)triangle_count + vertex_count + 1 + slots;
+    vector3 *vertices = abut_allocate_items(table->env, vertex_count, sizeof *vertices);
+    uint32_t *words = vertices ? abut_allocate_items(table->env, word_count, sizeof *words) : NULL;
+    const mesh_request request = {points, triangles, vertex_count, triangle_count, shapes};
     const abut_status status =
-        words ? build_mesh(solver, request, vertices, words, slots) : ABUT_OUT_OF_MEMORY;
-    abut_release(solver, words, (size_t)word_count * sizeof *words);
-    abut_release(solver, vertices, (size_t)vertex_count * sizeof *vertices);
+        words ? build_mesh(table, &request, vertices, words, slots) : ABUT_OUT_OF_MEMORY;
+    abut_release(table->env, words, (size_t)word_count * sizeof *words);
+    abut_release(table->env, vertices, (size_t)vertex_count * sizeof *vertices);
     return status;
-}
-
-abut_status abut3_create_mesh(abut_solver *solver, const abut_column *vertices, uint32_t vertex_count,
-                              const abut_column *triangles, uint32_t triangle_count, abut_shape *shapes)
-{
-    mesh_request request = {vertices, triangles, vertex_count, triangle_count, NULL};
-    request.shapes = shapes;
-    RETURN_IN_PLAIN_MODE(solver, make_mesh(solver, &request));
 }

@@ -1,7 +1,8 @@
 #include "outline.h"
 
-#include "core/error.h"
+#include "base/error.h"
 #include "cpu.h"
+#include "makers.h"
 
 #include <inttypes.h>
 
@@ -83,20 +84,19 @@ static uint32_t write_vertices(const shape3 *frame, float *to)
     return count;
 }
 
-abut_status abut3_read_shape(const abut_solver *solver, abut_shape handle, float *vertices,
-                             uint32_t *vertex_count, uint32_t *triangles, uint32_t *triangle_count,
-                             float *radius)
+abut_status abut3_describe_shape(const shape_table *table, abut_shape handle, float *vertices,
+                                 uint32_t *vertex_count, uint32_t *triangles, uint32_t *triangle_count,
+                                 float *radius)
 {
-    TRY(abut_check_dimension(solver, 3));
-    const shape *found = abut_find_shape(solver, handle);
+    const shape *found = find_shape(table, handle);
     if (!found)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "shape %" PRIu32 " does not exist", handle);
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT, "shape %" PRIu32 " does not exist", handle);
     if (!vertices || !vertex_count || !triangles || !triangle_count || !radius)
-        return abut_fail(solver, ABUT_BAD_ARGUMENT, "reading shape %" PRIu32 ": an output is null", handle);
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT, "reading shape %" PRIu32 ": an output is null",
+                         handle);
 
-    const float_mode mode = abut_enter_float_mode();
     *vertex_count = write_vertices((const shape3 *)found, vertices);
-    abut_leave_float_mode(mode);
+
     *triangle_count = abut3_outline_triangles(found, triangles);
     *radius = found->radius;
     return ABUT_OK;

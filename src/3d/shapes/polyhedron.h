@@ -3,6 +3,7 @@
 #define ABUT_3D_POLYHEDRON_H
 
 #include "hull.h"
+#include "shapes/table.h"
 #include "vector.h"
 
 typedef struct hull_triangle {
@@ -25,7 +26,7 @@ typedef struct polyhedron {
 } polyhedron;
 
 // Sets the tolerance, the vertices and the triangles. Refuses a hull that is flat or has too many corners.
-abut_status abut3_find_corners(abut_solver *solver, const vector3 *points, uint32_t count, polyhedron *solid);
+abut_status abut3_find_corners(shape_table *table, const vector3 *points, uint32_t count, polyhedron *solid);
 
 // Sets the faces: convex polygons, each made of triangles that lie in one plane.
 void abut3_merge_faces(polyhedron *solid);

@@ -1,0 +1,10 @@
+// A 3D manifold to and from a snapshot.
+#ifndef ABUT_3D_SAVE_H
+#define ABUT_3D_SAVE_H
+
+#include "snapshot/snapshot.h"
+
+save_manifold_fn abut3_save_manifold;
+load_manifold_fn abut3_load_manifold;
+
+#endif

@@ -1,0 +1,41 @@
+// The table of one back end's 3D kernels.
+#include "bodies/check_lanes.h"
+#include "bundle.h"
+#include "collide/queues.h"
+#include "kernels.h"
+#include "schedule/classify.h"
+#include "solve/substep.h"
+
+extern const contact_scans KERNEL(abut_contact_scans);
+
+const kernel_tables KERNEL(abut3_kernels) = {
+    .bodies = {.check = KERNEL(abut3_check_bodies),
+               .find_unusual = KERNEL(abut_find_unusual),
+               .advance = KERNEL(abut3_advance)},
+    .contacts = &KERNEL(abut_contact_scans),
+    .collide = {.lanes = LANES,
+                .recycle = KERNEL(abut3_recycle),
+                .watch_gaps = KERNEL(abut3_watch_gaps),
+                .collide = KERNEL(abut3_collide),
+                .sweep = KERNEL(abut3_sweep),
+                .collide_slots = KERNEL(abut_collide_slots),
+                .sweep_slots = KERNEL(abut_sweep_slots),
+                .make_manifolds = KERNEL(abut3_make_manifolds)},
+    .schedule = {.lanes = LANES,
+                 .lane_floats = {[CLASS_POINT] = {FRONT3_FLOATS(1), BACK3_FLOATS(1)},
+                                 [CLASS_PATCH] = {FRONT3_FLOATS(4), BACK3_FLOATS(4)},
+                                 [CLASS_RARE] = {FRONT3_FLOATS(4), BACK3_FLOATS(4),
+                                                 sizeof(rare3) / sizeof(wide)}},
+                 .classify = KERNEL(abut_classify),
+                 .list_changes = KERNEL(abut_list_changes)},
+    .solve = {.pass = {[PASS_PREPARE] = KERNEL(abut3_prepare),
+                       [PASS_WARM_START] = KERNEL(abut3_warm_start),
+                       [PASS_SEPARATE] = KERNEL(abut3_separate),
+                       [PASS_PUSH] = KERNEL(abut3_push),
+                       [PASS_UNDO_PUSH] = KERNEL(abut3_undo_push),
+                       [PASS_RELAX] = KERNEL(abut3_relax),
+                       [PASS_BOUNCE] = KERNEL(abut3_bounce),
+                       [PASS_STORE] = KERNEL(abut3_store)},
+              .integrate_velocities = KERNEL(abut_integrate_velocities),
+              .integrate_positions = KERNEL(abut_integrate_positions)},
+};

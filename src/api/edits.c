@@ -1,0 +1,140 @@
+// The caller's changes to contacts, between collide and prepare.
+#include "columns/descriptor.h"
+#include "contacts/state.h"
+#include "contacts/surfaces.h"
+#include "contacts/table.h"
+#include "report/selection.h"
+#include "solver.h"
+#include "tuning/limits.h"
+
+// One contact's new values, where their columns are given.
+typedef struct edit {
+    material material;
+    float surface_velocity[3], mass_scale[2];
+    uint32_t flags;
+} edit;
+
+typedef struct edit_block {
+    edit edits[REPORT_BLOCK];
+    uint64_t words[REPORT_BLOCK];
+} edit_block;
+
+static abut_status read_edits(const abut_solver *solver, const abut_edits *from, span span, edit_block *block)
+{
+    edit *edits = block->edits;
+    memset(edits, 0, span.count * sizeof *edits);
+    abut_read_wide_integers(&from->word, span, block->words);
+    span.stride = sizeof(edit) / sizeof(float);
+    abut_read_floats(&from->friction, span, 0, &edits->material.friction);
+    abut_read_floats(&from->restitution, span, 0, &edits->material.restitution);
+    abut_read_floats(&from->restitution_threshold, span, 0, &edits->material.restitution_threshold);
+    abut_read_floats(&from->rolling_resistance, span, 0, &edits->material.rolling_resistance);
+    abut_read_floats(&from->mass_scale_a, span, 1, &edits->mass_scale[0]);
+    abut_read_floats(&from->mass_scale_b, span, 1, &edits->mass_scale[1]);
+    (void)abut_read_integers(&from->flags, span, 0, &edits->flags);
+    span.components = solver->env.dimension->axes;
+    abut_read_floats(&from->surface_velocity, span, 0, edits->surface_velocity);
+    for (uint32_t i = 0; i < span.count; i++) {
+        const char *wrong = NULL;
+        if (!abut_material_in_range(&solver->env, &edits[i].material))
+            wrong = "friction, restitution, threshold or rolling resistance";
+        else if (!all_within(edits[i].surface_velocity, 3, MAX_SPEED * solver->env.length_unit))
+            wrong = "surface velocity";
+        else if (!in_range(edits[i].mass_scale[0], 0, MAX_SCALE) ||
+                 !in_range(edits[i].mass_scale[1], 0, MAX_SCALE))
+            wrong = "mass scale";
+        else if (edits[i].flags > (ABUT_EDIT_OFF | ABUT_EDIT_SENSOR))
+            wrong = "flags";
+        if (wrong)
+            return abut_fail(&solver->env, ABUT_BAD_ARGUMENT,
+                             "abut_edits, element %u: its %s is not finite, or out of range", span.first + i,
+                             wrong);
+    }
+    return ABUT_OK;
+}
+
+static void edit_material(const abut_edits *given, const material *from, material *to)
+{
+    if (given->friction.data)
+        to->friction = from->friction;
+    if (given->restitution.data)
+        to->restitution = from->restitution;
+    if (given->restitution_threshold.data)
+        to->restitution_threshold = from->restitution_threshold;
+    if (given->rolling_resistance.data)
+        to->rolling_resistance = from->rolling_resistance;
+}
+
+static void edit_extras(const abut_edits *given, const edit *edit, bool flipped, contact_extras *extras)
+{
+    for (uint32_t axis = 0; given->surface_velocity.data && axis < 3; axis++)
+        extras->surface_velocity[axis] =
+            (flipped ? -edit->surface_velocity[axis] : edit->surface_velocity[axis]) + 0.0f;
+    if (given->mass_scale_a.data)
+        *(flipped ? &extras->mass_scale_b : &extras->mass_scale_a) = edit->mass_scale[0];
+    if (given->mass_scale_b.data)
+        *(flipped ? &extras->mass_scale_a : &extras->mass_scale_b) = edit->mass_scale[1];
+}
+
+static void apply(abut_solver *solver, const abut_edits *given, const edit *edit, uint32_t slot)
+{
+    contacts *contacts = &solver->contacts;
+    contact_edit edited = {contacts->info.items[slot].material, extras_of(contacts, slot),
+                           (edit->flags & ABUT_EDIT_OFF ? CONTACT_OFF : 0U) |
+                               (edit->flags & ABUT_EDIT_SENSOR ? CONTACT_SENSOR : 0U)};
+    edit_material(given, &edit->material, &edited.material);
+    edit_extras(given, edit, state_of(contacts, slot) & CONTACT_FLIPPED, &edited.extras);
+    abut_apply_edit(contacts, &solver->params, slot, &edited);
+}
+
+static abut_status edit_contacts(abut_solver *solver, uint32_t first, const abut_edits *given, uint32_t count)
+{
+    static const column_rule rules[] = {
+        RULE(abut_edits, index, COLUMN_INTEGER, OPTIONAL_INPUT),
+        RULE(abut_edits, friction, COLUMN_NUMBER, OPTIONAL_INPUT),
+        RULE(abut_edits, restitution, COLUMN_NUMBER, OPTIONAL_INPUT),
+        RULE(abut_edits, restitution_threshold, COLUMN_NUMBER, OPTIONAL_INPUT),
+        RULE(abut_edits, rolling_resistance, COLUMN_NUMBER, OPTIONAL_INPUT),
+        RULE(abut_edits, surface_velocity, COLUMN_VECTOR, OPTIONAL_INPUT),
+        RULE(abut_edits, mass_scale_a, COLUMN_NUMBER, OPTIONAL_INPUT),
+        RULE(abut_edits, mass_scale_b, COLUMN_NUMBER, OPTIONAL_INPUT),
+        RULE(abut_edits, flags, COLUMN_INTEGER, OPTIONAL_INPUT),
+        RULE(abut_edits, word, COLUMN_INTEGER, OPTIONAL_INPUT),
+        {0}};
+    static const descriptor_type type = {"abut_edits", sizeof(abut_edits), rules};
+    abut_edits edits;
+    edit_block values;
+    TRY(abut_check_stage(solver, "abut_edit_contacts", STAGE_COLLIDED, STAGE_COLLIDED));
+    TRY(abut_take_descriptor(&solver->env, &type, given, &edits, count));
+    const report_view view = report_view_of(solver);
+    TRY(abut_check_selection(&view, &edits.index, first, count));
+    for (uint32_t done = 0; done < count; done += at_most(count - done, REPORT_BLOCK))
+        TRY(read_edits(solver, &edits, packed(done, at_most(count - done, REPORT_BLOCK), 1), &values));
+    if (count == 0 || is_paused(&solver->params))
+        return ABUT_OK;
+    const bool only_flags =
+        !(edits.restitution.data || edits.restitution_threshold.data || edits.rolling_resistance.data ||
+          edits.surface_velocity.data || edits.mass_scale_a.data || edits.mass_scale_b.data);
+    TRY(abut_reserve_contacts(&solver->contacts, 1,
+                              (only_flags ? 0U : WITH_EXTRAS) | (edits.word.data ? WITH_WORDS : 0U), NULL));
+
+    for (uint32_t done = 0; done < count; done += at_most(count - done, REPORT_BLOCK)) {
+        const span span = packed(done, at_most(count - done, REPORT_BLOCK), 1);
+        report_block block;
+        abut_select_reports(&view, &edits.index, first, span, &block);
+        TRY(read_edits(solver, &edits, span, &values));
+        for (uint32_t i = 0; i < span.count; i++) {
+            if (block.slot[i])
+                apply(solver, &edits, &values.edits[i], block.slot[i]);
+            if (block.slot[i] && edits.word.data)
+                set_word(&solver->contacts, block.slot[i], values.words[i]);
+        }
+    }
+    abut_note_changes(solver, CHANGED_EDITS);
+    return ABUT_OK;
+}
+
+abut_status abut_edit_contacts(abut_solver *solver, uint32_t first, const abut_edits *edits, uint32_t count)
+{
+    RETURN_IN_PLAIN_MODE(solver, edit_contacts(solver, first, edits, count));
+}

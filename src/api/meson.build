@@ -1,0 +1,18 @@
+sources += files(
+  'bodies_in.c',
+  'bodies_out.c',
+  'caches.c',
+  'call_order.c',
+  'counters.c',
+  'edits.c',
+  'pairs_in.c',
+  'reports.c',
+  'settings.c',
+  'shapes.c',
+  'shapes2.c',
+  'shapes3.c',
+  'snapshot.c',
+  'solver.c',
+  'staged_motion.c',
+  'tick.c',
+)

@@ -1,0 +1,89 @@
+// The calls on shapes of either dimension.
+#include "collide/standalone.h"
+#include "columns/descriptor.h"
+#include "shapes/measure.h"
+#include "solver.h"
+
+abut_status abut_check_dimension(const abut_solver *solver, uint32_t axes)
+{
+    if (!solver)
+        return ABUT_BAD_ARGUMENT;
+    if (solver->env.dimension->axes != axes)
+        return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "an abut%u_ call was given a %uD solver", axes,
+                         solver->env.dimension->axes);
+    return ABUT_OK;
+}
+
+abut_status abut_destroy_shape(abut_solver *solver, abut_shape shape)
+{
+    if (!solver)
+        return ABUT_BAD_ARGUMENT;
+    if (!find_shape(&solver->shapes, shape))
+        return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_destroy_shape: 0x%x is not a shape", shape);
+    if (solver->stage >= STAGE_PAIRS && solver->stage < STAGE_COLLIDED && solver->pairs.count > 0)
+        return abut_fail(
+            &solver->env, ABUT_BAD_ORDER,
+            "abut_destroy_shape: the tick's pairs may need the shape until abut_collide has run");
+    abut_drop_shape(&solver->shapes, shape);
+    abut_note_changes(solver, CHANGED_SHAPES);
+    return ABUT_OK;
+}
+
+abut_status abut_compute_mass(const abut_solver *solver, const abut_shape *shapes, uint32_t count,
+                              float density, abut_mass *mass)
+{
+    RETURN_IN_PLAIN_MODE(solver, abut_measure_mass(&solver->shapes, shapes, count, density, mass));
+}
+
+static abut_status compute_bounds(const abut_solver *solver, const abut_tick *given_tick,
+                                  const abut_sweeps *given, uint32_t count)
+{
+    static const column_rule rules[] = {RULE(abut_sweeps, shape, COLUMN_INTEGER, REQUIRED_INPUT),
+                                        RULE(abut_sweeps, position, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_sweeps, rotation, COLUMN_ROTATION, OPTIONAL_INPUT),
+                                        RULE(abut_sweeps, velocity, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_sweeps, spin, COLUMN_AXIAL, OPTIONAL_INPUT),
+                                        RULE(abut_sweeps, centre, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_sweeps, lower, COLUMN_VECTOR, OUTPUT),
+                                        RULE(abut_sweeps, upper, COLUMN_VECTOR, OUTPUT),
+                                        {0}};
+    static const descriptor_type type = {"abut_sweeps", sizeof(abut_sweeps), rules};
+    abut_sweeps sweeps;
+    tick_params params;
+    TRY(abut_take_descriptor(&solver->env, &type, given, &sweeps, count));
+    TRY(abut_take_tick(solver, given_tick, &params));
+    return abut_measure_bounds(&solver->shapes, &params, &sweeps, count);
+}
+
+abut_status abut_compute_bounds(const abut_solver *solver, const abut_tick *tick, const abut_sweeps *sweeps,
+                                uint32_t count)
+{
+    RETURN_IN_PLAIN_MODE(solver, compute_bounds(solver, tick, sweeps, count));
+}
+
+static standalone_view standalone_view_of(const abut_solver *solver)
+{
+    return (standalone_view){&solver->env, &solver->kernels->collide, &solver->shapes,
+                             solver->tables->unpack};
+}
+
+abut_status abut_clip(const abut_solver *solver, const abut_poses *poses, const abut_column *shape_a,
+                      const abut_column *shape_b, float margin, const abut_manifold_outputs *out,
+                      uint32_t count)
+{
+
+    if (!solver)
+        return ABUT_BAD_ARGUMENT;
+    const standalone_view view = standalone_view_of(solver);
+    RETURN_IN_PLAIN_MODE(solver, abut_clip_batch(&view, poses, shape_a, shape_b, margin, out, count));
+}
+
+abut_status abut_transform(const abut_solver *solver, const abut_poses *poses,
+                           const abut_local_manifolds *manifolds, const abut_manifold_outputs *out,
+                           uint32_t count)
+{
+    if (!solver)
+        return ABUT_BAD_ARGUMENT;
+    const standalone_view view = standalone_view_of(solver);
+    RETURN_IN_PLAIN_MODE(solver, abut_transform_batch(&view, poses, manifolds, out, count));
+}

@@ -1,0 +1,168 @@
+// Making and destroying a solver, and choosing its back end.
+#include "solver.h"
+#include "columns/descriptor.h"
+#include "contacts/input.h"
+#include "contacts/table.h"
+
+#include <stdlib.h>
+
+const char *abut_version(void) { return VERSION_TEXT; }
+
+const char *abut_backend_name(abut_backend backend)
+{
+    static const char *const names[BACKEND_COUNT] = {"auto", "scalar", "simd4", "avx2", "avx512"};
+    return (uint32_t)backend < BACKEND_COUNT ? names[backend] : NULL;
+}
+
+static uint32_t lanes_of(uint32_t backend)
+{
+#ifdef ABUT_HAS_AVX512
+    if (backend == ABUT_BACKEND_AVX512 && abut_cpu_has_avx512())
+        return 16;
+#endif
+#ifdef ABUT_HAS_AVX2
+    if (backend == ABUT_BACKEND_AVX2 && abut_cpu_has_avx2())
+        return 8;
+#endif
+#ifdef ABUT_HAS_SIMD4
+    if (backend == ABUT_BACKEND_SIMD4)
+        return 4;
+#endif
+    return backend == ABUT_BACKEND_SCALAR;
+}
+
+static uint32_t resolve_backend(uint32_t backend)
+{
+    if (backend != ABUT_BACKEND_AUTO)
+        return backend;
+    for (backend = BACKEND_COUNT - 1; !lanes_of(backend);)
+        backend--;
+    return backend;
+}
+
+uint32_t abut_backend_lanes(abut_backend backend) { return lanes_of(resolve_backend((uint32_t)backend)); }
+
+// aligned_alloc is not everywhere, so the distance back to malloc's pointer is kept in the byte before.
+static void *default_allocate(void *user, size_t bytes, size_t alignment)
+{
+    (void)user;
+    uint8_t *raw = malloc(bytes + alignment);
+    if (!raw)
+        return NULL;
+    const size_t skip = alignment - (uintptr_t)raw % alignment;
+    raw[skip - 1] = (uint8_t)skip;
+    return raw + skip;
+}
+
+static void default_release(void *user, void *memory, size_t bytes)
+{
+    (void)user;
+    (void)bytes;
+    uint8_t *aligned = memory;
+    free(aligned - aligned[-1]);
+}
+
+static abut_status take_options(const abut_options *given, abut_options *options)
+{
+    static const descriptor_type type = {"abut_options", sizeof(abut_options), NULL};
+    *options = (abut_options){0};
+    if (given)
+        TRY(abut_take_descriptor(NULL, &type, given, options, 0));
+    if (options->length_unit == 0)
+        options->length_unit = 1;
+    if (options->workers == 0)
+        options->workers = 1;
+    if (!in_range(options->length_unit, 1e-4f, 1e4f) || options->backend >= BACKEND_COUNT ||
+        !options->allocate != !options->release || (options->workers > 1 && !options->run_tasks))
+        return ABUT_BAD_ARGUMENT;
+    if (options->workers > ABUT_MAX_WORKERS)
+        return ABUT_OVER_LIMIT;
+    if (!options->allocate) {
+        options->allocate = default_allocate;
+        options->release = default_release;
+    }
+    options->backend = resolve_backend(options->backend);
+    return lanes_of(options->backend) ? ABUT_OK : ABUT_UNSUPPORTED;
+}
+
+// The solver is allocated behind its workers, whose alignment is the stricter.
+static size_t solver_bytes(uint32_t workers) { return workers * sizeof(solve_worker) + sizeof(abut_solver); }
+
+abut_status abut_create(const dimension_tables *tables, const abut_options *given, abut_solver **made)
+{
+    if (!made)
+        return ABUT_BAD_ARGUMENT;
+    *made = NULL;
+    abut_options options;
+    TRY(take_options(given, &options));
+    const size_t bytes = solver_bytes(options.workers);
+    solve_worker *workers = options.allocate(options.allocator_user, bytes, CACHE_LINE);
+    if (!workers)
+        return ABUT_OUT_OF_MEMORY;
+    memset(workers, 0, bytes);
+
+    abut_solver *solver = (abut_solver *)(workers + options.workers);
+    const environment *env = &solver->env;
+    solver->env = (environment){&tables->sizes, options.length_unit, &solver->allocator, &solver->message};
+    solver->allocator = (allocator){options.allocate, options.release, options.allocator_user, bytes, bytes};
+    solver->tables = tables;
+    solver->kernels = tables->kernels[options.backend];
+    solver->backend = (abut_backend)options.backend;
+    solver->tasks = (tasks){.run = options.run_tasks, .user = options.task_user, .workers = options.workers};
+    solver->arena = (arena){.env = env};
+    solver->scratch = open_scope(&solver->arena);
+    solver->shapes = (shape_table){.env = env, .geometry = &tables->shapes};
+    abut_init_bodies(&solver->bodies, env, &solver->kernels->bodies);
+    solver->pairs = (pairs){.env = env};
+    abut_init_contacts(&solver->contacts, env, solver->kernels->contacts, tables->unpack);
+    solver->schedule = (schedule){.env = env, .kernels = &solver->kernels->schedule};
+    solver->solve = (solve_state){.workers = workers};
+    *made = solver;
+    return ABUT_OK;
+}
+
+void abut_destroy(abut_solver *solver)
+{
+    if (!solver)
+        return;
+    abut_release_shapes(&solver->shapes);
+    abut_release_bodies(&solver->bodies);
+    abut_release_pairs(&solver->pairs);
+    abut_release_contacts(&solver->contacts);
+    abut_release_schedule(&solver->schedule);
+    release_impulses(&solver->solve.impulses, &solver->env);
+    abut_release_events(&solver->events, &solver->env);
+    abut_release_body_contacts(&solver->body_contacts, &solver->env);
+    abut_release_arena(&solver->arena);
+    const allocator allocator = solver->allocator;
+    ASSERT(allocator.bytes == solver_bytes(solver->tasks.workers));
+    allocator.release(allocator.user, solver->solve.workers, solver_bytes(solver->tasks.workers));
+}
+
+const char *abut_error(const abut_solver *solver)
+{
+    return solver ? solver->message.text : "the solver is null";
+}
+
+const char *abut_status_text(abut_status status)
+{
+    switch (status) {
+    case ABUT_OK:
+        return "done";
+    case ABUT_SET_ASIDE:
+        return "done, but some bodies or pairs were set aside";
+    case ABUT_BAD_ARGUMENT:
+        return "bad argument";
+    case ABUT_BAD_ORDER:
+        return "call out of order";
+    case ABUT_OUT_OF_MEMORY:
+        return "out of memory";
+    case ABUT_OVER_LIMIT:
+        return "over a limit";
+    case ABUT_UNSUPPORTED:
+        return "not supported by this CPU or this build";
+    case ABUT_BAD_SNAPSHOT:
+        return "bad snapshot";
+    }
+    return "unknown status";
+}

@@ -1,0 +1,123 @@
+// The solver. Only this folder sees it whole: every other module is handed the parts that it needs.
+#ifndef ABUT_API_SOLVER_H
+#define ABUT_API_SOLVER_H
+
+#include "backend/tables.h"
+#include "base/changes.h"
+#include "report/body_contacts.h"
+#include "report/events.h"
+
+// Where the tick is. Work that runs out of memory leaves this as it was, and can be repeated.
+typedef enum stage {
+    STAGE_IDLE,
+    STAGE_BODIES,
+    STAGE_PAIRS,
+    STAGE_CHECKED,
+    STAGE_LOOKED_UP,
+    STAGE_CLIPPED,
+    STAGE_SMOOTHED,
+    STAGE_COLLIDED,
+    STAGE_VELOCITIES, // from here to FINISH, named for the call that is due
+    STAGE_PUSH,
+    STAGE_POSITIONS,
+    STAGE_RELAX,
+    STAGE_BOUNCE,
+    STAGE_FINISH,
+    STAGE_ADVANCED,
+    STAGE_SLEPT,
+    STAGE_DONE
+} stage;
+
+typedef enum timer {
+    TIMER_INPUT,
+    TIMER_TABLE,
+    TIMER_COLLIDE,
+    TIMER_SCHEDULE,
+    TIMER_SOLVE,
+    TIMER_REPORT,
+    TIMER_COUNT
+} timer;
+
+// Which of the things that earlier ticks worked out still hold. The tick sets each as it works it out, and
+// caches.c alone clears them.
+typedef struct caches {
+    bool body_records;
+    bool dynamic_set; // the same bodies are dynamic as when the pairs were last looked up
+    bool at_rest;     // nothing in this tick can move a body or wake one, so the manifolds hold
+    bool touches;     // no contact has begun or stopped touching since the last events
+    schedule_validity schedule;
+} caches;
+
+struct abut_solver {
+    environment env;
+    allocator allocator;
+    message message;
+    const dimension_tables *tables;
+    const kernel_tables *kernels;
+    abut_backend backend;
+    tasks tasks;
+    arena arena;
+
+    stage stage;
+    uint32_t substep;
+    tick_params params;
+    caches caches;
+    scope scratch; // what the solve's workspaces leave of the arena
+    collide_counts counts;
+    double seconds[TIMER_COUNT];
+
+    shape_table shapes;
+    bodies bodies;
+    pairs pairs;
+    contacts contacts;
+    schedule schedule;
+    solve_state solve;
+    events events;
+    body_contacts body_contacts;
+};
+
+static inline report_view report_view_of(const abut_solver *solver)
+{
+    const bool solved = solver->stage >= STAGE_ADVANCED && wants(&solver->params, ABUT_REPORT_IMPULSES);
+    return (report_view){&solver->env,
+                         &solver->params,
+                         &solver->bodies,
+                         &solver->pairs,
+                         &solver->contacts,
+                         &solver->schedule,
+                         solved ? &solver->solve.impulses : NULL};
+}
+
+// The body of a public function: refuses a null solver, and returns `call`, made in the plain
+// floating-point mode.
+#define RETURN_IN_PLAIN_MODE(solver, call)                \
+    do {                                                  \
+        if (!(solver))                                    \
+            return ABUT_BAD_ARGUMENT;                     \
+        const float_mode mode_ = abut_enter_float_mode(); \
+        const abut_status status_ = (call);               \
+        abut_leave_float_mode(mode_);                     \
+        return status_;                                   \
+    } while (0)
+
+// solver.c
+abut_status abut_create(const dimension_tables *tables, const abut_options *given, abut_solver **made);
+
+// settings.c: checks a tick's settings, and derives the rest. Null means the defaults.
+abut_status abut_take_tick(const abut_solver *solver, const abut_tick *given, tick_params *params);
+
+// call_order.c: refuses a null solver, or a call outside these stages.
+abut_status abut_check_stage(const abut_solver *solver, const char *call, stage first, stage last);
+
+// caches.c: invalidates whatever depends on these changes.
+void abut_note_changes(abut_solver *solver, uint32_t changes);
+
+// tick.c: once the tick has all its bodies.
+abut_status abut_close_bodies(abut_solver *solver);
+// Abandons any tick, and drops all bodies and contacts.
+void abut_drop_world(abut_solver *solver);
+
+// shapes.c: the start of every call that makes or reads shapes. Refuses a null solver or another dimension.
+abut_status abut_check_dimension(const abut_solver *solver, uint32_t axes);
+
+#endif

@@ -1,0 +1,380 @@
+// The tick: it runs the stages, hands each the views that it needs, and passes on what they changed.
+#include "abut/stages.h"
+#include "bodies/check.h"
+#include "bodies/ids.h"
+#include "bodies/input.h"
+#include "bodies/remap.h"
+#include "bodies/results.h"
+#include "collide/collide.h"
+#include "contacts/input.h"
+#include "contacts/lookup.h"
+#include "contacts/reorder.h"
+#include "contacts/state.h"
+#include "contacts/table.h"
+#include "contacts/validate.h"
+#include "report/faults.h"
+#include "schedule/sleep.h"
+#include "solver.h"
+
+static collide_view collide_view_of(abut_solver *solver)
+{
+    return (collide_view){&solver->env,    &solver->params, &solver->kernels->collide, &solver->shapes,
+                          &solver->bodies, &solver->pairs,  &solver->contacts,         NULL};
+}
+
+static schedule_view schedule_view_of(abut_solver *solver)
+{
+    return (schedule_view){&solver->env,    &solver->params,   solver->tasks.workers, &solver->pairs,
+                           &solver->bodies, &solver->contacts, &solver->schedule};
+}
+
+static solve_view solve_view_of(abut_solver *solver)
+{
+    return (solve_view){&solver->env,
+                        &solver->params,
+                        &solver->kernels->solve,
+                        &solver->tables->kernels[ABUT_BACKEND_SCALAR]->solve,
+                        &solver->tasks,
+                        &solver->schedule,
+                        &solver->bodies,
+                        &solver->contacts,
+                        &solver->solve};
+}
+
+// Contacts that are about to end have events to leave, and sleepers to wake.
+static abut_status announce_ends(abut_solver *solver, slot_list ending)
+{
+    const report_view view = report_view_of(solver);
+    TRY(abut_note_removals(&solver->events, &view, ending));
+    abut_disturb_held(&solver->bodies, &solver->contacts, ending);
+    return ABUT_OK;
+}
+
+static abut_status move_rows(abut_solver *solver)
+{
+    scope scratch = solver->scratch;
+    row_map map;
+    slot_list orphans;
+    TRY(abut_map_rows(&solver->bodies, &scratch, &map));
+    TRY(abut_list_orphans(&solver->contacts, map.new_row, &scratch, &orphans));
+    TRY(announce_ends(solver, orphans));
+    abut_move_contact_rows(&solver->contacts, &solver->pairs, map.new_row, orphans);
+    abut_move_rows(&solver->bodies, &map);
+    abut_note_changes(solver, CHANGED_ROWS);
+    return ABUT_OK;
+}
+
+static abut_status check_bodies(abut_solver *solver)
+{
+    TRY(abut_reserve_check(&solver->bodies, &solver->params));
+    TRY(abut_reserve_contacts(&solver->contacts, 1, 0, NULL));
+    if (!solver->bodies.same_rows)
+        TRY(move_rows(solver));
+    const uint32_t changes =
+        abut_check_bodies(&solver->bodies, &solver->params, &solver->tasks, solver->caches.body_records);
+    solver->caches.body_records = solver->caches.at_rest = true;
+    abut_note_changes(solver, changes);
+    if (changes & (CHANGED_BODY_HISTORY | CHANGED_DYNAMIC_SET | CHANGED_MASSES))
+        abut_follow_body_changes(&solver->contacts, &solver->bodies);
+    return ABUT_OK;
+}
+
+static abut_status look_up_pairs(abut_solver *solver)
+{
+    const schedule *schedule = &solver->schedule;
+    if (abut_weigh_reordering(&solver->schedule, solver->contacts.count)) {
+        TRY(abut_reorder_contacts(&solver->contacts, &solver->pairs, schedule->lane_slot.items,
+                                  schedule->lane_count, solver->scratch));
+        abut_note_changes(solver, CHANGED_SLOTS);
+    }
+    const bool new_list = needs_look_up(&solver->pairs);
+    abut_note_changes(solver, abut_take_link_changes(&solver->pairs) | (new_list ? CHANGED_PAIRS : 0U));
+    if (!new_list && (solver->caches.at_rest || solver->pairs.kept_count == 0))
+        return ABUT_OK;
+
+    const lookup_view view = {&solver->env,   &solver->bodies,   &solver->shapes,
+                              &solver->pairs, &solver->contacts, !solver->caches.dynamic_set};
+    scope scratch = solver->scratch;
+    absent_contacts absent;
+    TRY(new_list ? abut_look_up_pairs(&view, &scratch, &absent) : abut_review_kept(&view, &scratch, &absent));
+    TRY(announce_ends(solver, absent.ending));
+    abut_settle_absent(&view, &absent);
+    solver->caches.dynamic_set |= new_list;
+    return ABUT_OK;
+}
+
+static abut_status clip_pairs(abut_solver *solver)
+{
+    const collide_view view = collide_view_of(solver);
+    VALIDATE(abut_validate_table(&solver->contacts, &solver->pairs, &solver->bodies));
+    abut_rescale_impulses(&solver->contacts, solver->params.h);
+    if (!solver->caches.at_rest)
+        abut_collide_contacts(&view, &solver->tasks, &solver->counts);
+    return ABUT_OK;
+}
+
+static abut_status smooth_seams(abut_solver *solver)
+{
+    const collide_view view = collide_view_of(solver);
+    return solver->counts.contact_flags & CONTACT_ON_TILE ? abut_smooth_seams(&view, solver->scratch)
+                                                          : ABUT_OK;
+}
+
+static abut_status follow_hard_hits(abut_solver *solver)
+{
+    const collide_view view = collide_view_of(solver);
+    return solver->counts.contact_flags & CONTACT_HARD_HIT
+               ? abut_follow_hard_hits(&view, solver->scratch, &solver->counts)
+               : ABUT_OK;
+}
+
+static abut_status make_schedule(abut_solver *solver, bool whole)
+{
+    const schedule_view view = schedule_view_of(solver);
+    uint32_t changes = 0;
+    if (solver->bodies.has_sleepers && !solver->caches.at_rest)
+        TRY(abut_wake_islands(&view, solver->scratch, &changes));
+    abut_note_changes(solver, changes | abut_take_contact_changes(&solver->contacts));
+    const abut_status status = abut_make_schedule(&view, solver->caches.schedule, whole, solver->scratch);
+    solver->caches.schedule = status == ABUT_OK ? SCHEDULE_CURRENT : SCHEDULE_INVALID;
+    TRY(status);
+    const solve_view solving = solve_view_of(solver);
+    return abut_reserve_solve(&solving, report_count(&solver->params, &solver->pairs), &solver->scratch);
+}
+
+static abut_status schedule_in_groups(abut_solver *solver) { return make_schedule(solver, false); }
+
+// The caller's joints may tie any two bodies, so the public stages solve the world as one group.
+static abut_status schedule_whole(abut_solver *solver) { return make_schedule(solver, true); }
+
+static abut_status solve_groups(abut_solver *solver)
+{
+    const solve_view view = solve_view_of(solver);
+    abut_solve_groups(&view);
+    return ABUT_OK;
+}
+
+static abut_status fall_asleep(abut_solver *solver)
+{
+    const solve_view solved = solve_view_of(solver);
+    const schedule_view view = schedule_view_of(solver);
+    uint32_t changes = abut_solve_changes(&solved);
+    solver->scratch = open_scope(&solver->arena);
+    abut_copy_unmoved_bodies(&solver->bodies);
+    TRY(abut_sleep_islands(&view, solver->scratch, &changes));
+    abut_note_changes(solver, changes);
+    return ABUT_OK;
+}
+
+// Nothing may fail once the events are made, or abandoning the tick would lose them.
+static abut_status make_reports(abut_solver *solver)
+{
+    const report_view view = report_view_of(solver);
+    const bool by_body = wants(&solver->params, ABUT_REPORT_BODY_CONTACTS),
+               touches_due =
+                   !solver->caches.touches || (solver->contacts.has_sensors && !solver->caches.at_rest);
+    scope scratch = solver->scratch;
+    uint32_t *room = NULL;
+    if (by_body)
+        TRY(abut_reserve_body_contacts(&solver->body_contacts, &view, &scratch, &room));
+    TRY(abut_make_events(&solver->events, &view, &solver->contacts, touches_due, scratch));
+    solver->caches.touches = true;
+    if (by_body)
+        abut_list_body_contacts(&solver->body_contacts, &view, room);
+    return ABUT_OK;
+}
+
+typedef abut_status (*stage_fn)(abut_solver *solver);
+
+// If the tick is at `from`, does the work that takes it to `to`. A tick of no length skips the work.
+static abut_status advance(abut_solver *solver, stage from, stage_fn work, stage to, timer timer)
+{
+    if (solver->stage != from)
+        return ABUT_OK;
+    const double start = read_clock(&solver->params);
+    if (!is_paused(&solver->params))
+        TRY(work(solver));
+    solver->stage = to;
+    (void)add_lap(&solver->params, start, &solver->seconds[timer]);
+    return ABUT_OK;
+}
+
+abut_status abut_close_bodies(abut_solver *solver)
+{
+    uint32_t changes = 0;
+    const abut_status status = abut_index_ids(&solver->bodies, &changes);
+    abut_note_changes(solver, changes);
+    return status;
+}
+
+static abut_status collide(abut_solver *solver)
+{
+    if (solver->stage == STAGE_BODIES) {
+        TRY(abut_close_bodies(solver));
+        solver->stage = STAGE_PAIRS;
+    }
+    if (solver->stage == STAGE_PAIRS && is_paused(&solver->params)) {
+        TRY(abut_pass_bodies_through(&solver->bodies));
+        abut_note_changes(solver, CHANGED_INPUT_SET);
+    }
+    TRY(advance(solver, STAGE_PAIRS, check_bodies, STAGE_CHECKED, TIMER_INPUT));
+    TRY(advance(solver, STAGE_CHECKED, look_up_pairs, STAGE_LOOKED_UP, TIMER_TABLE));
+    TRY(advance(solver, STAGE_LOOKED_UP, clip_pairs, STAGE_CLIPPED, TIMER_COLLIDE));
+    TRY(advance(solver, STAGE_CLIPPED, smooth_seams, STAGE_SMOOTHED, TIMER_COLLIDE));
+    return advance(solver, STAGE_SMOOTHED, follow_hard_hits, STAGE_COLLIDED, TIMER_COLLIDE);
+}
+
+static abut_status warn_of_faults(const abut_solver *solver)
+{
+    const report_view view = report_view_of(solver);
+    return abut_warn_of_faults(&view);
+}
+
+static abut_status report(abut_solver *solver)
+{
+    TRY(advance(solver, STAGE_ADVANCED, fall_asleep, STAGE_SLEPT, TIMER_REPORT));
+    TRY(advance(solver, STAGE_SLEPT, make_reports, STAGE_DONE, TIMER_REPORT));
+    return warn_of_faults(solver);
+}
+
+// Runs the public stage that is due.
+static abut_status next_stage(abut_solver *solver)
+{
+    _Static_assert(STAGE_FINISH - STAGE_COLLIDED == SOLVE_FINISH - SOLVE_PREPARE,
+                   "the two lists run in step");
+    const stage stage = solver->stage;
+    TRY(advance(solver, STAGE_COLLIDED, schedule_whole, STAGE_VELOCITIES, TIMER_SCHEDULE));
+    if (stage <= STAGE_FINISH) {
+        const solve_view view = solve_view_of(solver);
+        const double start = read_clock(&solver->params);
+        if (!is_paused(&solver->params))
+            abut_run_stage(&view, (solve_stage)(stage - STAGE_COLLIDED), solver->substep);
+        (void)add_lap(&solver->params, start, &solver->seconds[TIMER_SOLVE]);
+        solver->stage = stage == STAGE_RELAX && ++solver->substep < solver->params.tick.substeps
+                            ? STAGE_VELOCITIES
+                            : stage + 1;
+    }
+    return stage >= STAGE_FINISH ? report(solver) : ABUT_OK;
+}
+
+static abut_status solve(abut_solver *solver)
+{
+    TRY(collide(solver));
+    if (solver->stage == STAGE_COLLIDED) {
+        TRY(advance(solver, STAGE_COLLIDED, schedule_in_groups, STAGE_VELOCITIES, TIMER_SCHEDULE));
+        TRY(advance(solver, STAGE_VELOCITIES, solve_groups, STAGE_ADVANCED, TIMER_SOLVE));
+    }
+    // The caller may have run some of the public stages.
+    while (solver->stage < STAGE_FINISH)
+        TRY(next_stage(solver));
+    return next_stage(solver);
+}
+
+typedef struct stage_call {
+    abut_solver *solver;
+    stage_fn work;
+} stage_call;
+
+static abut_status lead_stages(void *context)
+{
+    const stage_call *call = context;
+    return call->work(call->solver);
+}
+
+static abut_status run_stages(abut_solver *solver, const char *call, stage first, stage last, stage_fn work)
+{
+    TRY(abut_check_stage(solver, call, first, last));
+    return abut_lead(&solver->tasks, solver->pairs.count + solver->bodies.now->count, lead_stages,
+                     &(stage_call){solver, work});
+}
+
+static abut_status begin(abut_solver *solver, const abut_tick *given)
+{
+    TRY(abut_take_tick(solver, given, &solver->params));
+    // An abandoned tick may have used up the bodies' motion before the contacts followed it.
+    if (solver->stage == STAGE_CHECKED || solver->stage == STAGE_LOOKED_UP)
+        abut_expire_manifolds(&solver->contacts);
+    if (solver->stage > STAGE_PAIRS && solver->stage < STAGE_DONE)
+        abut_note_changes(solver, CHANGED_WORLD);
+
+    solver->stage = STAGE_BODIES;
+    solver->substep = 0;
+    solver->scratch = open_scope(&solver->arena);
+    solver->counts = (collide_counts){0};
+    memset(solver->seconds, 0, sizeof solver->seconds);
+    abut_open_bodies(&solver->bodies);
+    open_pairs(&solver->pairs);
+    drop_events(&solver->events, false);
+    return ABUT_OK;
+}
+
+abut_status abut_begin(abut_solver *solver, const abut_tick *tick)
+{
+    RETURN_IN_PLAIN_MODE(solver, begin(solver, tick));
+}
+
+abut_status abut_solve(abut_solver *solver)
+{
+    return run_stages(solver, "abut_solve", STAGE_BODIES, STAGE_SLEPT, solve);
+}
+
+abut_status abut_collide(abut_solver *solver)
+{
+    TRY(run_stages(solver, "abut_collide", STAGE_BODIES, STAGE_SMOOTHED, collide));
+    return warn_of_faults(solver);
+}
+
+abut_status abut_prepare(abut_solver *solver)
+{
+    return run_stages(solver, "abut_prepare", STAGE_COLLIDED, STAGE_COLLIDED, next_stage);
+}
+
+abut_status abut_integrate_velocities(abut_solver *solver)
+{
+    return run_stages(solver, "abut_integrate_velocities", STAGE_VELOCITIES, STAGE_VELOCITIES, next_stage);
+}
+
+abut_status abut_push(abut_solver *solver)
+{
+    return run_stages(solver, "abut_push", STAGE_PUSH, STAGE_PUSH, next_stage);
+}
+
+abut_status abut_integrate_positions(abut_solver *solver)
+{
+    return run_stages(solver, "abut_integrate_positions", STAGE_POSITIONS, STAGE_POSITIONS, next_stage);
+}
+
+abut_status abut_relax(abut_solver *solver)
+{
+    return run_stages(solver, "abut_relax", STAGE_RELAX, STAGE_RELAX, next_stage);
+}
+
+abut_status abut_bounce(abut_solver *solver)
+{
+    return run_stages(solver, "abut_bounce", STAGE_BOUNCE, STAGE_BOUNCE, next_stage);
+}
+
+abut_status abut_finish(abut_solver *solver)
+{
+    return run_stages(solver, "abut_finish", STAGE_FINISH, STAGE_SLEPT, next_stage);
+}
+
+void abut_drop_world(abut_solver *solver)
+{
+    abut_clear_bodies(&solver->bodies);
+    clear_pairs(&solver->pairs);
+    abut_clear_contacts(&solver->contacts);
+    abut_reset_schedule(&solver->schedule);
+    drop_events(&solver->events, true);
+    solver->stage = STAGE_IDLE;
+    solver->scratch = open_scope(&solver->arena);
+    abut_note_changes(solver, CHANGED_WORLD);
+}
+
+abut_status abut_clear(abut_solver *solver)
+{
+    if (!solver)
+        return ABUT_BAD_ARGUMENT;
+    abut_drop_world(solver);
+    return ABUT_OK;
+}

@@ -1,0 +1,11 @@
+sources += files(
+  'arena.c',
+  'digest.c',
+  'error.c',
+  'memory.c',
+  'params.c',
+  'sort.c',
+  'tasks.c',
+  'vector.c',
+)
+assertion_sources += files('assert.c')

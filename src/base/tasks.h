@@ -1,0 +1,26 @@
+// Work shared between the caller's tasks. The first task to start leads: it runs the stage, and offers
+// each loop to the others. It waits only for blocks that another has begun, so none of them is needed.
+#ifndef ABUT_BASE_TASKS_H
+#define ABUT_BASE_TASKS_H
+
+#include "memory.h"
+
+typedef struct tasks {
+    abut_run_tasks_fn run;
+    void *user;
+    uint32_t workers;
+    abut_work *work; // null unless helpers may be running
+} tasks;
+
+// `worker` is below tasks.workers, and no two calls that run at once have the same.
+typedef void (*loop_fn)(const void *context, uint32_t worker, uint32_t begin, uint32_t end);
+
+typedef abut_status (*lead_fn)(void *context);
+
+// Runs `lead` in the plain floating-point mode, with helpers if `size` pairs and bodies are enough to gain.
+abut_status abut_lead(tasks *tasks, uint32_t size, lead_fn lead, void *context);
+
+// From the leader: runs `loop` over 0 to count, in blocks of at least `grain`.
+void abut_share(const tasks *tasks, loop_fn loop, const void *context, uint32_t count, uint32_t grain);
+
+#endif

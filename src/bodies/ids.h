@@ -1,0 +1,21 @@
+// From ids to rows.
+#ifndef ABUT_BODIES_IDS_H
+#define ABUT_BODIES_IDS_H
+
+#include "bodies.h"
+
+enum {
+    MOST_ROWS_READ = 256 // in one call of abut_read_rows
+};
+
+// Once the tick has all its bodies: makes their ids searchable, and flags those that are duplicates.
+abut_status abut_index_ids(bodies *bodies, uint32_t *changes);
+// NONE if the tick has no such body.
+uint32_t abut_row_of(const bodies *bodies, uint64_t id);
+// Reads a column of ids or rows. `guess` (may be null) holds likely rows. Refuses an unknown body.
+abut_status abut_read_rows(const bodies *bodies, const char *name, const abut_column *column, uint32_t first,
+                           uint32_t count, const uint32_t *guess, uint32_t *rows);
+// Fills in last_row. A body that was set aside is as new as one that was absent.
+void abut_match_rows(bodies *bodies);
+
+#endif

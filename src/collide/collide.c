@@ -1,0 +1,40 @@
+// Shares the contacts between the workers.
+#include "collide.h"
+#include "contacts/state.h"
+#include "tuning/speed.h"
+
+typedef struct own_counts {
+    _Alignas(CACHE_LINE) collide_counts counts;
+} own_counts;
+
+typedef struct collide_job {
+    const collide_view *view;
+    own_counts *own; // by worker
+} collide_job;
+
+static void collide_blocks(const void *context, uint32_t worker, uint32_t begin, uint32_t end)
+{
+    const collide_job *job = context;
+    const collide_view *view = job->view;
+    view->kernels->collide_slots(view, &job->own[worker].counts, begin * COLLIDE_BLOCK,
+                                 at_most(end * COLLIDE_BLOCK, view->contacts->count));
+}
+
+void abut_collide_contacts(const collide_view *view, const tasks *tasks, collide_counts *counts)
+{
+    own_counts own[ABUT_MAX_WORKERS];
+    memset(own, 0, tasks->workers * sizeof *own);
+    abut_share(tasks, collide_blocks, &(collide_job){view, own},
+               (view->contacts->count + COLLIDE_BLOCK - 1) / COLLIDE_BLOCK, CONTACT_BLOCKS_A_TASK);
+    for (uint32_t i = 0; i < tasks->workers; i++) {
+        const collide_counts *more = &own[i].counts;
+        counts->clipped += more->clipped;
+        counts->recycled += more->recycled;
+        counts->swept += more->swept;
+        counts->points += more->points;
+        counts->matched_points += more->matched_points;
+        counts->contact_changes |= more->contact_changes;
+        counts->contact_flags |= more->contact_flags;
+    }
+    note_state_changes(view->contacts, counts->contact_changes);
+}

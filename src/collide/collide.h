@@ -1,0 +1,18 @@
+// The collide stage: gives each contact of the tick's pairs its manifold. These run in this order.
+#ifndef ABUT_COLLIDE_COLLIDE_H
+#define ABUT_COLLIDE_COLLIDE_H
+
+#include "base/arena.h"
+#include "base/tasks.h"
+#include "kernels.h"
+
+// Recycles, clips or sweeps each contact.
+void abut_collide_contacts(const collide_view *view, const tasks *tasks, collide_counts *counts);
+
+// Turns the contacts with the hidden sides and corners of flush tiles.
+abut_status abut_smooth_seams(const collide_view *view, scope scratch);
+
+// Sweeps the other pairs of bodies that are hit hard, along the paths that they will take.
+abut_status abut_follow_hard_hits(const collide_view *view, scope scratch, collide_counts *counts);
+
+#endif

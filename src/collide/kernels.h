@@ -1,0 +1,82 @@
+// The kernels of the collide stage, and what they see. Each back end has its own.
+#ifndef ABUT_COLLIDE_KERNELS_H
+#define ABUT_COLLIDE_KERNELS_H
+
+#include "base/params.h"
+#include "contacts/contacts.h"
+#include "shapes/table.h"
+
+// A bundle of pairs of one kind, with the side that the kernel wants first in front.
+typedef struct pair_lanes {
+    uint32_t count;   // the other lanes repeat the first
+    uint32_t swapped; // a bit for each lane whose first side is the contact's B
+    uint32_t slot[MAX_LANES], state[MAX_LANES];
+    uint32_t row[2][MAX_LANES];
+    const shape *shape[2][MAX_LANES];
+    const given_manifold *given[MAX_LANES]; // with shapes, the first is null
+    // From the first origin to the second, as a sum: a bundle of floats for each axis.
+    float high[3 * MAX_LANES], low[3 * MAX_LANES];
+} pair_lanes;
+
+// Fills in `high` and `low` from the rows' positions. This is no kernel, since those may not narrow a double.
+void abut_find_offsets(pair_lanes *lanes, uint32_t width, const double *position, uint32_t axes);
+
+// How hard hits are expected to change a body's velocity within the tick.
+typedef struct path_change {
+    float velocity[3];
+    float time;   // of the latest hit
+    float lag[3]; // how far the body is behind one that had this velocity from the start
+    uint32_t count;
+} path_change;
+
+enum {
+    PATH_CHANGE_FLOATS = sizeof(path_change) / sizeof(float),
+    COLLIDE_BLOCK = 256 // slots that are sorted out together
+};
+
+typedef struct collide_view {
+    const environment *env;
+    const tick_params *params;
+    const struct collide_kernels *kernels;
+    const shape_table *shapes;
+    const bodies *bodies;
+    const pairs *pairs;
+    contacts *contacts;              // their manifolds
+    const path_change *path_changes; // by row; null unless sweeps are to follow the changed paths
+} collide_view;
+
+// What one worker has done in this tick, or all of them.
+typedef struct collide_counts {
+    uint32_t clipped, recycled, swept, points, matched_points;
+    uint32_t contact_changes; // state flags that changed
+    uint32_t contact_flags;   // CONTACT_ON_TILE and CONTACT_HARD_HIT, if any contact was given them
+} collide_counts;
+
+// Carries over those of the listed contacts that can be, and lists the others in `due`. Gives how many.
+typedef uint32_t refresh_kernel(const collide_view *view, collide_counts *counts, const uint32_t *slots,
+                                uint32_t count, uint32_t *due);
+// Makes and matches manifolds. Gives the lanes that it left for the sweep. `next` is only prefetched.
+typedef uint32_t collide_kernel(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
+                                const pair_lanes *next);
+typedef void sweep_kernel(const collide_view *view, collide_counts *counts, const pair_lanes *lanes);
+// Refreshes or clips every contact in a run of slots.
+typedef void collide_slots_kernel(const collide_view *view, collide_counts *counts, uint32_t begin,
+                                  uint32_t end);
+// Sweeps the listed contacts.
+typedef void sweep_slots_kernel(const collide_view *view, collide_counts *counts, const uint32_t *slots,
+                                uint32_t count);
+// Writes the geometry of a record for each lane, outside any tick.
+typedef void manifold_kernel(const pair_lanes *lanes, const float *frames, float margin, float slop,
+                             float *records);
+
+typedef struct collide_kernels {
+    uint32_t lanes;
+    refresh_kernel *recycle, *watch_gaps; // for contacts with points, and without
+    collide_kernel *collide;
+    sweep_kernel *sweep;
+    collide_slots_kernel *collide_slots;
+    sweep_slots_kernel *sweep_slots;
+    manifold_kernel *make_manifolds;
+} collide_kernels;
+
+#endif

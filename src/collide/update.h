@@ -1,0 +1,169 @@
+// What a new manifold says about its contact.
+#ifndef ABUT_COLLIDE_UPDATE_H
+#define ABUT_COLLIDE_UPDATE_H
+
+#include "sweep.h"
+
+// What the core needs to know of a new manifold.
+typedef struct manifold_update {
+    uint32_t lanes; // that are stored
+    wide_word state, matched;
+    wide_mask held; // a caller's manifold was replaced by the resting one
+    wide_mask on_tile;
+    wide loaded_overlap; // an overlap that its load may account for
+    wide closing, slack; // as they go in the record
+    wide extent[2];
+    wide slip, spin; // of one side against the other, and of the faster; 0 for a caller's manifold
+} manifold_update;
+
+// A contact that moves this fast could not be recycled in the next tick, so that is not tried.
+INLINE wide_mask is_too_fast_to_recycle(const tick_params *params, const manifold_update *update,
+                                        const wide *separation, size_t points)
+{
+    const wide_mask present = wide_is_point(separation[0]),
+                    loose = mask_but(present, wide_is_point(separation[points / 2]));
+    const wide time =
+        wide_select(loose, wide_splat(params->horizon / LOOSE_FRACTION), wide_splat(params->horizon));
+    return mask_or(wide_greater(wide_mul(time, update->slip), update->slack),
+                   mask_and(present, wide_greater(wide_mul(time, update->spin), wide_splat(2 * FIRM_TURN))));
+}
+
+// Lanes that are not stored write back what they had.
+INLINE void store_states(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
+                         const manifold_update *update, wide_word geometry)
+{
+    const wide_word kept = word_and(update->state, word_splat(~(uint32_t)(CONTACT_GEOMETRY | CONTACT_STALE))),
+                    state = word_select(mask_of_bits(update->lanes), word_or(kept, geometry), update->state),
+                    scheduled = word_splat(CONTACT_GEOMETRY & CONTACT_SCHEDULED);
+    put_states(view->contacts, lanes->slot, state);
+    const bool alike = mask_all(word_equal(word_and(state, scheduled), word_and(update->state, scheduled)));
+    counts->contact_changes |= alike ? 0U : CONTACT_GEOMETRY & CONTACT_SCHEDULED;
+    const uint32_t on_tile = update->lanes & mask_bits(update->on_tile),
+                   hits_hard = update->lanes & mask_bits(word_has(geometry, CONTACT_HARD_HIT));
+    counts->contact_flags |= (on_tile ? CONTACT_ON_TILE : 0U) | (hits_hard ? CONTACT_HARD_HIT : 0U);
+}
+
+// Derives the contact's state from its new manifold.
+INLINE void store_update(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
+                         const manifold_update *update, const wide *separation, size_t points)
+{
+    const tick_params *params = view->params;
+    const wide_mask present = wide_is_point(separation[0]), several = wide_is_point(separation[1]);
+    const wide_mask fast = mask_and(present, wide_greater(update->closing, wide_splat(params->impact_speed)));
+    const wide least = least_of(separation, points);
+    const wide_mask lands = mask_and(present, wide_less(least, wide_times(params->horizon, update->closing)));
+    const wide_mask lands_flat =
+        mask_and(mask_and(lands, several), mask_splat(view->env->dimension->has_block_solver));
+    const wide_mask hits_hard =
+        mask_and(lands, wide_greater(wide_times(view->params->tick.dt / HARD_HIT_SLACKS, update->closing),
+                                     update->slack));
+    wide_word geometry = word_or(
+        word_or(word_flag(present, CONTACT_POINTS), word_flag(several, CONTACT_MULTI)), update->matched);
+    const wide_mask hard = mask_and(fast, mask_or(word_has(update->state, CONTACT_BOUNCY), lands_flat));
+    // An overlap stays deep until it is resolved, or settles under a load.
+    const wide deep_overlap = wide_splat(DEEP_OVERLAP_SLOPS * params->slop);
+    const wide resolved = wide_select(wide_is_positive(update->loaded_overlap), deep_overlap,
+                                      wide_splat(RESOLVED_OVERLAP_SLOPS * params->slop));
+    const wide_mask deep =
+        wide_less(least, wide_neg(wide_select(word_has(update->state, CONTACT_UNSETTLED), resolved,
+                                              wide_max(update->loaded_overlap, deep_overlap))));
+    geometry =
+        word_or(geometry, word_or(word_or(word_flag(hard, CONTACT_IMPACT), word_flag(deep, CONTACT_DEEP)),
+                                  word_flag(update->on_tile, CONTACT_ON_TILE)));
+    geometry = word_or(
+        geometry,
+        word_or(word_flag(mask_and(hits_hard, word_lacks(update->state, CONTACT_GIVEN)), CONTACT_HARD_HIT),
+                word_flag(update->held, CONTACT_RECYCLED)));
+
+    geometry = word_or(geometry,
+                       word_flag(is_too_fast_to_recycle(params, update, separation, points), CONTACT_STALE));
+
+    store_states(view, counts, lanes, update, geometry);
+    UNROLL
+    for (size_t i = 0; i < points; i++) {
+        counts->points += count_bits(update->lanes & mask_bits(wide_is_point(separation[i])));
+        counts->matched_points += count_bits(
+            update->lanes & ~mask_bits(word_lacks(update->matched, 1U << (CONTACT_MATCHED_SHIFT + i))));
+    }
+}
+
+// Its closing speed, slack and extents are for the caller to fill.
+INLINE void begin_update(const pair_lanes *lanes, manifold_update *update)
+{
+    update->lanes = first_lanes(lanes->count);
+    update->state = word_load(lanes->state);
+    update->matched = word_splat(0);
+    update->held = update->on_tile = mask_splat(false);
+    update->loaded_overlap = wide_splat(NO_POINT);
+    update->slip = update->spin = wide_zero();
+}
+
+// For a clipped pair: where `kept` is false it loses its points, and is not clipped again until its
+// bodies have moved by `slack`. The update has the slip at its first point already.
+INLINE void keep_points(const tick_params *params, const wide_approach *approach, wide_mask kept, wide slack,
+                        wide *separation, size_t points, manifold_update *update)
+{
+    for (size_t i = 0; i < points; i++)
+        separation[i] = wide_select(kept, separation[i], wide_splat(NO_POINT));
+    update->slack = wide_select(kept, wide_times(params->margin, approach->scale), slack);
+    update->slip = wide_select(kept, update->slip, approach->speed);
+    update->on_tile = mask_and(kept, approach->with_tile);
+    update->extent[0] = approach->extent[0];
+    update->extent[1] = approach->extent[1];
+}
+
+// A pair that carried load and is still close is no ghost collision, and a sensor pushes nothing: neither is
+// swept.
+INLINE wide_mask is_trusted(const manifold_update *update, const wide_approach *approach,
+                            const wide_sample *sample, size_t points, wide load)
+{
+    const wide_mask close =
+        mask_and(sample->has_points, wide_less(least_of(sample->separation, points), approach->near));
+    return mask_or(mask_and(wide_is_positive(load), close), word_has(update->state, CONTACT_SENSOR));
+}
+
+// Decides on a clipped pair that carried `load` in the last tick. Gives the lanes that must be swept instead.
+INLINE uint32_t keep_clipped(const tick_params *params, const wide_approach *approach,
+                             const wide_sample *sample, wide load, wide *separation, size_t points,
+                             manifold_update *update)
+{
+    const wide_decision decision =
+        decide(params, approach, sample, points, is_trusted(update, approach, sample, points, load));
+    const uint32_t to_sweep = update->lanes & mask_bits(decision.sweep);
+    update->lanes &= ~to_sweep;
+    update->loaded_overlap =
+        wide_keep(wide_is_positive(load), wide_times(LOADED_OVERLAP, approach->thickness));
+    update->closing = fastest_closing(sample, points);
+    keep_points(params, approach, decision.keep, decision.slack, separation, points, update);
+    return to_sweep;
+}
+
+// For a swept pair. A miss on the path after a hard hit changes nothing.
+INLINE void keep_hits(const tick_params *params, const sweeper *sweeper, const wide_swept *swept,
+                      wide *separation, manifold_update *update)
+{
+    memcpy(separation, swept->separation, sweeper->points * sizeof *separation);
+    update->loaded_overlap = wide_zero();
+    if (sweeper->redirected)
+        update->lanes &= mask_bits(swept->hit);
+    keep_points(params, &sweeper->approach, swept->hit, slack_when_close(params, &sweeper->approach),
+                separation, sweeper->points, update);
+}
+
+// For a caller's manifold, whose only known size is that of its patch.
+INLINE void size_by_patch(const collide_view *view, wide patch, manifold_update *update)
+{
+    update->slack =
+        wide_times(view->params->margin,
+                   wide_min(wide_times(0.5f / (SMALL_SHAPE * view->env->length_unit), patch), wide_splat(1)));
+    update->extent[0] = update->extent[1] = patch;
+}
+
+INLINE void unswap_extents(manifold_update *update, wide_mask swapped)
+{
+    const wide first = update->extent[0];
+    update->extent[0] = wide_select(swapped, update->extent[1], first);
+    update->extent[1] = wide_select(swapped, first, update->extent[1]);
+}
+
+#endif

@@ -1,0 +1,6 @@
+sources += files(
+  'column.c',
+  'descriptor.c',
+  'point_column.c',
+  'rotation.c',
+)

@@ -1,0 +1,14 @@
+sources += files(
+  'given.c',
+  'input.c',
+  'lookup.c',
+  'manifold_view.c',
+  'match_pairs.c',
+  'reduce.c',
+  'reorder.c',
+  'state.c',
+  'surfaces.c',
+  'table.c',
+)
+kernel_sources += files('scans.c')
+assertion_sources += files('validate.c')

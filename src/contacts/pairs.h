@@ -1,0 +1,108 @@
+// The pairs of a tick, as submitted. Each tick overwrites the last one's, and notes whether that changed
+// anything: an unchanged list needs no look-up at all.
+#ifndef ABUT_CONTACTS_PAIRS_H
+#define ABUT_CONTACTS_PAIRS_H
+
+#include "abut/contacts.h"
+#include "abut/reports.h"
+#include "base/memory.h"
+#include "shapes/features.h"
+
+typedef struct material {
+    float friction, restitution, restitution_threshold, rolling_resistance;
+} material;
+
+// The two surfaces of a pair, mixed.
+typedef struct mixed_surface {
+    material material;
+    float belt[2][3];
+    uint32_t state; // its CONTACT_ flags
+    uint32_t bad;   // 1 if a value is out of range
+} mixed_surface;
+
+typedef enum given_kind {
+    GIVEN_CIRCLES,
+    GIVEN_FACE,
+    GIVEN_WORLD
+} given_kind;
+
+// A manifold from the caller. Its first side is the one with the face, or else the one with the lower id.
+typedef struct given_manifold {
+    float normal[3];
+    uint32_t kind;    // a given_kind
+    float point[3];   // local: on the first side. World: the first point, from the first side's origin
+    uint32_t swapped; // 1 if the first side is the contact's B
+    float other[3];   // local: the two radii. World: the first point, from the second side's origin
+    uint32_t fault;   // an abut_fault_cause
+    float points[MAX_POINTS]
+                [4]; // local: a clip point, and 0. World: an offset, and a separation. Or NO_POINT
+    uint32_t feature[MAX_POINTS];
+} given_manifold;
+
+typedef struct pairs {
+    const environment *env;
+    uint32_t count, last_count;
+    bool changed; // since the list was last looked up
+
+    ARRAY(uint32_t) row[2];
+    ARRAY(uint32_t) shape[2]; // handles; 0 for a pair with a manifold from the caller
+    // Each of these exists once some pair has needed it. Until then it is all 0.
+    ARRAY(uint32_t) part[2], surface, given_index;
+    ARRAY(mixed_surface) surfaces;
+    uint32_t surface_count;
+    ARRAY(given_manifold) given;
+    uint32_t given_count;
+
+    // Each pair's contact, or 0 if it is ignored; then the contacts that were kept.
+    ARRAY(uint32_t) slot;
+    ARRAY(uint32_t) last_slot;
+    uint32_t kept_count, fault_count;
+
+    ARRAY(uint32_t) links; // two rows each
+    uint32_t link_count, last_link_count;
+    bool links_changed;
+} pairs;
+
+static inline uint32_t part_of(const pairs *pairs, uint32_t side, size_t pair)
+{
+    return pairs->part[side].items ? pairs->part[side].items[pair] : 0;
+}
+
+static inline const mixed_surface *surface_of(const pairs *pairs, size_t pair)
+{
+    return &pairs->surfaces.items[pairs->surface.items ? pairs->surface.items[pair] : 0];
+}
+
+enum {
+    PAIR_BLOCK = 256 // pairs are taken in at most this many at a time
+};
+
+static inline bool is_given(const pairs *pairs, size_t pair) { return pairs->shape[0].items[pair] == 0; }
+
+static inline const given_manifold *given_of(const pairs *pairs, size_t pair)
+{
+    ASSERT(is_given(pairs, pair));
+    return &pairs->given.items[pairs->given_index.items[pair]];
+}
+
+// An abut_fault_cause.
+static inline uint32_t pair_fault(const pairs *pairs, size_t pair)
+{
+    if (surface_of(pairs, pair)->bad)
+        return ABUT_FAULT_MATERIAL;
+    return is_given(pairs, pair) ? given_of(pairs, pair)->fault : ABUT_FAULT_NONE;
+}
+
+// Has the next list checked and looked up in full, even if it repeats the last.
+static inline void distrust_pairs(pairs *pairs) { pairs->changed = true; }
+
+// Starts an empty list, which overwrites the last.
+static inline void open_pairs(pairs *pairs)
+{
+    pairs->count = pairs->surface_count = pairs->given_count = pairs->link_count = 0;
+}
+
+// Forgets the last list too.
+static inline void clear_pairs(pairs *pairs) { pairs->count = pairs->last_count = pairs->kept_count = 0; }
+
+#endif

@@ -1,0 +1,54 @@
+#include "scans.h"
+#include "state_lanes.h"
+
+static uint32_t list_by_state(const contacts *contacts, uint32_t mask, uint32_t value, uint32_t *slots)
+{
+    const contact_head *heads = contacts->head.items;
+    uint32_t count = 0;
+    for (uint32_t slot = 0, end = contacts->count; slot < end; slot += LANES)
+        count = append_lanes(slots, count, slot, word_matches(load_heads(heads, slot).state, mask, value));
+    return count;
+}
+
+static uint32_t list_by_rows(const contacts *contacts, const uint32_t *words, uint32_t bits, uint32_t *slots)
+{
+    const contact_head *heads = contacts->head.items;
+    uint32_t count = 0;
+    for (uint32_t slot = 0, end = contacts->count; slot < end; slot += LANES) {
+        const wide_heads head = load_heads(heads, slot);
+        const wide_word either =
+            word_or(words_of_rows(words, head.row[0]), words_of_rows(words, head.row[1]));
+        count = append_lanes(slots, count, slot,
+                             mask_but(word_has(either, bits), word_lacks(head.state, CONTACT_LIVE)));
+    }
+    return count;
+}
+
+// For a contact that was not solved. True if it has toggled.
+static bool update_touch(contacts *contacts, uint32_t slot)
+{
+    const uint32_t *state = &contacts->head.items[slot].state;
+    const bool senses = (*state & (CONTACT_SENSOR | CONTACT_OFF)) == CONTACT_SENSOR &&
+                        least_separation_of(contacts, slot) < 0;
+    if (senses != ((*state & CONTACT_TOUCHING) != 0))
+        toggle_touching(contacts, slot);
+    return *state & CONTACT_TOGGLED;
+}
+
+static uint32_t list_toggled(contacts *contacts, uint32_t *slots)
+{
+    const contact_head *heads = contacts->head.items;
+    uint32_t count = 0;
+    for (uint32_t slot = 0, end = contacts->count; slot < end; slot += LANES) {
+        const wide_word state = load_heads(heads, slot).state;
+        const wide_mask unsolved =
+            mask_but(word_has(state, CONTACT_TOUCHING | CONTACT_SENSOR), wide_is_solid(state));
+        count = append_lanes(slots, count, slot, mask_but(word_has(state, CONTACT_TOGGLED), unsolved));
+        FOR_EACH_LANE (lane, mask_bits(unsolved))
+            if (update_touch(contacts, slot + lane))
+                slots[count++] = slot + lane;
+    }
+    return count;
+}
+
+const contact_scans KERNEL(abut_contact_scans) = {list_by_state, list_by_rows, list_toggled};

@@ -1,0 +1,29 @@
+// Mixes the surfaces of each pair: its material, its belts and its filter.
+#ifndef ABUT_CONTACTS_SURFACES_H
+#define ABUT_CONTACTS_SURFACES_H
+
+#include "base/params.h"
+#include "columns/column.h"
+#include "pairs.h"
+
+enum {
+    MIXER_SLOTS = 64
+};
+
+// Remembers the surfaces that were mixed lately, for the length of one call.
+typedef struct mixer {
+    const tick_params *params;
+    const abut_pairs *from;
+    uint64_t key[MIXER_SLOTS];   // both sides' indices into the caller's surfaces
+    uint32_t found[MIXER_SLOTS]; // the index in pairs.surfaces + 1, or 0
+} mixer;
+
+abut_surface abut_plain_surface(const environment *env);
+abut_status abut_check_surfaces(const environment *env, const abut_pairs *from);
+// Gives the index of each pair's mixed surface, or only the first if the block is not `varied`.
+abut_status abut_mix_block(pairs *pairs, mixer *mixer, span block, uint32_t *indices, bool *varied);
+bool abut_material_in_range(const environment *env, const material *material);
+// The flags CONTACT_BOUNCY and CONTACT_HAS_EXTRAS, where a material calls for them.
+uint32_t abut_material_state(const tick_params *params, const material *material);
+
+#endif

@@ -1,0 +1,35 @@
+// The contacts' slots, and the hash table that finds them by ids and parts.
+#ifndef ABUT_CONTACTS_TABLE_H
+#define ABUT_CONTACTS_TABLE_H
+
+#include "base/arena.h"
+#include "contacts.h"
+
+void abut_init_contacts(contacts *contacts, const environment *env, const struct contact_scans *scans,
+                        unpack_fn *unpack);
+void abut_release_contacts(contacts *contacts);
+// Drops every contact, and keeps the memory.
+void abut_clear_contacts(contacts *contacts);
+
+// Which of the optional arrays to have, besides those that exist.
+enum {
+    WITH_EXTRAS = 1 << 0,
+    WITH_WORDS = 1 << 1
+};
+
+// If the slots must grow, `not_closing` (may be null) is released first, which lowers the peak of memory.
+abut_status abut_reserve_contacts(contacts *contacts, uint32_t slots, uint32_t with, arena *not_closing);
+// Remakes all that follows from the heads and infos: the buckets, the free list and the frictions.
+void abut_rebuild_table(contacts *contacts);
+
+// Finds each of up to HASH_BATCH contacts, or makes an empty one. `id` is by row.
+abut_status abut_find_contacts(contacts *contacts, const uint64_t *id, const contact_query *queries,
+                               uint32_t count, uint32_t *slots, arena *not_closing);
+// Frees a slot. Its event, and waking what it held, are for the tick to see to first.
+void abut_end_contact(contacts *contacts, uint32_t slot);
+void abut_clear_manifold(contacts *contacts, uint32_t slot);
+
+// 0 if there is no such contact.
+uint32_t abut_search_table(const contacts *contacts, const uint64_t *id, const contact_query *query);
+
+#endif

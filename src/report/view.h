@@ -1,0 +1,32 @@
+// What the reports are read from, and a contact as they see it.
+#ifndef ABUT_REPORT_VIEW_H
+#define ABUT_REPORT_VIEW_H
+
+#include "contacts/manifold_view.h"
+#include "schedule/schedule.h"
+#include "solve/impulses.h"
+
+typedef struct report_view {
+    const environment *env;
+    const tick_params *params;
+    const bodies *bodies;
+    const pairs *pairs;
+    const contacts *contacts;
+    const schedule *schedule;
+    const tick_impulses *impulses; // null unless the tick has been solved, and asked for them
+} report_view;
+
+// One for each pair, then one for each contact that was kept.
+static inline uint32_t report_count(const tick_params *params, const pairs *pairs)
+{
+    return pairs->count + (is_paused(params) ? 0 : pairs->kept_count);
+}
+
+void abut_view_contact(const report_view *view, uint32_t slot, manifold_view *manifold);
+// Along the normal at one point, before the solve.
+float abut_point_speed(const report_view *view, const uint32_t row[2], const manifold_view *manifold,
+                       uint32_t point);
+// The whole normal impulses of a finished tick's reports. A sleeper's is the one that it fell asleep with.
+void abut_read_loads(const report_view *view, const uint32_t *reports, uint32_t count, float *loads);
+
+#endif

@@ -1,0 +1,107 @@
+#include "classify.h"
+#include "bodies/flag_lanes.h"
+#include "contacts/state_lanes.h"
+
+// `body_flags` are those of both sides together.
+INLINE wide_word find_keys(wide_word state, wide_word body_flags, wide_mask uncoloured)
+{
+    _Static_assert(CLASS_COUNT == 3, "a colour is multiplied by adding");
+    const wide_mask plain = mask_and(word_lacks(state, CONTACT_UNSETTLED | CONTACT_HAS_EXTRAS),
+                                     word_lacks(body_flags, BODY_LINEAR_LOCKS | BODY_TURNING));
+    const wide_word contact_class =
+        word_select(plain, word_flag(word_has(state, CONTACT_MULTI), CLASS_PATCH), word_splat(CLASS_RARE));
+    const wide_word colour = word_select(
+        uncoloured, word_splat(ABUT_NO_COLOUR),
+        word_add(word_shift_down(word_and(state, word_splat(CONTACT_COLOUR)), CONTACT_COLOUR_SHIFT),
+                 word_splat(NONE)));
+    return word_add(word_add(colour, colour), word_add(colour, contact_class));
+}
+
+INLINE wide_word wide_assigned_class(wide_word state)
+{
+    const wide_word plain =
+        word_select(word_has(state, CONTACT_MULTI), word_splat((CLASS_PATCH + 1) * ASSIGNED_CLASS),
+                    word_splat((CLASS_POINT + 1) * ASSIGNED_CLASS));
+    const wide_word kind = word_select(word_has(state, CONTACT_UNSETTLED | CONTACT_HAS_EXTRAS),
+                                       word_splat((CLASS_RARE + 1) * ASSIGNED_CLASS), plain);
+    return word_select(wide_is_solid(state), kind, word_splat(0));
+}
+
+INLINE wide_mask may_bounce(wide_word state)
+{
+    return mask_but(word_has(state, CONTACT_BOUNCY),
+                    word_lacks(state, CONTACT_UNSETTLED | CONTACT_HAS_EXTRAS));
+}
+
+void KERNEL(abut_classify)(const schedule_view *view, worklist *work, uint32_t *fresh, contact_counts *counts)
+{
+    const contact_head *heads = view->contacts->head.items;
+    const uint32_t *flags = view->bodies->flags.items;
+    uint32_t *colours = view->schedule->colours.items, *assignments = view->schedule->assignment.items;
+    uint32_t count = 0;
+    entry *entries = work->entries;
+    contact_counts found = {0};
+    for (uint32_t slot = 0, end = view->contacts->count; slot < end; slot += LANES) {
+        const wide_heads head = load_heads(heads, slot);
+        const wide_mask solid = wide_is_solid(head.state),
+                        uncoloured = word_lacks(head.state, CONTACT_COLOUR);
+        FOR_EACH_LANE (lane, mask_bits(mask_or(word_has(head.state, CONTACT_COUPLED),
+                                               mask_not(mask_or(solid, uncoloured)))))
+            abut_unschedule_contact(view->contacts, slot + lane);
+        word_store(assignments + slot, wide_assigned_class(head.state));
+        if (!mask_any(solid))
+            continue;
+        const wide_word a = words_of_rows(flags, head.row[0]), b = words_of_rows(flags, head.row[1]);
+        const wide_mask solved = mask_and(solid, mask_or(wide_is_awake(a), wide_is_awake(b)));
+        const wide_mask overflows =
+            word_matches(head.state, CONTACT_COLOUR, (COLOUR_COUNT + 1) << CONTACT_COLOUR_SHIFT);
+        found.manifolds += count_bits(mask_bits(solid));
+        found.overflow += count_bits(mask_bits(mask_and(solved, overflows)));
+        found.bounces |= mask_any(mask_and(solved, may_bounce(head.state)));
+        uint32_t key[LANES];
+        word_store(key, find_keys(head.state, word_or(a, b), uncoloured));
+        FOR_EACH_LANE (lane, mask_bits(solved)) {
+            const contact_head *own = &heads[slot + lane];
+            // No colour, and the one for overflow, both fall outside the word.
+            const uint32_t colour = (own->state & CONTACT_COLOUR) >> CONTACT_COLOUR_SHIFT,
+                           bit = (uint32_t)((uint64_t)1 << colour >> 1);
+            colours[own->row[0]] |= bit;
+            colours[own->row[1]] |= bit;
+            fresh[found.fresh] = count;
+            found.fresh += colour == 0;
+            entries[count++] = (entry){slot + lane, key[lane]};
+        }
+    }
+    work->entry_count = count;
+    *counts = found;
+}
+
+bool KERNEL(abut_list_changes)(const schedule_view *view, uint32_t most, worklist *work)
+{
+    const contact_head *heads = view->contacts->head.items;
+    const uint32_t *flags = view->bodies->flags.items, *assignments = view->schedule->assignment.items;
+    uint32_t count = 0;
+    for (uint32_t slot = 0, end = view->contacts->count; slot < end; slot += LANES) {
+        const wide_heads head = load_heads(heads, slot);
+        const wide_mask solid = wide_is_solid(head.state),
+                        uncoloured = word_lacks(head.state, CONTACT_COLOUR);
+        const wide_mask same =
+            mask_and(word_equal(word_and(word_load(assignments + slot), word_splat(~ASSIGNED_LANE)),
+                                wide_assigned_class(head.state)),
+                     mask_or(mask_but(solid, uncoloured), mask_but(uncoloured, solid)));
+        const wide_mask changed = mask_not(same), bounces = mask_and(solid, may_bounce(head.state));
+        if (!mask_any(mask_or(changed, bounces)))
+            continue;
+        const wide_word a = words_of_rows(flags, head.row[0]), b = words_of_rows(flags, head.row[1]);
+        const wide_mask awake = mask_or(wide_is_awake(a), wide_is_awake(b));
+        if (count + count_bits(mask_bits(changed)) > most || mask_any(mask_and(awake, bounces)) ||
+            mask_any(mask_but(mask_and(changed, solid), awake)))
+            return false;
+        uint32_t key[LANES];
+        word_store(key, find_keys(head.state, word_or(a, b), uncoloured));
+        FOR_EACH_LANE (lane, mask_bits(changed))
+            work->entries[count++] = (entry){slot + lane, key[lane]};
+    }
+    work->entry_count = count;
+    return true;
+}

@@ -1,0 +1,13 @@
+sources += files(
+  'batches.c',
+  'colour.c',
+  'groups.c',
+  'layout.c',
+  'overflow.c',
+  'schedule.c',
+  'sleep.c',
+  'slices.c',
+  'update.c',
+)
+kernel_sources += files('classify.c')
+assertion_sources += files('validate.c')

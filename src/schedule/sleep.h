@@ -1,0 +1,13 @@
+// Which islands wake before the solve, and which fall asleep after it.
+#ifndef ABUT_SCHEDULE_SLEEP_H
+#define ABUT_SCHEDULE_SLEEP_H
+
+#include "schedule.h"
+
+// For contacts that are about to end: disturbs the sleepers that they held.
+void abut_disturb_held(bodies *bodies, const contacts *contacts, slot_list ending);
+
+abut_status abut_wake_islands(const schedule_view *view, scope scratch, uint32_t *changes);
+abut_status abut_sleep_islands(const schedule_view *view, scope scratch, uint32_t *changes);
+
+#endif

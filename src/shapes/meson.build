@@ -1,0 +1,4 @@
+sources += files(
+  'measure.c',
+  'table.c',
+)

@@ -1,0 +1,53 @@
+// A solver's shapes, by handle. A handle is an entry's index, under a count of its uses that is never 0.
+#ifndef ABUT_SHAPES_TABLE_H
+#define ABUT_SHAPES_TABLE_H
+
+#include "abut/shapes.h"
+#include "base/memory.h"
+#include "shape.h"
+
+enum {
+    SHAPE_INDEX_BITS = 24,
+    SHAPE_INDEX = (1 << SHAPE_INDEX_BITS) - 1
+};
+_Static_assert(ABUT_MAX_SHAPES <= SHAPE_INDEX + 1, "a handle holds any index");
+
+// All that the pair table and the queues need, so that they wait for no shape.
+typedef struct shape_entry {
+    shape *shape;    // null if the entry is free
+    uint32_t handle; // if it is free, one that names another entry
+    uint32_t digest; // of the contents and the kind
+    uint32_t kind;
+    uint32_t next_free; // that entry's index + 1, or 0
+} shape_entry;
+
+typedef struct shape_table {
+    const environment *env;
+    const shape_geometry *geometry;
+    ARRAY(shape_entry) entries;
+    uint32_t count, first_free;
+} shape_table;
+
+static inline const shape_entry *entry_of(const shape_table *table, abut_shape handle)
+{
+    ASSERT((handle & SHAPE_INDEX) < table->count);
+    return &table->entries.items[handle & SHAPE_INDEX];
+}
+
+static inline bool is_shape(const shape_table *table, abut_shape handle)
+{
+    return (handle & SHAPE_INDEX) < table->count && entry_of(table, handle)->handle == handle;
+}
+
+// Null for a handle that names no shape.
+static inline const shape *find_shape(const shape_table *table, abut_shape handle)
+{
+    return is_shape(table, handle) ? entry_of(table, handle)->shape : NULL;
+}
+
+// Copies `bytes` of a shape into the table. They hold no pointers, and their padding is zeroed.
+abut_status abut_store_shape(shape_table *table, const shape *made, size_t bytes, abut_shape *handle);
+void abut_drop_shape(shape_table *table, abut_shape handle);
+void abut_release_shapes(shape_table *table);
+
+#endif

@@ -1,0 +1,64 @@
+// Between the solver's flags, which are free to change, and the stored ones, which are not.
+#ifndef ABUT_SNAPSHOT_FLAGS_H
+#define ABUT_SNAPSHOT_FLAGS_H
+
+#include "bodies/lasting.h"
+#include "contacts/contacts.h"
+#include "format2.h"
+
+// The two lists of flags that mean the same, in the same order.
+typedef struct flag_map {
+    uint32_t own[24], saved[24];
+} flag_map;
+
+static const flag_map BODY_FLAG_MAP = {
+    {BODY_INVERSE_MASS, BODY_INVERSE_INERTIA, BODY_HAS_ANGLE, BODY_ASLEEP, BODY_WAKING, BODY_FAULT},
+    {SAVED_INVERSE_MASS, SAVED_INVERSE_INERTIA, SAVED_HAS_ANGLE, SAVED_ASLEEP, SAVED_WAKING,
+     SAVED_SET_ASIDE}};
+
+// CONTACT_COUPLED is not among them, since every new schedule gives it afresh.
+static const flag_map CONTACT_FLAG_MAP = {
+    {CONTACT_FLIPPED,
+     CONTACT_KEPT,
+     CONTACT_GIVEN,
+     CONTACT_STALE,
+     CONTACT_FILTERED,
+     CONTACT_OFF,
+     CONTACT_SENSOR,
+     CONTACT_BOUNCY,
+     CONTACT_HAS_EXTRAS,
+     CONTACT_UPDATED,
+     CONTACT_POINTS,
+     CONTACT_MULTI,
+     CONTACT_IMPACT,
+     CONTACT_DEEP,
+     CONTACT_HARD_HIT,
+     CONTACT_RECYCLED,
+     CONTACT_ON_TILE,
+     CONTACT_TOUCHING,
+     CONTACT_TOGGLED,
+     1 << CONTACT_MATCHED_SHIFT,
+     2 << CONTACT_MATCHED_SHIFT,
+     4 << CONTACT_MATCHED_SHIFT,
+     8 << CONTACT_MATCHED_SHIFT},
+    {SAVED_FLIPPED, SAVED_KEPT,        SAVED_GIVEN,       SAVED_STALE,       SAVED_FILTERED,   SAVED_OFF,
+     SAVED_SENSOR,  SAVED_BOUNCY,      SAVED_HAS_EXTRAS,  SAVED_UPDATED,     SAVED_POINTS,     SAVED_MULTI,
+     SAVED_IMPACT,  SAVED_DEEP,        SAVED_HARD_HIT,    SAVED_RECYCLED,    SAVED_ON_TILE,    SAVED_TOUCHING,
+     SAVED_TOGGLED, 1 * SAVED_MATCHED, 2 * SAVED_MATCHED, 4 * SAVED_MATCHED, 8 * SAVED_MATCHED}};
+
+INLINE uint32_t map_flags(uint32_t flags, const uint32_t from[24], const uint32_t to[24])
+{
+    uint32_t mapped = 0;
+    for (size_t i = 0; i < 24; i++)
+        mapped |= flags & from[i] ? to[i] : 0;
+    return mapped;
+}
+
+static inline section_tag section_of(lasting_field field)
+{
+    _Static_assert(SECTION_GRAVITY_SCALE - SECTION_ROTATION == LASTING_COUNT - 1,
+                   "the two lists run in step");
+    return (section_tag)(SECTION_ROTATION + field);
+}
+
+#endif

@@ -1,0 +1,87 @@
+// Walking the bundles of a batch, and fetching what they are made from.
+#ifndef ABUT_SOLVE_BUNDLES_H
+#define ABUT_SOLVE_BUNDLES_H
+
+#include "contacts/prefetch.h"
+#include "contacts/state_lanes.h"
+#include "kernels.h"
+#include "shapes/clip_lanes.h"
+
+// Calls body(run, params, index, points, rare) on each bundle, with constants for the run's class, so that
+// the compiler makes one loop a class.
+#define FOR_EACH_BUNDLE(run, most_points, body)                \
+    do {                                                       \
+        const bundle_run own_ = *(run);                        \
+        const tick_params params_ = *own_.params;              \
+        if (own_.contact_class == CLASS_PATCH)                 \
+            for (size_t i_ = 0; i_ < own_.count; i_++)         \
+                body(&own_, &params_, i_, most_points, false); \
+        else if (own_.contact_class == CLASS_POINT)            \
+            for (size_t i_ = 0; i_ < own_.count; i_++)         \
+                body(&own_, &params_, i_, 1, false);           \
+        else                                                   \
+            for (size_t i_ = 0; i_ < own_.count; i_++)         \
+                body(&own_, &params_, i_, most_points, true);  \
+    } while (0)
+
+INLINE wide *find_piece(const bundle_run *run, piece piece, size_t index, size_t floats)
+{
+    return (wide *)run->piece[piece] + index * floats;
+}
+
+_Static_assert((int)AHEAD <= (int)LANES_AHEAD, "the schedule's lanes have room to look that far");
+
+INLINE void fetch_bundle(const bundle_run *run, size_t lane, size_t front_floats, size_t back_floats,
+                         size_t quarter)
+{
+    fetch_span(run->piece[PIECE_FRONT] + lane * front_floats, front_floats * sizeof(wide), quarter);
+    fetch_span(run->piece[PIECE_BACK] + lane * back_floats, back_floats * sizeof(wide), quarter);
+}
+
+// For prepare: what it will read of the contacts some lanes on, and the bundle that it will write.
+INLINE void prefetch_for_prepare(const bundle_run *run, size_t index, record_part part, size_t front_floats,
+                                 size_t back_floats, size_t quarter)
+{
+    const contacts *contacts = run->contacts;
+    const size_t lane = index * LANES + AHEAD;
+    fetch_records(contacts, run->slot + lane, part, quarter);
+    // Slots mostly follow each other, so these few cover the bundle.
+    if (quarter == 0)
+        PREFETCH(contacts->friction.items + run->slot[lane]);
+    if (quarter * QUARTERS < LANES)
+        PREFETCH(contacts->head.items + run->slot[lane + quarter * QUARTERS]);
+    if (run->streamed && lane < (size_t)run->count * LANES)
+        fetch_bundle(run, lane, front_floats, back_floats, quarter);
+}
+
+// A rare contact's extras, and the rotations that its belts need.
+typedef struct wide_extras {
+    wide_word state;
+    wide_quad material;
+    wide_quad belt[2]; // with the mass scale last
+    wide_quad surface_velocity;
+    wide_quad rotation[2];
+} wide_extras;
+
+INLINE wide_extras gather_extras(const bundle_run *run, const uint32_t *slot)
+{
+    static const contact_extras plain = {.mass_scale_a = 1, .mass_scale_b = 1};
+    const contacts *contacts = run->contacts;
+    const float *from[LANES], *frame[2][LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const contact_head *head = &contacts->head.items[slot[lane]];
+        from[lane] =
+            head->state & CONTACT_HAS_EXTRAS ? contacts->extras.items[slot[lane]].belt_a : plain.belt_a;
+        for (size_t side = 0; side < 2; side++)
+            frame[side][lane] = frame_of(run->bodies, head->row[side]);
+    }
+    return (wide_extras){
+        gather_states(contacts, slot),
+        wide_gather(&contacts->info.items->material.friction, slot, sizeof(contact_info) / sizeof(float)),
+        {wide_gather_each(from, FLOAT_AT(contact_extras, belt_a)),
+         wide_gather_each(from, FLOAT_AT(contact_extras, belt_b))},
+        wide_gather_each(from, FLOAT_AT(contact_extras, surface_velocity)),
+        {wide_gather_each(frame[0], 0), wide_gather_each(frame[1], 0)}};
+}
+
+#endif

@@ -1,0 +1,87 @@
+// A bundle's pass gathers, solves and scatters. Each of these waits for the one before, which leaves most of
+// a CPU idle. Bundles of one colour share no body, so the next can be gathered while this one is solved.
+#ifndef ABUT_SOLVE_PIPELINE_H
+#define ABUT_SOLVE_PIPELINE_H
+
+#include "restitution.h"
+
+// Each stage is called as stage(at, &state), and leaves in that state what the next one needs.
+typedef struct bundle_at {
+    const bundle_run *run;
+    const tick_params *params;
+    size_t index, points;
+    bool rare;
+} bundle_at;
+
+// For a group that is too large to stay in cache. `back_floats` is 0 for a pass that reads no back.
+INLINE void prefetch_bundle_ahead(bundle_at at, size_t front_floats, size_t back_floats, size_t quarter)
+{
+    const size_t index = at.index + BUNDLES_AHEAD;
+    if (front_floats * sizeof(wide) >= LEAST_FETCHED && at.run->streamed && index < at.run->count)
+        fetch_bundle(at.run, index * LANES, front_floats, back_floats, quarter);
+}
+
+// Each point's bias and scale for the biased pass. A rare bundle's `overlap` keeps the impulses from before
+// it.
+INLINE void find_push_terms(bundle_at at, const wide_softness *softness, const wide *separation,
+                            const wide *impulse, wide_overlap *overlap, wide *bias, wide *scale)
+{
+    UNROLL
+    for (size_t i = 0; i < at.points; i++) {
+        bias[i] = push_bias(at.params, softness, separation[i]);
+        scale[i] = push_scale(softness, separation[i]);
+        if (at.rare)
+            overlap->unpushed[i] = impulse[i];
+    }
+}
+
+#define OVERLAPPED_(points, state_type, prefetch, open, solve, close)      \
+    state_type next_ = {0};                                                \
+    for (size_t i_ = 0; i_ <= own_.count; i_++) {                          \
+        const bundle_at at_ = {&own_, &params_, i_ - 1, points, false};    \
+        state_type this_ = next_;                                          \
+        prefetch(at_, 0);                                                  \
+        if (i_ > 0)                                                        \
+            solve(at_, &this_);                                            \
+        prefetch(at_, 1);                                                  \
+        if (i_ < own_.count)                                               \
+            open((bundle_at){&own_, &params_, i_, points, false}, &next_); \
+        prefetch(at_, 2);                                                  \
+        if (i_ > 0)                                                        \
+            close(at_, &this_);                                            \
+        prefetch(at_, 3);                                                  \
+    }
+
+#define IN_TURN_(points, rare, state_type, prefetch, open, solve, close) \
+    for (size_t i_ = 0; i_ < own_.count; i_++) {                         \
+        const bundle_at at_ = {&own_, &params_, i_, points, rare};       \
+        state_type this_;                                                \
+        prefetch(at_, 0);                                                \
+        open(at_, &this_);                                               \
+        prefetch(at_, 1);                                                \
+        solve(at_, &this_);                                              \
+        prefetch(at_, 2);                                                \
+        close(at_, &this_);                                              \
+        prefetch(at_, 3);                                                \
+    }
+
+// Like FOR_EACH_BUNDLE, for a pass in three stages. After `most_points` come the state's type, a function
+// prefetch(at, quarter) that prefetches, and the stages.
+#define PIPELINE_BUNDLES(run, most_points, ...)                          \
+    do {                                                                 \
+        const bundle_run own_ = *(run);                                  \
+        const tick_params params_ = *own_.params;                        \
+        if (own_.contact_class == CLASS_RARE) {                          \
+            IN_TURN_(most_points, true, __VA_ARGS__)                     \
+        } else if (own_.contact_class == CLASS_POINT && own_.disjoint) { \
+            OVERLAPPED_(1, __VA_ARGS__)                                  \
+        } else if (own_.contact_class == CLASS_POINT) {                  \
+            IN_TURN_(1, false, __VA_ARGS__)                              \
+        } else if (own_.disjoint) {                                      \
+            OVERLAPPED_(most_points, __VA_ARGS__)                        \
+        } else {                                                         \
+            IN_TURN_(most_points, false, __VA_ARGS__)                    \
+        }                                                                \
+    } while (0)
+
+#endif

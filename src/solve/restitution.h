@@ -1,0 +1,83 @@
+// Restitution aims at the speed that leaves a body with e² of the energy that it had at the surface, wherever
+// in the tick it got there. With v the approach, a the acceleration along the normal and s the separation, at
+// the start and after the substeps:
+//     v_out² = e² (v² - 2 a s_start) + 2 a s_end
+// Half a substep of `a` turns the integrator's speeds into true ones.
+#ifndef ABUT_SOLVE_RESTITUTION_H
+#define ABUT_SOLVE_RESTITUTION_H
+
+#include "overlap.h"
+
+typedef struct wide_bounce {
+    wide pull;                 // the acceleration along the normal
+    wide energy[MAX_POINTS];   // twice the kinetic energy a unit of mass to leave the surface with
+    wide eligible[MAX_POINTS]; // 1 where the point came in fast enough
+    wide leeway[MAX_POINTS];   // how fast a point that was leaving may be sent back
+    wide impulse[MAX_POINTS];
+    wide coupled; // 1 where the contact takes part in the bounce pass
+    wide_overlap overlap;
+} wide_bounce;
+
+INLINE void prepare_bounce(const tick_params *params, wide_quad material, wide_word state, const wide *speed,
+                           const wide *separation, size_t points, wide_bounce *bounce)
+{
+    const wide one = wide_splat(1);
+    bounce->coupled = wide_keep(word_has(state, CONTACT_COUPLED), one);
+    const wide_mask slow = wide_greater(least_of(speed, points), wide_splat(-params->impact_speed));
+    const wide_mask deep =
+        wide_less(least_of(separation, points),
+                  wide_select(slow, wide_zero(), wide_neg(wide_splat(DEEP_OVERLAP_SLOPS * params->slop))));
+    bounce->overlap.deep = wide_keep(mask_and(word_has(state, CONTACT_UNSETTLED), deep), one);
+    for (size_t i = 0; i < points; i++) {
+        const wide_mask eligible =
+            mask_and(mask_and(wide_is_positive(material.y), wide_less(speed[i], wide_neg(material.z))),
+                     wide_is_point(separation[i]));
+        const wide true_speed = wide_add(speed[i], wide_times(params->h / 2, bounce->pull));
+        const wide at_surface =
+            wide_sub_mul(wide_mul(true_speed, true_speed), wide_times(2, bounce->pull), separation[i]);
+        bounce->eligible[i] = wide_keep(eligible, bounce->coupled);
+        bounce->energy[i] = wide_keep(eligible, wide_mul(wide_mul(material.y, material.y), at_surface));
+        bounce->leeway[i] = wide_mul(material.y, wide_positive_part(speed[i]));
+        bounce->impulse[i] = wide_zero();
+    }
+}
+
+// A point bounces if the tick stopped it.
+INLINE wide_mask bounces(const wide_bounce *bounce, size_t point, wide total)
+{
+    return mask_and(wide_is_positive(bounce->eligible[point]), wide_is_positive(total));
+}
+
+INLINE wide bounce_bias(const tick_params *params, const wide_bounce *bounce, size_t point, wide total,
+                        wide separation)
+{
+    const wide square = wide_add_mul(bounce->energy[point], wide_times(2, bounce->pull), separation);
+    const wide bias =
+        wide_sub(wide_times(params->h / 2, bounce->pull), wide_sqrt(wide_positive_part(square)));
+    // Holding back a point that was leaving would add energy (Moreau's law); the next tick takes its impact.
+    return wide_select(bounces(bounce, point, total), bias,
+                       wide_max(gap_bias(params, separation), bounce->leeway[point]));
+}
+
+// A point that bounces may also give back what stopped it: the rebound of the others may have made that too
+// much. So the pass solves for the whole tick's impulse, and this is the part that came before it.
+INLINE wide already_given(const wide_bounce *bounce, size_t point, wide total)
+{
+    return wide_keep(bounces(bounce, point, total), total);
+}
+
+INLINE void join_impulses(const wide_bounce *bounce, const wide *total, size_t points, wide *whole)
+{
+    for (size_t i = 0; i < points; i++)
+        whole[i] = wide_add(bounce->impulse[i], already_given(bounce, i, total[i]));
+}
+
+// Keeps the bounce's part of the whole impulses. Gives the load that this part adds.
+INLINE wide split_impulses(wide_bounce *bounce, const wide *total, size_t points, const wide *whole)
+{
+    for (size_t i = 0; i < points; i++)
+        bounce->impulse[i] = wide_sub(whole[i], already_given(bounce, i, total[i]));
+    return wide_positive_part(sum_of(bounce->impulse, points));
+}
+
+#endif

@@ -1,0 +1,205 @@
+// The stages of a group's solve, which abut_solve and the public stages both take.
+#include "solve.h"
+#include "base/changes.h"
+#include "bodies/results.h"
+#include "passes.h"
+#include "workspace.h"
+
+static void integrate(const group_run *run, const slice *slice, substep_kernel *kernel, uint32_t substep)
+{
+    const size_t floats = (size_t)MAX_LANES * run->view->env->dimension->motion_floats;
+    const block_range bodies = slice->bodies, others = slice->others;
+    kernel(run->space, bodies.begin * floats, (bodies.end - bodies.begin) * floats, run->view->params->h,
+           substep);
+    kernel(run->space, others.begin * floats, (others.end - others.begin) * floats, run->view->params->h,
+           substep);
+}
+
+static void accelerate_slice(const group_run *run, const slice *slice, uint32_t substep)
+{
+    integrate(run, slice, run->view->kernels->integrate_velocities, substep);
+}
+
+static void move_slice(const group_run *run, const slice *slice, uint32_t substep)
+{
+    integrate(run, slice, run->view->kernels->integrate_positions, substep);
+}
+
+static void finish_slice(const group_run *run, const slice *slice, uint32_t unused)
+{
+    (void)unused;
+    const solve_view *view = run->view;
+    double *seconds = run->worker->seconds;
+    double now = read_clock(view->params);
+    abut_run_slice(run, slice, PASS_STORE);
+    now = add_lap(view->params, now, &seconds[SOLVE_TIMER_STORE]);
+
+    const uint32_t first = slice->bodies.begin * MAX_LANES,
+                   end = at_most(slice->bodies.end * MAX_LANES, run->group->body_count);
+    if (first < end) {
+        const size_t motion = (size_t)first * view->env->dimension->motion_floats;
+        const solved_bodies solved = {view->schedule->body_row.items + run->group->first_body + first,
+                                      run->space->velocity + motion, run->space->delta + motion,
+                                      run->space->mass + (size_t)first * view->env->dimension->mass_floats,
+                                      end - first};
+        abut_advance_bodies(view->bodies, view->params, &solved);
+    }
+    (void)add_lap(view->params, now, &seconds[SOLVE_TIMER_ADVANCE]);
+}
+
+static void prepare(group_run *run)
+{
+    abut_load_group(run);
+    abut_run_pass(run, PASS_PREPARE);
+}
+
+static void integrate_velocities(group_run *run, uint32_t substep)
+{
+    abut_run_job(run, accelerate_slice, substep);
+    if (redoes_warm_start(substep))
+        abut_run_pass(run, PASS_WARM_START);
+}
+
+static void integrate_positions(group_run *run)
+{
+    abut_run_job(run, move_slice, 0);
+    if (run->group->floats[PIECE_RARE])
+        abut_run_pass(run, PASS_UNDO_PUSH);
+}
+
+static void bounce(group_run *run)
+{
+    for (uint32_t i = 0; run->view->schedule->bounces && run->group->floats[PIECE_RARE] && i < BOUNCE_PASSES;
+         i++)
+        abut_run_pass(run, PASS_BOUNCE);
+}
+
+static void finish(group_run *run) { abut_run_job(run, finish_slice, 0); }
+
+static void solve_group(group_run *run, uint32_t unused)
+{
+    (void)unused;
+    double *seconds = run->worker->seconds;
+    double now = read_clock(run->view->params);
+    prepare(run);
+    now = add_lap(run->view->params, now, &seconds[SOLVE_TIMER_PREPARE]);
+    for (uint32_t substep = 0; substep < run->view->params->tick.substeps; substep++) {
+        integrate_velocities(run, substep);
+        abut_run_pass(run, PASS_PUSH);
+        integrate_positions(run);
+        abut_run_pass(run, PASS_RELAX);
+    }
+    bounce(run);
+    (void)add_lap(run->view->params, now, &seconds[SOLVE_TIMER_SUBSTEPS]);
+    finish(run);
+}
+
+static void solve_small_groups(const void *context, uint32_t index, uint32_t begin, uint32_t end)
+{
+    const solve_view *view = context;
+    solve_worker *worker = &view->state->workers[index];
+    for (const group *group = view->schedule->groups.items + begin;
+         group < view->schedule->groups.items + end; group++)
+        if (!group->large)
+            solve_group(
+                &(group_run){view, group, abut_lay_out_workspace(view, worker, group), .worker = worker}, 0);
+}
+
+static void run_together(const solve_view *view, const group *group, group_fn jobs, uint32_t argument)
+{
+    abut_run_together(view, group, abut_lay_out_workspace(view, view->state->workers, group), jobs, argument);
+}
+
+void abut_solve_groups(const solve_view *view)
+{
+    const schedule *schedule = view->schedule;
+    for (uint32_t i = 0; i < schedule->group_count; i++)
+        if (schedule->groups.items[i].large)
+            run_together(view, &schedule->groups.items[i], solve_group, 0);
+    abut_share(view->tasks, solve_small_groups, view, schedule->group_count, 1);
+}
+
+enum {
+    SOLVE_STAGE_COUNT = SOLVE_FINISH + 1
+};
+
+// `which` is the substep, times SOLVE_STAGE_COUNT, plus the stage.
+static void take_stage(group_run *run, uint32_t which)
+{
+    const solve_stage stage = which % SOLVE_STAGE_COUNT;
+    const solve_state *state = run->view->state;
+    const double start = read_clock(run->view->params);
+    if (state->deltas_set && (stage == SOLVE_PUSH || stage == SOLVE_BOUNCE))
+        abut_run_pass(run, PASS_SEPARATE);
+    switch (stage) {
+    case SOLVE_PREPARE:
+        prepare(run);
+        break;
+    case SOLVE_VELOCITIES:
+        integrate_velocities(run, which / SOLVE_STAGE_COUNT);
+        break;
+    case SOLVE_PUSH:
+        abut_run_pass(run, PASS_PUSH);
+        break;
+    case SOLVE_POSITIONS:
+        integrate_positions(run);
+        break;
+    case SOLVE_RELAX:
+        abut_run_pass(run, PASS_RELAX);
+        break;
+    case SOLVE_BOUNCE:
+        bounce(run);
+        break;
+    case SOLVE_FINISH:
+        finish(run);
+        return;
+    }
+    (void)add_lap(run->view->params, start,
+                  &run->worker->seconds[stage == SOLVE_PREPARE ? SOLVE_TIMER_PREPARE : SOLVE_TIMER_SUBSTEPS]);
+}
+
+void abut_run_stage(const solve_view *view, solve_stage stage, uint32_t substep)
+{
+    solve_state *state = view->state;
+    ASSERT(view->schedule->group_count == 1);
+    run_together(view, view->schedule->groups.items, take_stage, substep * SOLVE_STAGE_COUNT + stage);
+    state->just_prepared = stage == SOLVE_PREPARE;
+
+    // These three bring the separations up to date.
+    state->deltas_set &= stage != SOLVE_PUSH && stage != SOLVE_RELAX && stage != SOLVE_BOUNCE;
+}
+
+static abut_status reserve_impulses(const solve_view *view, uint32_t report_count)
+{
+    tick_impulses *impulses = &view->state->impulses;
+    // Only a contact with extras can resist rolling.
+    impulses->floats =
+        view->env->dimension->total_floats[view->contacts->extras.items ? CLASS_RARE : CLASS_PATCH];
+    TRY(RESERVE_BLANK(view->env, impulses->blocks,
+                      (uint64_t)whole_bundles(view->schedule->lane_limit) * impulses->floats));
+    TRY(RESERVE_BLANK(view->env, impulses->loads, report_count + 1));
+    memset(impulses->loads.items, 0, report_count * sizeof(float));
+    return ABUT_OK;
+}
+
+abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, scope *scratch)
+{
+    solve_state *state = view->state;
+
+    state->deltas_set = false;
+    for (solve_worker *worker = state->workers; worker < state->workers + view->tasks->workers; worker++) {
+        memset(worker->seconds, 0, sizeof worker->seconds);
+        worker->toggled = false;
+    }
+    if (wants(view->params, ABUT_REPORT_IMPULSES))
+        TRY(reserve_impulses(view, report_count));
+    return abut_take_workspaces(view, scratch);
+}
+
+uint32_t abut_solve_changes(const solve_view *view)
+{
+    bool toggled = false;
+    for (uint32_t i = 0; i < view->tasks->workers; i++)
+        toggled |= view->state->workers[i].toggled;
+    return toggled ? CHANGED_TOUCHES : 0U;
+}

@@ -1,0 +1,78 @@
+// The solve stage: sequential impulses with soft contacts, over the schedule's groups.
+#ifndef ABUT_SOLVE_SOLVE_H
+#define ABUT_SOLVE_SOLVE_H
+
+#include "base/arena.h"
+#include "base/tasks.h"
+#include "impulses.h"
+#include "schedule/schedule.h"
+
+// Where a group is solved. The floats are motion and mass records, by solver body.
+typedef struct workspace {
+    float *velocity;
+    float *saved; // the velocity before the contacts' warm start
+    float *delta; // motion since the tick began
+    float *acceleration, *mass;
+    float *damping; // null if no body has any
+    float *piece[PIECE_COUNT];
+} workspace;
+
+typedef enum solve_timer {
+    SOLVE_TIMER_PREPARE,
+    SOLVE_TIMER_SUBSTEPS,
+    SOLVE_TIMER_STORE,
+    SOLVE_TIMER_ADVANCE,
+    SOLVE_TIMER_COUNT
+} solve_timer;
+
+typedef struct solve_worker {
+    // The jobs of the slice with this worker's index. Others poll the second, so claiming the first costs no
+    // miss.
+    _Alignas(CACHE_LINE) atomic_uint jobs_claimed;
+    _Alignas(CACHE_LINE) atomic_uint jobs_done;
+    _Alignas(CACHE_LINE) double seconds[SOLVE_TIMER_COUNT]; // in this tick
+    bool toggled;  // a contact that it stored began or stopped touching
+    float *memory; // for its workspace, in the arena
+    workspace space;
+} solve_worker;
+
+typedef struct solve_state {
+    solve_worker *workers;
+    tick_impulses impulses;
+    // For the public stages:
+    bool just_prepared; // the velocities hold a warm start that the first substep has yet to begin from
+    bool deltas_set;    // by the caller, since the separations were computed
+} solve_state;
+
+typedef struct solve_view {
+    const environment *env;
+    const tick_params *params;
+    const struct solver_kernels *kernels, *scalar_kernels;
+    const tasks *tasks;
+    const schedule *schedule;
+    bodies *bodies;     // their results
+    contacts *contacts; // their impulses, and whether they touch
+    solve_state *state;
+} solve_view;
+
+// The public stages, in order. Those from the velocities to the relax pass are repeated for each substep.
+typedef enum solve_stage {
+    SOLVE_PREPARE,
+    SOLVE_VELOCITIES,
+    SOLVE_PUSH,
+    SOLVE_POSITIONS,
+    SOLVE_RELAX,
+    SOLVE_BOUNCE,
+    SOLVE_FINISH
+} solve_stage;
+
+// Makes room to solve the schedule. The workspaces are in `scratch`, which must last until the solve ends.
+abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, scope *scratch);
+// Takes every group through all the stages, each while it is in cache.
+void abut_solve_groups(const solve_view *view);
+// Or else runs one stage, on a schedule with one group.
+void abut_run_stage(const solve_view *view, solve_stage stage, uint32_t substep);
+// After the last stage: CHANGED_TOUCHES, if a solved contact began or stopped touching.
+uint32_t abut_solve_changes(const solve_view *view);
+
+#endif

@@ -1,0 +1,146 @@
+// The constants that shape the motion. Changing any of them changes results, and so the golden hashes.
+// Lengths and speeds are in metres, and scale with the length unit.
+#ifndef ABUT_TUNING_PHYSICS_H
+#define ABUT_TUNING_PHYSICS_H
+
+// Tolerances
+
+// m. Contacts this close are touching, and overlaps this small go unnoticed. Most other tolerances are
+// multiples of it.
+#define SLOP 0.005f
+// m. Points this far apart are kept as speculative contacts, so that resting contacts do not flicker.
+#define MARGIN 0.02f
+// m/s. A contact that closes faster is an impact, and one that moves faster is not at rest.
+#define IMPACT_SPEED 0.5f
+// m. Below this thickness the thresholds for sweeping and recycling shrink with the shape.
+#define SMALL_SHAPE 0.1f
+// A fraction. They shrink no further than this, which keeps them above rounding.
+#define LEAST_SHAPE_SCALE 0.01f
+// m/s and N s. Smaller values are flushed to zero before they decay into slow denormals.
+#define TINY_SPEED 1e-12f
+#define TINY_IMPULSE 1e-30f
+
+// Soft contacts
+
+// Substeps in one period of the spring. A spring that is any faster than this rings.
+#define SUBSTEPS_A_PERIOD 8
+// A factor on the hertz against a non-dynamic body, which holds bodies out of the ground under a load.
+#define STATIC_HERTZ 2
+// m. A spring sinks as far at any size, so bodies whose centres are closer than this get a stiffer one.
+#define SMALL_BODY 0.12f
+// A factor on the hertz between such bodies. From 1.8 the push can outgrow the damping in a deep pile.
+#define SMALL_BODY_HERTZ 1.7f
+// A factor on the effective masses of resting contacts. It settles large stacks sooner; see
+// over_relaxation.
+#define OVER_RELAXATION 1.15f
+// Substeps. The warm start is carried from body velocities, whose rounding drifts, so it is applied afresh
+// from the impulses this often.
+#define WARM_START_PERIOD 4
+// Iterations of the restitution pass: enough for a table's four legs to leave the floor evenly.
+#define BOUNCE_PASSES 10
+
+// Deep overlaps, whose push is undone after every substep
+
+// Slops. An overlap is deep from here on, unless a load accounts for it.
+#define DEEP_OVERLAP_SLOPS 2
+// A fraction of the thinner shape's thickness. A load seldom sinks a body further than this.
+#define LOADED_OVERLAP 0.25f
+// Slops. An unloaded overlap stays deep until it is this small, so that it ends with no speed left.
+#define RESOLVED_OVERLAP_SLOPS 0.01f
+// Slops a second. An impulse that changes a speed by less is rounding, and no load.
+#define TRACE_SLOPS 0.02f
+
+// Block solvers
+
+// Of the 2D matrix of two points, with a unit diagonal. Points that act as one are separated no further.
+#define LEAST_POINT_DETERMINANT 1e-3f
+// Of the 3D friction block, at trace 1. Below it a direction is locked, and the block has no inverse.
+#define LEAST_FRICTION_DETERMINANT 1e-5f
+// Added to the unit diagonal of the 3D matrix, since four points have only three freedoms between them.
+#define BLOCK_REGULARISER 1e-4f
+// Newton steps on the loaded points. The second follows a point that the first unloaded.
+#define BLOCK_NEWTON_STEPS 2
+
+// Colours and hubs
+
+// Colours for pairs of dynamic bodies. The rest of the 32 are for contacts with non-dynamic bodies, which
+// are solved last, so that the ground has the final say.
+#define DYNAMIC_COLOURS 20
+// Copies of a hub, and the fewest overflow contacts that make one: enough to fill the widest bundle.
+#define FEWEST_HUB_COPIES 16
+// Times the mean mass of a hub's partners. A heavier one would sink into a copy, so it meets the whole hub.
+#define HEAVY_PARTNER 4.0f
+// Ratios of the mass of a hub's partners to its own. Above the first, contacts that share a copy make a wave
+// that grows, so the copies become more; from the second on, each contact has its own.
+#define EASY_LOAD_RATIO 3.0f
+#define LOAD_RATIO_TO_SPLIT_FULLY 64.0f
+// Times the spring for a copy's own mass. A stiffer copy would not settle.
+#define STIFFEST_COPY 2.0f
+
+// Recycling and warm starting
+
+// rad. How far a body that rests on a loaded face may turn before its contact is clipped again.
+#define FIRM_TURN 0.05f
+// A fraction of that turn, and of the slack, for any other contact, which can roll or tip.
+#define LOOSE_FRACTION 0.05f
+// A fraction of the slack. Points that are closer than this count towards a face.
+#define NEAR_POINT_SLACKS 0.25f
+// A fraction of a body's own motion. It is counted as drift, since rounding can hide that much.
+#define MOTION_ROUNDING 1e-4f
+// The margin over this is the slack of a pair that is close but has no points, so that it is soon checked.
+#define MARGINS_A_CLOSE_SLACK 20
+// The least cosine between an old and a new normal for the old impulses to be a good guess.
+#define AGREEING_NORMALS 0.9f
+// The same, for a caller's manifold to be replaced by the resting one.
+#define HELD_NORMALS 0.998f
+
+// Sweeps
+
+// Slops a second. A pair that closes more slowly is only pressed together, and has no time of impact.
+#define CREEP_SLOPS 2.0f
+// A fraction of the thinner shape's thickness. An overlap of less is a graze, which is no hit. It stays
+// between the slop over the two numbers below, so that it is above rounding and is never seen.
+#define GRAZE_THICKNESS 0.25f
+#define SLOP_OVER_LEAST_GRAZE 50
+#define SLOP_OVER_MOST_GRAZE 2
+// rad. A sweep clips again after this much turn, since a manifold's rows are linear in it.
+#define SWEEP_TURN 0.3f
+// Clips along one path, which bounds its cost. A body that turns too fast for them takes even steps of
+// the second number instead, and so still reaches the end of its path.
+#define MOST_SWEEP_STEPS 16
+#define EVEN_SWEEP_STEPS 12
+// Slacks a tick. A contact that closes faster is a hard hit, which can drive a body through another.
+#define HARD_HIT_SLACKS 5.0f
+// Bodies that a hard hit is passed on through. Each one costs a round of sweeps.
+#define HARD_HIT_ROUNDS 3
+
+// Seams between flush tiles
+
+// Slacks. Tiles whose heights differ by less are flush: 1 mm, or less for a small body.
+#define FLUSH_SLACKS 0.05f
+// Depths of a contact. A body that has sunk also pitches, so a flush tile may seem this far from flush.
+#define PITCH_DEPTHS 3.0f
+// The squared difference of two unit normals that are too alike to be worth turning.
+#define SAME_NORMALS 4e-6f
+
+// The gyroscopic term
+
+// A fraction of the inertia's trace. Moments that are closer are equal, and such a body has no such term.
+#define EVEN_MOMENTS 1e-6f
+// rad a tick. Below the first the term is lost in rounding; above the second its steps would not converge,
+// and the body keeps its spin.
+#define LEAST_GYROSCOPIC_TURN 1e-5f
+#define MOST_GYROSCOPIC_TURN 16.0f
+// rad. The turn of one implicit step, for which the iterations below converge, and the most steps a tick.
+#define GYROSCOPIC_TURN 0.15f
+#define MOST_GYROSCOPIC_STEPS 16
+// Fixed-point iterations of a step, and the number for a body that needs several steps.
+#define GYROSCOPIC_ITERATIONS 3
+#define FAST_GYROSCOPIC_ITERATIONS 6
+
+// Sleep
+
+// A fraction of the sleep speed. A body whose velocity wanders by more is starting to topple or roll.
+#define STEADY_FRACTION 0.1f
+
+#endif
