@@ -23,6 +23,7 @@
 
 #include "bodies.h"
 #include "column.h"
+#include "composites.h"
 #include "contacts.h"
 #include "reports.h"
 #include "shapes.h"
