@@ -9,11 +9,14 @@ enum {
     SHAPE_PAIR_KINDS = MAX_SHAPE_KINDS * (MAX_SHAPE_KINDS + 1) / 2
 };
 
+// pair_kind() as a constant, for the rows of a table. The higher kind goes first.
+#define PAIR_KIND(high, low) ((high) * ((high) + 1) / 2 + (low))
+
 // The same number, below SHAPE_PAIR_KINDS, for two kinds in either order.
 static inline uint32_t pair_kind(uint32_t a, uint32_t b)
 {
     const uint32_t high = a > b ? a : b, low = a + b - high;
-    return high * (high + 1) / 2 + low;
+    return PAIR_KIND(high, low);
 }
 
 // The first member of every shape. A shape is a convex core grown by a radius. The core's data is relative

@@ -16,24 +16,24 @@ typedef struct wide_axis3 {
 } wide_axis3;
 
 // A bundle of pairs with the sizes that every stage needs.
-typedef struct wide_meeting3 {
+typedef struct wide_clip_input3 {
     const wide_pair3 *pair;
     shape_kind3 kind_a, kind_b;
     wide radius_a, radius_b, reach_a, reach_b;
     wide_vec3 half_b; // of B's core, unless it is a hull
     wide tolerance;   // lengths that differ by less than this count as equal
     wide bias;        // how much better an axis must be to replace one of a preferred kind
-} wide_meeting3;
+} wide_clip_input3;
 
 // What the search tells the second half.
-typedef struct wide_verdict3 {
-    wide_axis3 axis;    // of the contact
-    wide_axis3 gap;     // the best axis found, even if a mesh does not have it
-    wide limit;         // a lane whose deepest point has a greater separation gets none
-    wide overhang;      // how far beside A's face a corner of B may be, and still be a point
-    wide_mask near;     // lanes that may have points
-    wide_mask promised; // those of them that must have a point with the axis's separation
-} wide_verdict3;
+typedef struct wide_query3 {
+    wide_axis3 axis;       // of the contact
+    wide_axis3 gap;        // the best axis found, even if a mesh does not have it
+    wide limit;            // a lane whose deepest point has a greater separation gets none
+    wide overhang;         // how far beside A's face a corner of B may be, and still be a point
+    wide_mask near;        // lanes that may have points
+    wide_mask needs_point; // those of them that must have a point with the axis's separation
+} wide_query3;
 
 INLINE wide_vec3 gather_half_extents(const shape *const boxes[LANES])
 {
@@ -71,12 +71,15 @@ INLINE wide_pose3 invert_pose(const wide_pose3 *pose)
 }
 
 // Each gives the axis between the cores, without B's radius. Past the margin it may be any that shows so.
-wide_axis3 KERNEL(abut3_box_axis)(const wide_meeting3 *meeting);
-wide_axis3 KERNEL(abut3_hull_axis)(const wide_meeting3 *meeting);
+wide_axis3 KERNEL(abut3_box_axis)(const wide_clip_input3 *input);
+wide_axis3 KERNEL(abut3_hull_axis)(const wide_clip_input3 *input);
 
-void KERNEL(abut3_judge_triangle)(const wide_meeting3 *meeting, wide_verdict3 *verdict);
+void KERNEL(abut3_query_triangle)(const wide_clip_input3 *input, wide_query3 *query);
+
+// An entry of the table in clip.c. The manifold comes in without points.
+typedef void clipper3(const wide_clip_input3 *input, wide_manifold3 *manifold);
 
 // Spheres and capsules need no second half.
-void KERNEL(abut3_clip_round)(const wide_meeting3 *meeting, wide_manifold3 *manifold);
+clipper3 KERNEL(abut3_clip_round);
 
 #endif

@@ -48,27 +48,26 @@ INLINE void try_edge(wide_vec3 half, edge_view view, wide_axis3 *best)
     }
 }
 
-static wide_axis3 box_against_box(const wide_meeting3 *meeting, wide_vec3 half)
+static wide_axis3 box_against_box(const wide_clip_input3 *input, wide_vec3 half)
 {
-    const wide_pose3 *pose = &meeting->pair->b_in_a, inverse = invert_pose(pose);
-    wide_axis3 best = face_axis(half, pose, meeting->half_b);
-    const wide_axis3 of_b = face_axis(meeting->half_b, &inverse, half);
+    const wide_pose3 *pose = &input->pair->b_in_a, inverse = invert_pose(pose);
+    wide_axis3 best = face_axis(half, pose, input->half_b);
+    const wide_axis3 of_b = face_axis(input->half_b, &inverse, half);
     prefer_axis(&best, (wide_axis3){wide_neg3(wide_rotate3(pose->rotation, of_b.normal)), of_b.separation},
-                meeting->bias);
-    const wide_mask near = wide_at_most(best.separation, meeting->pair->margin);
+                input->bias);
+    const wide_mask near = wide_at_most(best.separation, input->pair->margin);
     if (!mask_any(near))
         return best;
 
     const wide_vec3 edges[3] = {pose->rotation.x, pose->rotation.y, pose->rotation.z};
-    const wide_vec3 arms[3] = {wide_scale3(meeting->half_b.x, edges[0]),
-                               wide_scale3(meeting->half_b.y, edges[1]),
-                               wide_scale3(meeting->half_b.z, edges[2])};
+    const wide_vec3 arms[3] = {wide_scale3(input->half_b.x, edges[0]), wide_scale3(input->half_b.y, edges[1]),
+                               wide_scale3(input->half_b.z, edges[2])};
     wide_axis3 of_edges = no_axis();
     for (int i = 0; i < 3; i++)
         try_edge(half, (edge_view){pose->position, edges[i], {arms[(i + 1) % 3], arms[(i + 2) % 3]}},
                  &of_edges);
     of_edges.separation = separation_if(near, of_edges.separation);
-    prefer_axis(&best, of_edges, meeting->bias);
+    prefer_axis(&best, of_edges, input->bias);
     return best;
 }
 
@@ -114,32 +113,31 @@ static wide_vec3 nearest_to_box(wide_vec3 half, wide_segment3 core)
     return point_along(core, wide_add_mul(low, clamp_fraction(part), wide_sub(high, low)));
 }
 
-static wide_axis3 box_against_capsule(const wide_meeting3 *meeting, wide_vec3 half)
+static wide_axis3 box_against_capsule(const wide_clip_input3 *input, wide_vec3 half)
 {
-    const wide_pose3 *pose = &meeting->pair->b_in_a;
-    const wide_vec3 arm = wide_scale3(meeting->reach_b, pose->rotation.z);
+    const wide_pose3 *pose = &input->pair->b_in_a;
+    const wide_vec3 arm = wide_scale3(input->reach_b, pose->rotation.z);
     wide_axis3 best =
         best_box_axis(wide_sub3(wide_sub3(wide_abs3(pose->position), half), wide_abs3(arm)), pose->position);
-    const wide_mask near = wide_at_most(wide_sub(best.separation, meeting->radius_b), meeting->pair->margin);
+    const wide_mask near = wide_at_most(wide_sub(best.separation, input->radius_b), input->pair->margin);
     if (!mask_any(near))
         return best;
 
-    const wide_vec3 offset =
-        offset_from_box(half, nearest_to_box(half, capsule_core(pose, meeting->reach_b)));
+    const wide_vec3 offset = offset_from_box(half, nearest_to_box(half, capsule_core(pose, input->reach_b)));
     const wide_vec3 normal = wide_unit3(offset);
     const wide extent = wide_add(wide_dot3(wide_abs3(normal), half), wide_abs(wide_dot3(normal, arm)));
     wide_axis3 other = {normal, separation_if(wide_is_positive(wide_dot3(offset, offset)),
                                               wide_sub(wide_dot3(normal, pose->position), extent))};
     try_edge(half, (edge_view){pose->position, pose->rotation.z, {wide_zero3(), wide_zero3()}}, &other);
     other.separation = separation_if(near, other.separation);
-    prefer_axis(&best, other, meeting->bias);
+    prefer_axis(&best, other, input->bias);
     return best;
 }
 
-wide_axis3 KERNEL(abut3_box_axis)(const wide_meeting3 *meeting)
+wide_axis3 KERNEL(abut3_box_axis)(const wide_clip_input3 *input)
 {
-    const wide_vec3 half = gather_half_extents(meeting->pair->a);
-    if (meeting->kind_b == SPHERE3)
-        return box_against_sphere(half, meeting->pair->b_in_a.position);
-    return meeting->kind_b == CAPSULE3 ? box_against_capsule(meeting, half) : box_against_box(meeting, half);
+    const wide_vec3 half = gather_half_extents(input->pair->a);
+    if (input->kind_b == SPHERE3)
+        return box_against_sphere(half, input->pair->b_in_a.position);
+    return input->kind_b == CAPSULE3 ? box_against_capsule(input, half) : box_against_box(input, half);
 }

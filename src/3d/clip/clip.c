@@ -1,4 +1,5 @@
 // The steps of clipping a bundle: find the axis, then the faces across it, then where they overlap.
+#include "base/assert.h"
 #include "patch.h"
 
 // The tolerance is the smaller of these fractions of the slop and of the thinner shape.
@@ -7,24 +8,24 @@
 // Round shapes roll from one feature to the next, so their bias is only this fraction of the tolerance.
 #define ROUND_BIAS 0.002f
 
-static void measure_pairs(const wide_pair3 *pair, wide_meeting3 *meeting)
+static void measure_pairs(const wide_pair3 *pair, wide_clip_input3 *input)
 {
     // x is the radius, y the reach and z the thickness.
     const wide_quad a = gather_shapes(pair->a, FLOAT_AT(shape, radius));
     const wide_quad b = gather_shapes(pair->b, FLOAT_AT(shape, radius));
-    meeting->pair = pair;
-    meeting->kind_a = (shape_kind3)pair->a[0]->kind;
-    meeting->kind_b = (shape_kind3)pair->b[0]->kind;
-    meeting->radius_a = a.x;
-    meeting->radius_b = b.x;
-    meeting->reach_a = a.y;
-    meeting->reach_b = b.y;
-    meeting->half_b =
-        meeting->kind_b == BOX3 ? gather_half_extents(pair->b) : (wide_vec3){wide_zero(), wide_zero(), b.y};
-    const wide thickness = meeting->kind_a == TRIANGLE3 ? b.z : wide_min(a.z, b.z);
-    meeting->tolerance =
+    input->pair = pair;
+    input->kind_a = (shape_kind3)pair->a[0]->kind;
+    input->kind_b = (shape_kind3)pair->b[0]->kind;
+    input->radius_a = a.x;
+    input->radius_b = b.x;
+    input->reach_a = a.y;
+    input->reach_b = b.y;
+    input->half_b =
+        input->kind_b == BOX3 ? gather_half_extents(pair->b) : (wide_vec3){wide_zero(), wide_zero(), b.y};
+    const wide thickness = input->kind_a == TRIANGLE3 ? b.z : wide_min(a.z, b.z);
+    input->tolerance =
         wide_min(wide_splat(SLOP_FRACTION * pair->slop), wide_times(THICKNESS_FRACTION, thickness));
-    meeting->bias = wide_times(meeting->kind_b <= CAPSULE3 ? ROUND_BIAS : 1, meeting->tolerance);
+    input->bias = wide_times(is_round(input->kind_b) ? ROUND_BIAS : 1, input->tolerance);
 }
 
 static void clear_manifold(wide_manifold3 *manifold)
@@ -38,56 +39,90 @@ static void clear_manifold(wide_manifold3 *manifold)
     }
 }
 
-static void judge_solids(const wide_meeting3 *meeting, wide_verdict3 *verdict)
+static void touch_sphere(const wide_clip_input3 *input, const wide_query3 *query, wide_manifold3 *manifold)
 {
-    verdict->axis =
-        meeting->kind_a == BOX3 ? KERNEL(abut3_box_axis)(meeting) : KERNEL(abut3_hull_axis)(meeting);
-    verdict->axis.separation = wide_sub(verdict->axis.separation, meeting->radius_b);
-    verdict->gap = verdict->axis;
-    verdict->overhang = wide_zero();
-    verdict->limit = meeting->pair->margin;
-    verdict->near = verdict->promised = wide_at_most(verdict->gap.separation, meeting->pair->margin);
-}
-
-static void touch_sphere(const wide_meeting3 *meeting, const wide_verdict3 *verdict, wide_manifold3 *manifold)
-{
-    const wide_axis3 *axis = &verdict->axis;
-    const wide inward = wide_add_mul(meeting->radius_b, wide_splat(0.5f), axis->separation);
+    const wide_axis3 *axis = &query->axis;
+    const wide inward = wide_add_mul(input->radius_b, wide_splat(0.5f), axis->separation);
     manifold->point[0] =
-        wide_keep3(verdict->promised, wide_sub_scaled3(meeting->pair->b_in_a.position, inward, axis->normal));
-    manifold->separation[0] = wide_select(verdict->promised, axis->separation, wide_splat(NO_POINT));
+        wide_keep3(query->needs_point, wide_sub_scaled3(input->pair->b_in_a.position, inward, axis->normal));
+    manifold->separation[0] = wide_select(query->needs_point, axis->separation, wide_splat(NO_POINT));
     manifold->feature[0] = pack_feature(word_splat(0), word_splat(0), ABUT_FACE, ABUT_VERTEX);
 }
 
-void KERNEL(abut3_clip)(const wide_pair3 *pair, wide_manifold3 *manifold)
+// The manifold along an axis that has been found.
+static void clip_along(const wide_clip_input3 *input, const wide_query3 *query, wide_manifold3 *manifold)
 {
-    wide_meeting3 meeting;
-    measure_pairs(pair, &meeting);
-    clear_manifold(manifold);
-    if (meeting.kind_b == TRIANGLE3)
-        return;
-    if (meeting.kind_a <= CAPSULE3) {
-        KERNEL(abut3_clip_round)(&meeting, manifold);
-        return;
-    }
-
-    wide_verdict3 verdict;
-    if (meeting.kind_a == TRIANGLE3)
-        KERNEL(abut3_judge_triangle)(&meeting, &verdict);
-    else
-        judge_solids(&meeting, &verdict);
-    manifold->gap = wide_positive_part(verdict.gap.separation);
-    manifold->normal = verdict.gap.normal;
-    if (!mask_any(verdict.near))
+    manifold->gap = wide_positive_part(query->gap.separation);
+    manifold->normal = query->gap.normal;
+    if (!mask_any(query->near))
         return;
 
-    if (meeting.kind_b == SPHERE3) {
-        touch_sphere(&meeting, &verdict, manifold);
+    if (input->kind_b == SPHERE3) {
+        touch_sphere(input, query, manifold);
     } else {
         wide_face3 a, b;
-        KERNEL(abut3_find_faces)(&meeting, &verdict, &a, &b);
-        KERNEL(abut3_clip_faces)(&meeting, &verdict, &a, &b, manifold);
+        KERNEL(abut3_find_faces)(input, query, &a, &b);
+        KERNEL(abut3_clip_faces)(input, query, &a, &b, manifold);
     }
     manifold->normal =
-        wide_select3(wide_is_point(manifold->separation[0]), verdict.axis.normal, manifold->normal);
+        wide_select3(wide_is_point(manifold->separation[0]), query->axis.normal, manifold->normal);
+}
+
+// `axis` is between the cores, and A has no radius.
+static void clip_solids(const wide_clip_input3 *input, const wide_axis3 *axis, wide_manifold3 *manifold)
+{
+    wide_query3 query;
+    query.axis = query.gap = (wide_axis3){axis->normal, wide_sub(axis->separation, input->radius_b)};
+    query.overhang = wide_zero();
+    query.limit = input->pair->margin;
+    query.near = query.needs_point = wide_at_most(query.gap.separation, input->pair->margin);
+    clip_along(input, &query, manifold);
+}
+
+static void clip_box(const wide_clip_input3 *input, wide_manifold3 *manifold)
+{
+    const wide_axis3 axis = KERNEL(abut3_box_axis)(input);
+    clip_solids(input, &axis, manifold);
+}
+
+static void clip_hull(const wide_clip_input3 *input, wide_manifold3 *manifold)
+{
+    const wide_axis3 axis = KERNEL(abut3_hull_axis)(input);
+    clip_solids(input, &axis, manifold);
+}
+
+static void clip_triangle(const wide_clip_input3 *input, wide_manifold3 *manifold)
+{
+    wide_query3 query;
+    KERNEL(abut3_query_triangle)(input, &query);
+    clip_along(input, &query, manifold);
+}
+
+// Indexed by pair_kind(). Two shapes whose row is NULL, such as two triangles, never touch.
+static clipper3 *const clippers[SHAPE_PAIR_KINDS] = {
+    [PAIR_KIND(SPHERE3, SPHERE3)] = KERNEL(abut3_clip_round),
+    [PAIR_KIND(CAPSULE3, SPHERE3)] = KERNEL(abut3_clip_round),
+    [PAIR_KIND(CAPSULE3, CAPSULE3)] = KERNEL(abut3_clip_round),
+    [PAIR_KIND(BOX3, SPHERE3)] = clip_box,
+    [PAIR_KIND(BOX3, CAPSULE3)] = clip_box,
+    [PAIR_KIND(BOX3, BOX3)] = clip_box,
+    [PAIR_KIND(HULL3, SPHERE3)] = clip_hull,
+    [PAIR_KIND(HULL3, CAPSULE3)] = clip_hull,
+    [PAIR_KIND(HULL3, BOX3)] = clip_hull,
+    [PAIR_KIND(HULL3, HULL3)] = clip_hull,
+    [PAIR_KIND(TRIANGLE3, SPHERE3)] = clip_triangle,
+    [PAIR_KIND(TRIANGLE3, CAPSULE3)] = clip_triangle,
+    [PAIR_KIND(TRIANGLE3, BOX3)] = clip_triangle,
+    [PAIR_KIND(TRIANGLE3, HULL3)] = clip_triangle,
+};
+
+void KERNEL(abut3_clip)(const wide_pair3 *pair, wide_manifold3 *manifold)
+{
+    wide_clip_input3 input;
+    measure_pairs(pair, &input);
+    clear_manifold(manifold);
+    ASSERT(input.kind_a >= input.kind_b);
+    clipper3 *const clipper = clippers[pair_kind(input.kind_a, input.kind_b)];
+    if (clipper)
+        clipper(&input, manifold);
 }

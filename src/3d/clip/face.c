@@ -55,15 +55,15 @@ static void start_face(wide_face3 *face, wide_vec3 normal, uint32_t count)
     face->count = count;
 }
 
-static void find_face_of_a(const wide_meeting3 *meeting, const wide_verdict3 *verdict, wide_face3 *face)
+static void find_face_of_a(const wide_clip_input3 *input, const wide_query3 *query, wide_face3 *face)
 {
-    const shape *const *shapes = meeting->pair->a;
+    const shape *const *shapes = input->pair->a;
     const wide zero = wide_zero(), one = wide_splat(1);
-    if (meeting->kind_a == BOX3) {
+    if (input->kind_a == BOX3) {
         const wide_pose3 own = {wide_zero3(), {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}}};
-        box_face(gather_half_extents(shapes), &own, verdict->axis.normal, face);
-    } else if (meeting->kind_a == HULL3) {
-        KERNEL(abut3_find_hull_face)(shapes, &verdict->axis.normal, mask_bits(verdict->near), face);
+        box_face(gather_half_extents(shapes), &own, query->axis.normal, face);
+    } else if (input->kind_a == HULL3) {
+        KERNEL(abut3_find_hull_face)(shapes, &query->axis.normal, mask_bits(query->near), face);
     } else {
         start_face(face, unit_z(), 3);
         for (uint32_t i = 0; i < 3; i++) {
@@ -73,31 +73,31 @@ static void find_face_of_a(const wide_meeting3 *meeting, const wide_verdict3 *ve
     }
 }
 
-static void find_face_of_b(const wide_meeting3 *meeting, const wide_verdict3 *verdict, wide_face3 *face)
+static void find_face_of_b(const wide_clip_input3 *input, const wide_query3 *query, wide_face3 *face)
 {
-    const wide_pose3 *pose = &meeting->pair->b_in_a;
-    const wide_vec3 direction = wide_neg3(wide_unrotate3(pose->rotation, verdict->axis.normal));
-    if (meeting->kind_b == BOX3) {
-        box_face(meeting->half_b, pose, direction, face);
-    } else if (meeting->kind_b == HULL3) {
-        KERNEL(abut3_find_hull_face)(meeting->pair->b, &direction, mask_bits(verdict->near), face);
+    const wide_pose3 *pose = &input->pair->b_in_a;
+    const wide_vec3 direction = wide_neg3(wide_unrotate3(pose->rotation, query->axis.normal));
+    if (input->kind_b == BOX3) {
+        box_face(input->half_b, pose, direction, face);
+    } else if (input->kind_b == HULL3) {
+        KERNEL(abut3_find_hull_face)(input->pair->b, &direction, mask_bits(query->near), face);
         face->normal = wide_rotate3(pose->rotation, face->normal);
         face->offset = wide_add(face->offset, wide_dot3(face->normal, pose->position));
         for (uint32_t i = 0; i < face->count; i++)
             face->corner[i].at = wide_apply_pose3(*pose, face->corner[i].at);
     } else {
-        const wide_segment3 core = capsule_core(pose, meeting->reach_b);
+        const wide_segment3 core = capsule_core(pose, input->reach_b);
         start_face(face, wide_zero3(), 2);
         face->corner[0] = (wide_corner3){core.tail, word_splat(0)};
         face->corner[1] = (wide_corner3){wide_add3(core.tail, core.span), word_splat(1)};
     }
 }
 
-void KERNEL(abut3_find_faces)(const wide_meeting3 *meeting, const wide_verdict3 *verdict, wide_face3 *a,
+void KERNEL(abut3_find_faces)(const wide_clip_input3 *input, const wide_query3 *query, wide_face3 *a,
                               wide_face3 *b)
 {
-    find_face_of_a(meeting, verdict, a);
-    find_face_of_b(meeting, verdict, b);
+    find_face_of_a(input, query, a);
+    find_face_of_b(input, query, b);
     a->corner[a->count] = a->corner[0];
     b->corner[b->count] = b->corner[0];
 }

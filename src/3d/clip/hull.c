@@ -3,9 +3,9 @@
 #include "scan.h"
 #include "segment.h"
 
-INLINE const hull3 *hull_in(const wide_meeting3 *meeting, uint32_t lane)
+INLINE const hull3 *hull_in(const wide_clip_input3 *input, uint32_t lane)
 {
-    return (const hull3 *)meeting->pair->a[lane];
+    return (const hull3 *)input->pair->a[lane];
 }
 
 // 0 in the other lanes.
@@ -17,36 +17,36 @@ static wide hull_extents(const shape *const hulls[LANES], const wide_vec3 *direc
     return wide_load(extents);
 }
 
-INLINE wide_mask is_near(const wide_meeting3 *meeting, wide separation)
+INLINE wide_mask is_near(const wide_clip_input3 *input, wide separation)
 {
-    return wide_at_most(wide_sub(separation, meeting->radius_b), meeting->pair->margin);
+    return wide_at_most(wide_sub(separation, input->radius_b), input->pair->margin);
 }
 
 // The direction from the hull's centre to the nearest point of the other core parts most pairs that are
 // apart.
-static wide_axis3 guess_axis(const wide_meeting3 *meeting, const wide_pose3 *a_in_b)
+static wide_axis3 guess_axis(const wide_clip_input3 *input, const wide_pose3 *a_in_b)
 {
-    const bool b_is_hull = meeting->kind_b == HULL3;
-    const wide_vec3 half = b_is_hull ? wide_zero3() : meeting->half_b;
+    const bool b_is_hull = input->kind_b == HULL3;
+    const wide_vec3 half = b_is_hull ? wide_zero3() : input->half_b;
     const wide_vec3 offset = offset_from_box(half, a_in_b->position), back = wide_unit3(offset);
     const wide_mask outside = wide_greater(wide_dot3(offset, offset), wide_splat(FLT_MIN));
     const wide_vec3 normal = wide_neg3(wide_unrotate3(a_in_b->rotation, back));
     const wide distance = separation_if(outside, wide_length3(offset));
     const wide rough =
-        wide_sub(distance, b_is_hull ? wide_add(meeting->reach_a, meeting->reach_b) : meeting->reach_a);
-    const wide_mask near = is_near(meeting, rough);
-    wide extent = hull_extents(meeting->pair->a, &normal, near);
+        wide_sub(distance, b_is_hull ? wide_add(input->reach_a, input->reach_b) : input->reach_a);
+    const wide_mask near = is_near(input, rough);
+    wide extent = hull_extents(input->pair->a, &normal, near);
     if (b_is_hull)
-        extent = wide_add(extent, hull_extents(meeting->pair->b, &back, near));
+        extent = wide_add(extent, hull_extents(input->pair->b, &back, near));
     return (wide_axis3){normal, wide_select(near, wide_sub(distance, extent), rough)};
 }
 
-static wide_axis3 best_faces(const wide_meeting3 *meeting, const wide_vec3 *arms, wide_mask lanes)
+static wide_axis3 best_faces(const wide_clip_input3 *input, const wide_vec3 *arms, wide_mask lanes)
 {
     wide_axis3 best = no_axis();
     FOR_EACH_LANE (lane, mask_bits(lanes)) {
-        const hull3 *hull = hull_in(meeting, lane);
-        const wide_vec3 centre = spread_lane3(&meeting->pair->b_in_a.position, lane),
+        const hull3 *hull = hull_in(input, lane);
+        const wide_vec3 centre = spread_lane3(&input->pair->b_in_a.position, lane),
                         arm = spread_lane3(arms, lane);
         scan faces = start_scan();
         for (size_t i = 0; i < hull->face_count; i += LANES) {
@@ -72,14 +72,14 @@ INLINE uint32_t nearest_edge(const hull3 *hull, wide_segment3 core, bool is_poin
 }
 
 // From the hull's nearest edge to the core of a sphere or capsule.
-static wide_axis3 closest_directions(const wide_meeting3 *meeting, wide_vec3 arm, wide_mask lanes)
+static wide_axis3 closest_directions(const wide_clip_input3 *input, wide_vec3 arm, wide_mask lanes)
 {
-    const wide_pose3 *pose = &meeting->pair->b_in_a;
-    const wide_segment3 cores = capsule_core(pose, meeting->reach_b);
-    const bool is_point = meeting->kind_b == SPHERE3;
+    const wide_pose3 *pose = &input->pair->b_in_a;
+    const wide_segment3 cores = capsule_core(pose, input->reach_b);
+    const bool is_point = input->kind_b == SPHERE3;
     wide_segment3 edges = {wide_zero3(), wide_zero3()};
     FOR_EACH_LANE (lane, mask_bits(lanes)) {
-        const hull3 *hull = hull_in(meeting, lane);
+        const hull3 *hull = hull_in(input, lane);
         const wide_segment3 core = {spread_lane3(&cores.tail, lane), spread_lane3(&cores.span, lane)};
         const wide_edges edge = spread_edge(
             edge_at(hull, is_point ? nearest_edge(hull, core, true) : nearest_edge(hull, core, false)));
@@ -91,19 +91,19 @@ static wide_axis3 closest_directions(const wide_meeting3 *meeting, wide_vec3 arm
         square_offset_from(edges, is_point ? cores.tail : nearest_to_segment(edges, cores));
     const wide_vec3 normal = wide_unit3(offset);
     const wide extent =
-        wide_add(hull_extents(meeting->pair->a, &normal, lanes), wide_abs(wide_dot3(normal, arm)));
+        wide_add(hull_extents(input->pair->a, &normal, lanes), wide_abs(wide_dot3(normal, arm)));
     return (wide_axis3){
         normal, separation_if(mask_and(lanes, wide_greater(wide_dot3(offset, offset), wide_splat(FLT_MIN))),
                               wide_sub(wide_dot3(normal, pose->position), extent))};
 }
 
 // Square to an edge of the hull and to a capsule's core.
-static wide_axis3 best_crossings(const wide_meeting3 *meeting, wide_mask lanes)
+static wide_axis3 best_crossings(const wide_clip_input3 *input, wide_mask lanes)
 {
-    const wide_pose3 *pose = &meeting->pair->b_in_a;
+    const wide_pose3 *pose = &input->pair->b_in_a;
     wide_axis3 best = no_axis();
     FOR_EACH_LANE (lane, mask_bits(lanes)) {
-        const hull3 *hull = hull_in(meeting, lane);
+        const hull3 *hull = hull_in(input, lane);
         const wide_vec3 centre = spread_lane3(&pose->position, lane),
                         along = spread_lane3(&pose->rotation.z, lane);
         axis_scan axes = start_axis_scan();
@@ -114,30 +114,30 @@ static wide_axis3 best_crossings(const wide_meeting3 *meeting, wide_mask lanes)
     return best;
 }
 
-static wide_axis3 against_round(const wide_meeting3 *meeting, wide_mask lanes)
+static wide_axis3 against_round(const wide_clip_input3 *input, wide_mask lanes)
 {
-    const wide_vec3 arm = wide_scale3(meeting->reach_b, meeting->pair->b_in_a.rotation.z);
-    wide_axis3 best = best_faces(meeting, &arm, lanes);
-    lanes = mask_and(lanes, is_near(meeting, best.separation));
-    prefer_axis(&best, closest_directions(meeting, arm, lanes), meeting->bias);
+    const wide_vec3 arm = wide_scale3(input->reach_b, input->pair->b_in_a.rotation.z);
+    wide_axis3 best = best_faces(input, &arm, lanes);
+    lanes = mask_and(lanes, is_near(input, best.separation));
+    prefer_axis(&best, closest_directions(input, arm, lanes), input->bias);
     // Cores that touch or overlap have no closest points to give the direction.
-    if (meeting->kind_b == CAPSULE3)
+    if (input->kind_b == CAPSULE3)
         prefer_axis(&best,
-                    best_crossings(meeting, mask_and(lanes, wide_less(best.separation, meeting->tolerance))),
-                    meeting->bias);
+                    best_crossings(input, mask_and(lanes, wide_less(best.separation, input->tolerance))),
+                    input->bias);
     return best;
 }
 
-wide_axis3 KERNEL(abut3_hull_axis)(const wide_meeting3 *meeting)
+wide_axis3 KERNEL(abut3_hull_axis)(const wide_clip_input3 *input)
 {
-    const wide_pose3 a_in_b = invert_pose(&meeting->pair->b_in_a);
-    wide_axis3 axes = guess_axis(meeting, &a_in_b);
-    const wide_mask near = is_near(meeting, axes.separation);
-    if (meeting->kind_b <= CAPSULE3)
-        return mask_any(near) ? select_axis(near, against_round(meeting, near), axes) : axes;
+    const wide_pose3 a_in_b = invert_pose(&input->pair->b_in_a);
+    wide_axis3 axes = guess_axis(input, &a_in_b);
+    const wide_mask near = is_near(input, axes.separation);
+    if (is_round(input->kind_b))
+        return mask_any(near) ? select_axis(near, against_round(input, near), axes) : axes;
     FOR_EACH_LANE (lane, mask_bits(near))
         put_axis(&axes, lane,
-                 meeting->kind_b == HULL3 ? KERNEL(abut3_hull_pair_axis)(meeting, &a_in_b, lane)
-                                          : KERNEL(abut3_hull_box_axis)(meeting, &a_in_b, lane));
+                 input->kind_b == HULL3 ? KERNEL(abut3_hull_pair_axis)(input, &a_in_b, lane)
+                                        : KERNEL(abut3_hull_box_axis)(input, &a_in_b, lane));
     return axes;
 }

@@ -66,15 +66,15 @@ INLINE wide_axis3 best_edge_pair(const hull3 *hull, const wide_pose3 *pose, wide
     return best_axis(axes, least);
 }
 
-wide_axis3 KERNEL(abut3_hull_box_axis)(const wide_meeting3 *meeting, const wide_pose3 *a_in_b, uint32_t lane)
+wide_axis3 KERNEL(abut3_hull_box_axis)(const wide_clip_input3 *input, const wide_pose3 *a_in_b, uint32_t lane)
 {
-    const hull3 *hull = (const hull3 *)meeting->pair->a[lane];
+    const hull3 *hull = (const hull3 *)input->pair->a[lane];
     const wide_pose3 pose = spread_pose(a_in_b, lane);
-    const wide_vec3 half = spread_lane3(&meeting->half_b, lane);
-    const wide bias = spread_lane(&meeting->bias, lane);
+    const wide_vec3 half = spread_lane3(&input->half_b, lane);
+    const wide bias = spread_lane(&input->bias, lane);
     wide_axis3 best = best_hull_face(hull, &pose, half);
     prefer_axis(&best, best_box_face(hull, &pose, half), bias);
-    if (mask_any(wide_at_most(best.separation, spread_lane(&meeting->pair->margin, lane))))
+    if (mask_any(wide_at_most(best.separation, spread_lane(&input->pair->margin, lane))))
         prefer_axis(&best, best_edge_pair(hull, &pose, half, best.separation), bias);
     return (wide_axis3){wide_unrotate3(pose.rotation, best.normal), best.separation};
 }

@@ -85,11 +85,12 @@ INLINE void scan_edge_pairs(const hull3 *a, const edge_list *of_a, wide_edges of
     }
 }
 
-wide_axis3 KERNEL(abut3_hull_pair_axis)(const wide_meeting3 *meeting, const wide_pose3 *a_in_b, uint32_t lane)
+wide_axis3 KERNEL(abut3_hull_pair_axis)(const wide_clip_input3 *input, const wide_pose3 *a_in_b,
+                                        uint32_t lane)
 {
-    const hull3 *a = (const hull3 *)meeting->pair->a[lane], *b = (const hull3 *)meeting->pair->b[lane];
-    const wide_pose3 pose = spread_pose(&meeting->pair->b_in_a, lane), inverse = spread_pose(a_in_b, lane);
-    const wide margin = spread_lane(&meeting->pair->margin, lane), bias = spread_lane(&meeting->bias, lane);
+    const hull3 *a = (const hull3 *)input->pair->a[lane], *b = (const hull3 *)input->pair->b[lane];
+    const wide_pose3 pose = spread_pose(&input->pair->b_in_a, lane), inverse = spread_pose(a_in_b, lane);
+    const wide margin = spread_lane(&input->pair->margin, lane), bias = spread_lane(&input->bias, lane);
 
     const wide_axis3 of_a = best_face(a, b, &inverse, pose.position);
     if (mask_any(wide_greater(of_a.separation, margin)))

@@ -5,28 +5,29 @@
 // The triangles of a bundle, each in the frame of its hull.
 typedef struct placed_triangle {
     wide_vec3 up;
-    wide_rim rims[3];
+    wide_triangle_edge sides[3];
 } placed_triangle;
 
-static void place_triangle(const wide_pose3 *hull_pose, const wide_rim rims[3], placed_triangle *placed)
+static void place_triangle(const wide_pose3 *hull_pose, const wide_triangle_edge sides[3],
+                           placed_triangle *placed)
 {
     const wide_pose3 pose = invert_pose(hull_pose);
     placed->up = pose.rotation.z;
     for (uint32_t i = 0; i < 3; i++) {
-        placed->rims[i].corner = wide_apply_pose3(pose, rims[i].corner);
-        placed->rims[i].along = wide_rotate3(pose.rotation, rims[i].along);
-        placed->rims[i].outward = wide_rotate3(pose.rotation, rims[i].outward);
-        placed->rims[i].wing = wide_rotate3(pose.rotation, rims[i].wing);
-        placed->rims[i].convex = rims[i].convex;
+        placed->sides[i].corner = wide_apply_pose3(pose, sides[i].corner);
+        placed->sides[i].along = wide_rotate3(pose.rotation, sides[i].along);
+        placed->sides[i].outward = wide_rotate3(pose.rotation, sides[i].outward);
+        placed->sides[i].neighbour = wide_rotate3(pose.rotation, sides[i].neighbour);
+        placed->sides[i].convex = sides[i].convex;
     }
 }
 
 // The normal points out of the hull.
 static wide_axis3 best_hull_face(const hull3 *hull, const placed_triangle *triangle, uint32_t lane)
 {
-    const wide_vec3 a = spread_lane3(&triangle->rims[0].corner, lane),
-                    b = spread_lane3(&triangle->rims[1].corner, lane);
-    const wide_vec3 c = spread_lane3(&triangle->rims[2].corner, lane);
+    const wide_vec3 a = spread_lane3(&triangle->sides[0].corner, lane),
+                    b = spread_lane3(&triangle->sides[1].corner, lane);
+    const wide_vec3 c = spread_lane3(&triangle->sides[2].corner, lane);
     scan faces = start_scan();
     for (size_t i = 0; i < hull->face_count; i += LANES) {
         const wide_quad plane = load_planes(hull, i);
@@ -44,11 +45,11 @@ INLINE void scan_edges(const hull3 *hull, const placed_triangle *triangle, uint3
 {
     const wide_vec3 down = wide_neg3(spread_lane3(&triangle->up, lane));
     for (uint32_t k = 0; k < 3; k++) {
-        const wide_rim *rim = &triangle->rims[k];
-        const wide_vec3 corner = spread_lane3(&rim->corner, lane), along = spread_lane3(&rim->along, lane);
-        const wide_vec3 outward = spread_lane3(&rim->outward, lane),
-                        back = wide_neg3(spread_lane3(&rim->wing, lane));
-        const wide_mask convex = mask_splat(mask_bits(rim->convex) >> lane & 1);
+        const wide_triangle_edge *side = &triangle->sides[k];
+        const wide_vec3 corner = spread_lane3(&side->corner, lane), along = spread_lane3(&side->along, lane);
+        const wide_vec3 outward = spread_lane3(&side->outward, lane),
+                        back = wide_neg3(spread_lane3(&side->neighbour, lane));
+        const wide_mask convex = mask_splat(mask_bits(side->convex) >> lane & 1);
         for (size_t i = 0; i < hull->edge_count; i += LANES) {
             const wide_axis3 axes = outline_axes(load_edges(edge_at(hull, i)), corner, along);
             const wide separation =
@@ -61,13 +62,13 @@ INLINE void scan_edges(const hull3 *hull, const placed_triangle *triangle, uint3
     }
 }
 
-static void search_lane(const wide_meeting3 *meeting, const placed_triangle *triangle, const wide *height,
+static void search_lane(const wide_clip_input3 *input, const placed_triangle *triangle, const wide *height,
                         uint32_t lane, wide_triangle_axes *axes)
 {
-    const hull3 *hull = (const hull3 *)meeting->pair->b[lane];
+    const hull3 *hull = (const hull3 *)input->pair->b[lane];
     const wide_axis3 face = best_hull_face(hull, triangle, lane);
     put_axis(&axes->corner, lane, face);
-    if (lane_of(&face.separation, 0) > lane_of(&meeting->pair->margin, lane))
+    if (lane_of(&face.separation, 0) > lane_of(&input->pair->margin, lane))
         return;
     axis_scan all = start_axis_scan(), edges = start_axis_scan();
     scan_edges(hull, triangle, lane, &all, &edges);
@@ -75,18 +76,18 @@ static void search_lane(const wide_meeting3 *meeting, const placed_triangle *tri
     put_axis(&axes->edge, lane, best_axis(edges, spread_lane(height, lane)));
 }
 
-wide KERNEL(abut3_triangle_hull_axes)(const wide_meeting3 *meeting, const wide_rim rims[3], uint32_t lanes,
-                                      wide_triangle_axes *axes)
+wide KERNEL(abut3_triangle_hull_axes)(const wide_clip_input3 *input, const wide_triangle_edge sides[3],
+                                      uint32_t lanes, wide_triangle_axes *axes)
 {
-    const wide_pose3 *pose = &meeting->pair->b_in_a;
+    const wide_pose3 *pose = &input->pair->b_in_a;
     placed_triangle triangle;
-    place_triangle(pose, rims, &triangle);
+    place_triangle(pose, sides, &triangle);
 
     const float *lowest_corners[LANES];
     for (uint32_t lane = 0; lane < LANES; lane++)
-        lowest_corners[lane] = meeting->pair->b[lane]->centre;
+        lowest_corners[lane] = input->pair->b[lane]->centre;
     FOR_EACH_LANE (lane, lanes) {
-        const hull3 *hull = (const hull3 *)meeting->pair->b[lane];
+        const hull3 *hull = (const hull3 *)input->pair->b[lane];
         lowest_corners[lane] =
             hull_corners(hull)[farthest_vertex(hull, wide_neg3(spread_lane3(&triangle.up, lane)))].at;
     }
@@ -97,10 +98,10 @@ wide KERNEL(abut3_triangle_hull_axes)(const wide_meeting3 *meeting, const wide_r
     wide_mask settled = mask_splat(true);
     for (uint32_t i = 0; i < 3; i++)
         settled = mask_and(
-            settled, wide_at_most(wide_dot3(rims[i].outward, wide_sub3(lowest, rims[i].corner)), needed));
-    settled = mask_or(settled, wide_greater(lowest.z, meeting->pair->margin));
+            settled, wide_at_most(wide_dot3(sides[i].outward, wide_sub3(lowest, sides[i].corner)), needed));
+    settled = mask_or(settled, wide_greater(lowest.z, input->pair->margin));
     FOR_EACH_LANE (lane, lanes & ~mask_bits(settled))
-        search_lane(meeting, &triangle, &lowest.z, lane, axes);
+        search_lane(input, &triangle, &lowest.z, lane, axes);
 
     axes->corner.normal = wide_neg3(wide_rotate3(pose->rotation, axes->corner.normal));
     axes->edge.normal = wide_neg3(wide_rotate3(pose->rotation, axes->edge.normal));

@@ -102,12 +102,11 @@ INLINE void clip_edge(patch *found, const wide_face3 *a, const side *sides, slop
                   pack_feature(left, corner->index, ABUT_EDGE, ABUT_EDGE));
 }
 
-static void add_points_of_b(patch *found, const wide_face3 *a, const wide_face3 *b,
-                            const wide_verdict3 *verdict)
+static void add_points_of_b(patch *found, const wide_face3 *a, const wide_face3 *b, const wide_query3 *query)
 {
-    const wide allowance = wide_add(found->tolerance, verdict->overhang);
+    const wide allowance = wide_add(found->tolerance, query->overhang);
     const slope plane =
-        slope_of(a, mask_and(verdict->near, wide_greater(a->normal.z, wide_splat(EDGE_ON_COSINE))));
+        slope_of(a, mask_and(query->near, wide_greater(a->normal.z, wide_splat(EDGE_ON_COSINE))));
     side sides[ABUT3_MAX_VERTICES];
     for (uint32_t i = 0; i < a->count; i++)
         sides[i] = side_between(a->corner[i].at, a->corner[i + 1].at, allowance);
@@ -141,17 +140,17 @@ INLINE wide_mask edge_of(const wide_face3 *face, uint32_t index, wide_segment3 *
     return mask_not(word_equal(corner[0].index, corner[1].index));
 }
 
-// Where the overlap misses the closest point, that lies between the rims of the faces.
-static void add_closest_rims(patch *found, const wide_face3 *a, const wide_face3 *b, wide separation,
-                             wide_mask missed)
+// Where the overlap misses the closest point, that lies between the edges of the faces.
+static void add_closest_edges(patch *found, const wide_face3 *a, const wide_face3 *b, wide separation,
+                              wide_mask missed)
 {
     wide least = wide_splat(FLT_MAX);
     wide_candidate3 closest = {wide_zero3(), separation, word_splat(0)};
     for (uint32_t i = 0; i < (b->count == 2 ? 1 : b->count); i++) {
         wide_segment3 of_a, of_b;
-        const wide_mask on_rim = edge_of(b, i, &of_b);
+        const wide_mask is_edge = edge_of(b, i, &of_b);
         for (uint32_t j = 0; j < a->count; j++) {
-            const wide_mask both = mask_and(on_rim, edge_of(a, j, &of_a));
+            const wide_mask both = mask_and(is_edge, edge_of(a, j, &of_a));
             const wide_vec3 on_b = nearest_to_segment(of_a, of_b), offset = offset_from(of_a, on_b);
             const wide squared = wide_dot3(offset, offset);
             const wide_mask nearer = mask_and(both, wide_less(squared, least));
@@ -162,7 +161,7 @@ static void add_closest_rims(patch *found, const wide_face3 *a, const wide_face3
                 closest.feature);
         }
     }
-    // Rounding alone can make a large face miss by a little, and then its rim is far from the contact.
+    // Rounding alone can make a large face miss by a little, and then its edges are far from the contact.
     const wide depth = wide_positive_part(wide_neg(wide_add(separation, found->radius)));
     const wide plausible = wide_max(wide_add(found->least, found->radius), wide_add(depth, found->tolerance));
     const wide_mask valid = mask_and(missed, wide_less(wide_sqrt(least), plausible));
@@ -200,13 +199,13 @@ static void view_face(const wide_mat3 *view, wide_face3 *face)
     face->corner[face->count].at = face->corner[0].at;
 }
 
-void KERNEL(abut3_clip_faces)(const wide_meeting3 *meeting, const wide_verdict3 *verdict, wide_face3 *a,
+void KERNEL(abut3_clip_faces)(const wide_clip_input3 *input, const wide_query3 *query, wide_face3 *a,
                               wide_face3 *b, wide_manifold3 *manifold)
 {
-    const wide_axis3 *axis = &verdict->axis;
+    const wide_axis3 *axis = &query->axis;
     const wide cosine_a = wide_dot3(a->normal, axis->normal),
                cosine_b = wide_neg(wide_dot3(b->normal, axis->normal));
-    const wide_mask swapped = mask_and(mask_and(verdict->near, wide_less(cosine_a, wide_splat(STEEP_COSINE))),
+    const wide_mask swapped = mask_and(mask_and(query->near, wide_less(cosine_a, wide_splat(STEEP_COSINE))),
                                        wide_greater(cosine_b, wide_positive_part(cosine_a)));
     if (mask_any(swapped))
         swap_faces(swapped, a, b);
@@ -216,21 +215,21 @@ void KERNEL(abut3_clip_faces)(const wide_meeting3 *meeting, const wide_verdict3 
     view_face(&view, b);
 
     patch found;
-    found.radius = meeting->radius_b;
-    found.tolerance = meeting->tolerance;
+    found.radius = input->radius_b;
+    found.tolerance = input->tolerance;
     // The normal may have been preferred, twice, to one whose separation is greater by the bias.
-    found.least_allowed = wide_sub(axis->separation, wide_times(2, meeting->bias));
+    found.least_allowed = wide_sub(axis->separation, wide_times(2, input->bias));
     found.least = wide_splat(NO_POINT);
     found.count = 0;
-    add_points_of_b(&found, a, b, verdict);
-    add_corners_of_a(&found, a, b, verdict->near);
-    const wide_mask missed = mask_and(
-        verdict->promised, wide_greater(found.least, wide_add(axis->separation, meeting->tolerance)));
+    add_points_of_b(&found, a, b, query);
+    add_corners_of_a(&found, a, b, query->near);
+    const wide_mask missed =
+        mask_and(query->needs_point, wide_greater(found.least, wide_add(axis->separation, input->tolerance)));
     if (mask_any(missed))
-        add_closest_rims(&found, a, b, axis->separation, missed);
+        add_closest_edges(&found, a, b, axis->separation, missed);
 
     wide_candidate3 kept[4];
-    KERNEL(abut3_reduce_patch)(meeting, verdict, found.candidates, found.count, kept);
+    KERNEL(abut3_reduce_patch)(input, query, found.candidates, found.count, kept);
     for (uint32_t i = 0; i < 4; i++) {
         const wide_mask is_point = wide_is_point(kept[i].separation);
         manifold->point[i] = wide_keep3(is_point, wide_rotate3(view, kept[i].at));

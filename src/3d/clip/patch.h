@@ -30,7 +30,7 @@ typedef struct wide_candidate3 {
 } wide_candidate3;
 
 // The faces of A and B that meet along `normal`, in A's frame. Only the lanes in `near` mean anything.
-void KERNEL(abut3_find_faces)(const wide_meeting3 *meeting, const wide_verdict3 *verdict, wide_face3 *a,
+void KERNEL(abut3_find_faces)(const wide_clip_input3 *input, const wide_query3 *query, wide_face3 *a,
                               wide_face3 *b);
 
 // The face of each hull that lies most squarely across `direction` and holds its farthest point that way.
@@ -38,11 +38,11 @@ void KERNEL(abut3_find_hull_face)(const shape *const hulls[LANES], const wide_ve
                                   wide_face3 *face);
 
 // Writes the manifold's points. Uses up both faces.
-void KERNEL(abut3_clip_faces)(const wide_meeting3 *meeting, const wide_verdict3 *verdict, wide_face3 *a,
+void KERNEL(abut3_clip_faces)(const wide_clip_input3 *input, const wide_query3 *query, wide_face3 *a,
                               wide_face3 *b, wide_manifold3 *manifold);
 
 // Keeps the deepest candidate and up to three that span the most area with it.
-void KERNEL(abut3_reduce_patch)(const wide_meeting3 *meeting, const wide_verdict3 *verdict,
+void KERNEL(abut3_reduce_patch)(const wide_clip_input3 *input, const wide_query3 *query,
                                 const wide_candidate3 *candidates, uint32_t count, wide_candidate3 kept[4]);
 
 #endif

@@ -9,19 +9,19 @@
 #define SPREAD_TIE 1.02f
 
 // Twice the area to the left of a line, as a function of a point.
-typedef struct area_gauge {
+typedef struct area_function {
     wide x, y, offset;
-} area_gauge;
+} area_function;
 
-INLINE area_gauge gauge_between(wide_vec3 from, wide_vec3 to, wide sign)
+INLINE area_function area_left_of(wide_vec3 from, wide_vec3 to, wide sign)
 {
     const wide x = wide_mul(sign, wide_sub(from.y, to.y)), y = wide_mul(sign, wide_sub(to.x, from.x));
-    return (area_gauge){x, y, wide_add_mul(wide_mul(x, from.x), y, from.y)};
+    return (area_function){x, y, wide_add_mul(wide_mul(x, from.x), y, from.y)};
 }
 
-INLINE wide area_at(area_gauge gauge, wide_vec3 at)
+INLINE wide area_at(area_function area, wide_vec3 at)
 {
-    return wide_sub(wide_add_mul(wide_mul(gauge.x, at.x), gauge.y, at.y), gauge.offset);
+    return wide_sub(wide_add_mul(wide_mul(area.x, at.x), area.y, at.y), area.offset);
 }
 
 INLINE wide squared_across(wide_vec3 a, wide_vec3 b)
@@ -43,18 +43,19 @@ INLINE void take_if(wide_mask better, wide_candidate3 *best, const wide_candidat
 }
 
 // The search for the candidate within the margin that has the highest score.
-typedef struct contest {
+typedef struct point_search {
     wide_candidate3 best;
     wide to_beat, margin;
-} contest;
+} point_search;
 
 // A lane that lacks the previous point gets no further one.
-INLINE contest start_contest(const wide_candidate3 *previous, wide least_score, wide margin)
+INLINE point_search start_search(const wide_candidate3 *previous, wide least_score, wide margin)
 {
-    return (contest){no_candidate(), least_score, separation_if(wide_is_point(previous->separation), margin)};
+    return (point_search){no_candidate(), least_score,
+                          separation_if(wide_is_point(previous->separation), margin)};
 }
 
-INLINE void enter_contest(contest *search, const wide_candidate3 *candidate, wide score)
+INLINE void try_candidate(point_search *search, const wide_candidate3 *candidate, wide score)
 {
     const wide_mask better =
         mask_and(wide_at_most(candidate->separation, search->margin), wide_greater(score, search->to_beat));
@@ -62,54 +63,54 @@ INLINE void enter_contest(contest *search, const wide_candidate3 *candidate, wid
     take_if(better, &search->best, candidate);
 }
 
-INLINE wide_candidate3 find_deepest(const wide_meeting3 *meeting, const wide_verdict3 *verdict,
+INLINE wide_candidate3 find_deepest(const wide_clip_input3 *input, const wide_query3 *query,
                                     const wide_candidate3 *candidates, uint32_t count)
 {
-    const wide tie = wide_times(DEPTH_TIE, meeting->tolerance);
+    const wide tie = wide_times(DEPTH_TIE, input->tolerance);
     wide_candidate3 best = no_candidate();
     for (uint32_t i = 0; i < count; i++)
         take_if(wide_less(wide_add(candidates[i].separation, tie), best.separation), &best, &candidates[i]);
 
     // Across a gap, the least separation must not be more than the distance.
-    const wide promise = wide_positive_part(verdict->axis.separation);
-    best.separation = wide_select(mask_and(verdict->promised, wide_is_point(best.separation)),
-                                  wide_min(best.separation, promise), best.separation);
+    const wide distance = wide_positive_part(query->axis.separation);
+    best.separation = wide_select(mask_and(query->needs_point, wide_is_point(best.separation)),
+                                  wide_min(best.separation, distance), best.separation);
     const wide_candidate3 none = no_candidate();
-    take_if(wide_greater(best.separation, verdict->limit), &best, &none);
+    take_if(wide_greater(best.separation, query->limit), &best, &none);
     return best;
 }
 
-void KERNEL(abut3_reduce_patch)(const wide_meeting3 *meeting, const wide_verdict3 *verdict,
+void KERNEL(abut3_reduce_patch)(const wide_clip_input3 *input, const wide_query3 *query,
                                 const wide_candidate3 *candidates, uint32_t count, wide_candidate3 kept[4])
 {
-    const wide margin = meeting->pair->margin, spacing = wide_times(LEAST_SPACING, meeting->tolerance);
-    kept[0] = find_deepest(meeting, verdict, candidates, count);
+    const wide margin = input->pair->margin, spacing = wide_times(LEAST_SPACING, input->tolerance);
+    kept[0] = find_deepest(input, query, candidates, count);
     kept[2] = kept[3] = no_candidate();
 
-    contest search = start_contest(&kept[0], wide_mul(spacing, spacing), margin);
+    point_search search = start_search(&kept[0], wide_mul(spacing, spacing), margin);
     for (uint32_t i = 0; i < count; i++)
-        enter_contest(&search, &candidates[i], squared_across(candidates[i].at, kept[0].at));
+        try_candidate(&search, &candidates[i], squared_across(candidates[i].at, kept[0].at));
     kept[1] = search.best;
-    if (meeting->kind_b == CAPSULE3 || !mask_any(wide_is_point(kept[1].separation)))
+    if (input->kind_b == CAPSULE3 || !mask_any(wide_is_point(kept[1].separation)))
         return;
 
     const wide least_area = wide_mul(spacing, wide_sqrt(squared_across(kept[0].at, kept[1].at)));
-    const area_gauge base = gauge_between(kept[0].at, kept[1].at, wide_splat(1));
-    search = start_contest(&kept[1], least_area, margin);
+    const area_function base = area_left_of(kept[0].at, kept[1].at, wide_splat(1));
+    search = start_search(&kept[1], least_area, margin);
     for (uint32_t i = 0; i < count; i++)
-        enter_contest(&search, &candidates[i], wide_abs(area_at(base, candidates[i].at)));
+        try_candidate(&search, &candidates[i], wide_abs(area_at(base, candidates[i].at)));
     kept[2] = search.best;
     if (!mask_any(wide_is_point(kept[2].separation)))
         return;
 
     const wide outward = wide_negate_if(wide_is_positive(area_at(base, kept[2].at)), wide_splat(1));
-    const area_gauge beyond[3] = {gauge_between(kept[0].at, kept[1].at, outward),
-                                  gauge_between(kept[1].at, kept[2].at, outward),
-                                  gauge_between(kept[2].at, kept[0].at, outward)};
-    search = start_contest(&kept[2], least_area, margin);
+    const area_function beyond[3] = {area_left_of(kept[0].at, kept[1].at, outward),
+                                     area_left_of(kept[1].at, kept[2].at, outward),
+                                     area_left_of(kept[2].at, kept[0].at, outward)};
+    search = start_search(&kept[2], least_area, margin);
     for (uint32_t i = 0; i < count; i++) {
         const wide_vec3 at = candidates[i].at;
-        enter_contest(
+        try_candidate(
             &search, &candidates[i],
             wide_max(area_at(beyond[0], at), wide_max(area_at(beyond[1], at), area_at(beyond[2], at))));
     }

@@ -131,16 +131,16 @@ INLINE wide_mask scan_elements(scan *search, size_t first, wide score)
     return better;
 }
 
-typedef struct winner {
+typedef struct scan_result {
     uint32_t index;
     float score;
-} winner;
+} scan_result;
 
-INLINE winner finish_scan(scan search)
+INLINE scan_result finish_scan(scan search)
 {
     uint32_t first[LANES];
     word_store(first, search.first);
-    winner best = {UINT32_MAX, greatest_lane(search.score)};
+    scan_result best = {UINT32_MAX, greatest_lane(search.score)};
     FOR_EACH_LANE (lane, mask_bits(wide_equal(search.score, wide_splat(best.score))))
         best.index = first[lane] + lane < best.index ? first[lane] + lane : best.index;
     return best;
@@ -149,7 +149,7 @@ INLINE winner finish_scan(scan search)
 // The best of a scan of separations along the hull's face normals.
 INLINE wide_axis3 best_plane(const hull3 *hull, scan faces)
 {
-    const winner best = finish_scan(faces);
+    const scan_result best = finish_scan(faces);
     return (wide_axis3){wide_splat3(hull_planes(hull)[best.index].normal), wide_splat(best.score)};
 }
 
@@ -172,7 +172,7 @@ INLINE wide_axis3 best_axis(axis_scan axes, wide least)
 {
     if (!mask_any(wide_greater(axes.search.score, least)))
         return no_axis();
-    const winner best = finish_scan(axes.search);
+    const scan_result best = finish_scan(axes.search);
     const wide_vec3 normals = axes.normal;
     return (wide_axis3){spread_lane3(&normals, best.index & (LANES - 1)), wide_splat(best.score)};
 }
@@ -219,8 +219,9 @@ INLINE wide_axis3 outline_axes(wide_edges edges, wide_vec3 point, wide_vec3 alon
 }
 
 // Each gives the axis of the pair in one lane, in every lane.
-wide_axis3 KERNEL(abut3_hull_box_axis)(const wide_meeting3 *meeting, const wide_pose3 *a_in_b, uint32_t lane);
-wide_axis3 KERNEL(abut3_hull_pair_axis)(const wide_meeting3 *meeting, const wide_pose3 *a_in_b,
+wide_axis3 KERNEL(abut3_hull_box_axis)(const wide_clip_input3 *input, const wide_pose3 *a_in_b,
+                                       uint32_t lane);
+wide_axis3 KERNEL(abut3_hull_pair_axis)(const wide_clip_input3 *input, const wide_pose3 *a_in_b,
                                         uint32_t lane);
 
 #endif

@@ -10,12 +10,12 @@
 #define LEAST_NORMAL_Z (-0.99f)
 
 // A corner, and the edge that leaves it. The vectors are of length 1.
-typedef struct wide_rim {
+typedef struct wide_triangle_edge {
     wide_vec3 corner, along, outward;
-    wide_vec3 wing; // square to the edge, along the neighbour's surface; 0 if there is none
+    wide_vec3 neighbour; // square to the edge, along the neighbour's surface; 0 if there is none
     wide_mask convex;
     wide_word spoke;
-} wide_rim;
+} wide_triangle_edge;
 
 // Axes between the cores, other than the triangle's own normal.
 typedef struct wide_triangle_axes {
@@ -26,14 +26,14 @@ typedef struct wide_triangle_axes {
 
 // Whether a normal that is square to the edge, and points away from the triangle, stops short of the
 // neighbour's. Beyond that the edge is hidden in the surface.
-INLINE wide_mask edge_has_normal(wide_mask convex, wide along_wing, wide z)
+INLINE wide_mask edge_has_normal(wide_mask convex, wide along_neighbour, wide z)
 {
-    return mask_and(mask_and(convex, wide_at_most(along_wing, wide_splat(ANGLE_TOLERANCE))),
+    return mask_and(mask_and(convex, wide_at_most(along_neighbour, wide_splat(ANGLE_TOLERANCE))),
                     wide_greater(z, wide_splat(LEAST_NORMAL_Z)));
 }
 
 // Gives the height of each hull over the triangle's plane, and the other axes where they can be better.
-wide KERNEL(abut3_triangle_hull_axes)(const wide_meeting3 *meeting, const wide_rim rims[3], uint32_t lanes,
-                                      wide_triangle_axes *axes);
+wide KERNEL(abut3_triangle_hull_axes)(const wide_clip_input3 *input, const wide_triangle_edge sides[3],
+                                      uint32_t lanes, wide_triangle_axes *axes);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "frame.h"
 
+#include <stdbool.h>
+
 // A sphere is a bare shape3. So is a capsule, whose core runs `reach` either way along its frame's z.
 typedef enum shape_kind3 {
     SPHERE3,
@@ -12,6 +14,13 @@ typedef enum shape_kind3 {
     HULL3,
     TRIANGLE3
 } shape_kind3;
+
+_Static_assert((int)TRIANGLE3 < (int)MAX_SHAPE_KINDS, "the tables of pairs have no room for the last kind");
+_Static_assert(SPHERE3 == 0 && CAPSULE3 == 1 && BOX3 == 2 && HULL3 == 3 && TRIANGLE3 == 4,
+               "snapshots hold these numbers, so a new kind goes at the end");
+
+// Whether the core is a point or a segment, so that the shape has no faces.
+static inline bool is_round(shape_kind3 kind) { return kind == SPHERE3 || kind == CAPSULE3; }
 
 typedef struct box3 {
     shape3 frame;
