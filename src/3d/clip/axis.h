@@ -6,9 +6,7 @@
 #include "3d/shapes/kinds.h"
 #include "clip.h"
 #include "shapes/clip_lanes.h"
-
-// Two directions whose cross product is shorter than this give no axis.
-#define LEAST_CROSS 1e-6f
+#include "tuning/geometry.h"
 
 typedef struct wide_axis3 {
     wide_vec3 normal; // from A to B

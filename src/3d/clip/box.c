@@ -3,7 +3,8 @@
 
 #include "segment.h"
 
-// Of the faces of a box, against another box with this pose in its frame.
+// Of the faces of a box, against another box with this pose in its frame. Along axis i,
+//     separation = |position_i| - half_i - sum over j of |rotation_ij| other_half_j.
 INLINE wide_axis3 face_axis(wide_vec3 half, const wide_pose3 *pose, wide_vec3 other_half)
 {
     const wide_mat3 spread = {wide_abs3(pose->rotation.x), wide_abs3(pose->rotation.y),
@@ -19,7 +20,8 @@ typedef struct edge_view {
 } edge_view;
 
 // The axis square to x and to the edge. Its separation is measured on both shapes, so rounding in a nearly
-// parallel pair gives another true axis, not a wrong one.
+// parallel pair gives another true axis, not a wrong one. With n = x × edge,
+//     separation = (|n·centre| - |n_y| half_y - |n_z| half_z - |n·arm_0| - |n·arm_1|) / |n|.
 INLINE wide_axis3 axis_across_x(wide_vec3 half, const edge_view *view)
 {
     const wide y = wide_neg(view->edge.z), z = view->edge.y;

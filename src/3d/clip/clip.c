@@ -2,12 +2,6 @@
 #include "base/assert.h"
 #include "patch.h"
 
-// The tolerance is the smaller of these fractions of the slop and of the thinner shape.
-#define SLOP_FRACTION 0.05f
-#define THICKNESS_FRACTION 0.01f
-// Round shapes roll from one feature to the next, so their bias is only this fraction of the tolerance.
-#define ROUND_BIAS 0.002f
-
 static void measure_pairs(const wide_pair3 *pair, wide_clip_input3 *input)
 {
     // x is the radius, y the reach and z the thickness.

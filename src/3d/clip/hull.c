@@ -41,6 +41,8 @@ static wide_axis3 guess_axis(const wide_clip_input3 *input, const wide_pose3 *a_
     return (wide_axis3){normal, wide_select(near, wide_sub(distance, extent), rough)};
 }
 
+// Of the hull's faces, against a core from centre - arm to centre + arm:
+//     separation = n·centre - |n·arm| - offset.
 static wide_axis3 best_faces(const wide_clip_input3 *input, const wide_vec3 *arms, wide_mask lanes)
 {
     wide_axis3 best = no_axis();

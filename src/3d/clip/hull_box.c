@@ -3,6 +3,7 @@
 #include "scan.h"
 
 // `pose` is the hull's, in the box's frame. Here and below, normals are in that frame too.
+//     separation = -(n·position + offset) - sum over i of |n_i| half_i
 INLINE wide_axis3 best_hull_face(const hull3 *hull, const wide_pose3 *pose, wide_vec3 half)
 {
     scan faces = start_scan();

@@ -4,11 +4,6 @@
 
 #include "segment.h"
 
-// A face whose normal has a smaller cosine with the axis is seen edge on, and gives no heights.
-#define EDGE_ON_COSINE 0.05f
-// Below this cosine, A's face gives way to a squarer face of B as the one that clips.
-#define STEEP_COSINE 0.3f
-
 enum {
     MAX_CANDIDATES = 3 * ABUT3_MAX_VERTICES
 };
@@ -20,7 +15,7 @@ typedef struct patch {
     wide_candidate3 candidates[MAX_CANDIDATES];
 } patch;
 
-// A face's plane, as a height over x and y.
+// A face's plane, as a height over the view: z = base - x * at.x - y * at.y.
 typedef struct slope {
     wide x, y, base;
     wide_mask valid;
@@ -68,7 +63,8 @@ INLINE void add_candidate(patch *found, wide_mask valid, wide_vec3 on_b, wide he
     found->least = wide_min(found->least, separation);
 }
 
-// Adds the start of one of B's edges, or where it enters A; and where it leaves.
+// Adds the start of one of B's edges, or where it enters A; and where it leaves (Cyrus and Beck). With d the
+// distance outside a side, the edge crosses that side at the fraction d(start) / (d(start) - d(end)).
 INLINE void clip_edge(patch *found, const wide_face3 *a, const side *sides, slope plane,
                       const wide_corner3 corner[2])
 {

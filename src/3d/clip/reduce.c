@@ -2,13 +2,7 @@
 // wins, so rounding does not change the choice from tick to tick.
 #include "patch.h"
 
-// In tolerances: how much deeper a later candidate must be, and how far a point must be from the others.
-#define DEPTH_TIE 0.1f
-#define LEAST_SPACING 4.0f
-// How much more area, or squared distance, a later candidate must give.
-#define SPREAD_TIE 1.02f
-
-// Twice the area to the left of a line, as a function of a point.
+// Twice the area to the left of a line, as a function of a point p: (to - from) × (p - from).
 typedef struct area_function {
     wide x, y, offset;
 } area_function;

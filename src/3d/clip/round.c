@@ -2,13 +2,6 @@
 #include "axis.h"
 #include "segment.h"
 
-// Cores that are nearer than this fraction of their size give no direction.
-#define COINCIDENT 2e-6f
-// Capsules get a second point when the cosine between their axes is over this,
-#define PARALLEL_COSINE 0.995f
-// and that between the normal and the point's own direction is over this.
-#define SHARED_NORMAL_COSINE 0.95f
-
 // A point of B's core, seen from A's core, which lies along z.
 typedef struct core_point {
     wide_vec3 on_b, offset;
@@ -41,6 +34,7 @@ static wide_vec3 escape_direction(const wide_clip_input3 *input)
                         unit_x);
 }
 
+// separation = distance - radius_a - radius_b, and the point is midway between the two surfaces.
 static void set_point(const wide_clip_input3 *input, wide_manifold3 *manifold, uint32_t slot,
                       core_point point, wide_vec3 direction, wide_mask kept)
 {

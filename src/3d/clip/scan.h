@@ -206,7 +206,8 @@ INLINE wide_mask is_on_outline(wide left, wide right, wide squared)
 }
 
 // For each edge on the hull's outline as seen along a line, the outward axis square to both, and the line's
-// separation. The normal is mixed from those of the edge's faces, so it is sound for parallel lines too.
+// separation. The normal is mixed from those of the edge's faces, so it is sound for parallel lines too:
+//     n = unit(|right·along| left + |left·along| right),   separation = n·(point - tail).
 INLINE wide_axis3 outline_axes(wide_edges edges, wide_vec3 point, wide_vec3 along)
 {
     const wide left = wide_dot3(edges.left, along), right = wide_dot3(edges.right, along);

@@ -22,6 +22,7 @@ INLINE wide_segment3 capsule_core(const wide_pose3 *pose, wide reach)
     return (wide_segment3){wide_sub3(pose->position, half), wide_add3(half, half)};
 }
 
+// clamp((point - tail)·span / span·span, 0, 1)
 INLINE wide nearest_fraction(wide_segment3 segment, wide_vec3 point)
 {
     return clamp_fraction(wide_div_or_zero(wide_dot3(wide_sub3(point, segment.tail), segment.span),

@@ -5,14 +5,6 @@
 
 #include "segment.h"
 
-// A substitute may be deeper than the true axis by this factor, plus these many tolerances, plus the depth
-// that this tilt in radians gives to the shape. Any deeper, and the shape is beside a ridge, not under it.
-#define SUBSTITUTE_FACTOR 4.0f
-#define SUBSTITUTE_TOLERANCES 20.0f
-#define SUBSTITUTE_TILT 2e-3f
-// A margin of more slops than this belongs to a pair that is being swept.
-#define SWEPT_MARGIN_SLOPS 8.0f
-
 // Gives the lanes whose triangles have no area.
 static wide_mask gather_edges(const shape *const triangles[LANES], wide_triangle_edge sides[3])
 {
@@ -79,6 +71,8 @@ static wide_mask mesh_has_normal(const wide_triangle_edge sides[3], wide_vec3 no
 }
 
 // Tries the axes square to one edge of the triangle and to the edges of a box, or to a capsule's core.
+// With n the unit vector along edge × axis_i that points away from the triangle,
+//     separation = n·(centre - corner) - sum over j of half_j |n·axis_j|.
 static void try_edges(const wide_clip_input3 *input, const wide_triangle_edge *side, wide_triangle_axes *axes)
 {
     const wide_pose3 *pose = &input->pair->b_in_a;
@@ -106,6 +100,7 @@ static void try_edges(const wide_clip_input3 *input, const wide_triangle_edge *s
     }
 }
 
+// Along n = ±axis_i of the box, separation = n·centre - half_i - max over corners of n·corner.
 static wide_axis3 best_box_face(const wide_clip_input3 *input, const wide_triangle_edge sides[3])
 {
     const wide_pose3 *pose = &input->pair->b_in_a;

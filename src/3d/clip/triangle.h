@@ -4,11 +4,6 @@
 
 #include "axis.h"
 
-// How far, in radians, a normal may stray from the directions that a feature of the mesh has.
-#define ANGLE_TOLERANCE 2e-4f
-// A normal with a lower z points through the triangle from behind.
-#define LEAST_NORMAL_Z (-0.99f)
-
 // A corner, and the edge that leaves it. The vectors are of length 1.
 typedef struct wide_triangle_edge {
     wide_vec3 corner, along, outward;

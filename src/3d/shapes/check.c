@@ -3,13 +3,10 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "columns/descriptor.h"
+#include "tuning/geometry.h"
 #include "tuning/limits.h"
 
 #include <inttypes.h>
-
-#define LEAST_WIDTH_METRES 1e-4
-// Lets a limit pass after it has been rounded to a float.
-#define ROUNDING_ALLOWANCE 1e-6
 
 static double greatest_length(const shape_table *table)
 {

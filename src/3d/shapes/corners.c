@@ -3,17 +3,12 @@
 #include "base/memory.h"
 #include "check.h"
 #include "polyhedron.h"
+#include "tuning/geometry.h"
 #include "wrap.h"
 
 // Rounding: to the grid, as a fraction of the hull's size, and to floats, as one of its coordinates.
 #define GRID_NOISE (4 / (double)GRID_STEPS)
 #define FLOAT_NOISE (2.0 * FLT_EPSILON)
-// A hull that is thinner than this many times that noise is flat.
-#define FLAT_NOISES 4.0
-// Bumps on a face are ignored up to the least of these.
-#define BUMP_OF_SIZE 1e-4
-#define BUMP_OF_THICKNESS 2e-3
-#define BUMP_METRES 1e-4
 
 typedef struct cloud {
     double size, noise;

@@ -4,11 +4,7 @@
 #include "check.h"
 #include "kinds.h"
 #include "makers.h"
-
-// A capsule whose core is shorter than this fraction of its radius has no axis to speak of.
-#define LEAST_CAPSULE_ASPECT 1e-6
-// How far a rotation's length may be from 1.
-#define ROTATION_TOLERANCE 0.01
+#include "tuning/geometry.h"
 
 static abut_status store_round(shape_table *table, vector3 from, vector3 to, float radius, abut_shape *handle)
 {

@@ -1,0 +1,74 @@
+// The tolerances of making and clipping 3D shapes. Changing any of them changes results, and so the golden
+// hashes. Lengths are in metres, and scale with the length unit.
+#ifndef ABUT_TUNING_GEOMETRY_H
+#define ABUT_TUNING_GEOMETRY_H
+
+// Making shapes
+
+// m. A thinner shape is refused: a float could not resolve its contacts a few metres from its body's origin.
+#define LEAST_WIDTH_METRES 1e-4
+// A fraction of a limit. It lets a value pass that was at the limit before it was rounded to a float.
+#define ROUNDING_ALLOWANCE 1e-6
+// A fraction of a capsule's radius. A shorter core has no reliable axis, so the capsule becomes a sphere.
+#define LEAST_CAPSULE_ASPECT 1e-6
+// How far the length of a box's quaternion may be from 1. More is a mistake rather than rounding.
+#define ROTATION_TOLERANCE 0.01
+// Times the rounding of a hull's points. A thinner cloud is flat.
+#define FLAT_NOISES 4.0
+// A fraction of a hull's size, a fraction of its thickness, and m. A bump on a face is ignored up to the
+// least of the three, so that points which were meant to be coplanar give one face.
+#define BUMP_OF_SIZE 1e-4
+#define BUMP_OF_THICKNESS 2e-3
+#define BUMP_METRES 1e-4
+
+// Separating axes
+
+// Fractions of the slop and of the thinner shape's thickness. The smaller is the clipper's tolerance: lengths
+// that differ by less count as equal, so that rounding does not change a manifold from tick to tick.
+#define SLOP_FRACTION 0.05f
+#define THICKNESS_FRACTION 0.01f
+// A fraction of the tolerance. An axis must gain the tolerance to replace one of a preferred kind, but round
+// shapes roll from one feature to the next, so for them it must gain only this much.
+#define ROUND_BIAS 0.002f
+// A sine. The cross product of two directions that are more nearly parallel is rounding, and gives no axis.
+#define LEAST_CROSS 1e-6f
+
+// Spheres and capsules
+
+// A fraction of their size. The direction between two cores that are closer is rounding.
+#define COINCIDENT 2e-6f
+// Cosines. Two capsules get a second point, which keeps them from rocking, when their axes agree to the first
+// and that point's own direction agrees with the normal to the second.
+#define PARALLEL_COSINE 0.995f
+#define SHARED_NORMAL_COSINE 0.95f
+
+// Triangles of a mesh
+
+// rad. How far a normal may stray from those that an edge or corner has. It covers the 14 bits in which a
+// corner keeps the direction of its neighbouring edge.
+#define ANGLE_TOLERANCE 2e-4f
+// A cosine with the triangle's normal. A contact normal with less would push through it from behind.
+#define LEAST_NORMAL_Z (-0.99f)
+// A factor, tolerances, and rad. Where the axis of least overlap belongs to an internal edge, an axis of the
+// surface is substituted. It may be deeper by the factor, plus the tolerances, plus the depth that the tilt
+// gives to the shape. If it is any deeper, the shape is beside a ridge and not under it.
+#define SUBSTITUTE_FACTOR 4.0f
+#define SUBSTITUTE_TOLERANCES 20.0f
+#define SUBSTITUTE_TILT 2e-3f
+// Slops. A wider margin belongs to a fast pair, which needs the triangle's plane for its time of impact.
+#define SWEPT_MARGIN_SLOPS 8.0f
+
+// Clipping faces
+
+// A cosine with the axis. A face with less is seen edge on, and heights on its plane would be rounding.
+#define EDGE_ON_COSINE 0.05f
+// A cosine with the axis. Below it, A's face gives way to a squarer face of B as the reference face.
+#define STEEP_COSINE 0.3f
+// Tolerances. How much deeper than an earlier point a later one must be to replace it as the deepest.
+#define DEPTH_TIE 0.1f
+// Tolerances. A point that is closer to the others adds nothing to a manifold.
+#define LEAST_SPACING 4.0f
+// A factor. How much more area, or squared distance, a later point must give to replace an earlier one.
+#define SPREAD_TIE 1.02f
+
+#endif
