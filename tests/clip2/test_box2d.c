@@ -90,7 +90,7 @@ static bool is_within(const manifold *some, const manifold *all, double toleranc
     return true;
 }
 
-// The engines share out a joint differently between its two segments. They must agree where the shortest way
+// The engines share out a seam differently between its two segments. They must agree where the shortest way
 // out is one that this segment may push along, and where the centre is behind it.
 static bool is_left_to_neighbour(const sample *pair)
 {

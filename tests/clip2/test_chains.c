@@ -1,4 +1,4 @@
-// A chain acts as one surface: its joints neither catch a body nor let it through.
+// A chain acts as one surface: its seams neither catch a body nor let it through.
 #include "check.h"
 #include "reference.h"
 #include "world/random.h"
@@ -92,9 +92,9 @@ static void slide_over(abut_solver *solver, double slope)
     }
 }
 
-static void a_flat_joint_holds_a_body_and_pushes_it_only_up(void **state) { slide_over(*state, 0); }
-static void a_convex_joint_pushes_only_between_its_normals(void **state) { slide_over(*state, -0.02); }
-static void a_concave_joint_pushes_only_along_its_normals(void **state) { slide_over(*state, 0.02); }
+static void a_flat_seam_holds_a_body_and_pushes_it_only_up(void **state) { slide_over(*state, 0); }
+static void a_convex_seam_pushes_only_between_its_normals(void **state) { slide_over(*state, -0.02); }
+static void a_concave_seam_pushes_only_along_its_normals(void **state) { slide_over(*state, 0.02); }
 
 // Random shapes are brought from above to a random small distance from the nearest link.
 static void check_distances(terrain *terrain, double spread, double deepest)
@@ -196,9 +196,9 @@ static void a_box_beside_a_cliff_is_not_pushed_up_by_its_top(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SOLVER_TEST(a_flat_joint_holds_a_body_and_pushes_it_only_up),
-        SOLVER_TEST(a_convex_joint_pushes_only_between_its_normals),
-        SOLVER_TEST(a_concave_joint_pushes_only_along_its_normals),
+        SOLVER_TEST(a_flat_seam_holds_a_body_and_pushes_it_only_up),
+        SOLVER_TEST(a_convex_seam_pushes_only_between_its_normals),
+        SOLVER_TEST(a_concave_seam_pushes_only_along_its_normals),
         SOLVER_TEST(a_peak_of_any_sharpness_has_no_gap),
         SOLVER_TEST(a_loop_is_closed_all_round),
         SOLVER_TEST(rough_ground_is_met_at_its_true_distance),

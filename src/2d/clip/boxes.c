@@ -39,6 +39,9 @@ INLINE wide_face box_face_towards(const wide_box *box, wide_vec2 direction)
                        word_and(word_add(index, word_splat(1)), word_splat(3))};
 }
 
+// Along each of the four axes u, with c between the centres and h the half extents,
+//     separation = |u · c| - Σ h_A,i |u · axis_A,i| - Σ h_B,i |u · axis_B,i|
+// and the greatest gives the reference face.
 void KERNEL(abut2_clip_boxes)(const wide_pair2 *pair, wide_manifold2 *manifold)
 {
     const wide_quad of_a = gather_quad(pair->a, offsetof(shape2, box));

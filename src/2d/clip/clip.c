@@ -8,21 +8,43 @@ static void never_meet(const wide_pair2 *pair, wide_manifold2 *manifold)
     *manifold = (wide_manifold2){.normal = pair->tie, .separation = {none, none}, .gap = none};
 }
 
+typedef void clipper2(const wide_pair2 *pair, wide_manifold2 *manifold);
+
+#define ROW(a, b) [PAIR_KIND(SHAPE2_##a, SHAPE2_##b)]
+
+static clipper2 *const clippers[SHAPE_PAIR_KINDS] = {
+    ROW(CIRCLE, CIRCLE) = KERNEL(abut2_clip_circles),
+
+    ROW(CAPSULE, CIRCLE) = KERNEL(abut2_clip_polygon_circle),
+    ROW(CAPSULE, CAPSULE) = KERNEL(abut2_clip_polygons),
+
+    ROW(BOX, CIRCLE) = KERNEL(abut2_clip_polygon_circle),
+    ROW(BOX, CAPSULE) = KERNEL(abut2_clip_polygons),
+    ROW(BOX, BOX) = KERNEL(abut2_clip_boxes),
+
+    ROW(POLYGON, CIRCLE) = KERNEL(abut2_clip_polygon_circle),
+    ROW(POLYGON, CAPSULE) = KERNEL(abut2_clip_polygons),
+    ROW(POLYGON, BOX) = KERNEL(abut2_clip_polygons),
+    ROW(POLYGON, POLYGON) = KERNEL(abut2_clip_polygons),
+
+    ROW(SEGMENT, CIRCLE) = KERNEL(abut2_clip_polygon_circle),
+    ROW(SEGMENT, CAPSULE) = KERNEL(abut2_clip_polygons),
+    ROW(SEGMENT, BOX) = KERNEL(abut2_clip_polygons),
+    ROW(SEGMENT, POLYGON) = KERNEL(abut2_clip_polygons),
+    ROW(SEGMENT, SEGMENT) = never_meet,
+
+    ROW(CHAIN, CIRCLE) = KERNEL(abut2_clip_chain_circle),
+    ROW(CHAIN, CAPSULE) = KERNEL(abut2_clip_chain_polygon),
+    ROW(CHAIN, BOX) = KERNEL(abut2_clip_chain_polygon),
+    ROW(CHAIN, POLYGON) = KERNEL(abut2_clip_chain_polygon),
+    ROW(CHAIN, SEGMENT) = never_meet,
+    ROW(CHAIN, CHAIN) = never_meet,
+};
+_Static_assert(SHAPE2_KINDS == 6, "a new kind needs a row with itself and with each earlier kind");
+
 void KERNEL(abut2_clip)(const wide_pair2 *pair, wide_manifold2 *manifold)
 {
-    const shape2_kind a = (shape2_kind)pair->a[0]->kind, b = (shape2_kind)pair->b[0]->kind;
-    if (a == SHAPE2_BOX && b == SHAPE2_BOX)
-        KERNEL(abut2_clip_boxes)(pair, manifold);
-    else if (b >= SHAPE2_SEGMENT)
-        never_meet(pair, manifold);
-    else if (a == SHAPE2_CHAIN && b == SHAPE2_CIRCLE)
-        KERNEL(abut2_clip_chain_circle)(pair, manifold);
-    else if (a == SHAPE2_CHAIN)
-        KERNEL(abut2_clip_chain_polygon)(pair, manifold);
-    else if (a == SHAPE2_CIRCLE)
-        KERNEL(abut2_clip_circles)(pair, manifold);
-    else if (b == SHAPE2_CIRCLE)
-        KERNEL(abut2_clip_polygon_circle)(pair, manifold);
-    else
-        KERNEL(abut2_clip_polygons)(pair, manifold);
+    const uint32_t a = pair->a[0]->kind, b = pair->b[0]->kind;
+    ASSERT(b <= a && a < SHAPE2_KINDS);
+    clippers[pair_kind(a, b)](pair, manifold);
 }

@@ -108,26 +108,26 @@ INLINE wide_face face_towards(const wide_outline *outline, wide_vec2 direction)
 }
 
 // Where a point lies from a face.
-typedef struct wide_bearing {
+typedef struct wide_projection {
     wide_vec2 offset; // from the nearer end
     wide_mask at_to;  // that end is `to`
     wide height, beyond;
-} wide_bearing;
+} wide_projection;
 
-INLINE wide_bearing bearing_from(const wide_face *face, wide_vec2 point)
+INLINE wide_projection project_on(const wide_face *face, wide_vec2 point)
 {
     const wide_vec2 tangent = wide_left2(face->normal);
     const wide_vec2 from_start = wide_sub2(point, face->from), from_end = wide_sub2(point, face->to);
     const wide before = wide_neg(wide_dot2(tangent, from_start)), after = wide_dot2(tangent, from_end);
     const wide_mask at_to = wide_greater(after, before);
     const wide_vec2 offset = wide_select2(at_to, from_end, from_start);
-    return (wide_bearing){offset, at_to, wide_dot2(face->normal, offset),
-                          wide_positive_part(wide_max(after, before))};
+    return (wide_projection){offset, at_to, wide_dot2(face->normal, offset),
+                             wide_positive_part(wide_max(after, before))};
 }
 
-INLINE wide squared_distance(wide_bearing bearing)
+INLINE wide squared_distance(wide_projection projection)
 {
-    return wide_add_mul(wide_mul(bearing.height, bearing.height), bearing.beyond, bearing.beyond);
+    return wide_add_mul(wide_mul(projection.height, projection.height), projection.beyond, projection.beyond);
 }
 
 #endif

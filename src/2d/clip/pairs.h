@@ -4,6 +4,7 @@
 
 #include "2d/shapes/shape2.h"
 #include "clip.h"
+#include "tuning/geometry2.h"
 
 void KERNEL(abut2_clip_circles)(const wide_pair2 *pair, wide_manifold2 *manifold);
 // A polygon here is any shape with faces: a capsule or a segment has two.
@@ -12,9 +13,6 @@ void KERNEL(abut2_clip_polygons)(const wide_pair2 *pair, wide_manifold2 *manifol
 void KERNEL(abut2_clip_boxes)(const wide_pair2 *pair, wide_manifold2 *manifold);
 void KERNEL(abut2_clip_chain_circle)(const wide_pair2 *pair, wide_manifold2 *manifold);
 void KERNEL(abut2_clip_chain_polygon)(const wide_pair2 *pair, wide_manifold2 *manifold);
-
-// An offset shorter than this, in world units, has no direction: its square would lose precision.
-#define LEAST_OFFSET 1e-15f
 
 // The quad at `offset` bytes into each lane's shape.
 INLINE wide_quad gather_quad(const shape *const shapes[LANES], size_t offset)

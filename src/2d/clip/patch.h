@@ -6,12 +6,6 @@
 
 #include "outline.h"
 
-// Separations that differ by less than this part of the slop, or of a thin shape's thickness, are equal.
-#define TIE_SLOP_FRACTION 0.1f
-#define TIE_THICKNESS_FRACTION 0.02f
-// Two faces lie against each other when the angle between them has a cosine above this (6 degrees).
-#define OPPOSED_COSINE 0.995f
-
 typedef struct wide_patch {
     wide tolerance;
     wide_mask flipped; // the reference face is B's
@@ -91,21 +85,21 @@ INLINE wide_mask needs_corner(const wide_patch *patch)
 INLINE wide_corner find_corner(const wide_patch *patch)
 {
     const wide_face *reference = &patch->reference, *incident = &patch->incident;
-    const wide_mask use_to = wide_less(squared_distance(bearing_from(reference, incident->to)),
-                                       squared_distance(bearing_from(reference, incident->from)));
+    const wide_mask use_to = wide_less(squared_distance(project_on(reference, incident->to)),
+                                       squared_distance(project_on(reference, incident->from)));
     const wide_vec2 point = wide_select2(use_to, incident->to, incident->from);
     const wide_vec2 onward = wide_sub2(wide_select2(use_to, incident->from, incident->to), point);
-    const wide_bearing bearing = bearing_from(reference, point);
+    const wide_projection projection = project_on(reference, point);
     return (wide_corner){
         .point = point,
-        .direction = wide_unit2(bearing.offset),
-        .distance = wide_length2(bearing.offset),
-        .height = bearing.height,
-        .beyond = bearing.beyond,
-        .reference_index = word_select(bearing.at_to, reference->next, reference->index),
+        .direction = wide_unit2(projection.offset),
+        .distance = wide_length2(projection.offset),
+        .height = projection.height,
+        .beyond = projection.beyond,
+        .reference_index = word_select(projection.at_to, reference->next, reference->index),
         .incident_index = word_select(use_to, incident->next, incident->index),
-        .mutual =
-            mask_but(wide_is_positive(bearing.beyond), wide_is_negative(wide_dot2(bearing.offset, onward))),
+        .mutual = mask_but(wide_is_positive(projection.beyond),
+                           wide_is_negative(wide_dot2(projection.offset, onward))),
     };
 }
 

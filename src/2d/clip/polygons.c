@@ -1,6 +1,9 @@
 // Any two shapes with faces, by the separating axis test on their cores.
 #include "patch.h"
 
+//     separation = max over faces f of either core (min over vertices v of the other (n_f · (v - p_f)))
+//                  - radius_A - radius_B
+// where p_f is a point of the face and n_f its normal.
 void KERNEL(abut2_clip_polygons)(const wide_pair2 *pair, wide_manifold2 *manifold)
 {
     wide_outline a, b;

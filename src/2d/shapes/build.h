@@ -5,9 +5,7 @@
 #include "point.h"
 #include "shape2.h"
 #include "shapes/table.h"
-
-// Metres. The least width is a little under 0.1 mm, so that a float's 0.1 mm passes however it rounds.
-#define LEAST_WIDTH 0.9999e-4
+#include "tuning/geometry2.h"
 
 // A call that makes shapes.
 typedef struct builder {
@@ -42,7 +40,7 @@ point2 abut2_point_at(const abut_column *points, uint32_t index);
 // The outline through `count` points of the body's frame.
 outline2 abut2_outline_through(const point2 *points, uint32_t count, float radius);
 
-// Fills in all but `box` and the joints.
+// Fills in all but `box` and the seams.
 void abut2_fill_shape(shape2 *made, shape2_kind kind, const outline2 *outline);
 
 abut_status abut2_store_shape(const builder *builder, const shape2 *made, abut_shape *handle);

@@ -39,7 +39,7 @@ static abut_status check_segments(const builder *builder, const chain *chain)
 }
 
 // `onward` runs from the joint to the neighbour's far end, and `outward` along the segment to the joint.
-static void join(joint2 *joint, point2 normal, point2 outward, point2 onward, point2 neighbour_normal)
+static void join(seam2 *joint, point2 normal, point2 outward, point2 onward, point2 neighbour_normal)
 {
     const double rise = point_dot(onward, normal), run = point_dot(onward, outward) / point_length(outward);
     const bool convex = rise < 0 || (rise == 0 && run < 0);
@@ -56,7 +56,7 @@ static void fill_segment(const builder *builder, const chain *chain, uint32_t in
 
     const point2 normal = point_of(made->corners[CHAIN_FRONT].normal), along = point_sub(ends[1], ends[0]);
     const double rounding = 4 * FLT_EPSILON * made->base.reach;
-    joint2 *joints = made->chain.joints;
+    seam2 *joints = made->chain.seams;
     for (uint32_t end = 0; end < 2; end++) {
         point_store(joints[end].limit, point_scale(-1, normal));
         joints[end].overhang = (float)(JOINT_OVERLAP * builder->metre + rounding);

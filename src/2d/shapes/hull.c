@@ -8,9 +8,6 @@
 #include <stdbool.h>
 #include <string.h>
 
-// A point is not a corner if it is this near a face: a part of the hull's size, up to half the least width.
-#define FLATNESS 1e-4
-
 enum {
     // A corner found early can be made redundant by later ones, so there is room for more than are allowed.
     HULL_ROOM = 4 * ABUT2_MAX_VERTICES

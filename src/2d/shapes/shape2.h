@@ -11,8 +11,10 @@ typedef enum shape2_kind {
     SHAPE2_BOX,
     SHAPE2_POLYGON,
     SHAPE2_SEGMENT,
-    SHAPE2_CHAIN
+    SHAPE2_CHAIN,
+    SHAPE2_KINDS
 } shape2_kind;
+_Static_assert((int)SHAPE2_KINDS <= (int)MAX_SHAPE_KINDS, "every pair of kinds has a queue and a clipper");
 
 // What a clipper needs of every shape. It repeats two fields of the base, to save a gather.
 typedef struct summary2 {
@@ -32,14 +34,14 @@ typedef struct corner2 {
     float normal[2]; // out of the face from this vertex to the next
 } corner2;
 
-// How a chain goes on from one end of a segment.
-typedef struct joint2 {
-    // The segment may push along any direction from its own normal round to this one: the neighbour's normal
-    // at a convex joint, its own at a flat or concave one, and the opposite of its own at an open end.
+// A seam is where a segment of a chain meets the next one, or the chain ends.
+typedef struct seam2 {
+    // The segment may push along the normal cone from its own normal round to this one: the neighbour's
+    // normal at a convex seam, its own at a flat or concave one, and the opposite of its own at an open end.
     float limit[2];
     float overhang; // how far past this end the segment's line is still under the chain's surface
     float padding;
-} joint2;
+} seam2;
 
 // A chain segment collides on the face from its second vertex back to its first.
 enum {
@@ -56,7 +58,7 @@ typedef struct shape2 {
         corner2 corners[ABUT2_MAX_VERTICES]; // a polygon fills those past its count with its first
         struct {
             corner2 corners[2];
-            joint2 joints[2];
+            seam2 seams[2];
         } chain;
     };
 } shape2;

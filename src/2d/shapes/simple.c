@@ -6,9 +6,6 @@
 
 #include <inttypes.h>
 
-// A capsule whose core is shorter than this part of its radius is a circle to a float.
-#define LEAST_CORE_FRACTION 1e-6
-
 static const float origin[2] = {0, 0};
 static const float no_rotation[2] = {1, 0};
 
