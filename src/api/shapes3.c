@@ -55,3 +55,23 @@ abut_status abut3_create_box(abut_solver *solver, const float half_extents[3], c
     RETURN_IN_PLAIN_MODE(solver, abut3_make_box(&solver->shapes, half_extents, centre ? centre : origin,
                                                 rotation ? rotation : no_rotation, shape));
 }
+
+abut_status abut3_create_cylinder(abut_solver *solver, const float from[3], const float to[3], float radius,
+                                  abut_shape *shape)
+{
+    TRY(abut_check_dimension(solver, 3));
+    RETURN_IN_PLAIN_MODE(solver, abut3_make_cylinder(&solver->shapes, from, to, radius, shape));
+}
+
+abut_status abut3_create_cone(abut_solver *solver, const float base[3], const float tip[3], float radius,
+                              abut_shape *shape)
+{
+    TRY(abut_check_dimension(solver, 3));
+    RETURN_IN_PLAIN_MODE(solver, abut3_make_cone(&solver->shapes, base, tip, radius, shape));
+}
+
+abut_status abut3_create_rounded(abut_solver *solver, abut_shape core, float rounding, abut_shape *shape)
+{
+    TRY(abut_check_dimension(solver, 3));
+    RETURN_IN_PLAIN_MODE(solver, abut3_make_rounded(&solver->shapes, core, rounding, shape));
+}

@@ -46,6 +46,14 @@ abut_status abut3_check_half_width(const shape_table *table, const char *name, f
     return ABUT_OK;
 }
 
+abut_status abut3_check_length(const shape_table *table, const char *name, float length)
+{
+    if (!(length >= 0 && length <= greatest_length(table)))
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT, "%s is %g: it must be from 0 to %g", name, length,
+                         greatest_length(table));
+    return ABUT_OK;
+}
+
 abut_status abut3_read_points(const shape_table *table, const char *name, const abut_column *column,
                               uint32_t count, vector3 *points)
 {

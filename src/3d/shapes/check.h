@@ -14,6 +14,9 @@ abut_status abut3_check_point(const shape_table *table, const char *name, const 
 // Refuses a radius or half extent that is not finite or out of range.
 abut_status abut3_check_half_width(const shape_table *table, const char *name, float half_width);
 
+// Refuses a length that is negative, not finite or out of range.
+abut_status abut3_check_length(const shape_table *table, const char *name, float length);
+
 // Reads `count` points of a checked column, and refuses one that is not finite or out of range.
 abut_status abut3_read_points(const shape_table *table, const char *name, const abut_column *column,
                               uint32_t count, vector3 *points);

@@ -12,21 +12,37 @@ typedef enum shape_kind3 {
     CAPSULE3,
     BOX3,
     HULL3,
-    TRIANGLE3
+    TRIANGLE3,
+    ROUNDED_BOX3,  // a box3 with a radius
+    ROUNDED_HULL3, // a hull3 with a radius
+    FRUSTUM3       // a cylinder or a cone, with or without a radius
 } shape_kind3;
 
-_Static_assert((int)TRIANGLE3 < (int)MAX_SHAPE_KINDS, "the tables of pairs have no room for the last kind");
+_Static_assert((int)FRUSTUM3 < (int)MAX_SHAPE_KINDS, "the tables of pairs have no room for the last kind");
 _Static_assert(SPHERE3 == 0 && CAPSULE3 == 1 && BOX3 == 2 && HULL3 == 3 && TRIANGLE3 == 4,
                "snapshots hold these numbers, so a new kind goes at the end");
 
 // Whether the core is a point or a segment, so that the shape has no faces.
 static inline bool is_round(shape_kind3 kind) { return kind == SPHERE3 || kind == CAPSULE3; }
 
+// The kind whose data the shape has.
+static inline shape_kind3 core_kind(shape_kind3 kind)
+{
+    return kind == ROUNDED_BOX3 ? BOX3 : kind == ROUNDED_HULL3 ? HULL3 : kind;
+}
+
 typedef struct box3 {
     shape3 frame;
     float half[3];
     float padding;
 } box3;
+
+// The hull of two discs about its frame's z. The top one is as wide as the bottom one, or is a cone's tip.
+typedef struct frustum3 {
+    shape3 frame;
+    float bottom, top; // their z
+    float bottom_radius, top_radius;
+} frustum3;
 
 // Values of triangle_corner.bend.
 #define FLAT_BEND 0.0f         // the neighbour is level with the triangle, or rises from it

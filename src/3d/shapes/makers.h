@@ -16,5 +16,10 @@ abut_status abut3_make_capsule(shape_table *table, const float *from, const floa
                                abut_shape *handle);
 abut_status abut3_make_box(shape_table *table, const float *half_extents, const float *centre,
                            const float *rotation, abut_shape *handle);
+abut_status abut3_make_cylinder(shape_table *table, const float *from, const float *to, float radius,
+                                abut_shape *handle);
+abut_status abut3_make_cone(shape_table *table, const float *base, const float *tip, float radius,
+                            abut_shape *handle);
+abut_status abut3_make_rounded(shape_table *table, abut_shape core, float rounding, abut_shape *handle);
 
 #endif

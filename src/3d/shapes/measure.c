@@ -1,23 +1,7 @@
 #include "measure.h"
 
+#include "moments.h"
 #include "outline.h"
-
-#define PI 3.14159265358979323846
-
-// The integrals of 1, r and r rᵀ over a solid, with r from the shape's origin along the body's axes.
-typedef struct moments {
-    double volume;
-    vector3 first;
-    double second[3][3];
-} moments;
-
-static void add_square(moments *sum, double weight, vector3 a)
-{
-    const double part[3] = {a.x, a.y, a.z};
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++)
-            sum->second[i][j] += weight * (part[i] * part[j]);
-}
 
 // A cylinder between two half balls.
 static moments round_moments(const shape *round, const basis3 *basis)
@@ -64,15 +48,27 @@ static moments hull_moments(const shape *hull)
     return sum;
 }
 
+// From the shape's origin, along the body's axes.
+static moments solid_moments(const shape *solid, const basis3 *basis)
+{
+    const shape_kind3 core = core_kind((shape_kind3)solid->kind);
+    if (core == FRUSTUM3)
+        return abut3_frustum_moments((const frustum3 *)solid, basis);
+    if (core != BOX3 && core != HULL3)
+        return round_moments(solid, basis);
+    moments sum = core == HULL3 ? hull_moments(solid) : box_moments((const box3 *)solid, basis);
+    if (solid->radius > 0)
+        abut3_add_skin_moments(solid, basis, &sum);
+    return sum;
+}
+
 shape_mass abut3_shape_mass(const shape *solid)
 {
     if (solid->kind == TRIANGLE3)
         return (shape_mass){.centre = {solid->centre[0], solid->centre[1], solid->centre[2]}};
 
     const basis3 basis = basis_of(((const shape3 *)solid)->rotation);
-    moments sum = solid->kind == HULL3  ? hull_moments(solid)
-                  : solid->kind == BOX3 ? box_moments((const box3 *)solid, &basis)
-                                        : round_moments(solid, &basis);
+    moments sum = solid_moments(solid, &basis);
     const vector3 shift = scale3(1 / sum.volume, sum.first), centre = add3(load3(solid->centre), shift);
     add_square(&sum, -sum.volume, shift);
 
@@ -85,18 +81,42 @@ shape_mass abut3_shape_mass(const shape *solid)
     return mass;
 }
 
+// The corners of the boxes around both ends, whose axis is `axes->z`.
+static uint32_t rim_bounds(const frustum3 *frustum, const basis3 *axes, vector3 corners[4])
+{
+    const vector3 x = axes->x, y = axes->y;
+    const vector3 spread = {sqrt(x.x * x.x + y.x * y.x), sqrt(x.y * x.y + y.y * y.y),
+                            sqrt(x.z * x.z + y.z * y.z)};
+    for (int i = 0; i < 2; i++) {
+        const double sign = i ? 1 : -1;
+        corners[i] = add3(scale3(frustum->bottom, axes->z), scale3(sign * frustum->bottom_radius, spread));
+        corners[2 + i] = add3(scale3(frustum->top, axes->z), scale3(sign * frustum->top_radius, spread));
+    }
+    return 4;
+}
+
+// Points that have the same bounds as the turned core.
+static uint32_t extreme_points(const shape *solid, const basis3 *axes, vector3 points[ABUT3_MAX_VERTICES])
+{
+    if (solid->kind == FRUSTUM3)
+        return rim_bounds((const frustum3 *)solid, axes, points);
+    const uint32_t count = abut3_outline_vertices(solid, points);
+    for (uint32_t i = 0; i < count; i++)
+        points[i] = rotate3(axes, points[i]);
+    return count;
+}
+
 void abut3_shape_bounds(const shape *solid, const float *rotation, float *lower, float *upper)
 {
     const basis3 body = basis_of(rotation), own = basis_of(((const shape3 *)solid)->rotation);
     const basis3 both = {rotate3(&body, own.x), rotate3(&body, own.y), rotate3(&body, own.z)};
-    vector3 vertices[ABUT3_MAX_VERTICES];
-    const uint32_t count = abut3_outline_vertices(solid, vertices);
+    vector3 points[ABUT3_MAX_VERTICES];
+    const uint32_t count = extreme_points(solid, &both, points);
     // The origin of the shape's frame is inside its core.
     vector3 least = {0, 0, 0}, most = {0, 0, 0};
     for (uint32_t i = 0; i < count; i++) {
-        const vector3 turned = rotate3(&both, vertices[i]);
-        least = smaller3(least, turned);
-        most = larger3(most, turned);
+        least = smaller3(least, points[i]);
+        most = larger3(most, points[i]);
     }
     const vector3 centre = rotate3(&body, load3(solid->centre));
     const vector3 skin = {solid->radius, solid->radius, solid->radius};

@@ -5,6 +5,7 @@ sources += files(
   'hull.c',
   'measure.c',
   'mesh.c',
+  'moments.c',
   'neighbours.c',
   'outline.c',
   'primitives.c',
