@@ -157,6 +157,8 @@ INLINE void prepare(const bundle_run *run, const tick_params *params, size_t ind
 
 void KERNEL(abut2_prepare)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, prepare); }
 
+// Applies the stored impulses to both bodies:
+//     v += M⁻¹ Jᵀ impulse
 INLINE void warm_start(const bundle_run *run, const tick_params *params, size_t index, size_t points,
                        bool rare)
 {

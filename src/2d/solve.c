@@ -1,5 +1,5 @@
-// The passes of a substep, and the bounce: sequential impulses with soft contacts. solve/rows.h derives the
-// row
+// The passes of a substep, and the bounce: sequential impulses with soft contacts. Each normal row, which
+// solve/rows.h explains, is solved as
 //     impulse = max(0, scale (impulse - m (speed + bias)))
 #include "bundle.h"
 #include "kernels.h"
@@ -100,7 +100,8 @@ INLINE void close_push(bundle_at at, pass_state *state)
     scatter_velocities2(&rows);
 }
 
-// Separations follow the deltas along the rows, so a rolling ball's does not change.
+// Separations follow the deltas along the rows, so a rolling ball's does not change:
+//     separation = its value as the tick began + normal · (B's delta at the point - A's)
 INLINE void separate(const bundle_run *run, const tick_params *params, size_t index, size_t points, bool rare)
 {
     (void)params;
@@ -113,7 +114,8 @@ INLINE void separate(const bundle_run *run, const tick_params *params, size_t in
         rows.bundle.separation[i] = wide_add(rows.bundle.start[i], opening[i]);
 }
 
-// The couple stays within the resistance times the load.
+// Rolling resistance:
+//     couple = clamp(couple - m (B's spin - A's), ±resistance * load)
 INLINE void resist_rolling(rows2 *rows)
 {
     rare2 *rare = rows->rare;
@@ -165,12 +167,17 @@ void KERNEL(abut2_push)(const bundle_run *run)
 {
     PIPELINE_BUNDLES(run, 2, pass_state, prefetch_push, open_rows, solve_push, close_push);
 }
+
 void KERNEL(abut2_separate)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, separate); }
+
 void KERNEL(abut2_relax)(const bundle_run *run)
 {
     PIPELINE_BUNDLES(run, 2, pass_state, prefetch_relax, open_relax, solve_relax, close_relax);
 }
 
+// Solves for the whole tick's impulse, with the speed v_out that solve/restitution.h derives:
+//     impulse = max(0, impulse - m (speed - v_out))
+// Friction is then solved against the load that this adds.
 void KERNEL(abut2_bounce)(const bundle_run *run)
 {
     for (size_t index = 0; index < run->count; index++) {

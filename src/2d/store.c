@@ -1,4 +1,6 @@
-// Writes a bundle's impulses back to its contacts.
+// Writes a bundle's impulses back to its contacts, and to the reports:
+//     warm start = the last substep's impulse, or 0 after a bounce
+//     total = the sum over the substeps + the bounce's impulse
 #include "solve/store.h"
 #include "bundle.h"
 #include "kernels.h"

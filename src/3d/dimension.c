@@ -10,7 +10,7 @@ extern const kernel_tables abut3_kernels_scalar, abut3_kernels_simd4, abut3_kern
 
 _Static_assert((int)RECORD3_FLOATS == (int)MAX_RECORD_FLOATS,
                "the core holds and clears records of this size");
-_Static_assert((int)TOTALS3_FLOATS <= (int)MAX_TOTAL_FLOATS, "its buffers hold an outcome");
+_Static_assert((int)TOTALS3_FLOATS <= (int)MAX_TOTAL_FLOATS, "its buffers hold a contact's totals");
 _Static_assert(sizeof(contact_impulses) == offsetof(record3, zero) - offsetof(record3, impulse),
                "impulses are stored as they are viewed");
 

@@ -143,7 +143,7 @@ INLINE void prepare_friction(const bundle3 *bundle, const wide_response *respons
         bundle->torsion->slip_from_twist = response->slip_from_twist;
         bundle->torsion->twist_mass = wide_div_or_zero(wide_splat(1), response->twist);
         bundle->torsion->twist_total = wide_zero();
-        // Sliding steps twist too, so its mass must be safe for that.
+        // The sliding mass also updates the twist, so it must not overshoot there either.
         const wide at_rim =
             wide_mul(wide_mul(bundle->torsion->twist_radius, bundle->torsion->twist_radius), response->twist);
         bundle->back->sliding_mass =
@@ -304,6 +304,8 @@ INLINE void make_rows(const bundle_run *run, const tick_params *params, size_t i
         prepare_rare(run, &rows, &extras, share, slot);
 }
 
+// Applies the stored impulses to both bodies:
+//     v += M⁻¹ Jᵀ impulse
 INLINE void warm_start(const bundle_run *run, const tick_params *params, size_t index, size_t points,
                        bool rare)
 {

@@ -1,5 +1,5 @@
-// The passes of a substep, and the bounce: sequential impulses with soft contacts. solve/rows.h derives the
-// row
+// The passes of a substep, and the bounce: sequential impulses with soft contacts. Each normal row, which
+// solve/rows.h explains, is solved as
 //     impulse = max(0, scale (impulse - m (speed + bias)))
 #include "bundle.h"
 #include "kernels.h"
@@ -11,8 +11,9 @@ typedef struct wide_friction {
     wide twist;
 } wide_friction;
 
-// Solves the normal rows for `impulse`, and gives what their change adds up to. `scale` is null for rigid
-// rows.
+// One Gauss-Seidel iteration over the normal rows. Gives what the change to `impulse` adds up to. `scale` is
+// null for rigid rows. Each point takes
+//     change = max(-impulse, (scale - 1) impulse - scale m (speed + bias + Σ coupling * others' changes))
 INLINE wide_wrench solve_normals(const rows3 *rows, wide_motion3 relative, const wide bias[4],
                                  const wide *scale, wide impulse[4], size_t points, bool rare)
 {
@@ -51,7 +52,8 @@ INLINE wide_vec2 stick(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip)
 }
 
 // Coulomb friction at one point: the tangent impulse stays inside a disc. The block's answer, clamped, would
-// not point against the slip, and a long box would veer. So a sliding contact steps with one mass.
+// not point against the slip, and a long box would veer. So a sliding contact uses one mass m:
+//     impulse = impulse - M slip  if that is inside the disc,  or else  impulse - m slip, clamped to it
 INLINE wide_friction point_friction(const bundle3 *bundle, wide_vec2 impulse, wide_vec2 slip, wide radius)
 {
     const wide_vec2 stuck = stick(bundle, impulse, slip),
@@ -109,7 +111,8 @@ INLINE wide_friction solve_friction(const rows3 *rows, wide_motion3 relative, wi
     return (wide_friction){wide_sub2(next.friction, old.friction), wide_sub(next.twist, old.twist)};
 }
 
-// The couple stays inside a ball whose radius is the resistance times the load.
+// Rolling resistance:
+//     couple = couple - m (B's spin - A's),  scaled down to a length of at most resistance * load
 static void resist_rolling(rows3 *rows)
 {
     rare3 *rare = rows->rare;
@@ -174,7 +177,8 @@ INLINE void close_push(bundle_at at, pass_state *state)
     scatter_velocities3(&rows);
 }
 
-// Separations follow the deltas along the rows, so a rolling ball's does not change.
+// Separations follow the deltas along the rows, so a rolling ball's does not change:
+//     separation = its value as the tick began + normal · (B's delta at the point - A's)
 INLINE void separate(const bundle_run *run, const tick_params *params, size_t index, size_t points, bool rare)
 {
     (void)params;
@@ -234,12 +238,17 @@ void KERNEL(abut3_push)(const bundle_run *run)
 {
     PIPELINE_BUNDLES(run, 4, pass_state, prefetch_push, open_rows, solve_push, close_push);
 }
+
 void KERNEL(abut3_separate)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, separate); }
+
 void KERNEL(abut3_relax)(const bundle_run *run)
 {
     PIPELINE_BUNDLES(run, 4, pass_state, prefetch_relax, open_relax, solve_relax, close_relax);
 }
 
+// Solves for the whole tick's impulse, with the speed v_out that solve/restitution.h derives:
+//     impulse = max(0, impulse - m (speed - v_out))
+// Friction is then solved against the load that this adds.
 void KERNEL(abut3_bounce)(const bundle_run *run)
 {
     for (size_t index = 0; index < run->count; index++) {

@@ -29,7 +29,7 @@ static void write_angles(const abut_solver *solver, const abut_output *output, u
 }
 
 // A paused tick checks no bodies, so its flags are still by the last tick's rows.
-static uint32_t flags_of(const abut_solver *solver, uint32_t row)
+static uint32_t paused_flags_of(const abut_solver *solver, uint32_t row)
 {
     const bodies *bodies = &solver->bodies;
     const uint32_t last_row = last_row_of(bodies, row);
@@ -42,7 +42,7 @@ static void write_flags(const abut_solver *solver, const abut_output *output, ui
     const bool paused = is_paused(&solver->params);
     if (paused)
         for (size_t i = 0; i < block.count; i++)
-            flags[i] = flags_of(solver, row + (uint32_t)i);
+            flags[i] = paused_flags_of(solver, row + (uint32_t)i);
     const uint32_t *own = paused ? flags : solver->bodies.flags.items + row;
     for (size_t i = 0; i < block.count; i++)
         written[i] =

@@ -112,11 +112,12 @@ static abut_status edit_contacts(abut_solver *solver, uint32_t first, const abut
         TRY(read_edits(solver, &edits, packed(done, at_most(count - done, REPORT_BLOCK), 1), &values));
     if (count == 0 || is_paused(&solver->params))
         return ABUT_OK;
-    const bool only_flags =
-        !(edits.restitution.data || edits.restitution_threshold.data || edits.rolling_resistance.data ||
-          edits.surface_velocity.data || edits.mass_scale_a.data || edits.mass_scale_b.data);
+    const bool may_need_extras = edits.restitution.data || edits.restitution_threshold.data ||
+                                 edits.rolling_resistance.data || edits.surface_velocity.data ||
+                                 edits.mass_scale_a.data || edits.mass_scale_b.data;
     TRY(abut_reserve_contacts(&solver->contacts, 1,
-                              (only_flags ? 0U : WITH_EXTRAS) | (edits.word.data ? WITH_WORDS : 0U), NULL));
+                              (may_need_extras ? WITH_EXTRAS : 0U) | (edits.word.data ? WITH_WORDS : 0U),
+                              NULL));
 
     for (uint32_t done = 0; done < count; done += at_most(count - done, REPORT_BLOCK)) {
         const span span = packed(done, at_most(count - done, REPORT_BLOCK), 1);

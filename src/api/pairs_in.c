@@ -45,7 +45,6 @@ static abut_status add(abut_solver *solver, const char *call, const abut_pairs *
         {0}};
     static const descriptor_type type = {"abut_pairs", sizeof(abut_pairs), rules};
     const double start = read_clock(&solver->params);
-
     abut_pairs from;
     TRY(start_pairs(solver, call, solver->pairs.count, count));
     TRY(abut_take_descriptor(&solver->env, &type, given, &from, count));

@@ -62,7 +62,6 @@ static abut_status check_body_row(const abut_solver *solver, const char *call, u
 static abut_status read_body_contacts(const abut_solver *solver, uint32_t row, abut_body_contact *out,
                                       uint32_t size, uint32_t capacity, uint32_t *count)
 {
-
     TRY(check_body_row(solver, "abut_read_body_contacts", row));
     if (!count || (capacity && !out))
         return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_read_body_contacts: %s is null",
@@ -75,7 +74,6 @@ static abut_status read_body_contacts(const abut_solver *solver, uint32_t row, a
         const abut_body_contact contact = abut_body_contact_at(&solver->body_contacts, &view, row, i);
         give_struct((uint8_t *)out + (size_t)i * size, size, &contact, sizeof contact);
     }
-
     return ABUT_OK;
 }
 
@@ -89,7 +87,6 @@ static abut_status find_ground(const abut_solver *solver, uint32_t row, const fl
                                float min_slope_cosine, abut_body_contact *ground, uint32_t size,
                                uint32_t *standing)
 {
-
     float unit_up[3] = {0};
     TRY(check_body_row(solver, "abut_find_ground", row));
     if (!up || !standing)

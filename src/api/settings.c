@@ -1,6 +1,7 @@
 // A tick's settings: their defaults and their ranges.
 #include "columns/descriptor.h"
 #include "solver.h"
+#include "tuning/defaults.h"
 #include "tuning/limits.h"
 
 enum {
@@ -11,15 +12,15 @@ static abut_tick default_tick(const abut_solver *solver)
 {
     const float unit = solver->env.length_unit;
     return (abut_tick){.size = sizeof(abut_tick),
-                       .dt = 1.0f / 60,
-                       .substeps = 4,
-                       .gravity = {0, -10 * unit, 0},
-                       .contact_hertz = 30,
-                       .damping_ratio = 10,
-                       .push_speed = 3 * unit,
-                       .hit_speed = unit,
-                       .sleep_speed = 0.05f * unit,
-                       .sleep_time = 0.5f};
+                       .dt = DEFAULT_DT,
+                       .substeps = DEFAULT_SUBSTEPS,
+                       .gravity = {0, -DEFAULT_GRAVITY * unit, 0},
+                       .contact_hertz = DEFAULT_CONTACT_HERTZ,
+                       .damping_ratio = DEFAULT_DAMPING_RATIO,
+                       .push_speed = DEFAULT_PUSH_SPEED * unit,
+                       .hit_speed = DEFAULT_HIT_SPEED * unit,
+                       .sleep_speed = DEFAULT_SLEEP_SPEED * unit,
+                       .sleep_time = DEFAULT_SLEEP_TIME};
 }
 
 static abut_status give_default_tick(const abut_solver *solver, abut_tick *tick, uint32_t size)

@@ -71,7 +71,6 @@ abut_status abut_clip(const abut_solver *solver, const abut_poses *poses, const 
                       const abut_column *shape_b, float margin, const abut_manifold_outputs *out,
                       uint32_t count)
 {
-
     if (!solver)
         return ABUT_BAD_ARGUMENT;
     const standalone_view view = standalone_view_of(solver);

@@ -24,7 +24,6 @@ abut_status abut_save(const abut_solver *solver, uint8_t *buffer, size_t capacit
 
 static abut_status restore(abut_solver *solver, const uint8_t *buffer, size_t bytes)
 {
-
     if (!buffer)
         return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_restore: buffer is null");
     // A refusal must leave an open tick as it was, so this keeps clear of its workspaces.

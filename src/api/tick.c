@@ -13,6 +13,7 @@
 #include "contacts/table.h"
 #include "contacts/validate.h"
 #include "report/faults.h"
+#include "schedule/make.h"
 #include "schedule/sleep.h"
 #include "solver.h"
 
@@ -241,7 +242,7 @@ static abut_status report(abut_solver *solver)
 static abut_status next_stage(abut_solver *solver)
 {
     _Static_assert(STAGE_FINISH - STAGE_COLLIDED == SOLVE_FINISH - SOLVE_PREPARE,
-                   "the two lists run in step");
+                   "the two lists have the same order");
     const stage stage = solver->stage;
     TRY(advance(solver, STAGE_COLLIDED, schedule_whole, STAGE_VELOCITIES, TIMER_SCHEDULE));
     if (stage <= STAGE_FINISH) {

@@ -39,8 +39,8 @@ void *abut_allocate_items(const environment *env, uint64_t count, size_t item_by
 static uint8_t *allocate_room(const environment *env, uint64_t count, uint64_t had, size_t item_bytes,
                               size_t *bytes)
 {
-    const uint64_t stepped = had + had / GROWTH_SHARE;
-    const uint64_t room = (count > stepped ? count + count / SPARE_SHARE : stepped) * item_bytes;
+    const uint64_t grown_count = had + had / GROWTH_SHARE;
+    const uint64_t room = (count > grown_count ? count + count / SPARE_SHARE : grown_count) * item_bytes;
     *bytes = (size_t)room;
     return abut_allocate_items(env, room + CACHE_LINE, 1);
 }

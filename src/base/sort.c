@@ -63,9 +63,9 @@ static void sort_by_digit(keyed from, keyed to, uint32_t count, uint32_t shift)
         sum += size;
     }
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t word = from.word[i], place = start[word >> shift & (DIGITS - 1)]++;
-        to.word[place] = word;
-        to.item[place] = from.item[i];
+        const uint32_t word = from.word[i], target = start[word >> shift & (DIGITS - 1)]++;
+        to.word[target] = word;
+        to.item[target] = from.item[i];
     }
 }
 
@@ -118,7 +118,7 @@ static void sort_by_whole_key(const void *context, key_fn find_key, uint32_t *it
     }
 }
 
-// The first id settles most places. Only those that tie on it have their whole keys fetched.
+// The first id settles most of the order. Only items that tie on it have their whole keys fetched.
 void abut_sort(const void *context, key_fn find_key, uint32_t *items, uint32_t count, uint32_t *room,
                uint64_t varying)
 {

@@ -40,7 +40,7 @@ INLINE void put_results(float *to, const uint32_t row[LANES], uint32_t count, wi
         memcpy(to + row[lane] * components, quads[lane], components * sizeof *to);
 }
 
-// Likewise, for a number.
+// Writes each lane's number to its row.
 INLINE void put_numbers(float *to, const uint32_t row[LANES], uint32_t count, wide a)
 {
     float numbers[LANES];
@@ -52,6 +52,7 @@ INLINE void put_numbers(float *to, const uint32_t row[LANES], uint32_t count, wi
             to[row[lane]] = numbers[lane];
 }
 
+// Adds each lane's shift to the position of its row, in double precision.
 INLINE void move_origins(bodies *bodies, const uint32_t row[LANES], uint32_t count, wide_quad shift,
                          size_t axes)
 {

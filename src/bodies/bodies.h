@@ -71,7 +71,7 @@ static inline bool is_inactive(uint32_t flags)
 typedef struct body_set {
     uint32_t count;
     uint32_t present; // a bit for each field that some chunk gave; the others have their default
-    uint32_t row_ids; // so many of the first ids are known to be their rows, even beyond `count`
+    uint32_t row_ids; // ids below this index are known to equal their rows, even beyond `count`
     ARRAY(uint64_t) id;
     ARRAY(uint32_t) input_flags;
     ARRAY(double) position;
@@ -101,8 +101,8 @@ typedef struct bodies {
     const struct body_kernels *kernels;
     uint32_t components[FIELD_COUNT];
 
-    // Two sets take turns. A tick's input is compared with the last tick's, which is then done with, and
-    // whose memory takes the results.
+    // Two sets take turns. A tick's input is compared with the last tick's, whose memory then takes the
+    // results.
     body_set sets[2];
     body_set *now;  // this tick's input
     body_set *last; // the input that the arrays below describe: `now`, once the tick has checked it
@@ -119,8 +119,8 @@ typedef struct bodies {
     ARRAY(const uint32_t) flags; // written by this module alone, through writable_flags
     ARRAY(float) frame;
     ARRAY(uint32_t) island; // the row of its island's root, or of a body nearer to that
-    ARRAY(float)
-    timer; // with sleep: the motion record that a body had when it became slow, ending in the seconds since
+    // With sleep: the motion record that a body had when it became slow. Its last float is the seconds since.
+    ARRAY(float) timer;
     bool has_sleepers, timers_valid;
     float gravity[3];
 

@@ -220,8 +220,8 @@ static uint32_t changes_of(const findings *found)
     return (found->active ? CHANGED_MOTION : 0U) | (found->flags & BODY_NEW ? CHANGED_BODY_HISTORY : 0U) |
            (found->flags & BODY_TYPE_CHANGED ? CHANGED_DYNAMIC_SET : 0U) |
            (found->flags & BODY_MASS_CHANGED ? CHANGED_MASSES : 0U) |
-           (found->changed_flags & (BODY_TYPE | BODY_FAULT) ? CHANGED_BODY_TYPES : 0U) |
-           (found->changed_flags & (BODY_LOCKS | BODY_MOVING | BODY_TURNING) ? CHANGED_BODY_FREEDOM : 0U);
+           ((found->changed_flags & (BODY_TYPE | BODY_FAULT)) ? CHANGED_BODY_TYPES : 0U) |
+           ((found->changed_flags & (BODY_LOCKS | BODY_MOVING | BODY_TURNING)) ? CHANGED_BODY_FREEDOM : 0U);
 }
 
 abut_status abut_reserve_check(bodies *bodies, const tick_params *params)

@@ -9,7 +9,7 @@ enum {
 static body_field input_field(lasting_field field)
 {
     _Static_assert(LASTING_GRAVITY_SCALE - LASTING_MASS == FIELD_GRAVITY_SCALE - FIELD_MASS,
-                   "the two lists run in step");
+                   "the two lists have the same order");
     return (body_field)(field - LASTING_MASS + FIELD_MASS);
 }
 

@@ -4,7 +4,6 @@
 // Moves records of `words` words to their new rows; new bodies get `fill` in each word.
 INLINE void permute(const bodies *bodies, uint32_t *moved, void *records, size_t words, uint32_t fill)
 {
-
     for (size_t row = 0, count = bodies->now->count; row < count; row++) {
         const size_t old = bodies->last_row.items[row];
         if (old != NONE)

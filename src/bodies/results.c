@@ -32,8 +32,8 @@ void abut_put_to_sleep(bodies *bodies, uint32_t row)
         memset(result_of(bodies, field, row), 0, bodies->components[field] * sizeof(float));
 }
 
-// A row keeps BODY_RESULT_COPIED only while its input repeats, so the last tick's input is its result
-// already.
+// A row keeps BODY_RESULT_COPIED only while its input repeats. The results overwrite the last tick's input,
+// so such a row needs no copy.
 void abut_copy_unmoved_bodies(bodies *bodies)
 {
     uint32_t *flags = writable_flags(bodies);

@@ -13,8 +13,7 @@ static inline float *result_of(const bodies *bodies, body_field field, size_t ro
 void abut_advance_bodies(bodies *bodies, const tick_params *params, const solved_bodies *solved);
 // Gives every other body its input as its result.
 void abut_copy_unmoved_bodies(bodies *bodies);
-// A body falls asleep at rest where the tick found it, so that the next tick can compare its pose bit for
-// bit.
+// Stops a body at the pose that it came in with, so that the next tick can compare that pose bit for bit.
 void abut_put_to_sleep(bodies *bodies, uint32_t row);
 
 #endif

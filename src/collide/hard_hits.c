@@ -29,7 +29,7 @@ static float inverse_mass_along(const collide_view *view, uint32_t row, const fl
 {
     const float *mass = mass_record_of(view->bodies, row);
     float sum = 0;
-    for (uint32_t axis = 0; axis < view->env->dimension->axes; axis++)
+    for (uint32_t axis = 0; axis < at_most(view->env->dimension->axes, 3); axis++)
         sum += mass[axis] * normal[axis] * normal[axis];
     return sum;
 }

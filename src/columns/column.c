@@ -25,8 +25,8 @@ static component_run run_of(const void *data, uint32_t stride, uint32_t format, 
     const uint8_t *start =
         split ? split_array(data, component) : (const uint8_t *)data + (size_t)component * bytes;
     const size_t tight = split ? bytes : (size_t)bytes * span.components;
-    const size_t step = format & ABUT_SHARED ? 0 : stride ? stride : tight;
-    return (component_run){(uint8_t *)start + span.first * step, step};
+    const size_t spacing = format & ABUT_SHARED ? 0 : stride ? stride : tight;
+    return (component_run){(uint8_t *)start + span.first * spacing, spacing};
 }
 
 static component_run input_run(const abut_column *column, span span, uint32_t bytes, uint32_t component)
@@ -227,14 +227,17 @@ void abut_write_floats(const abut_output *output, span span, const float *from)
 {
     write_values(output, span, NUMBERS, from, sizeof *from);
 }
+
 void abut_write_doubles(const abut_output *output, span span, const double *from)
 {
     write_values(output, span, NUMBERS, from, sizeof *from);
 }
+
 void abut_write_wide_integers(const abut_output *output, span span, const uint64_t *from)
 {
     write_values(output, span, INTEGERS, from, sizeof *from);
 }
+
 void abut_write_integers(const abut_output *output, span span, const uint32_t *from)
 {
     write_values(output, span, INTEGERS, from, sizeof *from);

@@ -33,10 +33,9 @@ typedef struct column_rule {
     uint8_t use;  // a column_use
 } column_rule;
 
-#define RULE(type, field, kind, use)             \
-    {                                            \
-#field, offsetof(type, field), kind, use \
-    }
+// clang-format off
+#define RULE(type, field, kind, use) {#field, offsetof(type, field), kind, use}
+// clang-format on
 
 // A public struct that starts with its size.
 typedef struct descriptor_type {

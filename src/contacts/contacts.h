@@ -106,7 +106,6 @@ typedef struct contacts {
     float substep;    // the length that the stored impulses are for
     uint32_t changes; // the state flags that some contact changed since the last schedule
     bool has_sensors;
-
 } contacts;
 
 // Names a contact, with the side of the lower id first.

@@ -24,7 +24,7 @@ typedef struct manifold_view {
 
 // The same manifold with A and B swapped.
 void abut_flip_view(manifold_view *view);
-// The world position of a point given by its offset, for bodies whose centres of mass are at these places.
+// The world position of a point given by its offset, for bodies whose centres of mass are at these positions.
 void abut_point_position(const manifold_view *view, const double centre_a[3], const double centre_b[3],
                          const float offset[3], double position[3]);
 

@@ -9,7 +9,7 @@
 
 enum {
     QUARTERS = 4,
-    AHEAD = PREPARE_AHEAD * (LANES < 8 ? 8 : LANES) // lanes
+    AHEAD = PREPARE_AHEAD * ((LANES + 7) / 8 * 8) // lanes
 };
 
 // Of `count` things, the first of a quarter.

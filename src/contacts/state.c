@@ -2,13 +2,18 @@
 #include "base/changes.h"
 #include "base/digest.h"
 #include "surfaces.h"
-#include "table.h"
 
 uint32_t abut_take_contact_changes(contacts *contacts)
 {
     const bool changed = contacts->changes & CONTACT_SCHEDULED;
     contacts->changes = 0;
     return changed ? CHANGED_SOLVED_SET : 0U;
+}
+
+void abut_clear_manifold(contacts *contacts, uint32_t slot)
+{
+    clear_record(contacts, record_to_fill(contacts, slot), contacts->env->dimension->axes);
+    set_state(contacts, slot, contacts->head.items[slot].state & ~(uint32_t)CONTACT_GEOMETRY);
 }
 
 void abut_unschedule_contact(contacts *contacts, uint32_t slot)

@@ -18,6 +18,18 @@ static inline float *record_to_fill(contacts *contacts, uint32_t slot)
     return contacts->record.items + (size_t)slot * contacts->env->dimension->record_floats;
 }
 
+INLINE size_t floats_of_record(size_t axes) { return axes == 2 ? LEAST_RECORD_FLOATS : MAX_RECORD_FLOATS; }
+
+// With constant axes this becomes plain moves.
+INLINE void clear_record(const contacts *contacts, float *record, size_t axes)
+{
+    UNROLL
+    for (size_t i = 0; i < floats_of_record(axes); i += 4)
+        memset(record + i, 0, sizeof(float[4]));
+    for (size_t i = 0; i < 2 * (axes - 1); i++)
+        record[contacts->env->dimension->separation_at + i] = NO_POINT;
+}
+
 static inline void set_state(contacts *contacts, uint32_t slot, uint32_t state)
 {
     contacts->changes |= contacts->head.items[slot].state ^ state;
@@ -71,6 +83,8 @@ static inline void note_state_changes(contacts *contacts, uint32_t flags) { cont
 // CHANGED_SOLVED_SET, if some contact has changed in a way that the schedule must follow, since the last
 // call.
 uint32_t abut_take_contact_changes(contacts *contacts);
+
+void abut_clear_manifold(contacts *contacts, uint32_t slot);
 
 // Takes CONTACT_COUPLED away, and the colour and warm start as well unless the contact is solid.
 void abut_unschedule_contact(contacts *contacts, uint32_t slot);

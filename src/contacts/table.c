@@ -62,18 +62,6 @@ void abut_rebuild_table(contacts *contacts)
     }
 }
 
-INLINE size_t floats_of_record(size_t axes) { return axes == 2 ? LEAST_RECORD_FLOATS : MAX_RECORD_FLOATS; }
-
-// With constant axes this becomes plain moves.
-INLINE void clear_record(const contacts *contacts, float *record, size_t axes)
-{
-    UNROLL
-    for (size_t i = 0; i < floats_of_record(axes); i += 4)
-        memset(record + i, 0, sizeof(float[4]));
-    for (size_t i = 0; i < 2 * (axes - 1); i++)
-        record[contacts->env->dimension->separation_at + i] = NO_POINT;
-}
-
 abut_status abut_reserve_contacts(contacts *contacts, uint32_t slots, uint32_t with, arena *not_closing)
 {
     const uint32_t had = contacts->capacity;
@@ -198,12 +186,6 @@ void abut_end_contact(contacts *contacts, uint32_t slot)
     contacts->changes |= head->state & (CONTACT_POINTS | CONTACT_COLOUR);
     contacts->live--;
     free_slot(contacts, slot);
-}
-
-void abut_clear_manifold(contacts *contacts, uint32_t slot)
-{
-    clear_record(contacts, record_to_fill(contacts, slot), contacts->env->dimension->axes);
-    set_state(contacts, slot, contacts->head.items[slot].state & ~(uint32_t)CONTACT_GEOMETRY);
 }
 
 void abut_init_contacts(contacts *contacts, const environment *env, const struct contact_scans *scans,

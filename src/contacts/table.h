@@ -27,7 +27,6 @@ abut_status abut_find_contacts(contacts *contacts, const uint64_t *id, const con
                                uint32_t count, uint32_t *slots, arena *not_closing);
 // Frees a slot. Its event, and waking what it held, are for the tick to see to first.
 void abut_end_contact(contacts *contacts, uint32_t slot);
-void abut_clear_manifold(contacts *contacts, uint32_t slot);
 
 // 0 if there is no such contact.
 uint32_t abut_search_table(const contacts *contacts, const uint64_t *id, const contact_query *query);

@@ -12,7 +12,6 @@ abut_status abut_reserve_body_contacts(body_contacts *lists, const report_view *
 void abut_list_body_contacts(body_contacts *lists, const report_view *view, uint32_t *room)
 {
     const contacts *contacts = view->contacts;
-
     const uint32_t rows = view->bodies->now->count;
     uint32_t *slots = room, *start = lists->first.items, count = 0;
     for (uint32_t slot = 1; slot < contacts->count; slot++) {
@@ -22,7 +21,8 @@ void abut_list_body_contacts(body_contacts *lists, const report_view *view, uint
     const contact_keys keys = keys_of(contacts, view->bodies);
     sort_by_key(&keys, key_of_slot, slots, count, slots + count);
 
-    // Counted two places on and filled one place on, each start ends up in its own.
+    // A row's count goes in start[row + 2]. After the sum, start[row + 1] is where its list begins, and
+    // filling the list advances that to where the next row's begins.
     memset(start, 0, (rows + 2) * sizeof *start);
     for (uint32_t i = 0; i < 2 * count; i++)
         start[contacts->head.items[slots[i / 2]].row[i % 2] + 2]++;

@@ -174,7 +174,6 @@ abut_status abut_write_reports(const report_view *view, bool finished, uint32_t 
 #undef OUT
     static const descriptor_type type = {"abut_reports", sizeof(abut_reports), rules};
     abut_reports reports;
-
     TRY(abut_take_descriptor(view->env, &type, given, &reports, count));
     if (reports.reserved)
         return abut_fail(view->env, ABUT_UNSUPPORTED, "abut_reports.reserved must be 0");

@@ -70,10 +70,9 @@ INLINE contact_key event_key(const void *context, uint32_t item)
 
 // Clears the toggles. Those that end a touch are appended to the order, and the rest stay listed: gives how
 // many.
-static uint32_t settle_toggles(events *events, contacts *contacts, uint32_t *slots, uint32_t toggled,
-                               bool reported)
+static uint32_t clear_toggles(events *events, contacts *contacts, uint32_t *slots, uint32_t toggled,
+                              bool reported)
 {
-
     uint32_t *ends = events->order.items + events->removed_count, begins = 0;
     for (uint32_t i = 0; i < toggled; i++) {
         const uint32_t slot = slots[i], state = state_of(contacts, slot);
@@ -103,10 +102,9 @@ abut_status abut_make_events(events *events, const report_view *view, contacts *
     TRY(TAKE(&scratch, room, (uint64_t)count * SORT_ROOM));
 
     uint32_t *order = events->order.items;
-
     for (uint32_t i = 0; i < events->removed_count; i++)
         order[i] = REMOVED | i;
-    const uint32_t begins = settle_toggles(events, contacts, slots, toggled, reported > 0);
+    const uint32_t begins = clear_toggles(events, contacts, slots, toggled, reported > 0);
     events->first_hit = events->removed_count + reported;
     events->first_begin = events->first_hit - begins;
     memcpy(order + events->first_begin, slots, begins * sizeof *order);

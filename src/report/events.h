@@ -6,11 +6,11 @@
 #include "view.h"
 
 typedef struct events {
-    ARRAY(abut_event) removed; // the ends of contacts that are gone; an abandoned tick's wait for the next
+    // End events of contacts that are gone. Those of an abandoned tick are reported by the next.
+    ARRAY(abut_event) removed;
     uint32_t removed_count;
     ARRAY(uint32_t) order; // ends, begins, hits
     uint32_t first_begin, first_hit, ready;
-
 } events;
 
 // Before these contacts end: keeps an end event for each that the caller knows to be touching.

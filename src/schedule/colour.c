@@ -46,7 +46,6 @@ static void colour_in_order(const schedule_view *view, const worklist *work, con
                             size_t count, uint32_t *depth)
 {
     const uint32_t *flags = view->bodies->flags.items;
-
     for (size_t begin = 0, end = 1; begin < count; begin = end++) {
         const uint32_t own = head_of(view, work, order[begin])->row[0], own_depth = depth[own];
         while (end < count && head_of(view, work, order[end])->row[0] == own)

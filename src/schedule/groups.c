@@ -61,7 +61,6 @@ static void sum_sizes(uint32_t *sizes, uint32_t groups)
 static void sort_rows(const worklist *work, const uint32_t *group_of, uint32_t groups, uint32_t *sorted,
                       uint32_t *end)
 {
-
     memset(end, 0, groups * sizeof *end);
     for (uint32_t i = 0; i < work->row_count; i++)
         end[group_of[work->rows[i]]]++;

@@ -90,7 +90,7 @@ static uint32_t colours_of(const worklist *work)
     return colours;
 }
 
-// They go to the last slice.
+// The spare solver bodies belong to the last slice.
 static abut_status add_spare_bodies(const schedule_view *view, group *group, uint32_t count)
 {
     schedule *schedule = view->schedule;

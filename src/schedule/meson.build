@@ -3,6 +3,7 @@ sources += files(
   'colour.c',
   'groups.c',
   'layout.c',
+  'make.c',
   'overflow.c',
   'schedule.c',
   'sleep.c',

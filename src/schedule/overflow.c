@@ -1,5 +1,5 @@
-// Each contact goes in the round after the last one that used either of its bodies,
-// which gives what solving them one at a time, in the order of their keys, would give.
+// Overflow is solved in rounds. Each contact goes in the round after the last one that used either of its
+// bodies, which gives the same result as solving them one at a time, in the order of their keys.
 //
 // That fills no lanes when they all share one body. So such a hub is split into copies that each take a
 // part of its mass and its contacts, and are averaged after every pass (Tonge et al., "Mass splitting for
@@ -10,7 +10,7 @@
 #include "contacts/state.h"
 
 typedef struct planned {
-    uint32_t body[2];    // view bodies
+    uint32_t body[2];    // solver bodies of the group
     uint32_t kind;       // its class, plus CLASS_COUNT unless it is on a copy
     uint32_t split_side; // the side that is a copy of a hub, or NONE
     uint32_t round;
@@ -26,7 +26,7 @@ typedef struct plan {
     uint32_t *degree;     // its contacts
     float *partner_mass;  // the sum of those on their other sides
     uint32_t *hub;        // 1 + its index among the hubs, or 0
-    uint32_t *dealt;      // of a hub: the contacts that its copies have been given
+    uint32_t *assigned;   // of a hub: the contacts that its copies have been given
     uint32_t *next_round; // the first that it is free in
 } plan;
 
@@ -76,18 +76,15 @@ static abut_status add_hub(const schedule_view *view, const plan *plan, uint32_t
     TRY(RESERVE(view->env, schedule->hubs, schedule->hub_count + 1));
     schedule->hubs.items[schedule->hub_count++] = (hub){body, group->total_bodies, copies};
     for (uint32_t copy = 0; copy < copies; copy++)
-        schedule->body_row.items[schedule->total_bodies++] = row;
+        (void)abut_add_solver_body(schedule, group, row);
     group->hub_count++;
-    group->total_bodies += copies;
     plan->hub[body] = schedule->hub_count;
-
     return ABUT_OK;
 }
 
 static abut_status split_hubs(const schedule_view *view, const plan *plan)
 {
-    schedule *schedule = view->schedule;
-
+    const schedule *schedule = view->schedule;
     for (uint32_t i = 0; i < plan->count; i++)
         for (uint32_t side = 0; side < 2; side++) {
             const uint32_t body = plan->contacts[i].body[side];
@@ -106,7 +103,7 @@ static abut_status split_hubs(const schedule_view *view, const plan *plan)
         if (plan->hub[*body] == 0)
             TRY(add_hub(view, plan, *body));
         const hub *split = &schedule->hubs.items[plan->hub[*body] - 1];
-        *body = split->first_copy + plan->dealt[*body]++ % split->copies;
+        *body = split->first_copy + plan->assigned[*body]++ % split->copies;
         contact->kind -= CLASS_COUNT;
         // One iteration over a patch's points is not enough to settle it on so light a hub.
         if (view->env->dimension->has_block_solver && load_ratio(view, plan, split->body) > EASY_LOAD_RATIO) {
@@ -217,7 +214,7 @@ abut_status abut_lay_out_overflow(const schedule_view *view, group *group, const
     TRY(TAKE_ZEROED(&scratch, plan.degree, group->total_bodies));
     TRY(TAKE_ZEROED(&scratch, plan.partner_mass, group->total_bodies));
     TRY(TAKE_ZEROED(&scratch, plan.hub, group->total_bodies));
-    TRY(TAKE_ZEROED(&scratch, plan.dealt, group->total_bodies));
+    TRY(TAKE_ZEROED(&scratch, plan.assigned, group->total_bodies));
 
     TRY(split_hubs(view, &plan));
     for (uint32_t kind = group->hub_count ? 0 : CLASS_COUNT; kind < 2 * CLASS_COUNT; kind++) {

@@ -11,18 +11,17 @@
 #include "tuning/speed.h"
 
 enum {
-
     DYNAMIC_MASK = (1 << DYNAMIC_COLOURS) - 1,
     COLOUR_COUNT = ABUT_OVERFLOW_COLOUR,
-    LANES_AHEAD =
-        PREPARE_AHEAD * MAX_LANES // of the contacts that are being fetched; lane_slot has room for them
+    // Prepare prefetches the contacts this many lanes ahead, so lane_slot has room for them past its end.
+    LANES_AHEAD = PREPARE_AHEAD * MAX_LANES
 };
 
 // A bundle is kept in pieces, each in an array of its own, so that a pass streams only what it reads.
 typedef enum piece {
-    PIECE_FRONT, // all that the biased pass needs
-    PIECE_BACK,
-    PIECE_RARE,
+    PIECE_FRONT, // all that the push needs
+    PIECE_BACK,  // what the relax pass needs as well
+    PIECE_RARE,  // what only CLASS_RARE has
     PIECE_COUNT
 } piece;
 
@@ -81,8 +80,8 @@ typedef struct group {
     bool large; // solved in the leader's workspace, before the groups that are a task each
 } group;
 
-// A contact's assignment is 1 + its lane, or 0 if it has none. Above that, in units of ASSIGNED_CLASS, is 1 +
-// the class that its state called for when the schedule last saw it, or 0 if it was not solid.
+// The low bits of a contact's assignment are its lane + 1, or 0 if it has none. The top two are its
+// class + 1, as its state called for when the schedule last saw it, or 0 if it was not solid.
 #define ASSIGNED_CLASS (UINT32_C(1) << 30)
 #define ASSIGNED_LANE (ASSIGNED_CLASS - 1)
 
@@ -138,10 +137,6 @@ typedef enum schedule_validity {
     SCHEDULE_OUTDATED, // the bodies are the same, but some contacts have changed
     SCHEDULE_CURRENT
 } schedule_validity;
-
-// With `whole` the schedule has one group, as the public stages need. After a failure it is invalid.
-abut_status abut_make_schedule(const schedule_view *view, schedule_validity validity, bool whole,
-                               scope scratch);
 
 // Once a tick: whether the lanes have jumped between slots for long enough that reordering the contacts pays.
 bool abut_weigh_reordering(schedule *schedule, uint32_t slot_count);

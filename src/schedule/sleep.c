@@ -63,14 +63,14 @@ abut_status abut_wake_islands(const schedule_view *view, scope scratch, uint32_t
     return abut_wake_disturbed(view->bodies, scratch, changes);
 }
 
-// `restless` is by an island's root, here and below.
-static void keep_awake(const bodies *bodies, const uint32_t row[2], bool driven, bool *restless)
+// Here and below, `stays_awake` is indexed by an island's root.
+static void keep_awake(const bodies *bodies, const uint32_t row[2], bool driven, bool *stays_awake)
 {
     const uint32_t *flags = bodies->flags.items;
     for (uint32_t side = 0; side < 2; side++) {
         const uint32_t other = flags[row[1 - side]];
         if (is_awake(flags[row[side]]) && (driven || (!is_dynamic(other) && prevents_sleep(other))))
-            restless[bodies->island.items[row[side]]] = true;
+            stays_awake[bodies->island.items[row[side]]] = true;
     }
 }
 
@@ -83,23 +83,23 @@ static bool has_belt(const contacts *contacts, uint32_t slot)
            !all_within(extras->surface_velocity, 3, 0);
 }
 
-static bool is_ready(const bodies *bodies, uint32_t row, const bool *restless)
+static bool may_sleep(const bodies *bodies, uint32_t row, const bool *stays_awake)
 {
-    return is_awake(bodies->flags.items[row]) && !restless[bodies->island.items[row]];
+    return is_awake(bodies->flags.items[row]) && !stays_awake[bodies->island.items[row]];
 }
 
-static bool any_ready(const bodies *bodies, const bool *restless)
+static bool any_may_sleep(const bodies *bodies, const bool *stays_awake)
 {
     for (uint32_t row = 0; row < bodies->now->count; row++)
-        if (is_ready(bodies, row, restless))
+        if (may_sleep(bodies, row, stays_awake))
             return true;
     return false;
 }
 
-static void put_to_sleep(const schedule_view *view, const bool *restless)
+static void put_to_sleep(const schedule_view *view, const bool *stays_awake)
 {
     for (uint32_t row = 0; row < view->bodies->now->count; row++)
-        if (is_ready(view->bodies, row, restless))
+        if (may_sleep(view->bodies, row, stays_awake))
             abut_put_to_sleep(view->bodies, row);
     for (uint32_t lane = 0; lane < view->schedule->lane_count; lane++) {
         const uint32_t slot = view->schedule->lane_slot.items[lane];
@@ -116,25 +116,25 @@ abut_status abut_sleep_islands(const schedule_view *view, scope scratch, uint32_
     if (!view->params->tick.sleep || schedule->awake_count == 0)
         return ABUT_OK;
     ASSERT(schedule->has_islands);
-    bool *restless = NULL;
-    TRY(TAKE_ZEROED(&scratch, restless, bodies->now->count));
+    bool *stays_awake = NULL;
+    TRY(TAKE_ZEROED(&scratch, stays_awake, bodies->now->count));
     for (uint32_t row = 0; row < bodies->now->count; row++) {
         const float seconds = seconds_at_rest(bodies, row);
         if (is_awake(bodies->flags.items[row]) && (seconds == 0 || seconds < view->params->tick.sleep_time))
-            restless[bodies->island.items[row]] = true;
+            stays_awake[bodies->island.items[row]] = true;
     }
-    if (!any_ready(bodies, restless))
+    if (!any_may_sleep(bodies, stays_awake))
         return ABUT_OK;
     for (uint32_t lane = 0; lane < schedule->lane_count; lane++) {
         const uint32_t slot = schedule->lane_slot.items[lane];
         if (slot)
             keep_awake(bodies, view->contacts->head.items[slot].row, has_belt(view->contacts, slot),
-                       restless);
+                       stays_awake);
     }
     for (size_t i = 0; i < view->pairs->link_count; i++)
-        keep_awake(bodies, view->pairs->links.items + 2 * i, false, restless);
-    if (any_ready(bodies, restless)) {
-        put_to_sleep(view, restless);
+        keep_awake(bodies, view->pairs->links.items + 2 * i, false, stays_awake);
+    if (any_may_sleep(bodies, stays_awake)) {
+        put_to_sleep(view, stays_awake);
         *changes |= CHANGED_AWAKE_SET;
     }
     return ABUT_OK;

@@ -56,8 +56,7 @@ static void resize(const schedule_view *view, batch *batch, uint32_t used)
     batch->bundle_count = (used + view->schedule->kernels->lanes - 1) / view->schedule->kernels->lanes;
 }
 
-// The contact may have ended, so its bodies are found from its lane. The batch's last contact takes that
-// lane.
+// The batch's last contact takes its lane. The contact may have ended, so its bodies are found from the lane.
 static void remove_contact(const schedule_view *view, uint32_t slot, bool keeps_colour)
 {
     schedule *schedule = view->schedule;
@@ -172,7 +171,7 @@ abut_status abut_update_schedule(const schedule_view *view, scope scratch, bool 
     const uint32_t most =
         at_most(FEW_CHANGES + schedule->solved_count / CONTACTS_A_CHANGE, view->contacts->live);
     *updated = false;
-    // A scene that has just churned will again, and even the search for changes would be wasted.
+    // After a tick with many new contacts the next is likely to have as many, so even the search is skipped.
     if (schedule->overflow_count || schedule->bounces || schedule->fresh_count > most)
         return ABUT_OK;
     worklist work = {0};

@@ -1,4 +1,4 @@
-// What a manifold's points carry besides their place: a separation, and a feature id.
+// What a manifold's points carry besides their position: a separation, and a feature id.
 #ifndef ABUT_SHAPES_FEATURES_H
 #define ABUT_SHAPES_FEATURES_H
 

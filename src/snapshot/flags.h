@@ -57,7 +57,7 @@ INLINE uint32_t map_flags(uint32_t flags, const uint32_t from[24], const uint32_
 static inline section_tag section_of(lasting_field field)
 {
     _Static_assert(SECTION_GRAVITY_SCALE - SECTION_ROTATION == LASTING_COUNT - 1,
-                   "the two lists run in step");
+                   "the two lists have the same order");
     return (section_tag)(SECTION_ROTATION + field);
 }
 

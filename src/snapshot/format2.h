@@ -37,8 +37,7 @@ typedef enum section_tag {
     SECTION_POSITION = 3,
     SECTION_ROTATION = 4,
     SECTION_CENTRE_OFFSET = 5, // from the origin to the centre of mass, along the world's axes
-    // These three are there if sleep was on: the motion that a body had when it became slow, and the time
-    // since.
+    // If sleep was on: the motion that a body had when it became slow, and the time since.
     SECTION_REST_VELOCITY = 6,
     SECTION_REST_SPIN = 7,
     SECTION_REST_SECONDS = 8,

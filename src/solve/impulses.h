@@ -8,8 +8,8 @@
 
 typedef struct tick_impulses {
     ARRAY(float) loads; // by report: the sum of its normal impulses, or 0 if it was not solved
-    ARRAY(float)
-    blocks;          // of MAX_LANES lanes: the first float of each lane's totals, then the second, and so on
+    // A block holds MAX_LANES lanes: the first float of each lane's totals, then the second, and so on.
+    ARRAY(float) blocks;
     uint32_t floats; // of one lane's totals
 } tick_impulses;
 

@@ -9,11 +9,11 @@ typedef enum pass {
     PASS_PREPARE,    // builds the rows, and applies the first warm start
     PASS_WARM_START, // applies the impulses afresh
     PASS_SEPARATE,   // brings the separations up to date with the deltas
-    PASS_PUSH,
-    PASS_UNDO_PUSH, // takes the push back where the overlap is deep
-    PASS_RELAX,
-    PASS_BOUNCE,
-    PASS_STORE,
+    PASS_PUSH,       // solves the soft rows, whose bias pushes overlap out
+    PASS_UNDO_PUSH,  // takes the push back where the overlap is deep
+    PASS_RELAX,      // solves the rigid rows and friction, with no bias in overlap
+    PASS_BOUNCE,     // applies restitution
+    PASS_STORE,      // writes the impulses back to the contacts
     PASS_COUNT
 } pass;
 

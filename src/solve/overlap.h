@@ -1,6 +1,7 @@
 // Deep overlaps. The relax pass takes the push out of the velocities, but one iteration over many contacts
 // leaves some in, and a heap that began in overlap would fly apart. So the push of a deep contact is undone
-// exactly, once it has moved the bodies.
+// exactly, once it has moved the bodies:
+//     v += M⁻¹ Jᵀ (impulse before the push - impulse),    impulse = impulse before the push
 #ifndef ABUT_SOLVE_OVERLAP_H
 #define ABUT_SOLVE_OVERLAP_H
 

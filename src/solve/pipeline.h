@@ -21,8 +21,8 @@ INLINE void prefetch_bundle_ahead(bundle_at at, size_t front_floats, size_t back
         fetch_bundle(at.run, index * LANES, front_floats, back_floats, quarter);
 }
 
-// Each point's bias and scale for the biased pass. A rare bundle's `overlap` keeps the impulses from before
-// it.
+// Each point's bias and scale for the push. A rare bundle also saves its impulses in `overlap`, so that the
+// push can be undone.
 INLINE void find_push_terms(bundle_at at, const wide_softness *softness, const wide *separation,
                             const wide *impulse, wide_overlap *overlap, wide *bias, wide *scale)
 {
@@ -66,7 +66,7 @@ INLINE void find_push_terms(bundle_at at, const wide_softness *softness, const w
     }
 
 // Like FOR_EACH_BUNDLE, for a pass in three stages. After `most_points` come the state's type, a function
-// prefetch(at, quarter) that prefetches, and the stages.
+// prefetch(at, quarter), and the stages.
 #define PIPELINE_BUNDLES(run, most_points, ...)                          \
     do {                                                                 \
         const bundle_run own_ = *(run);                                  \

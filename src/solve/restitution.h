@@ -10,7 +10,7 @@
 
 typedef struct wide_bounce {
     wide pull;                 // the acceleration along the normal
-    wide energy[MAX_POINTS];   // twice the kinetic energy a unit of mass to leave the surface with
+    wide energy[MAX_POINTS];   // e² (v² - 2 a s_start): the squared speed to leave the surface with
     wide eligible[MAX_POINTS]; // 1 where the point came in fast enough
     wide leeway[MAX_POINTS];   // how fast a point that was leaving may be sent back
     wide impulse[MAX_POINTS];

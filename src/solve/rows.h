@@ -2,8 +2,9 @@
 // effective mass and h the substep, a normal row is solved as
 //     impulse = max(0, scale (impulse - m (v + bias)))
 // Across a gap it is rigid: scale = 1 and bias = s / h. In overlap it is a spring of frequency w and damping
-// ratio zeta (Catto, "Solver2D", 2024): with k = h w (2 zeta + h w), scale = k / (1 + k) and bias = s w / (2
-// zeta + h w). The relax pass solves the rigid rows, with no bias in overlap.
+// ratio zeta (Catto, "Solver2D", 2024):
+//     k = h w (2 zeta + h w),    scale = k / (1 + k),    bias = max(s w / (2 zeta + h w), -push speed)
+// The relax pass solves the rigid rows, with no bias in overlap.
 #ifndef ABUT_SOLVE_ROWS_H
 #define ABUT_SOLVE_ROWS_H
 
@@ -21,7 +22,6 @@ INLINE wide_softness make_wide_softness(const tick_params *params, const wide re
 {
     const wide_mask dynamic = wide_is_positive(wide_mul(share[0], share[1])),
                     small = wide_less(square, wide_splat(params->small_square));
-
     const wide stiffness = wide_select(dynamic,
                                        wide_select(small, wide_splat(params->soft_small.stiffness),
                                                    wide_splat(params->soft_dynamic.stiffness)),

@@ -164,7 +164,6 @@ void abut_run_stage(const solve_view *view, solve_stage stage, uint32_t substep)
     ASSERT(view->schedule->group_count == 1);
     run_together(view, view->schedule->groups.items, take_stage, substep * SOLVE_STAGE_COUNT + stage);
     state->just_prepared = stage == SOLVE_PREPARE;
-
     // These three bring the separations up to date.
     state->deltas_set &= stage != SOLVE_PUSH && stage != SOLVE_RELAX && stage != SOLVE_BOUNCE;
 }
@@ -185,7 +184,6 @@ static abut_status reserve_impulses(const solve_view *view, uint32_t report_coun
 abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, scope *scratch)
 {
     solve_state *state = view->state;
-
     state->deltas_set = false;
     for (solve_worker *worker = state->workers; worker < state->workers + view->tasks->workers; worker++) {
         memset(worker->seconds, 0, sizeof worker->seconds);

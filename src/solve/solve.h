@@ -26,8 +26,8 @@ typedef enum solve_timer {
 } solve_timer;
 
 typedef struct solve_worker {
-    // The jobs of the slice with this worker's index. Others poll the second, so claiming the first costs no
-    // miss.
+    // The jobs of the slice with this worker's index. The other workers poll jobs_done, so jobs_claimed has a
+    // cache line of its own, and a claim costs no miss.
     _Alignas(CACHE_LINE) atomic_uint jobs_claimed;
     _Alignas(CACHE_LINE) atomic_uint jobs_done;
     _Alignas(CACHE_LINE) double seconds[SOLVE_TIMER_COUNT]; // in this tick

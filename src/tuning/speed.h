@@ -37,7 +37,7 @@ enum {
 
     // Pairs of the last list that are skipped to find the next match, before hashing is cheaper.
     MOST_SKIPPED = 3,
-    // Unmatched pairs in a row, after which they are hashed to find the place in the last list again.
+    // Unmatched pairs in a row, after which they are hashed to find their position in the last list again.
     FIRST_PATIENCE = 4,
     // Pairs that are hashed at once, so that their cache misses overlap.
     HASH_BATCH = 64,
