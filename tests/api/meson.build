@@ -27,7 +27,7 @@ test('format1', program, workdir: meson.current_source_dir(), suite: 'api', time
 executable('write_format1', 'write_format1.c', 'format1_scenes.c', dependencies: check_dep)
 
 if pool_dep.found()
-  foreach name : ['mending', 'threads']
+  foreach name : ['schedule_update', 'threads']
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: [check_dep, pool_dep])
     test(name, program, suite: 'threads', timeout: 900)
   endforeach

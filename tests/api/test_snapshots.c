@@ -1,4 +1,5 @@
-// Snapshots: rollback, and refusal of damaged ones. Files of format 1 are in test_format1.c.
+// Snapshots: rollback, and refusal of damaged ones. Files of format 1 are in test_format1.c, and forged
+// snapshots in ../core/test_format2.c.
 #include "check.h"
 
 enum {

@@ -78,5 +78,9 @@ int main(int count, char **arguments)
             bytes[at] = (uint8_t)random_bits(&seed);
         run(bytes, size);
     }
+#ifdef CHECKS_REACH
+    if (count == 2)
+        check_reach();
+#endif
     return 0;
 }

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+// For a target built with CHECKS_REACH: after the seeded runs, aborts unless they took each of its paths.
+void check_reach(void);
 
 #define REQUIRE(condition)                                                                \
     do {                                                                                  \

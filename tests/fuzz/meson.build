@@ -10,10 +10,18 @@ fuzz_targets = {
   },
 }
 if get_option('default_library') != 'shared'
+  forge_dep = declare_dependency(
+    sources: files('forge.c'),
+    include_directories: [private_include, include_directories('.')],
+    dependencies: rig_dep,
+  )
   fuzz_targets += {'snapshot': {
-    'sources': ['snapshot.c', 'reseal.c'],
-    'needs': declare_dependency(include_directories: private_include, dependencies: rig_dep),
-    'args': ['3000'],
+    'sources': ['snapshot.c'],
+    'needs': declare_dependency(
+      compile_args: ['-DCHECKS_REACH', '-DFIXTURE_FOLDER="@0@"'.format(meson.current_source_dir() / '../api/fixtures')],
+      dependencies: forge_dep,
+    ),
+    'args': ['20000'],
   }}
 endif
 

@@ -1,5 +1,5 @@
-// A schedule that is mended as contacts come and go gives the bits of one that is made anew in every tick, as
-// it is after a restore.
+// A schedule that is updated in place as contacts come and go gives the bits of one that is made anew in
+// every tick, as it is after a restore.
 #include "check.h"
 #include "pool/pool.h"
 #include "world/random.h"
@@ -49,7 +49,7 @@ static void move_a_brick(rig *r, uint32_t wall_width, uint64_t seed)
     rig_tilt(r, loose, on_edge ? 0.7853982f : 0);
 }
 
-// That frees whole bundles at any width, which only a mended schedule keeps.
+// That frees whole bundles at any width, which only an updated schedule keeps.
 static void lift_a_course(rig *r)
 {
     for (uint32_t column = 0; column < 40; column++)
@@ -71,43 +71,43 @@ static void restore_in_place(rig *r)
     free(snapshot);
 }
 
-static void compare(rig *remade, rig *mended, uint32_t wall_width, bool sleep)
+static void compare(rig *remade, rig *updated, uint32_t wall_width, bool sleep)
 {
     build(remade, wall_width, sleep);
-    build(mended, wall_width, sleep);
+    build(updated, wall_width, sleep);
     for (uint32_t tick = 0; tick < TICKS; tick++) {
         for (uint32_t i = 0; i < 2 && tick > 0 && tick != LIFT_TICK; i++) {
             move_a_brick(remade, wall_width, 2 * tick + i);
-            move_a_brick(mended, wall_width, 2 * tick + i);
+            move_a_brick(updated, wall_width, 2 * tick + i);
         }
         if (tick == LIFT_TICK) {
             lift_a_course(remade);
-            lift_a_course(mended);
+            lift_a_course(updated);
         }
         if (tick == TICKS - 3) {
             lay_the_plank(remade);
-            lay_the_plank(mended);
+            lay_the_plank(updated);
         }
         restore_in_place(remade);
         run(remade, 1);
-        run(mended, 1);
-        const abut_counters expected = rig_counters(remade), found = rig_counters(mended);
-        assert_int_equal(rig_hash(mended), rig_hash(remade));
+        run(updated, 1);
+        const abut_counters expected = rig_counters(remade), found = rig_counters(updated);
+        assert_int_equal(rig_hash(updated), rig_hash(remade));
         assert_int_equal(found.manifolds, expected.manifolds);
         assert_int_equal(found.solved_manifolds, expected.solved_manifolds);
         assert_int_equal(found.colours, expected.colours);
         assert_int_equal(found.events, expected.events);
         assert_true(tick != LIFT_TICK || found.solver_lanes > expected.solver_lanes);
     }
-    assert_int_equal(rig_hash_readings(mended), rig_hash_readings(remade));
-    assert_int_equal(rig_counters(mended).awake_bodies < COURSES * COLUMNS, sleep);
-    assert_true(rig_counters(mended).overflow_manifolds > 0);
+    assert_int_equal(rig_hash_readings(updated), rig_hash_readings(remade));
+    assert_int_equal(rig_counters(updated).awake_bodies < COURSES * COLUMNS, sleep);
+    assert_true(rig_counters(updated).overflow_manifolds > 0);
 }
 
-TEST(one_island_is_mended) { compare(r, another(r, NULL), COLUMNS, false); }
-TEST(groups_of_islands_are_mended_and_fall_asleep) { compare(r, another(r, NULL), 20, true); }
+TEST(one_island_is_updated) { compare(r, another(r, NULL), COLUMNS, false); }
+TEST(groups_of_islands_are_updated_and_fall_asleep) { compare(r, another(r, NULL), 20, true); }
 
-TEST(the_slices_of_three_workers_are_mended)
+TEST(the_slices_of_three_workers_are_updated)
 {
     pool *threads = pool_create(3);
     rig *shared =
