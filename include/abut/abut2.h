@@ -33,6 +33,14 @@ ABUT_API abut_status abut2_create_box(abut_solver *solver, const float half_exte
 ABUT_API abut_status abut2_create_hull(abut_solver *solver, const abut_column *points, uint32_t count,
                                        float radius, abut_shape *shape);
 
+// Picks at most `most_corners` (3 to ABUT2_MAX_VERTICES) of the points, whose hull is nearest to that of all
+// of them, and writes them to `corners`. abut2_create_hull accepts the result. `error`, which may be null,
+// receives the greatest distance of any point from that hull; a radius of that much covers them all. Flat
+// points are refused. The call takes temporary memory from the solver's allocator.
+ABUT_API abut_status abut2_simplify_hull(const abut_solver *solver, const abut_column *points, uint32_t count,
+                                         uint32_t most_corners, float *corners, uint32_t *corner_count,
+                                         float *error);
+
 // Creates a line segment that collides on both sides.
 ABUT_API abut_status abut2_create_segment(abut_solver *solver, const float from[2], const float to[2],
                                           abut_shape *shape);

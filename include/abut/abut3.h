@@ -47,6 +47,14 @@ ABUT_API abut_status abut3_create_hull(abut_solver *solver, const abut_column *p
 ABUT_API abut_status abut3_create_rounded(abut_solver *solver, abut_shape core, float rounding,
                                           abut_shape *shape);
 
+// Picks at most `most_corners` (4 to ABUT3_MAX_VERTICES) of the points, whose hull is near to that of all of
+// them, and writes them to `corners`. abut3_create_hull accepts the result. `error`, which may be null,
+// receives the greatest distance of any point from that hull; a rounding of that much covers them all. Flat
+// points are refused. The call takes temporary memory from the solver's allocator.
+ABUT_API abut_status abut3_simplify_hull(const abut_solver *solver, const abut_column *points, uint32_t count,
+                                         uint32_t most_corners, float *corners, uint32_t *corner_count,
+                                         float *error);
+
 // Creates one shape for each triangle of a mesh, and writes their handles to `shapes`. Each element of the
 // integer column `triangles` holds 3 vertex indices. A triangle collides only on the side from which it looks
 // counter-clockwise. It knows its neighbours, so bodies slide over inner edges without ghost collisions.

@@ -15,6 +15,10 @@ extern "C" {
 // result depends on a handle's value.
 typedef uint32_t abut_shape;
 
+enum {
+    ABUT_MAX_HULL_POINTS = 1 << 24 // of a hull that is to be simplified
+};
+
 // Refused from the time that a tick's first pair is added until abut_collide has run.
 ABUT_API abut_status abut_destroy_shape(abut_solver *solver, abut_shape shape);
 

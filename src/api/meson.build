@@ -11,6 +11,7 @@ sources += files(
   'shapes.c',
   'shapes2.c',
   'shapes3.c',
+  'simplify.c',
   'snapshot.c',
   'solver.c',
   'staged_motion.c',

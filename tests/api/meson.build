@@ -15,7 +15,7 @@ check_dep = declare_dependency(link_with: check_lib, dependencies: [cmocka_dep, 
 
 foreach name : [
   'bodies', 'columns', 'doors', 'edits', 'events', 'faults', 'memory', 'momentum', 'motion', 'refusals',
-  'pair_lists', 'reports', 'same_bits', 'sleep', 'snapshots', 'warm_start',
+  'pair_lists', 'reports', 'same_bits', 'simplify', 'sleep', 'snapshots', 'warm_start',
 ]
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_dep)
   test(name, program, workdir: meson.current_source_dir(), suite: 'api', timeout: 600)

@@ -1,11 +1,11 @@
 // Convex hulls by Quickhull (Barber, Dobkin and Huhdanpaa, 1996): each face is split at the point farthest
 // outside it. The points are read where they lie, so any number of them needs no memory.
+#include "hull.h"
+
 #include "base/error.h"
-#include "build.h"
 #include "makers.h"
 
 #include <float.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum {
@@ -21,10 +21,7 @@ typedef struct hull {
     uint32_t count;
 } hull;
 
-// Breaks ties, so that the hull does not depend on the order of the points.
-static bool comes_before(point2 a, point2 b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }
-
-// Starts from the first and last points in that order, which are both on the hull.
+// Starts from the first and last points in order, which are both on the hull.
 static void start_hull(hull *hull, double metre)
 {
     point2 first = abut2_point_at(hull->points, 0), last = first;
@@ -110,6 +107,27 @@ static abut_status refuse_flat(const builder *builder)
                      LEAST_WIDTH * builder->metre);
 }
 
+abut_status abut2_find_corners(const builder *builder, const abut_column *points, uint32_t count,
+                               float radius, polygon2 *polygon)
+{
+    hull hull = {.points = points, .point_count = count};
+    start_hull(&hull, builder->metre);
+    if (!grow_hull(&hull) || hull.count > ABUT2_MAX_VERTICES)
+        return abut_fail(builder->table->env, ABUT_BAD_ARGUMENT, "hull: it has more than %d corners",
+                         ABUT2_MAX_VERTICES);
+    if (hull.count < 3)
+        return refuse_flat(builder);
+
+    const outline2 outline = abut2_outline_through(hull.corners, hull.count, radius);
+    shape2 made;
+    abut2_fill_shape(&made, SHAPE2_POLYGON, &outline);
+    if (2 * made.base.thickness < LEAST_WIDTH * builder->metre)
+        return refuse_flat(builder);
+    memcpy(polygon->corners, hull.corners, hull.count * sizeof(point2));
+    polygon->count = hull.count;
+    return ABUT_OK;
+}
+
 abut_status abut2_make_hull(shape_table *table, const abut_column *points, uint32_t count, float radius,
                             abut_shape *handle)
 {
@@ -118,18 +136,10 @@ abut_status abut2_make_hull(shape_table *table, const abut_column *points, uint3
     TRY(abut2_check_length(&builder, "radius", radius, 0));
     TRY(abut2_check_points(&builder, points, count, 3));
 
-    hull hull = {.points = points, .point_count = count};
-    start_hull(&hull, builder.metre);
-    if (!grow_hull(&hull) || hull.count > ABUT2_MAX_VERTICES)
-        return abut_fail(table->env, ABUT_BAD_ARGUMENT, "hull: it has more than %d corners",
-                         ABUT2_MAX_VERTICES);
-    if (hull.count < 3)
-        return refuse_flat(&builder);
-
-    const outline2 outline = abut2_outline_through(hull.corners, hull.count, radius);
+    polygon2 polygon = {0};
+    TRY(abut2_find_corners(&builder, points, count, radius, &polygon));
+    const outline2 outline = abut2_outline_through(polygon.corners, polygon.count, radius);
     shape2 made;
     abut2_fill_shape(&made, SHAPE2_POLYGON, &outline);
-    if (2 * made.base.thickness < LEAST_WIDTH * builder.metre)
-        return refuse_flat(&builder);
     return abut2_store_shape(&builder, &made, handle);
 }

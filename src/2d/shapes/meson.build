@@ -1,1 +1,1 @@
-sources += files('build.c', 'chain.c', 'hull.c', 'measure.c', 'simple.c')
+sources += files('build.c', 'chain.c', 'hull.c', 'measure.c', 'simple.c', 'simplify.c')

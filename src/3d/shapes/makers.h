@@ -2,7 +2,11 @@
 #ifndef ABUT_3D_SHAPES_MAKERS_H
 #define ABUT_3D_SHAPES_MAKERS_H
 
+#include "shapes/simplification.h"
 #include "shapes/table.h"
+
+// `table` takes the hulls that are tried.
+abut_status abut3_simplify(shape_table *table, const simplification *job);
 
 abut_status abut3_make_hull(shape_table *table, const abut_column *column, uint32_t count,
                             abut_shape *handle);

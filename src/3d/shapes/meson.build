@@ -1,13 +1,16 @@
 sources += files(
   'check.c',
+  'cloud.c',
   'corners.c',
   'faces.c',
   'hull.c',
   'measure.c',
+  'medoids.c',
   'mesh.c',
   'moments.c',
   'neighbours.c',
   'outline.c',
   'primitives.c',
+  'simplify.c',
   'wrap.c',
 )
