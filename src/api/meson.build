@@ -3,6 +3,7 @@ sources += files(
   'bodies_out.c',
   'caches.c',
   'call_order.c',
+  'cooking.c',
   'counters.c',
   'edits.c',
   'pairs_in.c',

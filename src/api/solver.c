@@ -62,7 +62,7 @@ static void default_release(void *user, void *memory, size_t bytes)
     free(aligned - aligned[-1]);
 }
 
-static abut_status take_options(const abut_options *given, abut_options *options)
+abut_status abut_take_options(const abut_options *given, abut_options *options)
 {
     static const descriptor_type type = {"abut_options", sizeof(abut_options), NULL};
     *options = (abut_options){0};
@@ -70,17 +70,24 @@ static abut_status take_options(const abut_options *given, abut_options *options
         TRY(abut_take_descriptor(NULL, &type, given, options, 0));
     if (options->length_unit == 0)
         options->length_unit = 1;
-    if (options->workers == 0)
-        options->workers = 1;
-    if (!in_range(options->length_unit, 1e-4f, 1e4f) || options->backend >= BACKEND_COUNT ||
-        !options->allocate != !options->release || (options->workers > 1 && !options->run_tasks))
+    if (!in_range(options->length_unit, 1e-4f, 1e4f) || !options->allocate != !options->release)
         return ABUT_BAD_ARGUMENT;
-    if (options->workers > ABUT_MAX_WORKERS)
-        return ABUT_OVER_LIMIT;
     if (!options->allocate) {
         options->allocate = default_allocate;
         options->release = default_release;
     }
+    return ABUT_OK;
+}
+
+static abut_status take_solver_options(const abut_options *given, abut_options *options)
+{
+    TRY(abut_take_options(given, options));
+    if (options->workers == 0)
+        options->workers = 1;
+    if (options->backend >= BACKEND_COUNT || (options->workers > 1 && !options->run_tasks))
+        return ABUT_BAD_ARGUMENT;
+    if (options->workers > ABUT_MAX_WORKERS)
+        return ABUT_OVER_LIMIT;
     options->backend = resolve_backend(options->backend);
     return lanes_of(options->backend) ? ABUT_OK : ABUT_UNSUPPORTED;
 }
@@ -94,7 +101,7 @@ abut_status abut_create(const dimension_tables *tables, const abut_options *give
         return ABUT_BAD_ARGUMENT;
     *made = NULL;
     abut_options options;
-    TRY(take_options(given, &options));
+    TRY(take_solver_options(given, &options));
     const size_t bytes = solver_bytes(options.workers);
     solve_worker *workers = options.allocate(options.allocator_user, bytes, CACHE_LINE);
     if (!workers)

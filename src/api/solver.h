@@ -102,6 +102,8 @@ static inline report_view report_view_of(const abut_solver *solver)
 
 // solver.c
 abut_status abut_create(const dimension_tables *tables, const abut_options *given, abut_solver **made);
+// Copies options, which may be null, and checks and completes their length unit and allocator.
+abut_status abut_take_options(const abut_options *given, abut_options *options);
 
 // settings.c: checks a tick's settings, and derives the rest. Null means the defaults.
 abut_status abut_take_tick(const abut_solver *solver, const abut_tick *given, tick_params *params);

@@ -1,7 +1,8 @@
 // Chains: one-sided segments, each of which knows how the chain bends at its ends.
+#include "chain.h"
+
 #include "base/error.h"
 #include "base/memory.h"
-#include "build.h"
 #include "makers.h"
 
 #include <float.h>
@@ -9,67 +10,63 @@
 #include <stdbool.h>
 #include <string.h>
 
-// Neighbours overlap by this many metres, so that rounding opens no crack between them.
-#define JOINT_OVERLAP 2e-4
-// A concave joint that bends by less than this sine is flat.
+// A concave seam that bends by less than this sine is flat.
 #define FLAT_SINE 1e-3
-
-typedef struct chain {
-    const abut_column *points;
-    uint32_t point_count, segment_count;
-    bool loop;
-} chain;
 
 static point2 chain_point(const chain *chain, uint32_t index)
 {
     return abut2_point_at(chain->points, index % chain->point_count);
 }
 
-static abut_status check_segments(const builder *builder, const chain *chain)
+abut_status abut2_check_segments(const environment *env, const chain *chain)
 {
-    const double least = LEAST_WIDTH * builder->metre;
+    const double least = LEAST_WIDTH * env->length_unit;
     for (uint32_t i = 0; i < chain->segment_count; i++) {
         const uint32_t next = (i + 1) % chain->point_count;
         if (point_distance(chain_point(chain, i), chain_point(chain, next)) < least)
-            return abut_fail(builder->table->env, ABUT_BAD_ARGUMENT,
+            return abut_fail(env, ABUT_BAD_ARGUMENT,
                              "chain: point %" PRIu32 " repeats point %" PRIu32 " (within %.3g)%s", next, i,
                              least, next ? "" : "; a loop closes by itself");
     }
     return ABUT_OK;
 }
 
-// `onward` runs from the joint to the neighbour's far end, and `outward` along the segment to the joint.
-static void join(seam2 *joint, point2 normal, point2 outward, point2 onward, point2 neighbour_normal)
+// `onward` runs from the seam to the neighbour's far end, and `outward` along the segment to the seam.
+static void join(seam2 *seam, point2 normal, point2 outward, point2 onward, point2 neighbour_normal)
 {
     const double rise = point_dot(onward, normal), run = point_dot(onward, outward) / point_length(outward);
     const bool convex = rise < 0 || (rise == 0 && run < 0);
-    point_store(joint->limit, convex ? neighbour_normal : normal);
+    point_store(seam->limit, convex ? neighbour_normal : normal);
     if (rise > FLAT_SINE * run && run > 0)
-        joint->overhang += (float)run;
+        seam->overhang += (float)run;
 }
 
-static void fill_segment(const builder *builder, const chain *chain, uint32_t index, shape2 *made)
+void abut2_fill_segment(const chain_span *span, double overlap, shape2 *made)
 {
-    const point2 ends[2] = {chain_point(chain, index), chain_point(chain, index + 1)};
+    const point2 *ends = span->ends;
     const outline2 outline = abut2_outline_through(ends, 2, 0);
     abut2_fill_shape(made, SHAPE2_CHAIN, &outline);
 
     const point2 normal = point_of(made->corners[CHAIN_FRONT].normal), along = point_sub(ends[1], ends[0]);
     const double rounding = 4 * FLT_EPSILON * made->base.reach;
-    seam2 *joints = made->chain.seams;
+    seam2 *seams = made->chain.seams;
     for (uint32_t end = 0; end < 2; end++) {
-        point_store(joints[end].limit, point_scale(-1, normal));
-        joints[end].overhang = (float)(JOINT_OVERLAP * builder->metre + rounding);
+        point_store(seams[end].limit, point_scale(-1, normal));
+        seams[end].overhang = (float)(overlap + rounding);
     }
-    if (chain->loop || index > 0) {
-        const point2 before = chain_point(chain, index + chain->point_count - 1);
-        join(&joints[0], normal, point_scale(-1, along), point_sub(before, ends[0]),
-             normal_between(ends[0], before));
-    }
-    if (chain->loop || index + 1 < chain->segment_count) {
-        const point2 after = chain_point(chain, index + 2);
-        join(&joints[1], normal, along, point_sub(after, ends[1]), normal_between(after, ends[1]));
-    }
+    if (span->joined[0])
+        join(&seams[0], normal, point_scale(-1, along), point_sub(span->beyond[0], ends[0]),
+             normal_between(ends[0], span->beyond[0]));
+    if (span->joined[1])
+        join(&seams[1], normal, along, point_sub(span->beyond[1], ends[1]),
+             normal_between(span->beyond[1], ends[1]));
+}
+
+static chain_span span_of(const chain *chain, uint32_t index)
+{
+    return (chain_span){{chain_point(chain, index), chain_point(chain, index + 1)},
+                        {chain_point(chain, index + chain->point_count - 1), chain_point(chain, index + 2)},
+                        {chain->loop || index > 0, chain->loop || index + 1 < chain->segment_count}};
 }
 
 // Stores every segment, or none.
@@ -77,7 +74,8 @@ static abut_status store_segments(const builder *builder, const chain *chain, ab
 {
     for (uint32_t i = 0; i < chain->segment_count; i++) {
         shape2 made;
-        fill_segment(builder, chain, i, &made);
+        const chain_span span = span_of(chain, i);
+        abut2_fill_segment(&span, SEAM_OVERLAP * builder->metre, &made);
         const abut_status status = abut2_store_shape(builder, &made, &handles[i]);
         if (status < ABUT_OK) {
             while (i > 0)
@@ -101,7 +99,7 @@ abut_status abut2_make_chain(shape_table *table, const abut_column *points, uint
                          count, ABUT_MAX_SHAPES);
     TRY(abut2_check_points(&builder, points, count, 2 + loop));
     const chain chain = {points, count, count - 1 + loop, loop == 1};
-    TRY(check_segments(&builder, &chain));
+    TRY(abut2_check_segments(table->env, &chain));
 
     // The caller's array is written only once nothing can fail.
     const size_t bytes = chain.segment_count * sizeof *shapes;

@@ -1,9 +1,13 @@
 sources += files(
   'check.c',
   'cloud.c',
+  'cook_heights.c',
+  'cook_mesh.c',
+  'cooked_leaf.c',
   'corners.c',
   'faces.c',
   'hull.c',
+  'junctions.c',
   'measure.c',
   'medoids.c',
   'mesh.c',
@@ -12,5 +16,6 @@ sources += files(
   'outline.c',
   'primitives.c',
   'simplify.c',
+  'weld.c',
   'wrap.c',
 )

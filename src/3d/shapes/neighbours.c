@@ -1,155 +1,207 @@
 #include "neighbours.h"
 
-#include "kinds.h"
-
-#include <stdbool.h>
-#include <string.h>
-
-// A triangle that is thinner than this fraction of its length has no normal that floats could give.
-#define LEAST_ASPECT 1e-6
-// The sine of a bend that is taken for rounding in a flat surface, or in two faces laid back to back.
-#define LEAST_BEND_SINE 1e-4
-#define NO_CORNER UINT32_MAX
+#include "bend.h"
+#include "junctions.h"
+#include "shapes/cooked_format.h"
 
 enum {
     // Triangles without area are looked through, up to this many in a row.
     MAX_SLIVERS = 8,
-    // These keep the work linear where very many triangles share a vertex. Any spoke is a sound one, and only
-    // an edge with that many triangles at both ends can be left open.
+    // These keep the work linear where very many triangles share a vertex or an edge. Any spoke is a sound
+    // one.
     MAX_SPOKE_SEARCH = 32,
     MAX_EDGE_SEARCH = 256
 };
 
-static uint64_t hash_position(vector3 position)
-{
-    uint64_t words[3], hash = 0;
-    memcpy(words, &position, sizeof words);
-    for (int i = 0; i < 3; i++) {
-        hash = (hash ^ words[i] ^ words[i] >> 32) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
-    }
-    return hash;
-}
+typedef struct links {
+    uint32_t *first;   // vertex_count + 1 places in `around`
+    uint32_t *around;  // the corners at each vertex, in their order
+    uint32_t *twin;    // for each edge, the first that runs against it, or NONE
+    uint32_t *sibling; // for each edge, the next that runs with it, or NONE
+    uint32_t *mark;    // for each vertex; NONE between uses
+} links;
 
-void abut3_weld_mesh(mesh3 *mesh, uint32_t *table, size_t slots)
+static void find_normals(mesh3 *mesh, float length_unit)
 {
-    memset(table, 0xff, slots * sizeof *table);
-    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
-        const vector3 position = corner_position(mesh, corner);
-        size_t slot = (size_t)hash_position(position) & (slots - 1);
-        while (table[slot] != UINT32_MAX && largest3(abs3(sub3(mesh->vertices[table[slot]], position))) > 0)
-            slot = (slot + 1) & (slots - 1);
-        if (table[slot] == UINT32_MAX)
-            table[slot] = mesh->corners[corner];
-        mesh->corners[corner] = table[slot];
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        const uint32_t *vertex = mesh->corners + 3 * (size_t)triangle;
+        double area[3];
+        const bool solid = triangle_area(mesh_vertex(mesh, vertex[0]), mesh_vertex(mesh, vertex[1]),
+                                         mesh_vertex(mesh, vertex[2]), length_unit, area);
+        mesh->normals[triangle] = solid ? unit3((vector3){area[0], area[1], area[2]}) : (vector3){0, 0, 0};
     }
 }
 
 // A triangle that names a vertex twice joins nothing: the two on either side of it share its one edge.
-static bool has_three_vertices(const mesh3 *mesh, uint32_t corner)
+static bool has_three_vertices(const uint32_t vertex[3])
 {
-    const uint32_t *vertex = mesh->corners + corner / 3 * 3;
     return vertex[0] != vertex[1] && vertex[1] != vertex[2] && vertex[2] != vertex[0];
 }
 
-void abut3_link_mesh(mesh3 *mesh)
+static void list_corners(const mesh3 *mesh, const links *links)
 {
     const uint32_t corner_count = 3 * mesh->triangle_count;
-    memset(mesh->first, 0, ((size_t)mesh->vertex_count + 1) * sizeof *mesh->first);
-    for (uint32_t corner = 0; corner < corner_count; corner++)
-        mesh->first[mesh->corners[corner]] += has_three_vertices(mesh, corner);
+    memset(links->first, 0, ((size_t)mesh->vertex_count + 1) * sizeof *links->first);
+    for (uint32_t first = 0; first < corner_count; first += 3)
+        if (has_three_vertices(mesh->corners + first))
+            for (uint32_t i = 0; i < 3; i++)
+                links->first[mesh->corners[first + i]]++;
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
-        mesh->first[vertex + 1] += mesh->first[vertex];
-    for (uint32_t corner = corner_count; corner-- > 0;)
-        if (has_three_vertices(mesh, corner))
-            mesh->around[--mesh->first[mesh->corners[corner]]] = corner;
+        links->first[vertex + 1] += links->first[vertex];
+    for (uint32_t end = corner_count; end > 0; end -= 3)
+        if (has_three_vertices(mesh->corners + end - 3))
+            for (uint32_t corner = end - 3; corner < end; corner++)
+                links->around[--links->first[mesh->corners[corner]]] = corner;
 }
 
-uint32_t abut3_longest_edge(const mesh3 *mesh, uint32_t triangle)
+// Each edge that comes into the vertex is listed at its other end, where the edges that leave look for it.
+static void find_twins(const mesh3 *mesh, const links *links, uint32_t vertex)
 {
-    uint32_t longest = 3 * triangle;
-    for (uint32_t corner = longest + 1; corner < 3 * triangle + 3; corner++) {
+    const uint32_t *around = links->around + links->first[vertex];
+    const uint32_t count = links->first[vertex + 1] - links->first[vertex];
+    for (uint32_t i = count; i-- > 0;) {
+        const uint32_t incoming = previous_corner(around[i]);
+        links->sibling[incoming] = links->mark[mesh->corners[incoming]];
+        links->mark[mesh->corners[incoming]] = incoming;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        links->twin[around[i]] = links->mark[mesh->corners[next_corner(around[i])]];
+    for (uint32_t i = 0; i < count; i++)
+        links->mark[mesh->corners[previous_corner(around[i])]] = NONE;
+}
+
+// The edge by which to leave a triangle without area that was entered by `entry`.
+static uint32_t way_through(const mesh3 *mesh, uint32_t entry)
+{
+    const uint32_t first = entry / 3 * 3;
+    uint32_t longest = first;
+    for (uint32_t corner = first + 1; corner < first + 3; corner++) {
         const vector3 span = edge_span(mesh, corner), best = edge_span(mesh, longest);
         longest = dot3(span, span) > dot3(best, best) ? corner : longest;
     }
-    return longest;
+    return entry == longest ? next_corner(longest) : longest;
 }
 
-vector3 abut3_mesh_normal(const mesh3 *mesh, uint32_t triangle)
+// Of several neighbours, the surface carries on along the highest.
+static float find_bend(const mesh3 *mesh, const links *links, uint32_t edge, vector3 normal, vector3 outward)
 {
-    const vector3 area = cross3(edge_span(mesh, 3 * triangle), edge_span(mesh, 3 * triangle + 1));
-    const double length = length3(edge_span(mesh, abut3_longest_edge(mesh, triangle)));
-    const bool has_area = length3(area) > length * larger(mesh->least_height, LEAST_ASPECT * length);
-    return has_area ? unit3(area) : (vector3){0, 0, 0};
-}
-
-// The corners around a vertex, up to a limit.
-typedef struct fan {
-    const uint32_t *corners;
-    uint32_t count;
-} fan;
-
-static fan fan_at(const mesh3 *mesh, uint32_t vertex, uint32_t limit)
-{
-    const uint32_t count = mesh->first[vertex + 1] - mesh->first[vertex];
-    return (fan){mesh->around + mesh->first[vertex], count < limit ? count : limit};
-}
-
-// Lists the edges that run against a corner's edge, and gives their number.
-static uint32_t find_twins(const mesh3 *mesh, uint32_t corner, uint32_t twins[MAX_EDGE_SEARCH])
-{
-    const uint32_t tail = mesh->corners[corner], head = mesh->corners[next_corner(corner)];
-    const fan at_tail = fan_at(mesh, tail, MAX_EDGE_SEARCH), at_head = fan_at(mesh, head, MAX_EDGE_SEARCH);
-    const bool from_tail = at_tail.count < at_head.count;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < (from_tail ? at_tail.count : at_head.count); i++) {
-        const uint32_t other = from_tail ? previous_corner(at_tail.corners[i]) : at_head.corners[i];
-        if (mesh->corners[other] == head && mesh->corners[next_corner(other)] == tail)
-            twins[count++] = other;
-    }
-    return count;
-}
-
-// The bend from a triangle with this normal to a neighbour, across an edge with this outward direction.
-static double bend_between(vector3 normal, vector3 outward, vector3 neighbour)
-{
-    const double sine = dot3(neighbour, outward), cosine = dot3(neighbour, normal);
-    if (sine > LEAST_BEND_SINE)
-        return smaller(1 - cosine, OPEN_BEND);
-    return cosine < 0 && sine > -LEAST_BEND_SINE ? OPEN_BEND : FLAT_BEND;
-}
-
-float abut3_mesh_bend(const mesh3 *mesh, uint32_t corner)
-{
-    const vector3 normal = abut3_mesh_normal(mesh, corner / 3);
-    const vector3 outward = unit3(cross3(edge_span(mesh, corner), normal));
-    double bend = OPEN_BEND;
-    for (uint32_t slivers = 0; slivers <= MAX_SLIVERS && corner != NO_CORNER; slivers++) {
-        uint32_t twins[MAX_EDGE_SEARCH];
-        const uint32_t count = find_twins(mesh, corner, twins);
-        corner = NO_CORNER;
-        // Of several neighbours, the surface carries on along the highest.
-        for (uint32_t i = 0; i < count; i++) {
-            const vector3 neighbour = abut3_mesh_normal(mesh, twins[i] / 3);
-            const uint32_t longest = abut3_longest_edge(mesh, twins[i] / 3);
-            if (dot3(neighbour, neighbour) > 0)
-                bend = smaller(bend, bend_between(normal, outward, neighbour));
-            else
-                corner = twins[i] == longest ? next_corner(longest) : longest;
+    float bend = OPEN_BEND;
+    for (uint32_t slivers = 0; slivers <= MAX_SLIVERS; slivers++) {
+        uint32_t sliver = NONE;
+        for (uint32_t twin = links->twin[edge], tried = 0; twin != NONE && tried < MAX_EDGE_SEARCH;
+             twin = links->sibling[twin], tried++) {
+            if (has_area(mesh, twin / 3)) {
+                const float found = bend_between(normal, outward, mesh->normals[twin / 3]);
+                bend = found < bend ? found : bend;
+            } else {
+                sliver = twin;
+            }
         }
+        if (sliver == NONE)
+            break;
+        edge = way_through(mesh, sliver);
     }
-    return (float)bend;
+    return bend;
 }
 
-vector3 abut3_mesh_spoke(const mesh3 *mesh, uint32_t corner, vector3 direction)
+static void find_bends(mesh3 *mesh, const links *links, uint32_t triangle)
 {
-    const fan around = fan_at(mesh, mesh->corners[corner], MAX_SPOKE_SEARCH);
-    vector3 best = unit3(edge_span(mesh, corner));
-    for (uint32_t i = 0; i < around.count; i++) {
-        const vector3 spokes[2] = {unit3(edge_span(mesh, around.corners[i])),
-                                   unit3(scale3(-1, edge_span(mesh, previous_corner(around.corners[i]))))};
+    const uint32_t first = 3 * triangle;
+    const vector3 normal = mesh->normals[triangle];
+    const vector3 at[4] = {corner_position(mesh, first), corner_position(mesh, first + 1),
+                           corner_position(mesh, first + 2), corner_position(mesh, first)};
+    const bool solid = has_area(mesh, triangle);
+    for (uint32_t i = 0; i < 3; i++)
+        mesh->bends[first + i] =
+            solid ? find_bend(mesh, links, first + i, normal, cross3(sub3(at[i + 1], at[i]), normal))
+                  : COLLAPSED_BEND;
+}
+
+// The edges from a vertex.
+typedef struct star {
+    vector3 centre;
+    uint32_t count;
+    uint32_t tip[2 * MAX_SPOKE_SEARCH];
+    vector3 direction[2 * MAX_SPOKE_SEARCH];
+} star;
+
+static vector3 towards(const mesh3 *mesh, const star *star, uint32_t tip)
+{
+    return sub3(load3(mesh_vertex(mesh, tip)), star->centre);
+}
+
+// Marks each tip with its place in the star.
+static void gather_star(const mesh3 *mesh, const links *links, const uint32_t *around, uint32_t count,
+                        star *star)
+{
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < count && i < MAX_SPOKE_SEARCH; i++) {
+        const uint32_t tips[2] = {mesh->corners[next_corner(around[i])],
+                                  mesh->corners[previous_corner(around[i])]};
         for (uint32_t j = 0; j < 2; j++)
-            best = dot3(spokes[j], direction) < dot3(best, direction) ? spokes[j] : best;
+            if (links->mark[tips[j]] == NONE) {
+                links->mark[tips[j]] = found;
+                star->tip[found++] = tips[j];
+            }
     }
-    return best;
+    star->count = found;
+    for (uint32_t i = 0; i < found; i++)
+        star->direction[i] = unit3(towards(mesh, star, star->tip[i]));
+}
+
+// A ridge that runs into a corner hides it if it carries on beyond, so a corner's spoke is the edge that is
+// most nearly opposite to the sharper of its own two.
+static void find_spokes(mesh3 *mesh, const links *links, uint32_t vertex)
+{
+    const uint32_t *around = links->around + links->first[vertex];
+    const uint32_t count = links->first[vertex + 1] - links->first[vertex];
+    star star;
+    star.centre = load3(mesh_vertex(mesh, vertex));
+    gather_star(mesh, links, around, count, &star);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t corner = around[i], before = previous_corner(corner);
+        const uint32_t tips[2] = {mesh->corners[next_corner(corner)], mesh->corners[before]};
+        const vector3 sharper = towards(mesh, &star, tips[mesh->bends[corner] < mesh->bends[before]]);
+        uint32_t best = tips[0];
+        double least = dot3(links->mark[best] != NONE ? star.direction[links->mark[best]]
+                                                      : unit3(towards(mesh, &star, best)),
+                            sharper);
+        for (uint32_t j = 0; j < star.count; j++) {
+            const double along = dot3(star.direction[j], sharper);
+            best ^= (best ^ star.tip[j]) & (0U - (along < least));
+            least = smaller(along, least);
+        }
+        mesh->spokes[corner] = best;
+    }
+    for (uint32_t i = 0; i < star.count; i++)
+        links->mark[star.tip[i]] = NONE;
+}
+
+abut_status abut3_find_neighbours(mesh3 *mesh, mesh_seams seams, scope *scratch)
+{
+    const uint32_t corner_count = 3 * mesh->triangle_count;
+    TRY(TAKE(scratch, mesh->normals, mesh->triangle_count));
+    TRY(TAKE(scratch, mesh->bends, corner_count));
+    TRY(TAKE(scratch, mesh->spokes, corner_count));
+    scope inner = *scratch;
+    links links = {.twin = mesh->spokes}; // the twins are done with before the spokes are found
+    TRY(TAKE(&inner, links.first, mesh->vertex_count + 1));
+    TRY(TAKE(&inner, links.around, corner_count));
+    TRY(TAKE(&inner, links.sibling, corner_count));
+    TRY(TAKE(&inner, links.mark, mesh->vertex_count));
+    memset(links.mark, 0xff, mesh->vertex_count * sizeof *links.mark);
+
+    find_normals(mesh, scratch->arena->env->length_unit);
+    list_corners(mesh, &links);
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        find_twins(mesh, &links, vertex);
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
+        find_bends(mesh, &links, triangle);
+    if (seams == ANY_SEAMS)
+        TRY(abut3_close_junctions(mesh, inner));
+    // The corners of a triangle that joins nothing are at no vertex's list.
+    memcpy(mesh->spokes, mesh->corners, corner_count * sizeof *mesh->spokes);
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        find_spokes(mesh, &links, vertex);
+    return ABUT_OK;
 }
