@@ -4,6 +4,7 @@
 #include "record.h"
 #include "save.h"
 #include "shapes/measure.h"
+#include "shapes/place.h"
 
 extern const kernel_tables abut2_kernels_scalar, abut2_kernels_simd4, abut2_kernels_avx2,
     abut2_kernels_avx512;
@@ -65,7 +66,7 @@ const dimension_tables abut2_tables = {
             .impulse_floats = 4,
             .has_block_solver = false,
         },
-    .shapes = {abut2_shape_mass, abut2_shape_bounds},
+    .shapes = {abut2_shape_mass, abut2_shape_bounds, abut2_box_shape, abut2_place_shape, abut2_place_cooked_leaf, CHAIN2_BYTES},
     .unpack = unpack,
     .codec = {abut2_save_manifold, abut2_load_manifold},
     .kernels = BUILT_KERNELS(abut2_kernels),

@@ -4,6 +4,7 @@
 #include "record.h"
 #include "save.h"
 #include "shapes/measure.h"
+#include "shapes/place.h"
 
 extern const kernel_tables abut3_kernels_scalar, abut3_kernels_simd4, abut3_kernels_avx2,
     abut3_kernels_avx512;
@@ -70,7 +71,7 @@ const dimension_tables abut3_tables = {
             .impulse_floats = 12,
             .has_block_solver = true,
         },
-    .shapes = {abut3_shape_mass, abut3_shape_bounds},
+    .shapes = {abut3_shape_mass, abut3_shape_bounds, abut3_box_shape, abut3_place_shape, abut3_place_cooked_leaf, sizeof(triangle3)},
     .unpack = unpack,
     .codec = {abut3_save_manifold, abut3_load_manifold},
     .kernels = BUILT_KERNELS(abut3_kernels),

@@ -3,6 +3,7 @@ sources += files(
   'bodies_out.c',
   'caches.c',
   'call_order.c',
+  'composites.c',
   'cooking.c',
   'counters.c',
   'edits.c',

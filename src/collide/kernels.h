@@ -4,7 +4,7 @@
 
 #include "base/params.h"
 #include "contacts/contacts.h"
-#include "shapes/table.h"
+#include "shapes/leaves.h"
 
 // A bundle of pairs of one kind, with the side that the kernel wants first in front.
 typedef struct pair_lanes {
@@ -77,6 +77,7 @@ typedef struct collide_kernels {
     collide_slots_kernel *collide_slots;
     sweep_slots_kernel *sweep_slots;
     manifold_kernel *make_manifolds;
+    leaf_search_kernel *find_leaves;
 } collide_kernels;
 
 #endif

@@ -75,6 +75,8 @@ static abut_status read_side(const standalone_view *view, const request *request
             fault = abut_fault_text(ABUT_FAULT_ROTATION);
         else if (request->shape[side] && !block->shape[i][side])
             fault = "its handle is not a shape";
+        else if (request->shape[side] && block->shape[i][side]->kind == COMPOSITE_KIND)
+            fault = "its shape is composite: clip its leaves, which abut_create_leaf makes";
         if (fault)
             return abut_fail(view->env, ABUT_BAD_ARGUMENT, "pair %u, side %c: %s", block->first + i,
                              "AB"[side], fault);

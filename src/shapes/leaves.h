@@ -5,10 +5,6 @@
 #include "placement.h"
 #include "table.h"
 
-enum {
-    COMPOSITE_KIND = MAX_SHAPE_KINDS // of every composite, in a shape and in its entry
-};
-
 // What is known of any shape, convex or not.
 typedef struct shape_outline {
     uint32_t leaf_count, most_surface;
@@ -24,6 +20,10 @@ shape_outline abut_outline_of(const shape_table *table, const shape *shape);
 abut_status abut_hold_leaf(shape_table *table, uint32_t index, uint32_t leaf, uint32_t *entry,
                            uint32_t *surface);
 void abut_let_go(shape_table *table, uint32_t entry);
+
+// Stores a copy of a leaf under a handle of its own.
+abut_status abut_store_leaf(shape_table *table, uint32_t index, uint32_t leaf, abut_shape *handle,
+                            uint32_t *surface);
 
 // Asks for the leaves of A and B that come within `margin` of each other as B moves by `sweep`.
 typedef struct leaf_query {

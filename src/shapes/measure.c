@@ -24,6 +24,56 @@ static void add_inertia(const shape_mass *part, const double centre[3], uint32_t
         inertia[i] += part->inertia[i] + part->mass * ((i % 4 ? 0 : square) - arm[i / 3] * arm[i % 3]);
 }
 
+static shape_mass mass_of(const shape_table *table, const shape *any)
+{
+    return is_composite(any) ? as_composite(any)->mass : table->geometry->mass(any);
+}
+
+// In n dimensions, a scale s multiplies mass by sⁿ and inertia by sⁿ⁺². A rotation R gives R I Rᵀ.
+static shape_mass place_mass(uint32_t axes, const shape_mass *own, const placement *where)
+{
+    const transform turn = transform_of(axes, where->position, where->rotation, 1);
+    const double scale = where->scale, growth = scale * scale * (axes == 3 ? scale : 1);
+    shape_mass placed = {.mass = growth * own->mass, .inertia = {axes == 2 ? own->inertia[0] : 0}};
+    for (uint32_t i = 0; i < axes; i++) {
+        placed.centre[i] = where->position[i];
+        for (uint32_t k = 0; k < axes; k++)
+            placed.centre[i] += scale * turn.axis[k][i] * own->centre[k];
+    }
+    for (uint32_t i = 0; axes == 3 && i < 3; i++)
+        for (uint32_t j = i; j < 3; j++) {
+            for (uint32_t k = 0; k < 9; k++)
+                placed.inertia[3 * i + j] += turn.axis[k / 3][i] * own->inertia[k] * turn.axis[k % 3][j];
+            placed.inertia[3 * j + i] = placed.inertia[3 * i + j];
+        }
+    for (uint32_t i = 0; i < 9; i++)
+        placed.inertia[i] *= growth * scale * scale;
+    return placed;
+}
+
+static shape_mass join_masses(uint32_t axes, const shape_mass *a, const shape_mass *b)
+{
+    shape_mass both = {.mass = a->mass + b->mass};
+    for (uint32_t i = 0; i < axes && both.mass > 0; i++)
+        both.centre[i] = a->centre[i] + b->mass / both.mass * (b->centre[i] - a->centre[i]);
+    add_inertia(a, both.centre, axes, both.inertia);
+    add_inertia(b, both.centre, axes, both.inertia);
+    return both;
+}
+
+shape_mass abut_compound_mass(const shape_table *table, const compound_child *children, uint32_t count)
+{
+    const uint32_t axes = table->env->dimension->axes;
+    shape_mass whole = {0}, own = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (i == 0 || children[i].entry != children[i - 1].entry)
+            own = mass_of(table, children[i].boxed.shape);
+        const shape_mass part = place_mass(axes, &own, &children[i].where);
+        whole = join_masses(axes, &whole, &part);
+    }
+    return whole;
+}
+
 abut_status abut_measure_mass(const shape_table *table, const abut_shape *shapes, uint32_t count,
                               float density, abut_mass *mass)
 {
@@ -42,7 +92,7 @@ abut_status abut_measure_mass(const shape_table *table, const abut_shape *shapes
         if (!shape)
             return abut_fail(table->env, ABUT_BAD_ARGUMENT,
                              "abut_compute_mass: shape %u (0x%x) is not a shape", i, shapes[i]);
-        const shape_mass part = table->geometry->mass(shape);
+        const shape_mass part = mass_of(table, shape);
         whole.mass += part.mass;
         for (uint32_t axis = 0; axis < dimension->axes; axis++)
             whole.centre[axis] += part.mass * part.centre[axis];
@@ -50,7 +100,7 @@ abut_status abut_measure_mass(const shape_table *table, const abut_shape *shapes
     for (uint32_t axis = 0; axis < 3 && whole.mass > 0; axis++)
         whole.centre[axis] /= whole.mass;
     for (uint32_t i = 0; i < count; i++) {
-        const shape_mass part = table->geometry->mass(find_shape(table, shapes[i]));
+        const shape_mass part = mass_of(table, find_shape(table, shapes[i]));
         add_inertia(&part, whole.centre, dimension->axes, whole.inertia);
     }
 
@@ -112,7 +162,7 @@ static void bound(const shape_table *table, const tick_params *params, const swe
     const dimension *dimension = table->env->dimension;
     const shape *shape = find_shape(table, block->shape[i]);
     float low[3], high[3], arm[3] = {0}, centre[3];
-    table->geometry->bounds(shape, block->rotation[i], low, high);
+    abut_shape_bounds(table->geometry, dimension->axes, shape, block->rotation[i], low, high);
     abut_rotate(dimension, block->rotation[i], block->centre[i], centre);
     for (uint32_t axis = 0; axis < dimension->axes; axis++)
         arm[axis] = shape->centre[axis] - block->centre[i][axis];

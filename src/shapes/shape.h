@@ -2,11 +2,17 @@
 #ifndef ABUT_SHAPES_SHAPE_H
 #define ABUT_SHAPES_SHAPE_H
 
+#include "placement.h"
+
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum {
     MAX_SHAPE_KINDS = 10,
-    SHAPE_PAIR_KINDS = MAX_SHAPE_KINDS * (MAX_SHAPE_KINDS + 1) / 2
+    SHAPE_PAIR_KINDS = MAX_SHAPE_KINDS * (MAX_SHAPE_KINDS + 1) / 2,
+    COMPOSITE_KIND = MAX_SHAPE_KINDS, // of every composite, in a shape and in its entry
+    QUAD_BYTES = 16
 };
 
 // pair_kind() as a constant, for the rows of a table. The higher kind goes first.
@@ -38,11 +44,27 @@ typedef struct shape_mass {
     double inertia[9]; // about that centre; element 0 alone in 2D
 } shape_mass;
 
-// What a dimension can tell of any of its shapes.
+// A shape as the leaf search sees it. In its own frame, it lies within `radius` of a box.
+typedef struct boxed_shape {
+    const shape *shape;
+    transform own; // where that frame stands
+    float middle[3], half[3], radius;
+} boxed_shape;
+
+struct cooked_shape;
+
+// What a dimension can do with any of its convex shapes.
 typedef struct shape_geometry {
     shape_mass (*mass)(const shape *shape);
     // The box around the turned shape, from its body's origin.
     void (*bounds)(const shape *shape, const float *rotation, float *lower, float *upper);
+    // In its body's frame.
+    void (*box)(const shape *shape, boxed_shape *boxed);
+    // Scales, turns and moves a copy of a shape.
+    void (*place)(shape *copy, const placement *where);
+    // Writes a triangle or segment of a cooked shape, which takes `cooked_leaf_bytes`.
+    void (*cooked_leaf)(const struct cooked_shape *cooked, uint32_t leaf, const placement *where, shape *made);
+    size_t cooked_leaf_bytes;
 } shape_geometry;
 
 #endif

@@ -5,6 +5,9 @@
 
 #define MAX_POSITION 1e12         // m; a double still resolves 0.1 mm there
 #define MAX_LENGTH 1e6f           // m, of a shape or an offset within a body
+#define MIN_CHILD_SCALE 1e-4f     // a factor on a leaf of a compound, through all the compounds around it
+#define MAX_CHILD_SCALE 1e4f      // likewise
+#define MIN_LEAF_WIDTH 0.9999e-4f // m, of a solid leaf once it is scaled; 0.1 mm passes however it rounds
 #define MAX_SPEED 1e6f            // m/s
 #define MAX_SPIN 1e5f             // rad/s
 #define MAX_ANGLE 1e9f            // rad; its quarter turns still fit 32 bits

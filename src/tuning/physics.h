@@ -138,6 +138,12 @@
 #define GYROSCOPIC_ITERATIONS 3
 #define FAST_GYROSCOPIC_ITERATIONS 6
 
+// Composite shapes
+
+// Multiples of FLT_EPSILON times a point's distance from the origin. The leaf search allows for this much
+// rounding each time that a point is turned and moved.
+#define ROUNDINGS_A_MOVE 4.0f
+
 // Sleep
 
 // A fraction of the sleep speed. A body whose velocity wanders by more is starting to topple or roll.

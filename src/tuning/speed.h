@@ -73,6 +73,16 @@ enum {
     MOST_SPARE_BODIES = 64,
     SPARE_PHASES = 16,
 
+    // Composite shapes.
+
+    // A turned compound's bounds come from its leaves if it has no more than the first number of them, from
+    // its children's own boxes if it has no more than the second, and otherwise from the top of its tree.
+    MOST_BOUNDED_LEAVES = 4,
+    MOST_BOXED_CHILDREN = 64,
+    // The least bytes of blocks, and buckets, for held leaves: a small scene then allocates them only once.
+    LEAST_LEAF_SLAB = 1 << 14,
+    LEAST_LEAF_BUCKETS = 256,
+
     // Prefetching. Each distance covers one miss to memory at the pace of its loop.
 
     PAIRS_AHEAD = 24,  // pairs, in the walk along the last list

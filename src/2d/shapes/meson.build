@@ -5,6 +5,8 @@ sources += files(
   'cooked_leaf.c',
   'hull.c',
   'measure.c',
+  'place.c',
   'simple.c',
   'simplify.c',
 )
+kernel_sources += files('leaf_search.c')

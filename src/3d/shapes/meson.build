@@ -14,8 +14,10 @@ sources += files(
   'moments.c',
   'neighbours.c',
   'outline.c',
+  'place.c',
   'primitives.c',
   'simplify.c',
   'weld.c',
   'wrap.c',
 )
+kernel_sources += files('leaf_search.c')
