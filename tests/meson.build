@@ -15,6 +15,7 @@ endif
 subdir('clip2')
 subdir('clip3')
 subdir('api')
+subdir('composites')
 subdir('fuzz')
 subdir('core')
 subdir('physics')

@@ -34,6 +34,8 @@ enum {
     COMPOSITE_HEADER_BYTES = (sizeof(composite) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE
 };
 
+static inline uint32_t link_count(uint32_t link) { return link & ((1U << TREE_RUN_BITS) - 1); }
+
 static inline bool is_composite(const shape *any) { return any->kind == COMPOSITE_KIND; }
 
 static inline const composite *as_composite(const shape *base)
