@@ -21,7 +21,7 @@ const kernel_tables KERNEL(abut2_kernels) = {
                 .collide_slots = KERNEL(abut_collide_slots),
                 .sweep_slots = KERNEL(abut_sweep_slots),
                 .make_manifolds = KERNEL(abut2_make_manifolds),
- .find_leaves = KERNEL(abut2_find_leaves)},
+                .find_leaves = KERNEL(abut2_find_leaves)},
     .schedule = {.lanes = LANES,
                  .lane_floats = {[CLASS_POINT] = {FRONT2_FLOATS(1), BACK2_FLOATS(1)},
                                  [CLASS_PATCH] = {FRONT2_FLOATS(2), BACK2_FLOATS(2)},

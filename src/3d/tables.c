@@ -21,7 +21,7 @@ const kernel_tables KERNEL(abut3_kernels) = {
                 .collide_slots = KERNEL(abut_collide_slots),
                 .sweep_slots = KERNEL(abut_sweep_slots),
                 .make_manifolds = KERNEL(abut3_make_manifolds),
- .find_leaves = KERNEL(abut3_find_leaves)},
+                .find_leaves = KERNEL(abut3_find_leaves)},
     .schedule = {.lanes = LANES,
                  .lane_floats = {[CLASS_POINT] = {FRONT3_FLOATS(1), BACK3_FLOATS(1)},
                                  [CLASS_PATCH] = {FRONT3_FLOATS(4), BACK3_FLOATS(4)},

@@ -44,11 +44,12 @@ static abut_status create_compound(abut_solver *solver, const abut_children *giv
     TRY(check_given(solver, handle, "abut_create_compound", "the place for the shape"));
     if (count == 0 || count > ABUT_MAX_CHILDREN)
         return abut_fail(&solver->env, count ? ABUT_OVER_LIMIT : ABUT_BAD_ARGUMENT,
-                         "abut_create_compound: a compound has from 1 to %d children, not %u", ABUT_MAX_CHILDREN,
-                         count);
+                         "abut_create_compound: a compound has from 1 to %d children, not %u",
+                         ABUT_MAX_CHILDREN, count);
     // The solver's own arena may be in use by a tick, and would keep a large compound's room for good.
     arena work = {.env = &solver->env};
-    const abut_status status = abut_make_compound(&solver->shapes, &children, count, open_scope(&work), handle);
+    const abut_status status =
+        abut_make_compound(&solver->shapes, &children, count, open_scope(&work), handle);
     abut_release_arena(&work);
     return status;
 }
@@ -76,8 +77,8 @@ static abut_status create_leaf(abut_solver *solver, abut_shape whole, uint32_t l
     TRY(check_given(solver, made, "abut_create_leaf", "the place for the shape"));
     const uint32_t count = leaf_count_of(find_shape(&solver->shapes, whole));
     if (leaf >= count)
-        return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_create_leaf: there is no leaf %u, of %u leaves",
-                         leaf, count);
+        return abut_fail(&solver->env, ABUT_BAD_ARGUMENT,
+                         "abut_create_leaf: there is no leaf %u, of %u leaves", leaf, count);
     return abut_store_leaf(&solver->shapes, whole & SHAPE_INDEX, leaf, made, surface);
 }
 

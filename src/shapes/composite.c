@@ -56,8 +56,8 @@ static void add_child(const shape_geometry *geometry, uint32_t axes, const place
     }
 }
 
-void abut_shape_bounds(const shape_geometry *geometry, uint32_t axes, const shape *any, const float rotation[4],
-                       float lower[3], float upper[3])
+void abut_shape_bounds(const shape_geometry *geometry, uint32_t axes, const shape *any,
+                       const float rotation[4], float lower[3], float upper[3])
 {
     if (!is_composite(any)) {
         geometry->bounds(any, rotation, lower, upper);

@@ -23,7 +23,7 @@ typedef struct composite {
     item_box bounds;
     float rounding; // the most by which single precision can misplace a leaf within it
     uint32_t most_surface;
-    uint32_t nesting;               // the compounds on the longest way down to a leaf, itself included
+    uint32_t nesting;              // the compounds on the longest way down to a leaf, itself included
     float least_scale, most_scale; // of its leaves
     cooked_shape cooked;
     shape_mass mass;
@@ -44,8 +44,14 @@ static inline const composite *as_composite(const shape *base)
     return (const composite *)base;
 }
 
-static inline bool is_cooked(const shape *any) { return is_composite(any) && as_composite(any)->child_count == 0; }
-static inline uint32_t leaf_count_of(const shape *any) { return is_composite(any) ? as_composite(any)->leaf_count : 1; }
+static inline bool is_cooked(const shape *any)
+{
+    return is_composite(any) && as_composite(any)->child_count == 0;
+}
+static inline uint32_t leaf_count_of(const shape *any)
+{
+    return is_composite(any) ? as_composite(any)->leaf_count : 1;
+}
 
 INLINE void box_composite(const composite *whole, boxed_shape *boxed)
 {
@@ -71,7 +77,7 @@ INLINE float rounding_of(const shape *any)
 }
 
 // The box around any turned shape, from its body's origin. A large compound's is that of its tree's top.
-void abut_shape_bounds(const shape_geometry *geometry, uint32_t axes, const shape *any, const float rotation[4],
-                       float lower[3], float upper[3]);
+void abut_shape_bounds(const shape_geometry *geometry, uint32_t axes, const shape *any,
+                       const float rotation[4], float lower[3], float upper[3]);
 
 #endif

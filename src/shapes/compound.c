@@ -30,10 +30,12 @@ static abut_status read_child(const shape_table *table, const abut_children *giv
         return abut_fail(env, ABUT_BAD_ARGUMENT, CALL "the position of child %u must be finite and within %g",
                          i, MAX_LENGTH * env->length_unit);
     if (!abut_normalise(where->rotation, dimension->rotation_floats))
-        return abut_fail(env, ABUT_BAD_ARGUMENT, CALL "child %u: %s", i, abut_fault_text(ABUT_FAULT_ROTATION));
+        return abut_fail(env, ABUT_BAD_ARGUMENT, CALL "child %u: %s", i,
+                         abut_fault_text(ABUT_FAULT_ROTATION));
     if (!in_range(where->scale, MIN_CHILD_SCALE, MAX_CHILD_SCALE))
-        return abut_fail(env, ABUT_BAD_ARGUMENT, CALL "the scale of child %u is %g, and must be from %g to %g",
-                         i, where->scale, MIN_CHILD_SCALE, MAX_CHILD_SCALE);
+        return abut_fail(env, ABUT_BAD_ARGUMENT,
+                         CALL "the scale of child %u is %g, and must be from %g to %g", i, where->scale,
+                         MIN_CHILD_SCALE, MAX_CHILD_SCALE);
     // Adding 0 turns -0 into 0, so that equal compounds have equal digests.
     for (uint32_t k = 0; k < 3; k++)
         where->position[k] += 0.0f;
@@ -58,16 +60,17 @@ static abut_status count_child(const environment *env, uint32_t i, compound_chil
         return abut_fail(env, ABUT_OVER_LIMIT, CALL "with child %u there are more than %d leaves", i,
                          ABUT_MAX_LEAVES);
     if (child->surface > ABUT_MAX_LEAF_SURFACE - part->most_surface)
-        return abut_fail(env, ABUT_BAD_ARGUMENT, CALL "child %u would give a leaf a surface index above %d", i,
-                         ABUT_MAX_LEAF_SURFACE);
+        return abut_fail(env, ABUT_BAD_ARGUMENT, CALL "child %u would give a leaf a surface index above %d",
+                         i, ABUT_MAX_LEAF_SURFACE);
     if (scale * part->least_scale < MIN_CHILD_SCALE / SCALE_ROUNDING ||
         scale * part->most_scale > MAX_CHILD_SCALE * SCALE_ROUNDING)
         return abut_fail(env, ABUT_BAD_ARGUMENT,
                          CALL "the scale of child %u, times those within it, must be from %g to %g", i,
                          MIN_CHILD_SCALE, MAX_CHILD_SCALE);
     if (scale < 1 && thickness > 0 && 2 * thickness < MIN_LEAF_WIDTH * env->length_unit)
-        return abut_fail(env, ABUT_BAD_ARGUMENT, CALL "at its scale child %u is %g thin, and must be at least %.3g",
-                         i, 2 * thickness, MIN_LEAF_WIDTH * env->length_unit);
+        return abut_fail(env, ABUT_BAD_ARGUMENT,
+                         CALL "at its scale child %u is %g thin, and must be at least %.3g", i, 2 * thickness,
+                         MIN_LEAF_WIDTH * env->length_unit);
 
     child->first_leaf = whole->leaf_count;
     whole->leaf_count += part->leaf_count;
@@ -104,7 +107,8 @@ static abut_status box_child(const shape_table *table, uint32_t i, compound_chil
     // A convex shape may have both its centre and its half extent at the limit.
     const float limit = 2 * MAX_LENGTH * table->env->length_unit;
     if (!all_within(box->lower, 3, limit) || !all_within(box->upper, 3, limit))
-        return abut_fail(table->env, ABUT_BAD_ARGUMENT, CALL "child %u reaches beyond %g from the origin", i, limit);
+        return abut_fail(table->env, ABUT_BAD_ARGUMENT, CALL "child %u reaches beyond %g from the origin", i,
+                         limit);
     return ABUT_OK;
 }
 
@@ -138,7 +142,8 @@ static void measure_compound(const shape_table *table, const item_box *boxes, co
 
     float reach = 0;
     uint64_t digest = 0;
-    for (const compound_child *child = whole->children; child < whole->children + whole->child_count; child++) {
+    for (const compound_child *child = whole->children; child < whole->children + whole->child_count;
+         child++) {
         const shape *base = child->boxed.shape;
         const placement *where = &child->where;
         placement centre = no_placement(axes);
@@ -147,7 +152,8 @@ static void measure_compound(const shape_table *table, const item_box *boxes, co
         reach = greater(reach, (float)distance_between(centre.position, whole->base.centre) +
                                    where->scale * (base->reach + base->radius));
         whole->rounding = greater(whole->rounding, where->scale * rounding_of(base));
-        digest = abut_digest(digest ^ ((uint64_t)entry_digest(base) << 32 | child->surface), where, sizeof *where);
+        digest =
+            abut_digest(digest ^ ((uint64_t)entry_digest(base) << 32 | child->surface), where, sizeof *where);
     }
     whole->base.reach = lesser(whole->base.reach, reach);
     whole->base.digest = (uint32_t)(digest >> 32);
@@ -155,7 +161,8 @@ static void measure_compound(const shape_table *table, const item_box *boxes, co
     whole->mass = abut_compound_mass(table, whole->children, whole->child_count);
 }
 
-static abut_status adopt_or_release(shape_table *table, composite *made, abut_status status, abut_shape *handle)
+static abut_status adopt_or_release(shape_table *table, composite *made, abut_status status,
+                                    abut_shape *handle)
 {
     if (status == ABUT_OK)
         status = abut_adopt_shape(table, &made->base, handle);

@@ -57,7 +57,10 @@ shape *abut_take_leaf_block(const environment *env, leaf_pool *pool, size_t byte
     return block;
 }
 
-void abut_return_leaf_block(leaf_pool *pool, shape *block, size_t bytes) { push_block(pool, size_for(bytes), block); }
+void abut_return_leaf_block(leaf_pool *pool, shape *block, size_t bytes)
+{
+    push_block(pool, size_for(bytes), block);
+}
 
 static uint32_t *bucket_of(const leaf_pool *pool, uint32_t owner, uint32_t leaf)
 {

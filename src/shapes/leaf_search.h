@@ -48,7 +48,8 @@ typedef struct probe {
 // Each gives or reports a lower bound of the distance along the sweep, in the target's units. Once that is
 // above the limit it need not be improved.
 static float gap_between(const target *target, const boxed_shape *leaf, const probe *probe);
-static void test_items(search *search, const target *target, const probe *probe, uint32_t *items, uint32_t count);
+static void test_items(search *search, const target *target, const probe *probe, uint32_t *items,
+                       uint32_t count);
 
 INLINE bool has_overflowed(const search *search) { return search->count > ABUT_MAX_PAIRS; }
 
@@ -64,7 +65,8 @@ INLINE void report_pair(search *search, const target *target, uint32_t leaf, con
 }
 
 // Fills in the boxes of a probe whose frame is set.
-INLINE void aim_probe(const target *target, const float *middle, const float *half, float radius, probe *probe)
+INLINE void aim_probe(const target *target, const float *middle, const float *half, float radius,
+                      probe *probe)
 {
     const transform *own = &probe->own;
     float scaled[3];
@@ -76,7 +78,8 @@ INLINE void aim_probe(const target *target, const float *middle, const float *ha
     }
     UNROLL
     for (uint32_t i = 0; i < AXES; i++) {
-        const float row[3] = {fabsf(own->axis[0][i]), fabsf(own->axis[1][i]), AXES == 2 ? 0 : fabsf(own->axis[2][i])};
+        const float row[3] = {fabsf(own->axis[0][i]), fabsf(own->axis[1][i]),
+                              AXES == 2 ? 0 : fabsf(own->axis[2][i])};
         const float extent = dot_in(AXES, row, scaled) + fabsf(target->sweep[i]);
         probe->lower[i] = probe->centre[i] - extent;
         probe->upper[i] = probe->centre[i] + extent;
@@ -157,7 +160,8 @@ INLINE target enter(const target *outer, const shape *whole, const transform *ow
                     uint32_t side)
 {
     const float inverse = 1 / own->scale;
-    target inner = {as_composite(whole), first_leaf, side, outer->unit * own->scale, inverse * outer->limit, {0}};
+    target inner = {as_composite(whole),    first_leaf, side, outer->unit * own->scale,
+                    inverse * outer->limit, {0}};
     unturn_vector(AXES, own, outer->sweep, inner.sweep);
     UNROLL
     for (uint32_t i = 0; i < AXES; i++)
@@ -170,8 +174,8 @@ static void descend(search *search, const target *target, uint32_t start, const 
 
 static void enter_child(search *search, const target *outer, const compound_child *child, const probe *given)
 {
-    const target inner = enter(outer, child->boxed.shape, &child->boxed.own, outer->first_leaf + child->first_leaf,
-                               outer->side);
+    const target inner = enter(outer, child->boxed.shape, &child->boxed.own,
+                               outer->first_leaf + child->first_leaf, outer->side);
     probe moved;
     moved.boxed = given->boxed;
     moved.first_leaf = given->first_leaf;
@@ -231,12 +235,13 @@ static uint32_t narrow_down(const target *target, uint32_t start, const transfor
     }
 }
 
-static void meet(search *search, const target *target, const shape *other, const transform *own, uint32_t first_leaf);
+static void meet(search *search, const target *target, const shape *other, const transform *own,
+                 uint32_t first_leaf);
 
 // Probes a target with each child of a compound that is near it. `own` is the compound's frame in the
 // target's, and `reverse` the target's in the compound's.
-static void probe_with_children(search *search, const target *probed, const target *compound, const transform *own,
-                                const transform *reverse)
+static void probe_with_children(search *search, const target *probed, const target *compound,
+                                const transform *own, const transform *reverse)
 {
     const item_box *bounds = &probed->whole->bounds;
     float half[3];
@@ -276,7 +281,8 @@ static void probe_with_children(search *search, const target *probed, const targ
 }
 
 // Of two composites, the compound with fewer children probes the other. Two cooked shapes never meet.
-static void meet(search *search, const target *first, const shape *other, const transform *own, uint32_t first_leaf)
+static void meet(search *search, const target *first, const shape *other, const transform *own,
+                 uint32_t first_leaf)
 {
     static const transform unmoved = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0}, 1};
     const target second = enter(first, other, own, first_leaf, first->side ^ 1);

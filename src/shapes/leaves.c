@@ -58,7 +58,8 @@ static void find_source(const shape_table *table, uint32_t index, uint32_t leaf,
     }
     if (is_composite(at)) {
         const cooked_shape *cooked = &as_composite(at)->cooked;
-        source->surface += abut_cooked_surface(cooked, leaf < cooked->item_count ? leaf : leaf - cooked->item_count);
+        source->surface +=
+            abut_cooked_surface(cooked, leaf < cooked->item_count ? leaf : leaf - cooked->item_count);
     }
     source->shape = at;
     source->entry = index;
@@ -70,7 +71,6 @@ static size_t leaf_bytes(const shape_table *table, const leaf_source *source)
     return is_composite(source->shape) ? table->geometry->cooked_leaf_bytes
                                        : (size_t)source->shape->quads * QUAD_BYTES;
 }
-
 
 static void write_leaf(const shape_table *table, const leaf_source *source, shape *made)
 {

@@ -41,7 +41,8 @@ placement abut_chain_placements(uint32_t axes, const placement *outer, const pla
         chain_in_plane(outer, inner, turned, turn);
     else
         chain_in_space(outer, inner, turned, turn);
-    const double inverse = 1 / sqrt(turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2] + turn[3] * turn[3]);
+    const double inverse =
+        1 / sqrt(turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2] + turn[3] * turn[3]);
     placement both = {.scale = outer->scale * inner->scale};
     for (uint32_t i = 0; i < 3; i++)
         both.position[i] = (float)(outer->position[i] + outer->scale * turned[i]);

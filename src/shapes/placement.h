@@ -80,7 +80,8 @@ INLINE void chain_transforms(uint32_t axes, const transform *outer, const transf
 }
 
 // Where `other` stands in the frame of `own`, when both are given in a third frame.
-INLINE void relative_transform(uint32_t axes, const transform *own, const transform *other, transform *between)
+INLINE void relative_transform(uint32_t axes, const transform *own, const transform *other,
+                               transform *between)
 {
     const float inverse = 1 / own->scale;
     float offset[3];

@@ -63,7 +63,8 @@ typedef struct shape_geometry {
     // Scales, turns and moves a copy of a shape.
     void (*place)(shape *copy, const placement *where);
     // Writes a triangle or segment of a cooked shape, which takes `cooked_leaf_bytes`.
-    void (*cooked_leaf)(const struct cooked_shape *cooked, uint32_t leaf, const placement *where, shape *made);
+    void (*cooked_leaf)(const struct cooked_shape *cooked, uint32_t leaf, const placement *where,
+                        shape *made);
     size_t cooked_leaf_bytes;
 } shape_geometry;
 

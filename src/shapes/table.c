@@ -14,8 +14,8 @@ abut_status abut_reserve_entry(shape_table *table)
 abut_status abut_adopt_shape(shape_table *table, shape *made, abut_shape *handle)
 {
     // A full table takes back the entries that leaves have finished with.
-    uint32_t *first_free =
-        !table->first_free && table->count == ABUT_MAX_SHAPES ? &table->leaves.first_free : &table->first_free;
+    uint32_t *first_free = !table->first_free && table->count == ABUT_MAX_SHAPES ? &table->leaves.first_free
+                                                                                 : &table->first_free;
     if (!*first_free)
         TRY(abut_reserve_entry(table));
     const uint32_t index = *first_free ? *first_free - 1 : table->count++;

@@ -1,4 +1,5 @@
-// The distance between two pieces, by Gilbert, Johnson and Keerthi's method. Every face of the simplex is tried.
+// The distance between two pieces, by Gilbert, Johnson and Keerthi's method. Every face of the simplex is
+// tried.
 #include "model.h"
 
 piece place_piece(const piece *own, pose at, double scale)

@@ -9,7 +9,8 @@ _Static_assert(sizeof(near_pair) == sizeof(leaf_pair), "the search writes the te
 bool has_backend(abut_backend backend)
 {
     abut_solver *solver = NULL;
-    const abut_status status = abut2_create(&(abut_options){.size = sizeof(abut_options), .backend = backend}, &solver);
+    const abut_status status =
+        abut2_create(&(abut_options){.size = sizeof(abut_options), .backend = backend}, &solver);
     abut_destroy(solver);
     return status == ABUT_OK;
 }
@@ -28,14 +29,18 @@ uint32_t search_leaves(const abut_solver *solver, abut_backend backend, const se
     return kernels->collide.find_leaves(&query, (leaf_pair *)found, capacity);
 }
 
-abut_status hold_leaf(abut_solver *solver, abut_shape whole, uint32_t leaf, uint32_t *entry, uint32_t *surface)
+abut_status hold_leaf(abut_solver *solver, abut_shape whole, uint32_t leaf, uint32_t *entry,
+                      uint32_t *surface)
 {
     return abut_hold_leaf(&solver->shapes, whole & SHAPE_INDEX, leaf, entry, surface);
 }
 
 void let_go(abut_solver *solver, uint32_t entry) { abut_let_go(&solver->shapes, entry); }
 uint32_t entry_of_handle(abut_shape handle) { return handle & SHAPE_INDEX; }
-uint32_t digest_of_entry(const abut_solver *solver, uint32_t entry) { return entry_of(&solver->shapes, entry)->digest; }
+uint32_t digest_of_entry(const abut_solver *solver, uint32_t entry)
+{
+    return entry_of(&solver->shapes, entry)->digest;
+}
 uint32_t count_composites(const abut_solver *solver) { return solver->shapes.composite_count; }
 
 bool same_geometry(const abut_solver *solver, uint32_t first, uint32_t second)

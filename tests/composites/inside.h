@@ -21,7 +21,8 @@ bool has_backend(abut_backend backend);
 uint32_t search_leaves(const abut_solver *solver, abut_backend backend, const search_request *request,
                        near_pair *found, uint32_t capacity);
 
-abut_status hold_leaf(abut_solver *solver, abut_shape whole, uint32_t leaf, uint32_t *entry, uint32_t *surface);
+abut_status hold_leaf(abut_solver *solver, abut_shape whole, uint32_t leaf, uint32_t *entry,
+                      uint32_t *surface);
 void let_go(abut_solver *solver, uint32_t entry);
 uint32_t entry_of_handle(abut_shape handle);
 uint32_t digest_of_entry(const abut_solver *solver, uint32_t entry);

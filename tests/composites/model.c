@@ -70,7 +70,9 @@ pose draw_pose(bench *b, double limit)
     const point position = draw_point(b, limit);
     const uint32_t style = draw_below(b, 6);
     const point axis = b->axes == 2 || style == 1 ? (point){0, 0, 1} : draw_point(b, 1);
-    return (pose){position, turn_about(axis, style == 0 ? 0 : style == 1 ? PI / 2 * draw_below(b, 4) : draw(b, -PI, PI))};
+    return (pose){position, turn_about(axis, style == 0   ? 0
+                                             : style == 1 ? PI / 2 * draw_below(b, 4)
+                                                          : draw(b, -PI, PI))};
 }
 
 void rotation_floats(const bench *b, turn rotation, float floats[4])
@@ -84,7 +86,10 @@ void rotation_floats(const bench *b, turn rotation, float floats[4])
 
 #define FLOATS(a) ((const float[3]){(float)(a).x, (float)(a).y, (float)(a).z})
 
-static abut_column column_of(const point *points) { return (abut_column){points, sizeof *points, ABUT_DOUBLE}; }
+static abut_column column_of(const point *points)
+{
+    return (abut_column){points, sizeof *points, ABUT_DOUBLE};
+}
 
 static model *add_model(bench *b, uint32_t count)
 {
@@ -112,8 +117,8 @@ const model *make_ball(bench *b, point centre, double radius)
 {
     centre = as_floats(centre);
     model *made = add_convex(b, &centre, 1, radius);
-    assert_ok((b->axes == 2 ? abut2_create_circle : abut3_create_sphere)(b->solver, FLOATS(centre), (float)radius,
-                                                                         &made->shape));
+    assert_ok((b->axes == 2 ? abut2_create_circle : abut3_create_sphere)(b->solver, FLOATS(centre),
+                                                                         (float)radius, &made->shape));
     return made;
 }
 
@@ -124,11 +129,13 @@ const model *make_box(bench *b, point half, pose at)
     at.position = as_floats(at.position);
     for (uint32_t i = 0; i < 1U << b->axes; i++)
         corners[i] = placed(at, (point){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y,
-                                        b->axes == 2 ? 0 : i & 4 ? half.z : -half.z});
+                                        b->axes == 2 ? 0
+                                        : i & 4      ? half.z
+                                                     : -half.z});
     model *made = add_convex(b, corners, 1U << b->axes, 0);
     rotation_floats(b, at.rotation, rotation);
-    assert_ok((b->axes == 2 ? abut2_create_box : abut3_create_box)(b->solver, FLOATS(half), FLOATS(at.position),
-                                                                   rotation, &made->shape));
+    assert_ok((b->axes == 2 ? abut2_create_box : abut3_create_box)(
+        b->solver, FLOATS(half), FLOATS(at.position), rotation, &made->shape));
     return made;
 }
 
@@ -145,7 +152,10 @@ static const model *make_rounded_hull(bench *b, const point *points, uint32_t co
     return made;
 }
 
-const model *make_hull(bench *b, const point *points, uint32_t count) { return make_rounded_hull(b, points, count, 0); }
+const model *make_hull(bench *b, const point *points, uint32_t count)
+{
+    return make_rounded_hull(b, points, count, 0);
+}
 
 // Points of an ellipsoid, well apart, so that the library keeps each as a corner.
 static const model *draw_hull(bench *b, double size, pose at, double radius)
@@ -181,7 +191,8 @@ const model *draw_convex(bench *b, convex_kind kind, double size, point centre)
     pose at = draw_pose(b, size / 2);
     at.position = plus(at.position, centre);
     const double radius = as_float(size * draw(b, 0.1, 0.5)), length = size * draw(b, 0.1, 0.8);
-    const point ends[2] = {as_floats(placed(at, (point){-length, 0, 0})), as_floats(placed(at, (point){length, 0, 0}))};
+    const point ends[2] = {as_floats(placed(at, (point){-length, 0, 0})),
+                           as_floats(placed(at, (point){length, 0, 0}))};
     if (kind == BALL)
         return make_ball(b, at.position, radius);
     if (kind == BOX || (kind == CYLINDER && b->axes == 2))
@@ -200,8 +211,8 @@ const model *draw_convex(bench *b, convex_kind kind, double size, point centre)
     assert_ok((kind == CYLINDER ? abut3_create_cylinder
                : kind == CONE   ? abut3_create_cone
                : b->axes == 2   ? abut2_create_capsule
-                                : abut3_create_capsule)(b->solver, FLOATS(ends[0]), FLOATS(ends[1]), (float)radius,
-                                                      &made->shape));
+                                : abut3_create_capsule)(b->solver, FLOATS(ends[0]), FLOATS(ends[1]),
+                                                      (float)radius, &made->shape));
     return made;
 }
 
@@ -210,9 +221,11 @@ static const model *draw_chain(bench *b, uint32_t cells, double cell, point cent
     point *points = test_calloc(cells + 1, sizeof *points);
     model *made = add_model(b, cells);
     for (uint32_t i = 0; i <= cells; i++)
-        points[i] = as_floats(plus(plus(centre, draw_point(b, cell / 3)), (point){cell * (i - cells / 2.0), 0, 0}));
+        points[i] =
+            as_floats(plus(plus(centre, draw_point(b, cell / 3)), (point){cell * (i - cells / 2.0), 0, 0}));
     for (uint32_t i = 0; i < cells; i++)
-        made->pieces[i] = (piece){.points = {points[i], points[i + 1]}, .count = 2, .surface = i % 3, .flat = true};
+        made->pieces[i] =
+            (piece){.points = {points[i], points[i + 1]}, .count = 2, .surface = i % 3, .flat = true};
     const abut_chain chain = {.size = sizeof chain,
                               .point_count = cells + 1,
                               .points = column_of(points),
@@ -243,11 +256,13 @@ const model *draw_ground(bench *b, uint32_t cells, double cell, point centre, bo
     model *made = add_model(b, two_sided ? 2 * count : count);
     for (uint32_t row = 0; row < side; row++)
         for (uint32_t i = 0; i < side; i++)
-            points[row * side + i] = as_floats(plus(plus(centre, draw_point(b, cell / 5)),
-                                                    (point){cell * (i - cells / 2.0), 0, cell * (row - cells / 2.0)}));
+            points[row * side + i] =
+                as_floats(plus(plus(centre, draw_point(b, cell / 5)),
+                               (point){cell * (i - cells / 2.0), 0, cell * (row - cells / 2.0)}));
     for (uint32_t i = 0; i < made->count; i++) {
         piece *triangle = &made->pieces[i];
-        *triangle = (piece){.count = 3, .surface = i % count % 3, .flat = true, .back = i >= count, .two_sided = two_sided};
+        *triangle = (piece){
+            .count = 3, .surface = i % count % 3, .flat = true, .back = i >= count, .two_sided = two_sided};
         cell_corners(cells, i % count, corners[i % count]);
         for (uint32_t k = 0; k < 3; k++)
             triangle->points[triangle->back ? 2 - k : k] = points[corners[i % count][k]];
@@ -334,8 +349,9 @@ const model *make_compound(bench *b, const child *children, uint32_t count)
     piece *next = made->pieces;
     for (const child *each = children; each < children + count; each++)
         for (uint32_t i = 0; i < each->model->count; i++, next++) {
-            *next = place_piece(&each->model->pieces[i], (pose){as_floats(each->at.position), each->at.rotation},
-                                as_float(each->scale));
+            *next =
+                place_piece(&each->model->pieces[i], (pose){as_floats(each->at.position), each->at.rotation},
+                            as_float(each->scale));
             next->surface += each->surface;
         }
     return made;
@@ -351,7 +367,8 @@ const model *draw_compound(bench *b, uint32_t count, uint32_t depth, double spre
         if (choice == 0 && i > 0)
             made->model = children[i - 1].model;
         else if (choice < 6)
-            made->model = draw_convex(b, (convex_kind)draw_below(b, CONVEX_KINDS), 1, draw_point(b, spread / 2));
+            made->model =
+                draw_convex(b, (convex_kind)draw_below(b, CONVEX_KINDS), 1, draw_point(b, spread / 2));
         else if (choice == 6)
             made->model = draw_ground(b, 3, 0.7, (point){0, 0, 0}, draw_below(b, 2));
         else

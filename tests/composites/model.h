@@ -15,7 +15,8 @@
 
 #define COUNT(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
 #define assert_ok(call) assert_int_equal(call, ABUT_OK)
-#define assert_near(value, expected, tolerance) check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
+#define assert_near(value, expected, tolerance) \
+    check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
 
 enum {
     MOST_POINTS = 24
@@ -70,11 +71,18 @@ typedef struct bench {
 int open_plane(void **state);
 int open_space(void **state);
 int close_bench(void **state);
-#define IN_PLANE(test) {#test " in 2D", test, open_plane, close_bench, NULL}
-#define IN_SPACE(test) {#test " in 3D", test, open_space, close_bench, NULL}
+#define IN_PLANE(test)                                      \
+    {                                                       \
+#test " in 2D", test, open_plane, close_bench, NULL \
+    }
+#define IN_SPACE(test)                                      \
+    {                                                       \
+#test " in 3D", test, open_space, close_bench, NULL \
+    }
 #define IN_BOTH(test) IN_PLANE(test), IN_SPACE(test)
 
-void check_near(double value, double expected, double tolerance, const char *name, const char *file, int line);
+void check_near(double value, double expected, double tolerance, const char *name, const char *file,
+                int line);
 
 double draw(bench *b, double low, double high);
 uint32_t draw_below(bench *b, uint32_t count);

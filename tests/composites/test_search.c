@@ -51,7 +51,9 @@ static bool is_behind(const piece *side, const piece *other, point sweep)
     if (!side->two_sided)
         return false;
     const point *at = side->points, normal = direction(outer(minus(at[1], at[0]), minus(at[2], at[0])));
-    return inner(minus(farthest_along(other, normal), at[0]), normal) + other->radius + fmax(inner(sweep, normal), 0) < 0;
+    return inner(minus(farthest_along(other, normal), at[0]), normal) + other->radius +
+               fmax(inner(sweep, normal), 0) <
+           0;
 }
 
 static double size_of(const piece *core)
@@ -90,11 +92,12 @@ static void check_trial(bench *b, const trial *t, tally *sum)
             const double distance = swept_distance(first, &second, t->sweep);
             if (gap > distance)
                 fail_msg("leaves %u and %u are %.9g apart, and their gap is %.9g", i, j, distance, gap);
-            if (distance > t->margin ||
-                (gap < 0 && (is_behind(first, &second, t->sweep) || is_behind(&second, first, times(-1, t->sweep)))))
+            if (distance > t->margin || (gap < 0 && (is_behind(first, &second, t->sweep) ||
+                                                     is_behind(&second, first, times(-1, t->sweep)))))
                 continue;
             if (gap < 0)
-                fail_msg("leaves %u and %u are %.9g apart, within %g, and were missed", i, j, distance, t->margin);
+                fail_msg("leaves %u and %u are %.9g apart, within %g, and were missed", i, j, distance,
+                         t->margin);
             sum->near++;
             sum->lost += distance - gap;
         }
@@ -119,7 +122,8 @@ static trial draw_trial(bench *b, const model *first, const model *second, doubl
     return t;
 }
 
-static tally run_trials(bench *b, const model *first, const model *second, double size, uint32_t count, bool swept)
+static tally run_trials(bench *b, const model *first, const model *second, double size, uint32_t count,
+                        bool swept)
 {
     tally sum = {0};
     for (uint32_t i = 0; i < count; i++) {
@@ -129,7 +133,10 @@ static tally run_trials(bench *b, const model *first, const model *second, doubl
     return sum;
 }
 
-static void add(tally *sum, tally more) { *sum = (tally){sum->near + more.near, sum->found + more.found, sum->lost + more.lost}; }
+static void add(tally *sum, tally more)
+{
+    *sum = (tally){sum->near + more.near, sum->found + more.found, sum->lost + more.lost};
+}
 
 static const point origin = {0, 0, 0};
 
@@ -141,12 +148,16 @@ static void finds_any_two_kinds_that_are_near(void **state)
         for (convex_kind second = 0; second < CONVEX_KINDS; second++) {
             tally still = {0};
             for (uint32_t round = 0; round < 12; round++) {
-                const model *one = draw_convex(b, first, 1, origin), *other = draw_convex(b, second, 1, origin);
-                const model *placed = make_compound(b, &(child){one, draw_pose(b, 3), exp(draw(b, -1, 1)), 0}, 1);
+                const model *one = draw_convex(b, first, 1, origin),
+                            *other = draw_convex(b, second, 1, origin);
+                const model *placed =
+                    make_compound(b, &(child){one, draw_pose(b, 3), exp(draw(b, -1, 1)), 0}, 1);
                 add(&still, run_trials(b, round % 2 ? placed : one, other, 0.7, 40, false));
                 add(&sum, run_trials(b, round % 2 ? placed : one, other, 1, 20, true));
             }
-            if (getenv("SHOW")) print_message("%d %d: %u %u %.2f\n", first, second, still.near, still.found, (double)still.found / still.near);
+            if (getenv("SHOW"))
+                print_message("%d %d: %u %u %.2f\n", first, second, still.near, still.found,
+                              (double)still.found / still.near);
         }
     assert_true(sum.near > 1000);
 }
@@ -165,7 +176,9 @@ static void finds_the_ground_under_each_kind(void **state)
             add(&still, run_trials(b, ground, body, 0.5, 30, false));
             add(&swept, run_trials(b, ground, body, 0.5, 10, true));
         }
-        if (getenv("SHOW")) print_message("%d: %u %u %.2f swept %.2f\n", kind, still.near, still.found, (double)still.found / still.near, (double)swept.found / swept.near);
+        if (getenv("SHOW"))
+            print_message("%d: %u %u %.2f swept %.2f\n", kind, still.near, still.found,
+                          (double)still.found / still.near, (double)swept.found / swept.near);
     }
 }
 
@@ -174,8 +187,10 @@ static void finds_the_leaves_of_nested_compounds(void **state)
     bench *b = *state;
     tally sum = {0};
     for (uint32_t round = 0; round < 150; round++) {
-        const model *first = draw_compound(b, 1 + draw_below(b, round % 5 ? 8 : 80), 1 + round % 4, round % 5 ? 2 : 8);
-        const model *second = round % 3 == 0   ? draw_convex(b, (convex_kind)draw_below(b, CONVEX_KINDS), 2, origin)
+        const model *first =
+            draw_compound(b, 1 + draw_below(b, round % 5 ? 8 : 80), 1 + round % 4, round % 5 ? 2 : 8);
+        const model *second = round % 3 == 0
+                                  ? draw_convex(b, (convex_kind)draw_below(b, CONVEX_KINDS), 2, origin)
                               : round % 3 == 1 ? draw_ground(b, 8, 1, origin, round % 2)
                                                : draw_compound(b, 1 + draw_below(b, 30), 2, 4);
         add(&sum, run_trials(b, first, second, 1, 4, false));
@@ -199,7 +214,8 @@ static void misses_nothing_ten_kilometres_away(void **state)
             for (uint32_t depth = draw_below(b, round % 10 ? 3 : ABUT_MAX_NESTING + 1); depth > 0; depth--) {
                 child inner = {sides[side], draw_pose(b, 6e3), exp(draw(b, -0.1, 0.1)), 0};
                 if (draw_below(b, 2))
-                    inner.at.position = times(-inner.scale, turned(inner.at.rotation, sides[side]->pieces->points[0]));
+                    inner.at.position =
+                        times(-inner.scale, turned(inner.at.rotation, sides[side]->pieces->points[0]));
                 sides[side] = make_compound(b, &inner, 1);
             }
         }

@@ -41,7 +41,8 @@ INLINE float separate_by_faces(const shape2 *first, const shape2 *second, const 
         float least = FLT_MAX;
         for (uint32_t j = 0; j < count; j++)
             least = lesser(least, dot_in(2, face->normal, points[j]));
-        most = greater(most, least - dot_in(2, face->normal, face->vertex) - fabsf(dot_in(2, face->normal, sweep)));
+        most = greater(most,
+                       least - dot_in(2, face->normal, face->vertex) - fabsf(dot_in(2, face->normal, sweep)));
     }
     return most;
 }
@@ -59,7 +60,8 @@ INLINE float separate_from(const target *target, const shape2 *first, const tran
     const float gap = separate_by_faces(first, second, &between, sweep);
     if (second->summary.count > 1)
         return first_own->scale * gap;
-    return first_own->scale * greater(gap, point_from_core(first, between.origin) - sqrtf(dot_in(2, sweep, sweep)));
+    return first_own->scale *
+           greater(gap, point_from_core(first, between.origin) - sqrtf(dot_in(2, sweep, sweep)));
 }
 
 static float gap_between(const target *target, const boxed_shape *leaf, const probe *probe)
@@ -69,7 +71,8 @@ static float gap_between(const target *target, const boxed_shape *leaf, const pr
         return FLT_MAX;
     const float radii = leaf->own.scale * leaf->radius + probe->own.scale * probe->boxed->radius;
     const float gap = separate_from(target, a, &leaf->own, b, &probe->own) - radii;
-    return gap > target->limit ? gap : greater(gap, separate_from(target, b, &probe->own, a, &leaf->own) - radii);
+    return gap > target->limit ? gap
+                               : greater(gap, separate_from(target, b, &probe->own, a, &leaf->own) - radii);
 }
 
 INLINE wide_vec2 splat2(const float a[2]) { return (wide_vec2){wide_splat(a[0]), wide_splat(a[1])}; }
@@ -101,7 +104,8 @@ INLINE wide separate_segments(const shape2 *whole, const wide_vec2 ends[2], wide
     if (whole->summary.count < 3) {
         // The axis from the middle of a round shape to the nearer end.
         const wide_mask first = wide_less(wide_dot2(ends[0], ends[0]), wide_dot2(ends[1], ends[1]));
-        gap = wide_max(gap, separate_along(whole, ends, sweep, shorten_to_unit(wide_select2(first, ends[0], ends[1]))));
+        gap = wide_max(
+            gap, separate_along(whole, ends, sweep, shorten_to_unit(wide_select2(first, ends[0], ends[1]))));
     }
     for (const corner2 *face = whole->corners; face < whole->corners + whole->summary.count; face++) {
         const wide_vec2 normal = splat2(face->normal);
@@ -112,27 +116,32 @@ INLINE wide separate_segments(const shape2 *whole, const wide_vec2 ends[2], wide
     return gap;
 }
 
-static void test_items(search *search, const target *target, const probe *probe, uint32_t *items, uint32_t count)
+static void test_items(search *search, const target *target, const probe *probe, uint32_t *items,
+                       uint32_t count)
 {
     const shape2 *whole = as_shape2(probe->boxed->shape);
     if (is_flat(&whole->base))
         return;
     const transform *own = &probe->own;
     const wide inverse = wide_splat(1 / own->scale);
-    const wide_vec2 axis[2] = {wide_scale2(inverse, splat2(own->axis[0])), wide_scale2(inverse, splat2(own->axis[1]))};
-    const wide_vec2 sweep = {wide_dot2(axis[0], splat2(target->sweep)), wide_dot2(axis[1], splat2(target->sweep))};
+    const wide_vec2 axis[2] = {wide_scale2(inverse, splat2(own->axis[0])),
+                               wide_scale2(inverse, splat2(own->axis[1]))};
+    const wide_vec2 sweep = {wide_dot2(axis[0], splat2(target->sweep)),
+                             wide_dot2(axis[1], splat2(target->sweep))};
     for (uint32_t first = 0; first < count; first += LANES) {
         float corners[LANES][4][3] = {{{0}}}, gaps[LANES];
         uint32_t solid = 0;
         for (uint32_t lane = 0; lane < at_most(count - first, LANES); lane++)
-            solid |= (uint32_t)abut_cooked_corners(&target->whole->cooked, items[first + lane], corners[lane]) << lane;
+            solid |= (uint32_t)abut_cooked_corners(&target->whole->cooked, items[first + lane], corners[lane])
+                     << lane;
         wide_vec2 ends[2];
         for (size_t i = 0; i < 2; i++) {
-            const wide_vec2 offset = wide_sub2(wide_first2(wide_gather_run(corners[0][i], 12)), splat2(own->origin));
+            const wide_vec2 offset =
+                wide_sub2(wide_first2(wide_gather_run(corners[0][i], 12)), splat2(own->origin));
             ends[i] = (wide_vec2){wide_dot2(axis[0], offset), wide_dot2(axis[1], offset)};
         }
-        const wide gap =
-            wide_times(own->scale, wide_sub(separate_segments(whole, ends, sweep), wide_splat(whole->base.radius)));
+        const wide gap = wide_times(
+            own->scale, wide_sub(separate_segments(whole, ends, sweep), wide_splat(whole->base.radius)));
         wide_store(gaps, gap);
         FOR_EACH_LANE (lane, solid & mask_bits(wide_at_most(gap, wide_splat(target->limit))))
             report_pair(search, target, items[first + lane], probe, gaps[lane]);

@@ -21,7 +21,8 @@ void abut2_place_shape(shape *copy, const placement *where)
     whole->summary.thickness = copy->thickness *= scale;
     turn_and_scale(whole->box.half_extents, (point2){1, 0}, scale);
     turn_and_scale(whole->box.rotation, turn, 1);
-    for (uint32_t i = 0; i < (copy->kind == SHAPE2_POLYGON ? ABUT2_MAX_VERTICES : whole->summary.count); i++) {
+    for (uint32_t i = 0; i < (copy->kind == SHAPE2_POLYGON ? ABUT2_MAX_VERTICES : whole->summary.count);
+         i++) {
         turn_and_scale(whole->corners[i].vertex, turn, scale);
         turn_and_scale(whole->corners[i].normal, turn, 1);
     }

@@ -105,7 +105,8 @@ abut_status abut2_describe_shape(const shape_table *table, abut_shape handle, fl
         return abut_fail(table->env, ABUT_BAD_ARGUMENT, "shape %" PRIu32 " does not exist", handle);
     if (found->base.kind == COMPOSITE_KIND)
         return abut_fail(table->env, ABUT_BAD_ARGUMENT,
-                         "shape %" PRIu32 " is composite: read its leaves, which abut_create_leaf makes", handle);
+                         "shape %" PRIu32 " is composite: read its leaves, which abut_create_leaf makes",
+                         handle);
     for (size_t i = 0; i < found->summary.count; i++)
         point_store(&vertices[2 * i],
                     point_add(point_of(found->base.centre), point_of(found->corners[i].vertex)));

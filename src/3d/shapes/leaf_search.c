@@ -93,7 +93,8 @@ INLINE wide between_intervals(wide_interval a, wide_interval b)
 static wide separate_triangles(const boxed_shape *boxed, const wide_triangles *triangles)
 {
     const wide_vec3 *corner = triangles->corner;
-    const wide_vec3 normal = shorten_to_unit(wide_cross3(wide_sub3(corner[1], corner[0]), wide_sub3(corner[2], corner[0])));
+    const wide_vec3 normal =
+        shorten_to_unit(wide_cross3(wide_sub3(corner[1], corner[0]), wide_sub3(corner[2], corner[0])));
     wide gap = between_intervals(project_triangles(triangles, normal), project_core(boxed, normal));
     for (uint32_t k = 0; k < 3; k++) {
         float direction[3] = {0};
@@ -102,20 +103,23 @@ static wide separate_triangles(const boxed_shape *boxed, const wide_triangles *t
         gap = wide_max(gap, between_intervals(project_triangles(triangles, own), project_core(boxed, own)));
     }
     for (uint32_t k = 0; k < 3; k++) {
-        const wide_vec3 axis = shorten_to_unit(wide_cross3(normal, wide_sub3(corner[(k + 1) % 3], corner[k])));
+        const wide_vec3 axis =
+            shorten_to_unit(wide_cross3(normal, wide_sub3(corner[(k + 1) % 3], corner[k])));
         gap = wide_max(gap, between_intervals(project_triangles(triangles, axis), project_core(boxed, axis)));
     }
     return gap;
 }
 
-static void test_items(search *search, const target *target, const probe *probe, uint32_t *items, uint32_t count)
+static void test_items(search *search, const target *target, const probe *probe, uint32_t *items,
+                       uint32_t count)
 {
     const cooked_shape *cooked = &target->whole->cooked;
     if (probe->boxed->shape->kind == TRIANGLE3)
         return;
     const transform *own = &probe->own;
     const wide inverse = wide_splat(1 / own->scale);
-    const wide_mat3 axes = {wide_scale3(inverse, wide_splat3(own->axis[0])), wide_scale3(inverse, wide_splat3(own->axis[1])),
+    const wide_mat3 axes = {wide_scale3(inverse, wide_splat3(own->axis[0])),
+                            wide_scale3(inverse, wide_splat3(own->axis[1])),
                             wide_scale3(inverse, wide_splat3(own->axis[2]))};
     wide_triangles triangles;
     triangles.sweep = wide_unrotate3(axes, wide_splat3(target->sweep));
@@ -125,9 +129,10 @@ static void test_items(search *search, const target *target, const probe *probe,
         for (uint32_t lane = 0; lane < at_most(count - first, LANES); lane++)
             solid |= (uint32_t)abut_cooked_corners(cooked, items[first + lane], corners[lane]) << lane;
         for (size_t i = 0; i < 3; i++)
-            triangles.corner[i] =
-                wide_unrotate3(axes, wide_sub3(wide_first3(wide_gather_run(corners[0][i], 12)), wide_splat3(own->origin)));
-        const wide gap = wide_times(own->scale, wide_sub(separate_triangles(probe->boxed, &triangles), wide_splat(probe->boxed->radius)));
+            triangles.corner[i] = wide_unrotate3(
+                axes, wide_sub3(wide_first3(wide_gather_run(corners[0][i], 12)), wide_splat3(own->origin)));
+        const wide gap = wide_times(own->scale, wide_sub(separate_triangles(probe->boxed, &triangles),
+                                                         wide_splat(probe->boxed->radius)));
         wide_store(gaps, gap);
         FOR_EACH_LANE (lane, solid & mask_bits(wide_at_most(gap, wide_splat(target->limit)))) {
             report_pair(search, target, items[first + lane], probe, gaps[lane]);

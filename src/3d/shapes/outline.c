@@ -136,7 +136,8 @@ abut_status abut3_describe_shape(const shape_table *table, abut_shape handle, fl
         return abut_fail(table->env, ABUT_BAD_ARGUMENT, "shape %" PRIu32 " does not exist", handle);
     if (found->kind == COMPOSITE_KIND)
         return abut_fail(table->env, ABUT_BAD_ARGUMENT,
-                         "shape %" PRIu32 " is composite: read its leaves, which abut_create_leaf makes", handle);
+                         "shape %" PRIu32 " is composite: read its leaves, which abut_create_leaf makes",
+                         handle);
     if (!vertices || !vertex_count || !triangles || !triangle_count || !radius)
         return abut_fail(table->env, ABUT_BAD_ARGUMENT, "reading shape %" PRIu32 ": an output is null",
                          handle);
