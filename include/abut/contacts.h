@@ -123,7 +123,8 @@ enum {
 
 // Changes to contacts, made between abut_collide and abut_prepare, as in a pre-solve callback. A null column
 // changes nothing. A and B are the sides that you submitted. An edit lasts until the pair is next submitted,
-// except for `word`, which is your own data and lasts until the pair ends.
+// except for `word`, which is your own data and lasts until the pair ends. An edit of a composite pair's own
+// report is made to each contact that its leaves have in this tick.
 typedef struct abut_edits {
     uint32_t size;
     abut_column index; // integer: which reports to edit. Default first, first + 1, ...

@@ -22,7 +22,11 @@ enum {
     ABUT_CONTACT_OFF = 1 << 2,     // filtered out, or edited off
     ABUT_CONTACT_ASLEEP = 1 << 3,  // not solved; it reports the impulses that it had on falling asleep
     ABUT_CONTACT_IGNORED = 1 << 4, // an unused duplicate, or the pair or one of its bodies was set aside
-    ABUT_CONTACT_RECYCLED = 1 << 5 // at rest, so its manifold was reused instead of computed again
+    ABUT_CONTACT_RECYCLED = 1 << 5, // at rest, so its manifold was reused instead of computed again
+    // The pair holds a composite shape. It has no points and no impulses, since its leaves' reports have them.
+    // It is touching if any of those is.
+    ABUT_CONTACT_COMPOSITE = 1 << 6,
+    ABUT_CONTACT_MERGED = 1 << 7 // solved in one patch with other leaves of its pair, whose normal it reports
 };
 
 // Contacts of one colour share no dynamic body, so the solver takes them in parallel. These two values of
@@ -33,7 +37,8 @@ enum {
 };
 
 // Where to write contact reports. There is one for each pair, in the order submitted and with the same sides
-// A and B. After those comes one for each pair that you left out and Abut kept (see contacts.h).
+// A and B. After those come the reports of the leaves of composite shapes (see composites.h), and last one for
+// each contact that you left out and Abut kept (see contacts.h).
 // Geometry is that of the start of the tick, and can be read once abut_collide has run. Fields marked (I)
 // need a finished tick that asked for ABUT_REPORT_IMPULSES. Points that a manifold does not have read as 0.
 typedef struct abut_reports {
@@ -71,6 +76,10 @@ typedef struct abut_reports {
     abut_output point_matched;      // integer: 1 if it continues a point of the last tick
     uint32_t point_stride;          // bytes; 0 means packed
     uint32_t reserved;              // 0
+
+    // Integers. `pair` is the index of the submitted pair that a report is of, or ABUT_NO_INDEX for a contact
+    // that was kept. The other two give the reports of a composite pair's leaves, and are otherwise 0.
+    abut_output pair, first_leaf_report, leaf_report_count;
 } abut_reports;
 
 typedef enum abut_event_kind {
@@ -128,7 +137,7 @@ typedef enum abut_fault_cause {
 // A body or pair that was set aside. Every other body moves as if it had been left out of the tick.
 typedef struct abut_fault {
     uint64_t id;    // the body's, or that of the pair's side A
-    uint32_t index; // the body's row, or the pair's index in the order submitted
+    uint32_t index; // the body's row, or the index of the pair's report
     uint32_t pair;  // 1 for a pair, 0 for a body
     uint32_t cause; // an abut_fault_cause
     uint32_t reserved;
@@ -140,7 +149,7 @@ typedef struct abut_counters {
     uint32_t backend, lanes; // an abut_backend, never AUTO
     uint32_t bodies, awake_bodies;
     uint32_t pairs;   // submitted
-    uint32_t reports; // submitted and kept
+    uint32_t reports; // of submitted pairs, leaves and kept contacts
     uint32_t events, faults;
     uint32_t manifolds;        // contacts that have points, asleep or not
     uint32_t solved_manifolds; // those that went through the solver

@@ -2,6 +2,7 @@
 #include "bodies/check_lanes.h"
 #include "bundle.h"
 #include "collide/queues.h"
+#include "composites/kernels.h"
 #include "kernels.h"
 #include "schedule/classify.h"
 #include "solve/substep.h"
@@ -22,6 +23,7 @@ const kernel_tables KERNEL(abut3_kernels) = {
                 .sweep_slots = KERNEL(abut_sweep_slots),
                 .make_manifolds = KERNEL(abut3_make_manifolds),
                 .find_leaves = KERNEL(abut3_find_leaves)},
+    .find_reaches = KERNEL(abut_find_reaches),
     .schedule = {.lanes = LANES,
                  .lane_floats = {[CLASS_POINT] = {FRONT3_FLOATS(1), BACK3_FLOATS(1)},
                                  [CLASS_PATCH] = {FRONT3_FLOATS(4), BACK3_FLOATS(4)},

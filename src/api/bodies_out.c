@@ -98,7 +98,7 @@ static abut_status read_bodies(const abut_solver *solver, uint32_t first_row, co
                                         RULE(abut_body_results, turn, COLUMN_ROTATION, OUTPUT),
                                         RULE(abut_body_results, flags, COLUMN_INTEGER, OUTPUT),
                                         {0}};
-    static const descriptor_type type = {"abut_body_results", sizeof(abut_body_results), rules};
+    static const descriptor_type type = {"abut_body_results", sizeof(abut_body_results), rules, 0};
     const bodies *bodies = &solver->bodies;
     abut_body_results results;
     TRY(abut_check_stage(solver, "abut_read_bodies", STAGE_DONE, STAGE_DONE));

@@ -58,7 +58,7 @@ abut_status abut_read_counters(const abut_solver *solver, abut_counters *out)
                               .peak_bytes = solver->allocator.peak_bytes};
     if (solver->stage != STAGE_IDLE) {
         counters.bodies = solver->bodies.now->count;
-        counters.pairs = solver->pairs.count;
+        counters.pairs = solver->pairs.submitted;
     }
     if (solver->stage >= STAGE_COLLIDED) {
         const report_view view = report_view_of(solver);

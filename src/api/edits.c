@@ -1,5 +1,6 @@
 // The caller's changes to contacts, between collide and prepare.
 #include "columns/descriptor.h"
+#include "contacts/leaf_pairs.h"
 #include "contacts/state.h"
 #include "contacts/surfaces.h"
 #include "contacts/table.h"
@@ -87,6 +88,14 @@ static void apply(abut_solver *solver, const abut_edits *given, const edit *edit
     abut_apply_edit(contacts, &solver->params, slot, &edited);
 }
 
+// A report's own, or those of a composite pair's leaves. A pair that is ignored has the slot 0.
+static slot_list contacts_of_report(const pairs *pairs, uint32_t report)
+{
+    const composite_pair *composite = report < pairs->submitted && !pairs->slot.items[report] ? abut_composite_of(pairs, report) : NULL;
+    return composite ? (slot_list){pairs->slot.items + composite->first_leaf_pair, composite->leaf_pair_count}
+                     : (slot_list){pairs->slot.items + report, 1};
+}
+
 static abut_status edit_contacts(abut_solver *solver, uint32_t first, const abut_edits *given, uint32_t count)
 {
     static const column_rule rules[] = {
@@ -101,7 +110,7 @@ static abut_status edit_contacts(abut_solver *solver, uint32_t first, const abut
         RULE(abut_edits, flags, COLUMN_INTEGER, OPTIONAL_INPUT),
         RULE(abut_edits, word, COLUMN_INTEGER, OPTIONAL_INPUT),
         {0}};
-    static const descriptor_type type = {"abut_edits", sizeof(abut_edits), rules};
+    static const descriptor_type type = {"abut_edits", sizeof(abut_edits), rules, 0};
     abut_edits edits;
     edit_block values;
     TRY(abut_check_stage(solver, "abut_edit_contacts", STAGE_COLLIDED, STAGE_COLLIDED));
@@ -125,10 +134,13 @@ static abut_status edit_contacts(abut_solver *solver, uint32_t first, const abut
         abut_select_reports(&view, &edits.index, first, span, &block);
         TRY(read_edits(solver, &edits, span, &values));
         for (uint32_t i = 0; i < span.count; i++) {
-            if (block.slot[i])
-                apply(solver, &edits, &values.edits[i], block.slot[i]);
-            if (block.slot[i] && edits.word.data)
-                set_word(&solver->contacts, block.slot[i], values.words[i]);
+            const slot_list slots = contacts_of_report(&solver->pairs, block.index[i]);
+            for (const uint32_t *slot = slots.slot; slot < slots.slot + slots.count; slot++) {
+                if (*slot)
+                    apply(solver, &edits, &values.edits[i], *slot);
+                if (*slot && edits.word.data)
+                    set_word(&solver->contacts, *slot, values.words[i]);
+            }
         }
     }
     abut_note_changes(solver, CHANGED_EDITS);

@@ -43,7 +43,7 @@ static abut_status add(abut_solver *solver, const char *call, const abut_pairs *
         RULE(abut_pairs, restitution_threshold, COLUMN_NUMBER, OPTIONAL_INPUT),
         RULE(abut_pairs, rolling_resistance, COLUMN_NUMBER, OPTIONAL_INPUT),
         {0}};
-    static const descriptor_type type = {"abut_pairs", sizeof(abut_pairs), rules};
+    static const descriptor_type type = {"abut_pairs", sizeof(abut_pairs), rules, 0};
     const double start = read_clock(&solver->params);
     abut_pairs from;
     TRY(start_pairs(solver, call, solver->pairs.count, count));

@@ -41,7 +41,7 @@ abut_status abut_default_tick(const abut_solver *solver, abut_tick *tick, uint32
 
 abut_status abut_take_tick(const abut_solver *solver, const abut_tick *given, tick_params *params)
 {
-    static const descriptor_type type = {"abut_tick", sizeof(abut_tick), NULL};
+    static const descriptor_type type = {"abut_tick", sizeof(abut_tick), NULL, 0};
     abut_tick tick = default_tick(solver);
     if (given)
         TRY(abut_take_descriptor(&solver->env, &type, given, &tick, 0));

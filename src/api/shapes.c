@@ -47,7 +47,7 @@ static abut_status compute_bounds(const abut_solver *solver, const abut_tick *gi
                                         RULE(abut_sweeps, lower, COLUMN_VECTOR, OUTPUT),
                                         RULE(abut_sweeps, upper, COLUMN_VECTOR, OUTPUT),
                                         {0}};
-    static const descriptor_type type = {"abut_sweeps", sizeof(abut_sweeps), rules};
+    static const descriptor_type type = {"abut_sweeps", sizeof(abut_sweeps), rules, 0};
     abut_sweeps sweeps;
     tick_params params;
     TRY(abut_take_descriptor(&solver->env, &type, given, &sweeps, count));

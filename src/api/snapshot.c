@@ -10,7 +10,7 @@ abut_status abut_save(const abut_solver *solver, uint8_t *buffer, size_t capacit
         return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_save: bytes is null");
     if (solver->stage != STAGE_IDLE)
         TRY(abut_check_stage(solver, "abut_save", STAGE_DONE, STAGE_DONE));
-    const sections sections = abut_plan_snapshot(&solver->bodies, &solver->contacts);
+    const sections sections = abut_plan_snapshot(&solver->bodies, &solver->contacts, &solver->expansions);
     *bytes = (size_t)sections.bytes;
     if (!buffer)
         return ABUT_OK;
@@ -18,7 +18,7 @@ abut_status abut_save(const abut_solver *solver, uint8_t *buffer, size_t capacit
         return abut_fail(&solver->env, ABUT_OVER_LIMIT,
                          "abut_save: the snapshot has %llu bytes, and the buffer %llu",
                          (unsigned long long)sections.bytes, (unsigned long long)capacity);
-    abut_write_snapshot(&solver->bodies, &solver->contacts, &solver->tables->codec, &sections, buffer);
+    abut_write_snapshot(&solver->bodies, &solver->contacts, &solver->expansions, &solver->tables->codec, &sections, buffer);
     return ABUT_OK;
 }
 
@@ -30,9 +30,9 @@ static abut_status restore(abut_solver *solver, const uint8_t *buffer, size_t by
     scope scratch = solver->scratch;
     opened_snapshot snapshot;
     TRY(abut_open_snapshot(&solver->env, buffer, bytes, &scratch, &snapshot));
-    TRY(abut_reserve_snapshot(&snapshot, &solver->bodies, &solver->contacts));
+    TRY(abut_reserve_snapshot(&snapshot, &solver->bodies, &solver->contacts, &solver->expansions));
     abut_drop_world(solver);
-    abut_load_snapshot(&snapshot, &solver->tables->codec, &solver->bodies, &solver->contacts);
+    abut_load_snapshot(&snapshot, &solver->tables->codec, &solver->bodies, &solver->contacts, &solver->expansions);
     return ABUT_OK;
 }
 

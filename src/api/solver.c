@@ -64,7 +64,7 @@ static void default_release(void *user, void *memory, size_t bytes)
 
 abut_status abut_take_options(const abut_options *given, abut_options *options)
 {
-    static const descriptor_type type = {"abut_options", sizeof(abut_options), NULL};
+    static const descriptor_type type = {"abut_options", sizeof(abut_options), NULL, 0};
     *options = (abut_options){0};
     if (given)
         TRY(abut_take_descriptor(NULL, &type, given, options, 0));
@@ -132,6 +132,7 @@ void abut_destroy(abut_solver *solver)
 {
     if (!solver)
         return;
+    abut_release_expansions(&solver->expansions, &solver->shapes);
     abut_release_shapes(&solver->shapes);
     abut_release_bodies(&solver->bodies);
     abut_release_pairs(&solver->pairs);

@@ -13,6 +13,7 @@ typedef enum stage {
     STAGE_BODIES,
     STAGE_PAIRS,
     STAGE_CHECKED,
+    STAGE_EXPANDED,
     STAGE_LOOKED_UP,
     STAGE_CLIPPED,
     STAGE_SMOOTHED,
@@ -69,6 +70,7 @@ struct abut_solver {
     shape_table shapes;
     bodies bodies;
     pairs pairs;
+    expansions expansions;
     contacts contacts;
     schedule schedule;
     solve_state solve;

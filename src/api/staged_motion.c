@@ -78,7 +78,7 @@ static abut_status get_motion(const abut_solver *solver, const abut_motion_outpu
                                         RULE(abut_motion_outputs, inverse_mass, COLUMN_VECTOR, OUTPUT),
                                         RULE(abut_motion_outputs, inverse_inertia, COLUMN_MATRIX, OUTPUT),
                                         {0}};
-    static const descriptor_type type = {"abut_motion_outputs", sizeof(abut_motion_outputs), rules};
+    static const descriptor_type type = {"abut_motion_outputs", sizeof(abut_motion_outputs), rules, 0};
     abut_motion_outputs out;
     TRY(abut_check_stage(solver, "abut_get_motion", STAGE_VELOCITIES, STAGE_FINISH));
     TRY(abut_take_descriptor(&solver->env, &type, given, &out, count));
@@ -141,7 +141,7 @@ static abut_status set_motion(abut_solver *solver, const abut_motion *given, uin
                                         RULE(abut_motion, shift, COLUMN_VECTOR, OPTIONAL_INPUT),
                                         RULE(abut_motion, turn, COLUMN_AXIAL, OPTIONAL_INPUT),
                                         {0}};
-    static const descriptor_type type = {"abut_motion", sizeof(abut_motion), rules};
+    static const descriptor_type type = {"abut_motion", sizeof(abut_motion), rules, 0};
     abut_motion motion;
     TRY(abut_check_stage(solver, "abut_set_motion", STAGE_VELOCITIES, STAGE_FINISH));
     TRY(abut_take_descriptor(&solver->env, &type, given, &motion, count));

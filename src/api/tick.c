@@ -6,6 +6,7 @@
 #include "bodies/remap.h"
 #include "bodies/results.h"
 #include "collide/collide.h"
+#include "composites/expand.h"
 #include "contacts/input.h"
 #include "contacts/lookup.h"
 #include "contacts/reorder.h"
@@ -78,6 +79,13 @@ static abut_status check_bodies(abut_solver *solver)
     if (changes & (CHANGED_BODY_HISTORY | CHANGED_DYNAMIC_SET | CHANGED_MASSES))
         abut_follow_body_changes(&solver->contacts, &solver->bodies);
     return ABUT_OK;
+}
+
+static abut_status expand_pairs(abut_solver *solver)
+{
+    const collide_view collide = collide_view_of(solver);
+    const expand_view view = {&collide, solver->kernels->find_reaches, &solver->shapes, &solver->bodies, &solver->pairs, &solver->expansions};
+    return abut_expand_pairs(&view, solver->scratch);
 }
 
 static abut_status look_up_pairs(abut_solver *solver)
@@ -219,7 +227,8 @@ static abut_status collide(abut_solver *solver)
         abut_note_changes(solver, CHANGED_INPUT_SET);
     }
     TRY(advance(solver, STAGE_PAIRS, check_bodies, STAGE_CHECKED, TIMER_INPUT));
-    TRY(advance(solver, STAGE_CHECKED, look_up_pairs, STAGE_LOOKED_UP, TIMER_TABLE));
+    TRY(advance(solver, STAGE_CHECKED, expand_pairs, STAGE_EXPANDED, TIMER_COLLIDE));
+    TRY(advance(solver, STAGE_EXPANDED, look_up_pairs, STAGE_LOOKED_UP, TIMER_TABLE));
     TRY(advance(solver, STAGE_LOOKED_UP, clip_pairs, STAGE_CLIPPED, TIMER_COLLIDE));
     TRY(advance(solver, STAGE_CLIPPED, smooth_seams, STAGE_SMOOTHED, TIMER_COLLIDE));
     return advance(solver, STAGE_SMOOTHED, follow_hard_hits, STAGE_COLLIDED, TIMER_COLLIDE);
@@ -293,7 +302,7 @@ static abut_status begin(abut_solver *solver, const abut_tick *given)
 {
     TRY(abut_take_tick(solver, given, &solver->params));
     // An abandoned tick may have used up the bodies' motion before the contacts followed it.
-    if (solver->stage == STAGE_CHECKED || solver->stage == STAGE_LOOKED_UP)
+    if (solver->stage >= STAGE_CHECKED && solver->stage <= STAGE_LOOKED_UP)
         abut_expire_manifolds(&solver->contacts);
     if (solver->stage > STAGE_PAIRS && solver->stage < STAGE_DONE)
         abut_note_changes(solver, CHANGED_WORLD);
@@ -364,6 +373,7 @@ void abut_drop_world(abut_solver *solver)
 {
     abut_clear_bodies(&solver->bodies);
     clear_pairs(&solver->pairs);
+    abut_clear_expansions(&solver->expansions, &solver->shapes);
     abut_clear_contacts(&solver->contacts);
     abut_reset_schedule(&solver->schedule);
     drop_events(&solver->events, true);

@@ -4,6 +4,7 @@
 
 #include "bodies/kernels.h"
 #include "collide/kernels.h"
+#include "composites/reach.h"
 #include "contacts/scans.h"
 #include "schedule/work.h"
 #include "snapshot/snapshot.h"
@@ -18,6 +19,7 @@ typedef struct kernel_tables {
     body_kernels bodies;
     const contact_scans *contacts;
     collide_kernels collide;
+    reach_kernel *find_reaches;
     schedule_kernels schedule;
     solver_kernels solve;
 } kernel_tables;

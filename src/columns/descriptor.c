@@ -95,12 +95,12 @@ abut_status abut_take_descriptor(const environment *env, const descriptor_type *
         return abut_fail(env, ABUT_BAD_ARGUMENT, "%s is null", type->name);
     uint32_t size = 0;
     memcpy(&size, given, sizeof size);
-    TRY(abut_check_size(env, type->name, size, type->size));
+    TRY(abut_check_size(env, type->name, size, type->first_size ? type->first_size : type->size));
     for (uint32_t i = type->size; i < size; i++)
         if (((const uint8_t *)given)[i])
             return abut_fail(env, ABUT_UNSUPPORTED, "%s sets a field that Abut %s does not have", type->name,
                              VERSION_TEXT);
-    memcpy(copy, given, type->size);
+    give_struct(copy, type->size, given, size);
 
     for (const column_rule *rule = type->rules; rule && rule->name; rule++) {
         abut_column column;

@@ -29,7 +29,7 @@ abut_status abut_take_local_manifolds(const environment *env, const abut_local_m
         RULE(abut_local_manifolds, clip_point, COLUMN_VECTOR, REQUIRED_INPUT),
         RULE(abut_local_manifolds, feature, COLUMN_INTEGER, OPTIONAL_INPUT),
         {0}};
-    static const descriptor_type type = {"abut_local_manifolds", sizeof(abut_local_manifolds), rules};
+    static const descriptor_type type = {"abut_local_manifolds", sizeof(abut_local_manifolds), rules, 0};
     TRY(abut_take_descriptor(env, &type, given, copy, count));
     return check_layout(env, type.name, &copy->points);
 }
@@ -45,7 +45,7 @@ abut_status abut_take_manifolds(const environment *env, const abut_manifolds *gi
         RULE(abut_manifolds, separation, COLUMN_NUMBER, REQUIRED_INPUT),
         RULE(abut_manifolds, feature, COLUMN_INTEGER, OPTIONAL_INPUT),
         {0}};
-    static const descriptor_type type = {"abut_manifolds", sizeof(abut_manifolds), rules};
+    static const descriptor_type type = {"abut_manifolds", sizeof(abut_manifolds), rules, 0};
     TRY(abut_take_descriptor(env, &type, given, copy, count));
     return check_layout(env, type.name, &copy->points);
 }

@@ -3,6 +3,7 @@
 #include "bodies/ids.h"
 #include "columns/descriptor.h"
 #include "given.h"
+#include "leaf_pairs.h"
 #include "surfaces.h"
 
 #include <inttypes.h>
@@ -12,7 +13,7 @@ _Static_assert((int)PAIR_BLOCK <= (int)MOST_ROWS_READ, "a block's bodies are rea
 // Overwrites the last tick's values, noting whether they differ.
 static void overwrite(pairs *pairs, uint32_t *stored, const uint32_t *block, uint32_t count)
 {
-    pairs->changed = pairs->changed || pairs->count + count > pairs->last_count ||
+    pairs->changed = pairs->changed || pairs->count + count > pairs->last_submitted ||
                      !same_bytes(stored + pairs->count, block, count * sizeof *block);
     if (pairs->changed)
         memcpy(stored + pairs->count, block, count * sizeof *block);
@@ -24,7 +25,7 @@ static bool repeats(const pairs *pairs, const uint32_t *stored, const abut_colum
                     span block)
 {
     static const uint32_t zeros[PAIR_BLOCK] = {0};
-    if (pairs->changed || pairs->count + block.count > pairs->last_count)
+    if (pairs->changed || pairs->count + block.count > pairs->last_submitted)
         return false;
     if (column->data &&
         (column->format != format || (column->stride != 0 && column->stride != sizeof *stored)))
@@ -149,25 +150,31 @@ static abut_status append(pairs *pairs, const pair_input *input, uint32_t count)
     TRY(RESERVE(pairs->env, pairs->given_index, shapes ? 0 : total));
 
     mixer mixer = {.params = input->params, .from = from};
+    uint32_t named = 0;
     for (uint32_t first = 0; first < count; first += PAIR_BLOCK) {
         const span block = packed(first, at_most(count - first, PAIR_BLOCK), 1);
         TRY(take_sides(pairs, input, block));
         TRY(shapes ? take_shapes(pairs, input, block) : take_manifolds(pairs, input, block));
         TRY(take_surfaces(pairs, &mixer, block, total));
+        if (shapes && input->shapes->composite_count)
+            TRY(abut_list_composites(pairs, input->shapes, from, block, &named));
         pairs->count += block.count;
     }
-    return ABUT_OK;
+    return abut_copy_palette(pairs, from, named);
 }
 
 abut_status abut_append_pairs(pairs *pairs, const pair_input *input, uint32_t count)
 {
-    const uint32_t had = pairs->count, had_surfaces = pairs->surface_count, had_given = pairs->given_count;
+    const uint32_t had_given = pairs->given_count, had_composites = pairs->composite_count;
     const abut_status status = append(pairs, input, count);
     if (status != ABUT_OK) {
-        pairs->count = had;
-        pairs->surface_count = had_surfaces;
+        pairs->count = pairs->submitted;
+        pairs->surface_count = pairs->submitted_surfaces;
         pairs->given_count = had_given;
+        pairs->composite_count = had_composites;
     }
+    pairs->submitted = pairs->count;
+    pairs->submitted_surfaces = pairs->surface_count;
     return status;
 }
 
@@ -215,6 +222,8 @@ void abut_release_pairs(pairs *pairs)
     RELEASE(pairs->env, pairs->surfaces);
     RELEASE(pairs->env, pairs->given);
     RELEASE(pairs->env, pairs->given_index);
+    RELEASE(pairs->env, pairs->composites);
+    RELEASE(pairs->env, pairs->palette);
     RELEASE(pairs->env, pairs->slot);
     RELEASE(pairs->env, pairs->last_slot);
     RELEASE(pairs->env, pairs->links);

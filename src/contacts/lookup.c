@@ -108,6 +108,7 @@ void abut_settle_absent(const lookup_view *view, const absent_contacts *absent)
     }
     pairs->kept_count = absent->kept.count;
     pairs->last_count = pairs->count;
+    pairs->last_submitted = pairs->submitted;
     // The caller's manifolds are not compared with the last tick's.
     pairs->changed = pairs->given_count > 0;
 }

@@ -1,6 +1,7 @@
 // Most lists follow the last one's order, so the two are walked together. The pairs that do not match the
 // last list are collected and hashed in batches, so that their cache misses overlap.
 #include "match_pairs.h"
+#include "leaf_pairs.h"
 #include "update.h"
 
 // Where the walk through both lists is.
@@ -125,6 +126,10 @@ static abut_status claim_pair(const lookup_view *view, cursor *at)
     pairs->slot.items[index] = 0;
     if (at->faults && is_set_aside(view, index))
         return ABUT_OK;
+    if (is_composite_pair(pairs, view->shapes, index)) {
+        at->last += at->last < pairs->last_count && last[0] == 0;
+        return ABUT_OK;
+    }
     for (uint32_t i = 0; i <= MOST_SKIPPED; i++) {
         // Its side A has the lower id, so no id need be fetched.
         const sorted_pair pair = {index,
@@ -187,7 +192,10 @@ abut_status abut_match_pairs(const lookup_view *view, arena *not_closing, uint32
     const bool in_runs = !at.faults && !view->dynamic_set_changed;
     view->pairs->fault_count = 0;
     while (at.pair < view->pairs->count) {
-        const bool all_unmatched = !at.faults && at.last == view->pairs->last_count;
+        if (at.pair == view->pairs->submitted)
+            at.last = at_most(view->pairs->last_submitted, view->pairs->last_count);
+        const bool all_unmatched = !at.faults && at.last == view->pairs->last_count &&
+                                   (view->pairs->composite_count == 0 || at.pair > view->pairs->submitted);
         TRY(all_unmatched ? claim_batch(view, &at) : claim_pair(view, &at));
         if (in_runs && at.last < view->pairs->last_count)
             claim_run(view, &at);

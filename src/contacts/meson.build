@@ -1,6 +1,7 @@
 sources += files(
   'given.c',
   'input.c',
+  'leaf_pairs.c',
   'lookup.c',
   'manifold_view.c',
   'match_pairs.c',

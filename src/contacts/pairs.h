@@ -39,9 +39,24 @@ typedef struct given_manifold {
     uint32_t feature[MAX_POINTS];
 } given_manifold;
 
+// Values that the caller mixed itself, and that replace those of the surfaces.
+typedef struct ready_material {
+    material material;
+    uint32_t given; // a bit for each of its four values that is there
+} ready_material;
+
+// A submitted pair that holds a composite shape. It has no contact, and the pairs of its leaves stand for it.
+typedef struct composite_pair {
+    uint32_t pair;
+    uint32_t surface[2]; // where each side's are in the palette; NONE if all its leaves take the pair's own
+    ready_material ready;
+    uint32_t first_leaf_pair, leaf_pair_count;
+} composite_pair;
+
 typedef struct pairs {
     const environment *env;
     uint32_t count, last_count;
+    uint32_t submitted, last_submitted; // the first of those, which the caller gave; the rest are of leaves
     bool changed; // since the list was last looked up
 
     ARRAY(uint32_t) row[2];
@@ -52,6 +67,13 @@ typedef struct pairs {
     uint32_t surface_count;
     ARRAY(given_manifold) given;
     uint32_t given_count;
+
+    ARRAY(composite_pair) composites; // in the order submitted
+    uint32_t composite_count;
+    ARRAY(abut_surface) palette; // copies of the caller's surfaces that leaves may name
+    uint32_t palette_count;
+    uint32_t submitted_surfaces; // the first of `surfaces`; the rest were mixed for leaves
+    uint32_t all_surfaces;       // both, as the leaves were last listed
 
     // Each pair's contact, or 0 if it is ignored; then the contacts that were kept.
     ARRAY(uint32_t) slot;
@@ -100,9 +122,14 @@ static inline void distrust_pairs(pairs *pairs) { pairs->changed = true; }
 static inline void open_pairs(pairs *pairs)
 {
     pairs->count = pairs->surface_count = pairs->given_count = pairs->link_count = 0;
+    pairs->submitted = pairs->submitted_surfaces = pairs->composite_count = pairs->palette_count = 0;
 }
 
 // Forgets the last list too.
-static inline void clear_pairs(pairs *pairs) { pairs->count = pairs->last_count = pairs->kept_count = 0; }
+static inline void clear_pairs(pairs *pairs) 
+{
+    open_pairs(pairs);
+    pairs->last_count = pairs->last_submitted = pairs->kept_count = 0;
+}
 
 #endif

@@ -45,19 +45,13 @@ static bool collide(const abut_surface *a, const abut_surface *b)
     return a->category & b->mask && b->category & a->mask;
 }
 
-// `ready` holds the values that replace the mixed ones, where its column is given.
-static mixed_surface mix(const environment *env, const tick_params *params, const abut_pairs *from,
-                         const uint32_t index[2], const material *ready)
+static mixed_surface mix(const environment *env, const tick_params *params, const abut_surface side[2],
+                         const ready_material *ready)
 {
     const uint32_t axes = env->dimension->axes;
-    abut_surface side[2];
     mixed_surface mixed = {0};
     bool sound = true, belted = false;
     for (uint32_t i = 0; i < 2; i++) {
-        side[i] = abut_plain_surface(env);
-        if (from->surfaces)
-            memcpy(&side[i], (const uint8_t *)from->surfaces + (size_t)index[i] * from->surface_size,
-                   sizeof side[i]);
         const material own = {side[i].friction, side[i].restitution, side[i].restitution_threshold,
                               side[i].rolling_resistance};
         sound &=
@@ -66,16 +60,14 @@ static mixed_surface mix(const environment *env, const tick_params *params, cons
         memcpy(mixed.belt[i], side[i].belt, axes * sizeof(float));
     }
     // Adding 0 makes every zero positive, so that the order of the sides cannot show.
+    const material *own = &ready->material;
     mixed.material = (material){
-        0.0f + (from->friction.data ? ready->friction : sqrtf(side[0].friction * side[1].friction)),
-        0.0f +
-            (from->restitution.data ? ready->restitution : greater(side[0].restitution, side[1].restitution)),
-        0.0f + (from->restitution_threshold.data
-                    ? ready->restitution_threshold
-                    : lesser(side[0].restitution_threshold, side[1].restitution_threshold)),
-        0.0f + (from->rolling_resistance.data
-                    ? ready->rolling_resistance
-                    : greater(side[0].rolling_resistance, side[1].rolling_resistance))};
+        0.0f + (ready->given & 1 ? own->friction : sqrtf(side[0].friction * side[1].friction)),
+        0.0f + (ready->given & 2 ? own->restitution : greater(side[0].restitution, side[1].restitution)),
+        0.0f + (ready->given & 4 ? own->restitution_threshold
+                                 : lesser(side[0].restitution_threshold, side[1].restitution_threshold)),
+        0.0f + (ready->given & 8 ? own->rolling_resistance
+                                 : greater(side[0].rolling_resistance, side[1].rolling_resistance))};
     if (!sound || !abut_material_in_range(env, &mixed.material))
         return (mixed_surface){.bad = 1};
     mixed.state = abut_material_state(params, &mixed.material) | (belted ? CONTACT_HAS_EXTRAS : 0U) |
@@ -97,39 +89,81 @@ static abut_status list_surface(pairs *pairs, const mixed_surface *mixed, uint32
     return ABUT_OK;
 }
 
-// Whether it sets `reserved`, or a field that a newer header has appended.
-static bool is_newer(const abut_pairs *from, uint32_t index)
+abut_status abut_take_surface(const environment *env, const abut_pairs *from, uint32_t index,
+                              abut_surface *surface)
 {
-    const uint8_t *surface = (const uint8_t *)from->surfaces + (size_t)index * from->surface_size;
-    uint8_t any = 0;
+    const uint8_t *given = (const uint8_t *)from->surfaces + (size_t)index * from->surface_size;
+    uint8_t newer = 0; // `reserved`, or a field that a newer header has appended
     for (size_t i = offsetof(abut_surface, reserved); i < from->surface_size; i++)
-        any |= surface[i];
-    return any;
+        newer |= given[i];
+    if (newer)
+        return abut_fail(env, ABUT_UNSUPPORTED, "surface %u sets a field that Abut %s does not have", index,
+                         VERSION_TEXT);
+    memcpy(surface, given, sizeof *surface);
+    return ABUT_OK;
+}
+
+static size_t mixer_slot(const uint32_t index[2])
+{
+    return (index[0] * 8 + index[1] + (index[0] >> 3)) % MIXER_SLOTS;
+}
+
+static uint64_t mixer_key(const uint32_t index[2]) { return (uint64_t)index[0] << 32 | index[1]; }
+
+static bool recall(const mixer *mixer, const uint32_t index[2], const ready_material *ready, uint32_t *found)
+{
+    const size_t at = mixer_slot(index);
+    *found = mixer->found[at] - 1;
+    return !ready->given && mixer->found[at] && mixer->key[at] == mixer_key(index);
+}
+
+static abut_status mix_and_remember(pairs *pairs, mixer *mixer, const uint32_t index[2],
+                                    const abut_surface side[2], const ready_material *ready, uint32_t *found)
+{
+    const mixed_surface mixed = mix(pairs->env, mixer->params, side, ready);
+    TRY(list_surface(pairs, &mixed, found));
+    mixer->key[mixer_slot(index)] = mixer_key(index);
+    mixer->found[mixer_slot(index)] = ready->given ? 0 : *found + 1;
+    return ABUT_OK;
 }
 
 static abut_status mix_pair(pairs *pairs, mixer *mixer, uint32_t pair, const uint32_t index[2],
-                            const material *ready, uint32_t *found)
+                            const ready_material *ready, uint32_t *found)
 {
     const abut_pairs *from = mixer->from;
-    const uint64_t key = (uint64_t)index[0] << 32 | index[1];
-    const size_t at = (index[0] * 8 + index[1] + (index[0] >> 3)) % MIXER_SLOTS;
-    if (!ready && mixer->found[at] && mixer->key[at] == key) {
-        *found = mixer->found[at] - 1;
+    if (recall(mixer, index, ready, found))
         return ABUT_OK;
-    }
     if (from->surfaces && (index[0] >= from->surface_count || index[1] >= from->surface_count))
         return abut_fail(pairs->env, ABUT_BAD_ARGUMENT,
                          "pair %u names surfaces %u and %u, but surface_count is %u", pair, index[0],
                          index[1], from->surface_count);
-    for (uint32_t side = 0; from->surfaces && side < 2; side++)
-        if (is_newer(from, index[side]))
-            return abut_fail(pairs->env, ABUT_UNSUPPORTED,
-                             "surface %u sets a field that Abut %s does not have", index[side], VERSION_TEXT);
-    const mixed_surface mixed = mix(pairs->env, mixer->params, from, index, ready ? ready : &(material){0});
-    TRY(list_surface(pairs, &mixed, found));
-    mixer->key[at] = key;
-    mixer->found[at] = *found + 1;
-    return ABUT_OK;
+    abut_surface side[2] = {abut_plain_surface(pairs->env), abut_plain_surface(pairs->env)};
+    for (uint32_t i = 0; from->surfaces && i < 2; i++)
+        TRY(abut_take_surface(pairs->env, from, index[i], &side[i]));
+    return mix_and_remember(pairs, mixer, index, side, ready, found);
+}
+
+abut_status abut_mix_leaves(pairs *pairs, mixer *mixer, const composite_pair *composite,
+                            const uint32_t leaf_surface[2], uint32_t *found)
+{
+    const uint32_t index[2] = {composite->surface[0] + leaf_surface[0], composite->surface[1] + leaf_surface[1]};
+    ASSERT(index[0] < pairs->palette_count && index[1] < pairs->palette_count);
+    if (recall(mixer, index, &composite->ready, found))
+        return ABUT_OK;
+    const abut_surface side[2] = {pairs->palette.items[index[0]], pairs->palette.items[index[1]]};
+    return mix_and_remember(pairs, mixer, index, side, &composite->ready, found);
+}
+
+void abut_read_ready(const abut_pairs *from, span block, ready_material *ready)
+{
+    const span one_value = {block.first, block.count, 1, sizeof *ready / sizeof(float)};
+    abut_read_floats(&from->friction, one_value, 0, &ready->material.friction);
+    abut_read_floats(&from->restitution, one_value, 0, &ready->material.restitution);
+    abut_read_floats(&from->restitution_threshold, one_value, 0, &ready->material.restitution_threshold);
+    abut_read_floats(&from->rolling_resistance, one_value, 0, &ready->material.rolling_resistance);
+    for (size_t i = 0; i < block.count; i++)
+        ready[i].given = (from->friction.data ? 1U : 0) | (from->restitution.data ? 2U : 0) |
+                         (from->restitution_threshold.data ? 4U : 0) | (from->rolling_resistance.data ? 8U : 0);
 }
 
 abut_status abut_mix_block(pairs *pairs, mixer *mixer, span block, uint32_t *indices, bool *varied)
@@ -139,17 +173,12 @@ abut_status abut_mix_block(pairs *pairs, mixer *mixer, span block, uint32_t *ind
     const bool ready_mixed = from->friction.data || from->restitution.data ||
                              from->restitution_threshold.data || from->rolling_resistance.data;
     uint32_t a[PAIR_BLOCK], b[PAIR_BLOCK], differences = ready_mixed;
-    material ready[PAIR_BLOCK];
+    ready_material ready[PAIR_BLOCK];
     const uint32_t read = ready_mixed || from->surface_a.data || from->surface_b.data ? count : 1;
     (void)abut_read_integers(&from->surface_a, packed(first, read, 1), 0, a);
     (void)abut_read_integers(&from->surface_b, packed(first, read, 1), 0, b);
-    if (ready_mixed) {
-        const span one_value = {first, count, 1, 4};
-        abut_read_floats(&from->friction, one_value, 0, &ready->friction);
-        abut_read_floats(&from->restitution, one_value, 0, &ready->restitution);
-        abut_read_floats(&from->restitution_threshold, one_value, 0, &ready->restitution_threshold);
-        abut_read_floats(&from->rolling_resistance, one_value, 0, &ready->rolling_resistance);
-    }
+    if (ready_mixed)
+        abut_read_ready(from, block, ready);
     for (size_t i = 1; i < read; i++)
         differences |= (a[i] ^ a[0]) | (b[i] ^ b[0]);
     *varied = differences != 0;
@@ -159,7 +188,7 @@ abut_status abut_mix_block(pairs *pairs, mixer *mixer, span block, uint32_t *ind
             indices[i] = indices[i - 1];
         else
             TRY(mix_pair(pairs, mixer, first + i, (const uint32_t[2]){a[i], b[i]},
-                         ready_mixed ? &ready[i] : NULL, &indices[i]));
+                         ready_mixed ? &ready[i] : &(ready_material){0}, &indices[i]));
     }
     return ABUT_OK;
 }

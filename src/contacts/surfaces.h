@@ -22,6 +22,13 @@ abut_surface abut_plain_surface(const environment *env);
 abut_status abut_check_surfaces(const environment *env, const abut_pairs *from);
 // Gives the index of each pair's mixed surface, or only the first if the block is not `varied`.
 abut_status abut_mix_block(pairs *pairs, mixer *mixer, span block, uint32_t *indices, bool *varied);
+// The same for one pair of leaves, whose own indices are added to those of their pair in the palette.
+abut_status abut_mix_leaves(pairs *pairs, mixer *mixer, const composite_pair *composite,
+                            const uint32_t leaf_surface[2], uint32_t *found);
+// Copies one of the caller's surfaces, which must be there.
+abut_status abut_take_surface(const environment *env, const abut_pairs *from, uint32_t index,
+                              abut_surface *surface);
+void abut_read_ready(const abut_pairs *from, span block, ready_material *ready);
 bool abut_material_in_range(const environment *env, const material *material);
 // The flags CONTACT_BOUNCY and CONTACT_HAS_EXTRAS, where a material calls for them.
 uint32_t abut_material_state(const tick_params *params, const material *material);

@@ -1,5 +1,6 @@
 #include "contacts.h"
 #include "columns/descriptor.h"
+#include "contacts/leaf_pairs.h"
 #include "details.h"
 
 static void write_side(const report_view *view, const report_block *block, uint32_t side,
@@ -31,6 +32,54 @@ static uint32_t flags_of(const report_view *view, uint32_t slot)
            (state & CONTACT_OFF ? ABUT_CONTACT_OFF : 0U) |
            (state & CONTACT_RECYCLED ? ABUT_CONTACT_RECYCLED : 0U) |
            (is_contact_asleep(view->contacts, view->bodies, slot) ? ABUT_CONTACT_ASLEEP : 0U);
+}
+
+// For a pair that has no contact.
+static uint32_t bare_flags_of(const report_view *view, uint32_t pair)
+{
+    const pairs *pairs = view->pairs;
+    const composite_pair *composite = pair < pairs->submitted && !is_paused(view->params) ? abut_composite_of(pairs, pair) : NULL;
+    if (!composite)
+        return ABUT_CONTACT_IGNORED;
+    const uint32_t *body = view->bodies->flags.items, state = surface_of(pairs, pair)->state,
+                   either = body[pairs->row[0].items[pair]] | body[pairs->row[1].items[pair]];
+    if (either & BODY_FAULT || pair_fault(pairs, pair))
+        return ABUT_CONTACT_COMPOSITE | ABUT_CONTACT_IGNORED;
+    uint32_t leaves = 0;
+    for (uint32_t i = 0; i < composite->leaf_pair_count; i++)
+        leaves |= state_of(view->contacts, pairs->slot.items[composite->first_leaf_pair + i]);
+    return ABUT_CONTACT_COMPOSITE | (leaves & CONTACT_TOUCHING ? ABUT_CONTACT_TOUCHING : 0U) |
+           (state & CONTACT_SENSOR ? ABUT_CONTACT_SENSOR : 0U) | (state & CONTACT_OFF ? ABUT_CONTACT_OFF : 0U) |
+           (either & BODY_ASLEEP ? ABUT_CONTACT_ASLEEP : 0U);
+}
+
+static void write_flags(const report_view *view, const abut_reports *reports, const report_block *block)
+{
+    uint32_t flags[REPORT_BLOCK];
+    if (!reports->flags.data)
+        return;
+    for (uint32_t i = 0; i < block->count; i++)
+        flags[i] = block->slot[i] ? flags_of(view, block->slot[i]) : bare_flags_of(view, block->index[i]);
+    abut_write_integers(&reports->flags, packed(block->first, block->count, 1), flags);
+}
+
+static void write_leaves(const report_view *view, const abut_reports *reports, const report_block *block)
+{
+    if (!reports->pair.data && !reports->first_leaf_report.data && !reports->leaf_report_count.data)
+        return;
+    uint32_t pair[REPORT_BLOCK], first[REPORT_BLOCK], count[REPORT_BLOCK];
+    for (uint32_t i = 0; i < block->count; i++) {
+        const uint32_t index = block->index[i];
+        const composite_pair *composite = abut_composite_of(view->pairs, index);
+        const bool has_leaves = composite && composite->pair == index;
+        pair[i] = composite ? composite->pair : index < view->pairs->count ? index : ABUT_NO_INDEX;
+        first[i] = has_leaves ? composite->first_leaf_pair : 0;
+        count[i] = has_leaves ? composite->leaf_pair_count : 0;
+    }
+    const span span = packed(block->first, block->count, 1);
+    abut_write_integers(&reports->pair, span, pair);
+    abut_write_integers(&reports->first_leaf_report, span, first);
+    abut_write_integers(&reports->leaf_report_count, span, count);
 }
 
 static uint32_t report_colour(const report_view *view, uint32_t slot)
@@ -104,7 +153,8 @@ static void write_block(const report_view *view, const abut_reports *reports, co
                (const abut_output *const[]){&reports->id_a, &reports->row_a, &reports->part_a});
     write_side(view, block, 1,
                (const abut_output *const[]){&reports->id_b, &reports->row_b, &reports->part_b});
-    write_integers(view, block, &reports->flags, flags_of, ABUT_CONTACT_IGNORED);
+    write_flags(view, reports, block);
+    write_leaves(view, reports, block);
     write_integers(view, block, &reports->colour, report_colour, ABUT_NO_COLOUR);
     write_integers(view, block, &reports->point_count, point_count_of, 0);
     write_materials(view, reports, block);
@@ -170,9 +220,12 @@ abut_status abut_write_reports(const report_view *view, bool finished, uint32_t 
                                         OUT(point_last_impulse, COLUMN_NUMBER),
                                         OUT(point_feature, COLUMN_INTEGER),
                                         OUT(point_matched, COLUMN_INTEGER),
+OUT(pair, COLUMN_INTEGER),
+OUT(first_leaf_report, COLUMN_INTEGER),
+OUT(leaf_report_count, COLUMN_INTEGER),
                                         {0}};
 #undef OUT
-    static const descriptor_type type = {"abut_reports", sizeof(abut_reports), rules};
+    static const descriptor_type type = {"abut_reports", sizeof(abut_reports), rules, offsetof(abut_reports, pair)};
     abut_reports reports;
     TRY(abut_take_descriptor(view->env, &type, given, &reports, count));
     if (reports.reserved)

@@ -53,6 +53,8 @@ typedef enum section_tag {
     SECTION_MANIFOLDS = 16, // saved_manifold2 or saved_manifold3, for each contact with SAVED_POINTS
     SECTION_EXTRAS = 17,    // saved_extras, for each contact with SAVED_HAS_EXTRAS
     SECTION_WORDS = 18,     // 64 bits for each contact, if the caller has set any
+
+    SECTION_EXPANSIONS = 19, // saved_expansion, for each composite pair of the last tick
     SECTION_COUNT
 } section_tag;
 
@@ -137,7 +139,16 @@ typedef struct saved_manifold3 {
     float drift[3], turn_a[3], turn_b[3], closing;
 } saved_manifold3;
 
-_Static_assert(sizeof(saved_header) == 24 && sizeof(saved_section) == 12 && sizeof(saved_world) == 16 &&
+// Where the leaves of a composite pair were last searched for: within `margin` of side 1, as it moves by `sweep`
+// from this pose in the frame of side 0. A 2D rotation is cos, sin, 0, 0.
+typedef struct saved_expansion {
+    uint64_t id[2];
+    uint32_t part[2], shape_digest[2];
+    float position[3], rotation[4], sweep[3], margin;
+    uint32_t lasting; // 1 if it may serve later ticks
+} saved_expansion;
+
+_Static_assert(sizeof(saved_expansion) == 80 && sizeof(saved_header) == 24 && sizeof(saved_section) == 12 && sizeof(saved_world) == 16 &&
                    sizeof(saved_request) == 16 && sizeof(saved_body) == 16 && sizeof(saved_contact) == 60 &&
                    sizeof(saved_extras) == 44 && sizeof(saved_manifold2) == 84 &&
                    sizeof(saved_manifold3) == 188,

@@ -6,13 +6,14 @@
 #include "snapshot.h"
 #include "tuning/speed.h"
 
-abut_status abut_reserve_snapshot(const opened_snapshot *snapshot, bodies *bodies, contacts *contacts)
+abut_status abut_reserve_snapshot(const opened_snapshot *snapshot, bodies *bodies, contacts *contacts, expansions *expansions)
 {
     const uint32_t *count = snapshot->sections.count;
     uint32_t fields = 0;
     for (lasting_field field = 0; field < LASTING_COUNT; field++)
         fields |= (uint32_t)(count[section_of(field)] > 0) << field;
     TRY(abut_reserve_lasting(bodies, count[SECTION_BODIES], fields, count[SECTION_REQUESTS]));
+    TRY(abut_reserve_expansions(expansions, contacts->env, count[SECTION_EXPANSIONS]));
     return abut_reserve_contacts(
         contacts, count[SECTION_CONTACTS] + 1,
         (count[SECTION_EXTRAS] ? WITH_EXTRAS : 0U) | (count[SECTION_WORDS] ? WITH_WORDS : 0U), NULL);
@@ -93,12 +94,13 @@ INLINE void load_contact(const saved_contact *saved, const manifold_codec *codec
 }
 
 void abut_load_snapshot(const opened_snapshot *snapshot, const manifold_codec *codec, bodies *bodies,
-                        contacts *contacts)
+                        contacts *contacts, expansions *expansions)
 {
     saved_world world;
     memcpy(&world, elements_of(snapshot, SECTION_WORLD), sizeof world);
     load_bodies(snapshot, &world, bodies);
     abut_rescale_impulses(contacts, world.substep);
+    abut_load_expansions(elements_of(snapshot, SECTION_EXPANSIONS), snapshot->sections.count[SECTION_EXPANSIONS], expansions);
 
     const uint32_t total = snapshot->sections.count[SECTION_CONTACTS];
     contact_cursor at = {elements_of(snapshot, SECTION_MANIFOLDS), elements_of(snapshot, SECTION_EXTRAS),

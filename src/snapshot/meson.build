@@ -1,4 +1,5 @@
 sources += files(
+  'expansions.c',
   'format1.c',
   'load.c',
   'open.c',

@@ -26,7 +26,7 @@ static abut_status check_counts(const environment *env, const opened_snapshot *s
 {
     const uint32_t *count = snapshot->sections.count, body_count = count[SECTION_BODIES];
     bool sound = count[SECTION_WORLD] == 1 && body_count <= ABUT_MAX_BODIES &&
-                 count[SECTION_CONTACTS] < MAX_SLOTS && count[SECTION_REQUESTS] <= ABUT_MAX_PAIRS &&
+                 count[SECTION_CONTACTS] < MAX_SLOTS && count[SECTION_REQUESTS] <= ABUT_MAX_PAIRS && count[SECTION_EXPANSIONS] <= ABUT_MAX_PAIRS &&
                  (count[SECTION_WORDS] == 0 || count[SECTION_WORDS] == count[SECTION_CONTACTS]) &&
                  count[SECTION_REST_VELOCITY] == count[SECTION_REST_SECONDS] &&
                  count[SECTION_REST_SPIN] == count[SECTION_REST_SECONDS];
@@ -105,6 +105,8 @@ abut_status abut_open_snapshot(const environment *env, const uint8_t *bytes, siz
     opened->bytes = bytes;
     TRY(abut_find_sections(env, bytes, length, &opened->sections));
     TRY(check_counts(env, opened));
+    if (!abut_are_sound_expansions(env, elements_of(opened, SECTION_EXPANSIONS), opened->sections.count[SECTION_EXPANSIONS]))
+        return abut_refuse_corrupt(env, "the region of a composite pair is impossible");
     scope inner = *scratch;
     body_facts *facts = NULL;
     TRY(TAKE(&inner, facts, opened->sections.count[SECTION_BODIES]));

@@ -2,7 +2,7 @@
 #include "flags.h"
 #include "snapshot.h"
 
-sections abut_plan_snapshot(const bodies *bodies, const contacts *contacts)
+sections abut_plan_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions)
 {
     const uint32_t body_count = bodies->last->count, fields = abut_lasting_fields(bodies);
     sections plan = {.count = {[SECTION_WORLD] = 1,
@@ -10,6 +10,7 @@ sections abut_plan_snapshot(const bodies *bodies, const contacts *contacts)
                                [SECTION_BODIES] = body_count,
                                [SECTION_POSITION] = body_count,
                                [SECTION_CONTACTS] = contacts->live,
+[SECTION_EXPANSIONS] = expansions->now.count,
                                [SECTION_WORDS] = contacts->word.items ? contacts->live : 0}};
     for (lasting_field field = 0; field < LASTING_COUNT; field++)
         plan.count[section_of(field)] = fields >> field & 1 ? body_count : 0;
@@ -110,7 +111,7 @@ static void write_contacts(const contacts *contacts, const manifold_codec *codec
     }
 }
 
-void abut_write_snapshot(const bodies *bodies, const contacts *contacts, const manifold_codec *codec,
+void abut_write_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions, const manifold_codec *codec,
                          const sections *sections, uint8_t *snapshot)
 {
     saved_world world = {.substep = contacts->substep};
@@ -118,5 +119,6 @@ void abut_write_snapshot(const bodies *bodies, const contacts *contacts, const m
     memcpy(snapshot + sections->offset[SECTION_WORLD], &world, sizeof world);
     write_bodies(bodies, sections, snapshot);
     write_contacts(contacts, codec, sections, snapshot);
+    abut_save_expansions(expansions, snapshot + sections->offset[SECTION_EXPANSIONS]);
     abut_seal_snapshot(bodies->env, sections, snapshot);
 }

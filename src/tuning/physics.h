@@ -123,6 +123,15 @@
 // The squared difference of two unit normals that are too alike to be worth turning.
 #define SAME_NORMALS 4e-6f
 
+// Composite shapes
+
+// A fraction of the moving shape's thickness, and its limit in m. The leaves near a slow pair are searched for
+// with this much to spare, so that the same ones serve until it has moved so far.
+#define LEAF_SPARE_THICKNESS 0.25f
+#define MOST_LEAF_SPARE 0.05f
+// Ticks. A pair that would use up the spare sooner is searched along its path in every tick instead.
+#define LEAST_LASTING_TICKS 3
+
 // The gyroscopic term
 
 // A fraction of the inertia's trace. Moments that are closer are equal, and such a body has no such term.

@@ -49,6 +49,8 @@ enum {
     SHORT_LIST = 24,
     // Pairs of one kind that are clipped in a row, so that their bundles take the same branches.
     QUEUE_LENGTH = 64,
+    // Pairs of leaves that a search first has room for. One that finds more is run again.
+    FIRST_LEAF_ROOM = 4096,
 
     // The schedule
 

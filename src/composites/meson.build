@@ -1,0 +1,2 @@
+sources += files('expand.c', 'expansions.c')
+kernel_sources += files('reach.c')

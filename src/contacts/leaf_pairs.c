@@ -1,0 +1,127 @@
+#include "leaf_pairs.h"
+#include "base/vector.h"
+
+// Checks that every leaf of one side has a part and a surface. Gives its greatest own index of a surface.
+static abut_status check_side(const pairs *pairs, const shape_table *shapes, const abut_pairs *from,
+                              uint32_t element, uint32_t pair, uint32_t side, uint32_t *most_surface)
+{
+    const abut_shape handle = pairs->shape[side].items[pair];
+    *most_surface = 0;
+    if (!is_composite(shapes, handle))
+        return ABUT_OK;
+    const shape_outline outline = abut_outline_of(shapes, entry_of(shapes, handle)->shape);
+    if (outline.leaf_count - 1 > UINT32_MAX - part_of(pairs, side, pair))
+        return abut_fail(pairs->env, ABUT_BAD_ARGUMENT,
+                         "pair %u, side %c: part %u plus the numbers of %u leaves does not fit 32 bits", element,
+                         "AB"[side], part_of(pairs, side, pair), outline.leaf_count);
+    *most_surface = from->surfaces ? outline.most_surface : 0;
+    return ABUT_OK;
+}
+
+static abut_status list_composite(pairs *pairs, const shape_table *shapes, const abut_pairs *from,
+                                  uint32_t element, uint32_t pair, uint32_t *named)
+{
+    composite_pair listed = {.pair = pair, .surface = {NONE, NONE}};
+    uint32_t most[2];
+    for (uint32_t side = 0; side < 2; side++)
+        TRY(check_side(pairs, shapes, from, element, pair, side, &most[side]));
+    for (uint32_t side = 0; side < 2 && most[0] | most[1]; side++) {
+        uint32_t first = 0;
+        (void)abut_read_integers(side ? &from->surface_b : &from->surface_a, packed(element, 1, 1), 0, &first);
+        if ((uint64_t)first + most[side] >= from->surface_count)
+            return abut_fail(pairs->env, ABUT_BAD_ARGUMENT,
+                             "pair %u, side %c: its leaves name surfaces from %u to %u more, but surface_count is %u",
+                             element, "AB"[side], first, most[side], from->surface_count);
+        listed.surface[side] = pairs->palette_count + first;
+        *named = first + most[side] < *named ? *named : first + most[side] + 1;
+    }
+    if (most[0] | most[1])
+        abut_read_ready(from, packed(element, 1, 1), &listed.ready);
+    TRY(RESERVE(pairs->env, pairs->composites, pairs->composite_count + 1));
+    composite_pair *stored = &pairs->composites.items[pairs->composite_count++];
+    pairs->changed |= !same_bytes(stored, &listed, offsetof(composite_pair, first_leaf_pair));
+    *stored = listed;
+    return ABUT_OK;
+}
+
+abut_status abut_list_composites(pairs *pairs, const shape_table *shapes, const abut_pairs *from, span block,
+                                 uint32_t *named)
+{
+    const uint32_t *a = pairs->shape[0].items + pairs->count, *b = pairs->shape[1].items + pairs->count;
+    for (uint32_t i = 0; i < block.count; i++)
+        if (is_composite(shapes, a[i]) | is_composite(shapes, b[i]))
+            TRY(list_composite(pairs, shapes, from, block.first + i, pairs->count + i, named));
+    return ABUT_OK;
+}
+
+abut_status abut_copy_palette(pairs *pairs, const abut_pairs *from, uint32_t named)
+{
+    if (named > ABUT_MAX_PAIRS - pairs->palette_count)
+        return abut_fail(pairs->env, ABUT_OVER_LIMIT, "the leaves of a tick may name at most %d surfaces",
+                         ABUT_MAX_PAIRS);
+    TRY(RESERVE(pairs->env, pairs->palette, pairs->palette_count + named));
+    for (uint32_t i = 0; i < named; i++) {
+        abut_surface surface, *stored = &pairs->palette.items[pairs->palette_count + i];
+        TRY(abut_take_surface(pairs->env, from, i, &surface));
+        pairs->changed |= !same_bytes(stored, &surface, sizeof surface);
+        *stored = surface;
+    }
+    pairs->palette_count += named;
+    return ABUT_OK;
+}
+
+const composite_pair *abut_composite_of(const pairs *pairs, uint32_t pair)
+{
+    if (pairs->composite_count == 0 || pair >= pairs->count)
+        return NULL;
+    // The last that starts at or before it.
+    const bool submitted = pair < pairs->submitted;
+    const composite_pair *found = pairs->composites.items;
+    for (uint32_t left = pairs->composite_count; left > 1; left -= left / 2)
+        if ((submitted ? found[left / 2].pair : found[left / 2].first_leaf_pair) <= pair)
+            found += left / 2;
+    return !submitted || found->pair == pair ? found : NULL;
+}
+
+abut_status abut_open_leaf_pairs(pairs *pairs, uint64_t count)
+{
+    const uint64_t total = pairs->submitted + count;
+    pairs->changed = true;
+    if (total > ABUT_MAX_PAIRS)
+        return abut_fail(pairs->env, ABUT_OVER_LIMIT,
+                         "with the leaves of its composite shapes, the tick has over %d pairs", ABUT_MAX_PAIRS);
+    pairs->count = pairs->submitted;
+    pairs->surface_count = pairs->submitted_surfaces;
+    for (uint32_t side = 0; side < 2; side++) {
+        TRY(RESERVE(pairs->env, pairs->row[side], total));
+        TRY(RESERVE(pairs->env, pairs->part[side], total));
+        TRY(RESERVE(pairs->env, pairs->shape[side], total));
+    }
+    return RESERVE(pairs->env, pairs->surface, pairs->surface.items || pairs->palette_count ? total : 0);
+}
+
+abut_status abut_append_leaf_pairs(pairs *pairs, mixer *mixer, uint32_t composite, const held_leaves *leaves,
+                                   uint32_t count, bool swapped)
+{
+    const composite_pair *own = &pairs->composites.items[composite];
+    const size_t first = pairs->count;
+    for (uint32_t side = 0; side < 2; side++) {
+        const uint32_t row = pairs->row[side].items[own->pair], part = pairs->part[side].items[own->pair];
+        for (size_t i = 0; i < count; i++) {
+            pairs->row[side].items[first + i] = row;
+            pairs->part[side].items[first + i] = part + leaves[i].leaf[side ^ swapped];
+            // Only the index of a handle is read from here on, but 0 would mean a manifold from the caller.
+            pairs->shape[side].items[first + i] = leaves[i].entry[side ^ swapped] | ~(uint32_t)SHAPE_INDEX;
+        }
+    }
+    for (size_t i = 0; pairs->surface.items && i < count; i++) {
+        uint32_t *index = &pairs->surface.items[first + i];
+        *index = pairs->surface.items[own->pair];
+        if (own->surface[0] != NONE)
+            TRY(abut_mix_leaves(pairs, mixer, own,
+                                (const uint32_t[2]){leaves[i].surface[swapped], leaves[i].surface[!swapped]}, index));
+    }
+    pairs->all_surfaces = pairs->surface_count;
+    repeat_leaf_pairs(pairs, composite, count);
+    return ABUT_OK;
+}

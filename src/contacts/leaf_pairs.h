@@ -1,0 +1,50 @@
+// The submitted pairs that hold composite shapes, and the pairs of leaves that follow them in the list.
+#ifndef ABUT_CONTACTS_LEAF_PAIRS_H
+#define ABUT_CONTACTS_LEAF_PAIRS_H
+
+#include "shapes/leaves.h"
+#include "surfaces.h"
+
+static inline bool is_composite(const shape_table *shapes, abut_shape handle)
+{
+    return entry_of(shapes, handle)->kind == COMPOSITE_KIND;
+}
+
+// Before the collide stage has run, since the shapes may be destroyed afterwards.
+static inline bool is_composite_pair(const pairs *pairs, const shape_table *shapes, size_t pair)
+{
+    return pairs->composite_count && pair < pairs->submitted && !is_given(pairs, pair) &&
+           (is_composite(shapes, pairs->shape[0].items[pair]) || is_composite(shapes, pairs->shape[1].items[pair]));
+}
+
+// Lists the composite pairs of a block that has just been taken. Raises `named` to the number of the caller's
+// surfaces that their leaves may name.
+abut_status abut_list_composites(pairs *pairs, const shape_table *shapes, const abut_pairs *from, span block,
+                                 uint32_t *named);
+// At the end of a call: copies those surfaces, since the leaves are found only later.
+abut_status abut_copy_palette(pairs *pairs, const abut_pairs *from, uint32_t named);
+
+// The composite pair that a submitted pair is, or that a pair of leaves is one of; otherwise null.
+const composite_pair *abut_composite_of(const pairs *pairs, uint32_t pair);
+
+// Two leaves that are held as shapes.
+typedef struct held_leaves {
+    uint32_t leaf[2], entry[2], surface[2];
+} held_leaves;
+
+// Makes room for `count` pairs of leaves, and drops those that the list has.
+abut_status abut_open_leaf_pairs(pairs *pairs, uint64_t count);
+// Appends those of one composite pair. With `swapped` their first side is the pair's B.
+abut_status abut_append_leaf_pairs(pairs *pairs, mixer *mixer, uint32_t composite, const held_leaves *leaves,
+                                   uint32_t count, bool swapped);
+
+// For a list that repeats the last one: takes the last tick's pairs of leaves again, where they stand.
+static inline void repeat_leaf_pairs(pairs *pairs, uint32_t composite, uint32_t count)
+{
+    pairs->composites.items[composite].first_leaf_pair = pairs->count;
+    pairs->composites.items[composite].leaf_pair_count = count;
+    pairs->count += count;
+    pairs->surface_count = pairs->all_surfaces;
+}
+
+#endif
