@@ -20,6 +20,7 @@ LEVELS = [
     ["bodies"],
     ["contacts"],
     ["collide"],
+    ["composites"],
     ["schedule"],
     ["solve"],
     ["report"],

@@ -152,7 +152,7 @@ typedef struct abut_counters {
     uint32_t reports; // of submitted pairs, leaves and kept contacts
     uint32_t events, faults;
     uint32_t manifolds;        // contacts that have points, asleep or not
-    uint32_t solved_manifolds; // those that went through the solver
+    uint32_t solved_manifolds; // those that went through the solver, where a patch of merged leaves is one
     // Pairs whose manifold was computed anew, and pairs whose manifold was reused. `swept` counts those of
     // the first kind that were fast enough to be followed along their paths to a time of impact.
     uint32_t clipped, recycled, swept;

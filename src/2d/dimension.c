@@ -62,6 +62,7 @@ const dimension_tables abut2_tables = {
             .closing_at = AT2(closing),
             .slack_at = AT2(slack),
             .extent_at = {AT2(extent_a), AT2(extent_b)},
+            .offset_at = {0, AT2(span)},
             .impulses_at = AT2(impulse),
             .impulse_floats = 4,
             .has_block_solver = false,

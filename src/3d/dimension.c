@@ -67,6 +67,7 @@ const dimension_tables abut3_tables = {
             .closing_at = AT3(closing),
             .slack_at = AT3(slack),
             .extent_at = {AT3(extent_a), AT3(extent_b)},
+            .offset_at = {0, AT3(others[0].offset), AT3(others[1].offset), AT3(others[2].offset)},
             .impulses_at = AT3(impulse),
             .impulse_floats = 12,
             .has_block_solver = true,

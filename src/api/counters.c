@@ -17,7 +17,7 @@ static void count_work(const abut_solver *solver, abut_counters *counters)
     if (solver->stage < STAGE_VELOCITIES)
         return;
     counters->awake_bodies = schedule->awake_count;
-    counters->manifolds = schedule->manifold_count;
+    counters->manifolds = schedule->manifold_count + solver->merges.merged_count;
     counters->solved_manifolds = schedule->solved_count;
     for (uint32_t colour = 0; colour < COLOUR_COUNT; colour++)
         counters->colours += schedule->colour_size[colour] > 0;

@@ -137,6 +137,7 @@ void abut_destroy(abut_solver *solver)
     abut_release_bodies(&solver->bodies);
     abut_release_pairs(&solver->pairs);
     abut_release_contacts(&solver->contacts);
+    abut_release_merges(&solver->merges, &solver->env);
     abut_release_schedule(&solver->schedule);
     release_impulses(&solver->solve.impulses, &solver->env);
     abut_release_events(&solver->events, &solver->env);

@@ -25,6 +25,7 @@ typedef enum stage {
     STAGE_BOUNCE,
     STAGE_FINISH,
     STAGE_ADVANCED,
+    STAGE_SHARED,
     STAGE_SLEPT,
     STAGE_DONE
 } stage;
@@ -72,6 +73,7 @@ struct abut_solver {
     pairs pairs;
     expansions expansions;
     contacts contacts;
+    merges merges;
     schedule schedule;
     solve_state solve;
     events events;
@@ -86,6 +88,7 @@ static inline report_view report_view_of(const abut_solver *solver)
                          &solver->bodies,
                          &solver->pairs,
                          &solver->contacts,
+&solver->merges,
                          &solver->schedule,
                          solved ? &solver->solve.impulses : NULL};
 }

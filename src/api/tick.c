@@ -7,6 +7,7 @@
 #include "bodies/results.h"
 #include "collide/collide.h"
 #include "composites/expand.h"
+#include "composites/share.h"
 #include "contacts/input.h"
 #include "contacts/lookup.h"
 #include "contacts/reorder.h"
@@ -22,6 +23,11 @@ static collide_view collide_view_of(abut_solver *solver)
 {
     return (collide_view){&solver->env,    &solver->params, &solver->kernels->collide, &solver->shapes,
                           &solver->bodies, &solver->pairs,  &solver->contacts,         NULL};
+}
+
+static merge_view merge_view_of(abut_solver *solver)
+{
+    return (merge_view){&solver->env, &solver->params, &solver->bodies, &solver->pairs, &solver->contacts, &solver->merges};
 }
 
 static schedule_view schedule_view_of(abut_solver *solver)
@@ -143,12 +149,19 @@ static abut_status make_schedule(abut_solver *solver, bool whole)
     uint32_t changes = 0;
     if (solver->bodies.has_sleepers && !solver->caches.at_rest)
         TRY(abut_wake_islands(&view, solver->scratch, &changes));
-    abut_note_changes(solver, changes | abut_take_contact_changes(&solver->contacts));
+    abut_note_changes(solver, changes);
+    const merge_view merging = merge_view_of(solver);
+    TRY(abut_merge_leaves(&merging, solver->scratch));
+    abut_note_changes(solver, abut_take_contact_changes(&solver->contacts));
     const abut_status status = abut_make_schedule(&view, solver->caches.schedule, whole, solver->scratch);
     solver->caches.schedule = status == ABUT_OK ? SCHEDULE_CURRENT : SCHEDULE_INVALID;
     TRY(status);
     const solve_view solving = solve_view_of(solver);
-    return abut_reserve_solve(&solving, report_count(&solver->params, &solver->pairs), &solver->scratch);
+    // Which members of a patch touch follows from its impulses.
+    const bool keeps_impulses = wants(&solver->params, ABUT_REPORT_IMPULSES) || solver->merges.patch_count;
+    TRY(abut_reserve_solve(&solving, report_count(&solver->params, &solver->pairs), keeps_impulses, &solver->scratch));
+    abut_lend_patches(&merging);
+    return ABUT_OK;
 }
 
 static abut_status schedule_in_groups(abut_solver *solver) { return make_schedule(solver, false); }
@@ -163,6 +176,21 @@ static abut_status solve_groups(abut_solver *solver)
     return ABUT_OK;
 }
 
+static abut_status share_patches(abut_solver *solver)
+{
+    const merge_view view = merge_view_of(solver);
+    report_view solved = report_view_of(solver);
+    solved.impulses = &solver->solve.impulses;
+    abut_share_impulses(&view);
+    for (uint32_t i = 0; i < solver->merges.patch_count; i++) {
+        manifold_view patch;
+        abut_view_patch(&solved, i, &patch);
+        if (abut_share_loads(&view, &solver->merges.patches.items[i], patch.total.normal, solver->solve.impulses.loads.items))
+            abut_note_changes(solver, CHANGED_TOUCHES);
+    }
+    return ABUT_OK;
+}
+
 static abut_status fall_asleep(abut_solver *solver)
 {
     const solve_view solved = solve_view_of(solver);
@@ -171,6 +199,9 @@ static abut_status fall_asleep(abut_solver *solver)
     solver->scratch = open_scope(&solver->arena);
     abut_copy_unmoved_bodies(&solver->bodies);
     TRY(abut_sleep_islands(&view, solver->scratch, &changes));
+    const merge_view merged = merge_view_of(solver);
+    if (changes & CHANGED_AWAKE_SET)
+        abut_note_sleeping_members(&merged);
     abut_note_changes(solver, changes);
     return ABUT_OK;
 }
@@ -242,7 +273,8 @@ static abut_status warn_of_faults(const abut_solver *solver)
 
 static abut_status report(abut_solver *solver)
 {
-    TRY(advance(solver, STAGE_ADVANCED, fall_asleep, STAGE_SLEPT, TIMER_REPORT));
+    TRY(advance(solver, STAGE_ADVANCED, share_patches, STAGE_SHARED, TIMER_REPORT));
+    TRY(advance(solver, STAGE_SHARED, fall_asleep, STAGE_SLEPT, TIMER_REPORT));
     TRY(advance(solver, STAGE_SLEPT, make_reports, STAGE_DONE, TIMER_REPORT));
     return warn_of_faults(solver);
 }
@@ -259,6 +291,9 @@ static abut_status next_stage(abut_solver *solver)
         const double start = read_clock(&solver->params);
         if (!is_paused(&solver->params))
             abut_run_stage(&view, (solve_stage)(stage - STAGE_COLLIDED), solver->substep);
+        // The caller may read reports between the stages.
+        const merge_view merged = merge_view_of(solver);
+        abut_return_manifolds(&merged);
         (void)add_lap(&solver->params, start, &solver->seconds[TIMER_SOLVE]);
         solver->stage = stage == STAGE_RELAX && ++solver->substep < solver->params.tick.substeps
                             ? STAGE_VELOCITIES
@@ -306,6 +341,10 @@ static abut_status begin(abut_solver *solver, const abut_tick *given)
         abut_expire_manifolds(&solver->contacts);
     if (solver->stage > STAGE_PAIRS && solver->stage < STAGE_DONE)
         abut_note_changes(solver, CHANGED_WORLD);
+
+    const merge_view merged = merge_view_of(solver);
+    abut_share_impulses(&merged);
+    drop_patches(&solver->merges);
 
     solver->stage = STAGE_BODIES;
     solver->substep = 0;
@@ -375,6 +414,7 @@ void abut_drop_world(abut_solver *solver)
     clear_pairs(&solver->pairs);
     abut_clear_expansions(&solver->expansions, &solver->shapes);
     abut_clear_contacts(&solver->contacts);
+    drop_patches(&solver->merges);
     abut_reset_schedule(&solver->schedule);
     drop_events(&solver->events, true);
     solver->stage = STAGE_IDLE;

@@ -51,10 +51,24 @@ enum {
                         CONTACT_MULTI | CONTACT_UNSETTLED | CONTACT_COLOUR
 };
 
+// It is between leaves of a composite pair, so it may be merged with others of the same two bodies.
+#define CONTACT_LEAF UINT32_C(0x80000000)
+
+enum {
+    // In place of a colour: another contact stands for it in the solver; see composites/merge.h.
+    MERGED_COLOUR = ABUT_NO_COLOUR + 1,
+    CONTACT_MERGED = (MERGED_COLOUR + 1) << CONTACT_COLOUR_SHIFT
+};
+
 static inline bool is_solid(uint32_t state)
 {
     return (state & (CONTACT_POINTS | CONTACT_OFF | CONTACT_SENSOR)) == CONTACT_POINTS;
 }
+
+static inline bool is_merged(uint32_t state) { return (state & CONTACT_COLOUR) == CONTACT_MERGED; }
+
+// Whether it takes a lane of the solver while one of its bodies is awake.
+static inline bool takes_lane(uint32_t state) { return is_solid(state) && !is_merged(state); }
 
 enum {
     MAX_SLOTS = 4 * ABUT_MAX_PAIRS
@@ -105,7 +119,8 @@ typedef struct contacts {
     uint32_t bucket_mask;
     float substep;    // the length that the stored impulses are for
     uint32_t changes; // the state flags that some contact changed since the last schedule
-    bool has_sensors;
+    bool has_sensors, has_leaves; // or may have
+
 } contacts;
 
 // Names a contact, with the side of the lower id first.
@@ -135,7 +150,7 @@ static inline uint32_t state_of(const contacts *contacts, uint32_t slot)
     return contacts->head.items[slot].state;
 }
 
-// From 0 to ABUT_OVERFLOW_COLOUR, or ABUT_NO_COLOUR.
+// From 0 to ABUT_OVERFLOW_COLOUR, or ABUT_NO_COLOUR, or MERGED_COLOUR.
 static inline uint32_t colour_of(uint32_t state)
 {
     const uint32_t stored = (state & CONTACT_COLOUR) >> CONTACT_COLOUR_SHIFT;

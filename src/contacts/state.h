@@ -42,10 +42,10 @@ static inline void set_material(contacts *contacts, uint32_t slot, material mate
     contacts->friction.items[slot] = material.friction;
 }
 
-// The contact has none yet. `colour` may be ABUT_OVERFLOW_COLOUR.
+// The contact has none yet. `colour` may be ABUT_OVERFLOW_COLOUR or MERGED_COLOUR.
 static inline void give_colour(contacts *contacts, uint32_t slot, uint32_t colour)
 {
-    ASSERT(colour <= ABUT_OVERFLOW_COLOUR && !(state_of(contacts, slot) & CONTACT_COLOUR));
+    ASSERT(colour <= MERGED_COLOUR && colour != ABUT_NO_COLOUR && !(state_of(contacts, slot) & CONTACT_COLOUR));
     writable_heads(contacts)[slot].state |= (colour + 1) << CONTACT_COLOUR_SHIFT;
 }
 
@@ -110,6 +110,7 @@ static inline void restore_contact(contacts *contacts, uint32_t slot, uint32_t s
     contacts->info.items[slot].shape_digest = shape_digest;
     contacts->info.items[slot].sleep_digest = sleep_digest;
     contacts->has_sensors |= (state & CONTACT_SENSOR) != 0;
+    contacts->has_leaves |= (state & CONTACT_LEAF) != 0;
 }
 
 // For these two the optional array must exist.

@@ -30,6 +30,7 @@ static uint32_t flags_of(const report_view *view, uint32_t slot)
     return (state & CONTACT_TOUCHING ? ABUT_CONTACT_TOUCHING : 0U) |
            (state & CONTACT_SENSOR ? ABUT_CONTACT_SENSOR : 0U) |
            (state & CONTACT_OFF ? ABUT_CONTACT_OFF : 0U) |
+           (member_of(view->merges, view->contacts, slot) ? ABUT_CONTACT_MERGED : 0U) |
            (state & CONTACT_RECYCLED ? ABUT_CONTACT_RECYCLED : 0U) |
            (is_contact_asleep(view->contacts, view->bodies, slot) ? ABUT_CONTACT_ASLEEP : 0U);
 }
@@ -84,7 +85,8 @@ static void write_leaves(const report_view *view, const abut_reports *reports, c
 
 static uint32_t report_colour(const report_view *view, uint32_t slot)
 {
-    return colour_of(state_of(view->contacts, slot));
+    const member *member = member_of(view->merges, view->contacts, slot);
+    return at_most(colour_of(state_of(view->contacts, member ? view->merges->patches.items[member->patch].leader : slot)), ABUT_NO_COLOUR);
 }
 
 static uint32_t point_count_of(const report_view *view, uint32_t slot)
@@ -139,9 +141,11 @@ static void write_geometry(const report_view *view, const abut_reports *reports,
         const uint32_t slot = block->slot[i];
         const bool points = slot && view->contacts->head.items[slot].state & CONTACT_POINTS;
         const float sign = first_side(view, block, i) ? -1.0f : 1.0f;
+        const member *member = points && !is_contact_asleep(view->contacts, view->bodies, slot) ? member_of(view->merges, view->contacts, slot) : NULL;
+        const float *record = member ? patch_record(view->merges, view->env->dimension, member->patch) : record_of(view->contacts, slot);
         least[i] = points ? least_separation_of(view->contacts, slot) : 0;
         for (uint32_t axis = 0; axis < axes; axis++)
-            normal[i][axis] = points ? sign * record_of(view->contacts, slot)[axis] + 0.0f : 0;
+            normal[i][axis] = points ? sign * record[axis] + 0.0f : 0;
     }
     abut_write_floats(&reports->normal, (span){block->first, block->count, axes, 3}, normal[0]);
     abut_write_floats(&reports->separation, packed(block->first, block->count, 1), least);

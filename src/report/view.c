@@ -1,4 +1,5 @@
 #include "view.h"
+#include "composites/share.h"
 
 static float sum_points(const float *impulse, bool four)
 {
@@ -45,6 +46,15 @@ static void scale(float *values, uint32_t count, float factor)
         values[i] *= factor;
 }
 
+void abut_view_patch(const report_view *view, uint32_t patch, manifold_view *manifold)
+{
+    float totals[MAX_TOTAL_FLOATS] = {0};
+    *manifold = (manifold_view){0};
+    if (view->impulses)
+        read_totals(view, view->merges->patches.items[patch].leader, totals);
+    view->contacts->unpack(patch_record(view->merges, view->env->dimension, patch), view->impulses ? totals : NULL, manifold);
+}
+
 void abut_view_contact(const report_view *view, uint32_t slot, manifold_view *manifold)
 {
     *manifold = (manifold_view){0};
@@ -52,6 +62,14 @@ void abut_view_contact(const report_view *view, uint32_t slot, manifold_view *ma
         return;
     const bool solved = view->impulses && is_solid(state_of(view->contacts, slot)),
                asleep = is_contact_asleep(view->contacts, view->bodies, slot);
+    const member *member = asleep ? NULL : member_of(view->merges, view->contacts, slot);
+    if (member) {
+        manifold_view patch;
+        abut_view_patch(view, member->patch, &patch);
+        view->contacts->unpack(record_of(view->contacts, slot), NULL, manifold);
+        abut_view_share(view->env->dimension, member, view->merges->patches.items[member->patch].leader == slot, &patch, manifold);
+        return;
+    }
     float totals[MAX_TOTAL_FLOATS] = {0};
     if (solved && !asleep)
         read_totals(view, slot, totals);

@@ -2,6 +2,7 @@
 #ifndef ABUT_REPORT_VIEW_H
 #define ABUT_REPORT_VIEW_H
 
+#include "composites/merge.h"
 #include "contacts/manifold_view.h"
 #include "schedule/schedule.h"
 #include "solve/impulses.h"
@@ -12,6 +13,7 @@ typedef struct report_view {
     const bodies *bodies;
     const pairs *pairs;
     const contacts *contacts;
+    const merges *merges;
     const schedule *schedule;
     const tick_impulses *impulses; // null unless the tick has been solved, and asked for them
 } report_view;
@@ -23,6 +25,8 @@ static inline uint32_t report_count(const tick_params *params, const pairs *pair
 }
 
 void abut_view_contact(const report_view *view, uint32_t slot, manifold_view *manifold);
+// A patch, with the tick's impulses if the view has them.
+void abut_view_patch(const report_view *view, uint32_t patch, manifold_view *manifold);
 // Along the normal at one point, before the solve.
 float abut_point_speed(const report_view *view, const uint32_t row[2], const manifold_view *manifold,
                        uint32_t point);

@@ -17,6 +17,15 @@ INLINE wide_word find_keys(wide_word state, wide_word body_flags, wide_mask unco
     return word_add(word_add(colour, colour), word_add(colour, contact_class));
 }
 
+// The schedule passes over a merged contact, as it does over one with neither points nor a colour.
+INLINE wide_heads load_unmerged(const contact_head *heads, uint32_t first)
+{
+    wide_heads head = load_heads(heads, first);
+    const wide_mask merged = mask_and(wide_is_merged(head.state), wide_is_solid(head.state));
+    head.state = word_select(merged, word_and(head.state, word_splat(CONTACT_COUPLED)), head.state);
+    return head;
+}
+
 INLINE wide_word wide_assigned_class(wide_word state)
 {
     const wide_word plain =
@@ -42,7 +51,7 @@ void KERNEL(abut_classify)(const schedule_view *view, worklist *work, uint32_t *
     entry *entries = work->entries;
     contact_counts found = {0};
     for (uint32_t slot = 0, end = view->contacts->count; slot < end; slot += LANES) {
-        const wide_heads head = load_heads(heads, slot);
+        const wide_heads head = load_unmerged(heads, slot);
         const wide_mask solid = wide_is_solid(head.state),
                         uncoloured = word_lacks(head.state, CONTACT_COLOUR);
         FOR_EACH_LANE (lane, mask_bits(mask_or(word_has(head.state, CONTACT_COUPLED),
@@ -82,7 +91,7 @@ bool KERNEL(abut_list_changes)(const schedule_view *view, uint32_t most, worklis
     const uint32_t *flags = view->bodies->flags.items, *assignments = view->schedule->assignment.items;
     uint32_t count = 0;
     for (uint32_t slot = 0, end = view->contacts->count; slot < end; slot += LANES) {
-        const wide_heads head = load_heads(heads, slot);
+        const wide_heads head = load_unmerged(heads, slot);
         const wide_mask solid = wide_is_solid(head.state),
                         uncoloured = word_lacks(head.state, CONTACT_COLOUR);
         const wide_mask same =

@@ -25,7 +25,7 @@ static uint32_t assigned_class(uint32_t state)
     const uint32_t own_class = (state & (CONTACT_UNSETTLED | CONTACT_HAS_EXTRAS)) ? CLASS_RARE
                                : state & CONTACT_MULTI                            ? CLASS_PATCH
                                                                                   : CLASS_POINT;
-    return is_solid(state) ? (own_class + 1) * ASSIGNED_CLASS : 0;
+    return takes_lane(state) ? (own_class + 1) * ASSIGNED_CLASS : 0;
 }
 
 // What a lane holds.
@@ -150,10 +150,10 @@ static uint32_t remove_changed(const schedule_view *view, worklist *work, uint32
         const uint32_t slot = change.slot, state = view->contacts->head.items[slot].state;
         uint32_t *own = &view->schedule->assignment.items[slot];
         if (*own & ASSIGNED_LANE)
-            remove_contact(view, slot, is_solid(state) && state & CONTACT_COLOUR);
-        view->schedule->manifold_count += (uint32_t)is_solid(state) - (*own >= ASSIGNED_CLASS);
+            remove_contact(view, slot, takes_lane(state) && state & CONTACT_COLOUR);
+        view->schedule->manifold_count += (uint32_t)takes_lane(state) - (*own >= ASSIGNED_CLASS);
         *own = assigned_class(state);
-        if (!is_solid(state)) {
+        if (!takes_lane(state)) {
             abut_unschedule_contact(view->contacts, slot);
             continue;
         }

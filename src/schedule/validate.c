@@ -7,7 +7,7 @@ static bool is_solved(const schedule_view *view, uint32_t slot)
 {
     const contact_head *head = &view->contacts->head.items[slot];
     const uint32_t *flags = view->bodies->flags.items;
-    return is_solid(head->state) && (is_awake(flags[head->row[0]]) || is_awake(flags[head->row[1]]));
+    return takes_lane(head->state) && (is_awake(flags[head->row[0]]) || is_awake(flags[head->row[1]]));
 }
 
 // A validator's memory is not the caller's, so that it changes neither their counts nor where they fail.
@@ -28,7 +28,7 @@ static void validate_colours(const schedule_view *view)
     for (uint32_t slot = 1; slot < view->contacts->count; slot++) {
         const contact_head *head = &view->contacts->head.items[slot];
         const uint32_t colour = colour_of(head->state), a = flags[head->row[0]], b = flags[head->row[1]];
-        solid += is_solid(head->state);
+        solid += takes_lane(head->state);
         ASSERT(is_solid(head->state) || colour == ABUT_NO_COLOUR);
         if (!is_solved(view, slot))
             continue;

@@ -104,7 +104,8 @@ enum {
     SAVED_MATCHED = 1 << 16, // the first of four, one for each point
     SAVED_ON_TILE = 1 << 20,
     SAVED_TOUCHING = 1 << 21,
-    SAVED_TOGGLED = 1 << 22
+    SAVED_TOGGLED = 1 << 22,
+    SAVED_LEAF = 1 << 23
 };
 
 // Side A has the lower id.
@@ -112,7 +113,7 @@ typedef struct saved_contact {
     uint32_t body[2]; // indices into the bodies
     uint32_t part[2];
     uint32_t flags;
-    uint32_t colour; // as in abut_reports
+    uint32_t colour; // as in abut_reports, or 34 for a leaf that is merged into another
     uint32_t shape_digest, sleep_digest;
     float friction, restitution, restitution_threshold, rolling_resistance;
     float slack;     // how far its bodies may move before it is clipped again

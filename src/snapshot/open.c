@@ -85,7 +85,7 @@ static abut_status check_contacts(const environment *env, const opened_snapshot 
         memcpy(&contact, elements_of(snapshot, SECTION_CONTACTS) + i * sizeof contact, sizeof contact);
         if (contact.body[0] >= count[SECTION_BODIES] || contact.body[1] >= count[SECTION_BODIES] ||
             facts[contact.body[0]].id >= facts[contact.body[1]].id ||
-            !take_colour(&facts[contact.body[0]], &facts[contact.body[1]], contact.colour))
+            !(contact.colour == MERGED_COLOUR ? contact.flags & SAVED_LEAF : take_colour(&facts[contact.body[0]], &facts[contact.body[1]], contact.colour)))
             return abut_refuse_corrupt(env, "a contact's bodies or colour are impossible");
         manifolds += (contact.flags & SAVED_POINTS) != 0;
         extras += (contact.flags & SAVED_HAS_EXTRAS) != 0;

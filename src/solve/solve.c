@@ -181,7 +181,7 @@ static abut_status reserve_impulses(const solve_view *view, uint32_t report_coun
     return ABUT_OK;
 }
 
-abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, scope *scratch)
+abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, bool keeps_impulses, scope *scratch)
 {
     solve_state *state = view->state;
     state->deltas_set = false;
@@ -189,7 +189,8 @@ abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, sc
         memset(worker->seconds, 0, sizeof worker->seconds);
         worker->toggled = false;
     }
-    if (wants(view->params, ABUT_REPORT_IMPULSES))
+    state->keeps_impulses = keeps_impulses;
+    if (keeps_impulses)
         TRY(reserve_impulses(view, report_count));
     return abut_take_workspaces(view, scratch);
 }

@@ -39,6 +39,7 @@ typedef struct solve_worker {
 typedef struct solve_state {
     solve_worker *workers;
     tick_impulses impulses;
+    bool keeps_impulses; // whether this tick fills them
     // For the public stages:
     bool just_prepared; // the velocities hold a warm start that the first substep has yet to begin from
     bool deltas_set;    // by the caller, since the separations were computed
@@ -67,7 +68,7 @@ typedef enum solve_stage {
 } solve_stage;
 
 // Makes room to solve the schedule. The workspaces are in `scratch`, which must last until the solve ends.
-abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, scope *scratch);
+abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, bool keeps_impulses, scope *scratch);
 // Takes every group through all the stages, each while it is in cache.
 void abut_solve_groups(const solve_view *view);
 // Or else runs one stage, on a schedule with one group.

@@ -132,6 +132,19 @@
 // Ticks. A pair that would use up the spare sooner is searched along its path in every tick instead.
 #define LEAST_LASTING_TICKS 3
 
+// The sine of the widest angle between the normals of two leaves that are merged: 5 degrees, as in Box3D.
+#define MERGED_SINE 0.087f
+// A fraction of the friction coefficient. The angle is less where friction could not make up for it.
+#define MERGED_FRICTION 0.25f
+// A sine. Normals this close differ by rounding alone, and are merged whatever the friction.
+#define ALIKE_SINE 1e-3f
+// Slops. A leaf is not merged if the other normal would misjudge its approach by this much within the tick.
+#define MERGED_SLOPS 0.05f
+// Slops. A gap of this much halves what a point is worth to a patch, against one that touches.
+#define PATCH_GAP_SLOPS 0.1f
+// Patches of one body pair that a leaf is compared with, which keeps the work linear.
+#define MOST_OPEN_PATCHES 32
+
 // The gyroscopic term
 
 // A fraction of the inertia's trace. Moments that are closer are equal, and such a body has no such term.
