@@ -82,7 +82,11 @@ enum {
     ABUT_REPORT_EVENTS = 1 << 1,        // begin and end events
     ABUT_REPORT_HITS = 1 << 2,          // hit events; implies IMPULSES
     ABUT_REPORT_BODY_CONTACTS = 1 << 3, // abut_read_body_contacts and abut_find_ground; implies IMPULSES
-    ABUT_REPORT_TIMES = 1 << 4          // the stage times in abut_counters
+    ABUT_REPORT_TIMES = 1 << 4,         // the stage times in abut_counters
+    // Events are for pairs of bodies instead of contacts: a begin when the first of their contacts starts
+    // touching, an end when the last one stops, and the tick's fastest hit. Sensors are counted apart from
+    // the rest. An event names the parts and the report of one of the contacts that caused it.
+    ABUT_REPORT_BODY_PAIRS = 1 << 5
 };
 
 // The settings of one tick. Start from abut_default_tick, because a field of 0 does not mean its default.

@@ -5,7 +5,7 @@
 #include "tuning/limits.h"
 
 enum {
-    ALL_REPORTS = 2 * ABUT_REPORT_TIMES - 1
+    ALL_REPORTS = 2 * ABUT_REPORT_BODY_PAIRS - 1
 };
 
 static abut_tick default_tick(const abut_solver *solver)

@@ -1,5 +1,6 @@
 // An event of a live contact is only its slot until it is read.
 #include "events.h"
+#include "body_pairs.h"
 #include "columns/descriptor.h"
 #include "contacts/scans.h"
 #include "contacts/state.h"
@@ -85,6 +86,37 @@ static uint32_t clear_toggles(events *events, contacts *contacts, uint32_t *slot
     return begins;
 }
 
+INLINE abut_event event_at(const events *events, const report_view *view, uint32_t index)
+{
+    const uint32_t item = events->order.items[index];
+    if (item & REMOVED)
+        return events->removed.items[item & ~REMOVED];
+    if (index < events->first_hit)
+        return event_of(view, item, index < events->first_begin ? ABUT_END : ABUT_BEGIN, 0);
+    return event_of(view, item, ABUT_HIT, hit_speed(view, item));
+}
+
+static void keep_one_a_pair(events *events, const report_view *view, body_pairs *table)
+{
+    for (uint32_t i = 0; i < events->ready; i++) {
+        const abut_event event = event_at(events, view, i);
+        abut_count_event(table, &event);
+    }
+    if (events->first_hit > 0)
+        abut_count_touches(table, view);
+    uint32_t kept[ABUT_HIT + 1] = {0}, count = 0;
+    for (uint32_t i = 0; i < events->ready; i++) {
+        const abut_event event = event_at(events, view, i);
+        const bool stands = abut_stands_for_pair(table, &event);
+        events->order.items[count] = events->order.items[i];
+        count += stands;
+        kept[event.kind] += stands;
+    }
+    events->first_begin = kept[ABUT_END];
+    events->first_hit = kept[ABUT_END] + kept[ABUT_BEGIN];
+    events->ready = count;
+}
+
 abut_status abut_make_events(events *events, const report_view *view, contacts *contacts, bool touches_due,
                              scope scratch)
 {
@@ -101,6 +133,10 @@ abut_status abut_make_events(events *events, const report_view *view, contacts *
     const uint32_t count = events->removed_count + reported + hits;
     TRY(RESERVE(view->env, events->order, count + 1));
     TRY(TAKE(&scratch, room, (uint64_t)count * SORT_ROOM));
+    const bool by_pair = count > 0 && wants(view->params, ABUT_REPORT_BODY_PAIRS);
+    body_pairs table;
+    if (by_pair)
+        TRY(abut_open_body_pairs(&table, contacts, count, &scratch));
 
     uint32_t *order = events->order.items;
     for (uint32_t i = 0; i < events->removed_count; i++)
@@ -116,18 +152,10 @@ abut_status abut_make_events(events *events, const report_view *view, contacts *
     for (uint32_t kind = 0; kind < 3; kind++)
         sort_by_key(&keys, event_key, order + bounds[kind], bounds[kind + 1] - bounds[kind], room);
     events->ready = count;
+    if (by_pair)
+        keep_one_a_pair(events, view, &table);
     events->removed_count = 0;
     return ABUT_OK;
-}
-
-INLINE abut_event event_at(const events *events, const report_view *view, uint32_t index)
-{
-    const uint32_t item = events->order.items[index];
-    if (item & REMOVED)
-        return events->removed.items[item & ~REMOVED];
-    if (index < events->first_hit)
-        return event_of(view, item, index < events->first_begin ? ABUT_END : ABUT_BEGIN, 0);
-    return event_of(view, item, ABUT_HIT, hit_speed(view, item));
 }
 
 void abut_write_events(const events *events, const report_view *view, uint32_t first, uint8_t *out,

@@ -1,5 +1,6 @@
 sources += files(
   'body_contacts.c',
+  'body_pairs.c',
   'contacts.c',
   'details.c',
   'events.c',
