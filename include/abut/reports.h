@@ -19,12 +19,12 @@ extern "C" {
 enum {
     ABUT_CONTACT_TOUCHING = 1 << 0,
     ABUT_CONTACT_SENSOR = 1 << 1,
-    ABUT_CONTACT_OFF = 1 << 2,     // filtered out, or edited off
-    ABUT_CONTACT_ASLEEP = 1 << 3,  // not solved; it reports the impulses that it had on falling asleep
-    ABUT_CONTACT_IGNORED = 1 << 4, // an unused duplicate, or the pair or one of its bodies was set aside
+    ABUT_CONTACT_OFF = 1 << 2,      // filtered out, or edited off
+    ABUT_CONTACT_ASLEEP = 1 << 3,   // not solved; it reports the impulses that it had on falling asleep
+    ABUT_CONTACT_IGNORED = 1 << 4,  // an unused duplicate, or the pair or one of its bodies was set aside
     ABUT_CONTACT_RECYCLED = 1 << 5, // at rest, so its manifold was reused instead of computed again
-    // The pair holds a composite shape. It has no points and no impulses, since its leaves' reports have them.
-    // It is touching if any of those is.
+    // The pair holds a composite shape. It has no points and no impulses, since its leaves' reports have
+    // them. It is touching if any of those is.
     ABUT_CONTACT_COMPOSITE = 1 << 6,
     ABUT_CONTACT_MERGED = 1 << 7 // solved in one patch with other leaves of its pair, whose normal it reports
 };
@@ -37,10 +37,10 @@ enum {
 };
 
 // Where to write contact reports. There is one for each pair, in the order submitted and with the same sides
-// A and B. After those come the reports of the leaves of composite shapes (see composites.h), and last one for
-// each contact that you left out and Abut kept (see contacts.h).
-// Geometry is that of the start of the tick, and can be read once abut_collide has run. Fields marked (I)
-// need a finished tick that asked for ABUT_REPORT_IMPULSES. Points that a manifold does not have read as 0.
+// A and B. After those come the reports of the leaves of composite shapes (see composites.h), and last one
+// for each contact that you left out and Abut kept (see contacts.h). Geometry is that of the start of the
+// tick, and can be read once abut_collide has run. Fields marked (I) need a finished tick that asked for
+// ABUT_REPORT_IMPULSES. Points that a manifold does not have read as 0.
 typedef struct abut_reports {
     uint32_t size;
     abut_column index; // integer: which reports to read. Default first, first + 1, ...

@@ -18,7 +18,8 @@ abut_status abut_save(const abut_solver *solver, uint8_t *buffer, size_t capacit
         return abut_fail(&solver->env, ABUT_OVER_LIMIT,
                          "abut_save: the snapshot has %llu bytes, and the buffer %llu",
                          (unsigned long long)sections.bytes, (unsigned long long)capacity);
-    abut_write_snapshot(&solver->bodies, &solver->contacts, &solver->expansions, &solver->tables->codec, &sections, buffer);
+    abut_write_snapshot(&solver->bodies, &solver->contacts, &solver->expansions, &solver->tables->codec,
+                        &sections, buffer);
     return ABUT_OK;
 }
 
@@ -32,7 +33,8 @@ static abut_status restore(abut_solver *solver, const uint8_t *buffer, size_t by
     TRY(abut_open_snapshot(&solver->env, buffer, bytes, &scratch, &snapshot));
     TRY(abut_reserve_snapshot(&snapshot, &solver->bodies, &solver->contacts, &solver->expansions));
     abut_drop_world(solver);
-    abut_load_snapshot(&snapshot, &solver->tables->codec, &solver->bodies, &solver->contacts, &solver->expansions);
+    abut_load_snapshot(&snapshot, &solver->tables->codec, &solver->bodies, &solver->contacts,
+                       &solver->expansions);
     return ABUT_OK;
 }
 

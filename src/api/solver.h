@@ -83,14 +83,9 @@ struct abut_solver {
 static inline report_view report_view_of(const abut_solver *solver)
 {
     const bool solved = solver->stage >= STAGE_ADVANCED && wants(&solver->params, ABUT_REPORT_IMPULSES);
-    return (report_view){&solver->env,
-                         &solver->params,
-                         &solver->bodies,
-                         &solver->pairs,
-                         &solver->contacts,
-&solver->merges,
-                         &solver->schedule,
-                         solved ? &solver->solve.impulses : NULL};
+    return (report_view){
+        &solver->env,      &solver->params, &solver->bodies,   &solver->pairs,
+        &solver->contacts, &solver->merges, &solver->schedule, solved ? &solver->solve.impulses : NULL};
 }
 
 // The body of a public function: refuses a null solver, and returns `call`, made in the plain

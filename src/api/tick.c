@@ -27,7 +27,8 @@ static collide_view collide_view_of(abut_solver *solver)
 
 static merge_view merge_view_of(abut_solver *solver)
 {
-    return (merge_view){&solver->env, &solver->params, &solver->bodies, &solver->pairs, &solver->contacts, &solver->merges};
+    return (merge_view){&solver->env,   &solver->params,   &solver->bodies,
+                        &solver->pairs, &solver->contacts, &solver->merges};
 }
 
 static schedule_view schedule_view_of(abut_solver *solver)
@@ -90,7 +91,9 @@ static abut_status check_bodies(abut_solver *solver)
 static abut_status expand_pairs(abut_solver *solver)
 {
     const collide_view collide = collide_view_of(solver);
-    const expand_view view = {&collide, solver->kernels->find_reaches, &solver->shapes, &solver->bodies, &solver->pairs, &solver->expansions};
+    const expand_view view = {&collide,        solver->kernels->find_reaches,
+                              &solver->shapes, &solver->bodies,
+                              &solver->pairs,  &solver->expansions};
     return abut_expand_pairs(&view, solver->scratch);
 }
 
@@ -159,7 +162,8 @@ static abut_status make_schedule(abut_solver *solver, bool whole)
     const solve_view solving = solve_view_of(solver);
     // Which members of a patch touch follows from its impulses.
     const bool keeps_impulses = wants(&solver->params, ABUT_REPORT_IMPULSES) || solver->merges.patch_count;
-    TRY(abut_reserve_solve(&solving, report_count(&solver->params, &solver->pairs), keeps_impulses, &solver->scratch));
+    TRY(abut_reserve_solve(&solving, report_count(&solver->params, &solver->pairs), keeps_impulses,
+                           &solver->scratch));
     abut_lend_patches(&merging);
     return ABUT_OK;
 }
@@ -185,7 +189,8 @@ static abut_status share_patches(abut_solver *solver)
     for (uint32_t i = 0; i < solver->merges.patch_count; i++) {
         manifold_view patch;
         abut_view_patch(&solved, i, &patch);
-        if (abut_share_loads(&view, &solver->merges.patches.items[i], patch.total.normal, solver->solve.impulses.loads.items))
+        if (abut_share_loads(&view, &solver->merges.patches.items[i], patch.total.normal,
+                             solver->solve.impulses.loads.items))
             abut_note_changes(solver, CHANGED_TOUCHES);
     }
     return ABUT_OK;

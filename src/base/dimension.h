@@ -46,10 +46,10 @@ typedef struct dimension {
     uint8_t inverse_inertia_at[9]; // in a mass record: each element of the matrix, or in 2D the one number
     uint32_t record_floats;
     uint32_t base_at[2], separation_at, closing_at, slack_at, extent_at[2]; // in a contact's record
-    uint32_t offset_at[MAX_POINTS]; // likewise: of each point but the first, from the first
-    uint32_t impulses_at, impulse_floats;                                   // likewise
-    uint32_t total_floats[CLASS_COUNT]; // of a tick's impulses that each class fills; rolling comes last
-    bool has_block_solver;              // whether solving a patch's points together takes the rare kernel
+    uint32_t offset_at[MAX_POINTS];       // likewise: of each point but the first, from the first
+    uint32_t impulses_at, impulse_floats; // likewise
+    uint32_t total_floats[CLASS_COUNT];   // of a tick's impulses that each class fills; rolling comes last
+    bool has_block_solver;                // whether solving a patch's points together takes the rare kernel
 } dimension;
 
 #endif

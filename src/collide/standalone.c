@@ -44,7 +44,8 @@ static abut_status take_request(const standalone_view *view, const abut_poses *p
         RULE(abut_manifold_outputs, feature, COLUMN_INTEGER, OUTPUT),
         {0}};
     static const descriptor_type pose_type = {"abut_poses", sizeof(abut_poses), pose_rules, 0};
-    static const descriptor_type output_type = {"abut_manifold_outputs", sizeof(abut_manifold_outputs), output_rules, 0};
+    static const descriptor_type output_type = {"abut_manifold_outputs", sizeof(abut_manifold_outputs),
+                                                output_rules, 0};
     TRY(abut_take_descriptor(view->env, &pose_type, poses, &request->poses, count));
     return abut_take_descriptor(view->env, &output_type, out, &request->out, count);
 }

@@ -45,7 +45,8 @@ typedef struct descriptor_type {
     uint32_t first_size;      // in the first version that had it, or 0 if it has not grown since
 } descriptor_type;
 
-// Copies a descriptor, with zeros for the fields that an older one lacks, and checks its size and columns. With `count` 0 no column is required.
+// Copies a descriptor, with zeros for the fields that an older one lacks, and checks its size and columns.
+// With `count` 0 no column is required.
 abut_status abut_take_descriptor(const environment *env, const descriptor_type *type, const void *given,
                                  void *copy, uint32_t count);
 

@@ -4,11 +4,11 @@
 
 // What the tick works out for one composite pair.
 typedef struct plan {
-    uint32_t entry[2];  // of its shapes, in the order of the expansion's sides
-    uint32_t last;      // its expansion of the last tick, or NONE
-    bool swapped;       // the expansion's side 0 is the pair's B
-    bool inherits;      // it takes over the leaves of that one
-    bool barren;        // none of its leaves can collide, so they are not searched for
+    uint32_t entry[2]; // of its shapes, in the order of the expansion's sides
+    uint32_t last;     // its expansion of the last tick, or NONE
+    bool swapped;      // the expansion's side 0 is the pair's B
+    bool inherits;     // it takes over the leaves of that one
+    bool barren;       // none of its leaves can collide, so they are not searched for
 } plan;
 
 typedef struct expander {
@@ -29,12 +29,13 @@ static bool is_barren(const expand_view *view, const composite_pair *composite, 
         return true;
     // Leaves with surfaces of their own have their own filters, and may be sensors.
     return composite->surface[0] == NONE &&
-           (mixed->state & CONTACT_FILTERED || !(is_dynamic(a) || is_dynamic(b) || mixed->state & CONTACT_SENSOR));
+           (mixed->state & CONTACT_FILTERED ||
+            !(is_dynamic(a) || is_dynamic(b) || mixed->state & CONTACT_SENSOR));
 }
 
 // Puts the smaller shape second, or of two alike the one with the higher id.
-static void open_plan(const expand_view *view, const composite_pair *composite, plan *plan, expansion_key *key,
-                      pair_reach *reach)
+static void open_plan(const expand_view *view, const composite_pair *composite, plan *plan,
+                      expansion_key *key, pair_reach *reach)
 {
     const pairs *pairs = view->pairs;
     const body_set *set = view->bodies->now;
@@ -42,8 +43,9 @@ static void open_plan(const expand_view *view, const composite_pair *composite, 
     const shape *a = entry_of(view->shapes, pairs->shape[0].items[pair])->shape,
                 *b = entry_of(view->shapes, pairs->shape[1].items[pair])->shape;
     const float size_a = a->reach + a->radius, size_b = b->reach + b->radius;
-    plan->swapped = size_a != size_b ? size_a < size_b
-                                     : set->id.items[pairs->row[0].items[pair]] > set->id.items[pairs->row[1].items[pair]];
+    plan->swapped = size_a != size_b
+                        ? size_a < size_b
+                        : set->id.items[pairs->row[0].items[pair]] > set->id.items[pairs->row[1].items[pair]];
     for (uint32_t side = 0; side < 2; side++) {
         const uint32_t own = side ^ plan->swapped;
         plan->entry[side] = pairs->shape[own].items[pair] & SHAPE_INDEX;
@@ -98,11 +100,14 @@ static void choose_region(const expander *expander, uint32_t index, expansion *n
 {
     plan *plan = &expander->plans[index];
     const pair_reach *reach = &expander->reaches[index];
-    const uint32_t *flags = expander->view->bodies->flags.items, a = flags[reach->row[0]], b = flags[reach->row[1]];
-    const bool resting = is_inactive(a) && is_inactive(b), known = plan->last != NONE && next->region.margin > 0;
+    const uint32_t *flags = expander->view->bodies->flags.items, a = flags[reach->row[0]],
+                   b = flags[reach->row[1]];
+    const bool resting = is_inactive(a) && is_inactive(b),
+               known = plan->last != NONE && next->region.margin > 0;
     const bool stays = known && !((a | b) & BODY_NEW) &&
                        (resting || (next->flags & EXPANSION_LASTING && reach->flags & REACH_COVERED));
-    plan->inherits = stays && !plan->barren && next->flags & EXPANSION_SEARCHED && !expander->inherited[plan->last];
+    plan->inherits =
+        stays && !plan->barren && next->flags & EXPANSION_SEARCHED && !expander->inherited[plan->last];
     if (plan->inherits)
         expander->inherited[plan->last] = true;
     if (!stays || plan->barren)
@@ -111,16 +116,21 @@ static void choose_region(const expander *expander, uint32_t index, expansion *n
     next->flags = EXPANSION_SEARCHED | (lasting ? EXPANSION_LASTING : 0U);
 }
 
-static abut_status find_leaves(expander *expander, const plan *plan, const search_region *region, uint32_t *count)
+static abut_status find_leaves(expander *expander, const plan *plan, const search_region *region,
+                               uint32_t *count)
 {
     const expand_view *view = expander->view;
-    const leaf_query query = {entry_of(view->shapes, plan->entry[0])->shape, entry_of(view->shapes, plan->entry[1])->shape,
-                              region->pose, {region->sweep[0], region->sweep[1], region->sweep[2]}, region->margin};
+    const leaf_query query = {entry_of(view->shapes, plan->entry[0])->shape,
+                              entry_of(view->shapes, plan->entry[1])->shape,
+                              region->pose,
+                              {region->sweep[0], region->sweep[1], region->sweep[2]},
+                              region->margin};
     leaf_search_kernel *search = view->collide->kernels->find_leaves;
     *count = search(&query, expander->found, expander->found_capacity);
     if (*count > ABUT_MAX_PAIRS - view->pairs->submitted - view->expansions->next.leaf_count)
         return abut_fail(view->pairs->env, ABUT_OVER_LIMIT,
-                         "with the leaves of its composite shapes, the tick has over %d pairs", ABUT_MAX_PAIRS);
+                         "with the leaves of its composite shapes, the tick has over %d pairs",
+                         ABUT_MAX_PAIRS);
     if (*count > expander->found_capacity) {
         expander->found_capacity = 2 * *count;
         TRY(TAKE(&expander->scratch, expander->found, expander->found_capacity));
@@ -129,11 +139,13 @@ static abut_status find_leaves(expander *expander, const plan *plan, const searc
     return ABUT_OK;
 }
 
-static abut_status hold_leaves(shape_table *shapes, const plan *plan, const leaf_pair *found, held_leaves *held)
+static abut_status hold_leaves(shape_table *shapes, const plan *plan, const leaf_pair *found,
+                               held_leaves *held)
 {
     memcpy(held->leaf, found->leaf, sizeof held->leaf);
     TRY(abut_hold_leaf(shapes, plan->entry[0], found->leaf[0], &held->entry[0], &held->surface[0]));
-    const abut_status status = abut_hold_leaf(shapes, plan->entry[1], found->leaf[1], &held->entry[1], &held->surface[1]);
+    const abut_status status =
+        abut_hold_leaf(shapes, plan->entry[1], found->leaf[1], &held->entry[1], &held->surface[1]);
     if (status != ABUT_OK)
         abut_let_go(shapes, held->entry[0]);
     return status;

@@ -40,7 +40,9 @@ void abut_restore_expansion(expansions *expansions, const expansion_key *key, co
 // The same for the sides in either order, and whatever their shapes.
 static uint32_t hash_key(const expansion_key *key)
 {
-    return (uint32_t)((mix_bits(mix_bits(key->id[0]) + key->part[0]) + mix_bits(mix_bits(key->id[1]) + key->part[1])) >> 32);
+    return (uint32_t)((mix_bits(mix_bits(key->id[0]) + key->part[0]) +
+                       mix_bits(mix_bits(key->id[1]) + key->part[1])) >>
+                      32);
 }
 
 static bool has_same_sides(const expansion_key *a, const expansion_key *b)
@@ -61,7 +63,8 @@ static abut_status fill_buckets(expansion_index *index, scope *scratch)
         const expansion_key *key = &index->set->list.items[i].key;
         uint32_t at = hash_key(key) & index->mask;
         // Copies of one pair have the same region, so the first serves them all.
-        while (index->buckets[at] && !same_bytes(key, &index->set->list.items[index->buckets[at] - 1].key, sizeof *key))
+        while (index->buckets[at] &&
+               !same_bytes(key, &index->set->list.items[index->buckets[at] - 1].key, sizeof *key))
             at = (at + 1) & index->mask;
         index->buckets[at] = index->buckets[at] ? index->buckets[at] : i + 1;
     }

@@ -23,20 +23,23 @@ static bool has_same_surface(const contacts *contacts, uint32_t a, uint32_t b)
 {
     const uint32_t state = state_of(contacts, a);
     return !((state ^ state_of(contacts, b)) & CONTACT_SURFACE_FLAGS) &&
-           same_bytes(&contacts->info.items[a].material, &contacts->info.items[b].material, sizeof(material)) &&
+           same_bytes(&contacts->info.items[a].material, &contacts->info.items[b].material,
+                      sizeof(material)) &&
            (!(state & CONTACT_HAS_EXTRAS) ||
             same_bytes(&contacts->extras.items[a], &contacts->extras.items[b], sizeof(contact_extras)));
 }
 
-// A leaf may take a normal that differs from its own by d if |d| is within what its friction makes up for, and
-// d · velocity * horizon is too small to see.
+// A leaf may take a normal that differs from its own by d if |d| is within what its friction makes up for,
+// and d · velocity * horizon is too small to see.
 static open_patch *find_patch(const merge_view *view, const pair_motion *motion, uint32_t slot,
                               const float normal[3], open_patch *open, uint32_t open_count)
 {
     const dimension *dimension = view->env->dimension;
-    const float sine = greater(lesser(MERGED_FRICTION * view->contacts->friction.items[slot], MERGED_SINE), ALIKE_SINE);
+    const float sine =
+        greater(lesser(MERGED_FRICTION * view->contacts->friction.items[slot], MERGED_SINE), ALIKE_SINE);
     for (open_patch *patch = open; patch < open + open_count; patch++) {
-        const float apart[3] = {normal[0] - patch->normal[0], normal[1] - patch->normal[1], normal[2] - patch->normal[2]};
+        const float apart[3] = {normal[0] - patch->normal[0], normal[1] - patch->normal[1],
+                                normal[2] - patch->normal[2]};
         if (!(dot(apart, apart) <= sine * sine))
             continue;
         float velocity[3];
@@ -63,7 +66,8 @@ static uint32_t choose_leader(const contacts *contacts, const member *members, u
     return members[0].slot;
 }
 
-static void close_patch(const merger *merger, const pair_motion *motion, const uint32_t *slots, const open_patch *open)
+static void close_patch(const merger *merger, const pair_motion *motion, const uint32_t *slots,
+                        const open_patch *open)
 {
     const merge_view *view = merger->view;
     contacts *contacts = view->contacts;
@@ -75,7 +79,8 @@ static void close_patch(const merger *merger, const pair_motion *motion, const u
     member *members = merges->members.items + merges->member_count;
     for (uint32_t i = 0, leaf = open->first; i < open->count; i++, leaf = merger->next[leaf]) {
         const contact_head *head = &contacts->head.items[slots[leaf]];
-        members[i] = (member){.slot = slots[leaf], .patch = merges->patch_count, .touched = head->state & CONTACT_TOUCHING};
+        members[i] = (member){
+            .slot = slots[leaf], .patch = merges->patch_count, .touched = head->state & CONTACT_TOUCHING};
         merges->by_report.items[head->pair] = merges->member_count + i;
     }
     const uint32_t leader = choose_leader(contacts, members, open->count);
@@ -84,7 +89,8 @@ static void close_patch(const merger *merger, const pair_motion *motion, const u
     leave_unmerged(contacts, leader);
     for (uint32_t i = 0; i < open->count; i++) {
         const uint32_t slot = members[i].slot, state = state_of(contacts, slot);
-        set_state(contacts, slot, slot == leader ? state | flags : (state & ~(uint32_t)CONTACT_COLOUR) | CONTACT_MERGED);
+        set_state(contacts, slot,
+                  slot == leader ? state | flags : (state & ~(uint32_t)CONTACT_COLOUR) | CONTACT_MERGED);
     }
     merges->patches.items[merges->patch_count++] = (patch){merges->member_count, open->count, leader};
     merges->member_count += open->count;
@@ -143,14 +149,17 @@ abut_status abut_merge_leaves(const merge_view *view, scope scratch)
     uint32_t *slots = NULL, *room = NULL;
     TRY(TAKE(&scratch, slots, contacts->live));
     const uint32_t wanted = CONTACT_LEAF | CONTACT_POINTS,
-                   count = keep_awake(view, slots, contacts->scans->list_by_state(contacts, wanted | CONTACT_OFF | CONTACT_SENSOR, wanted, slots));
+                   count = keep_awake(view, slots,
+                                      contacts->scans->list_by_state(
+                                          contacts, wanted | CONTACT_OFF | CONTACT_SENSOR, wanted, slots));
     merger merger = {.view = view};
     TRY(TAKE(&scratch, room, (uint64_t)count * SORT_ROOM));
     TRY(TAKE(&scratch, merger.next, count));
     TRY(TAKE(&scratch, merger.points, (uint64_t)count * view->env->dimension->max_points));
     TRY(RESERVE_BLANK(view->env, merges->members, count));
     TRY(RESERVE_BLANK(view->env, merges->patches, count / 2));
-    TRY(RESERVE_BLANK(view->env, merges->records, (uint64_t)(count / 2) * view->env->dimension->record_floats));
+    TRY(RESERVE_BLANK(view->env, merges->records,
+                      (uint64_t)(count / 2) * view->env->dimension->record_floats));
     TRY(RESERVE(view->env, merges->by_report, count ? view->pairs->count + view->pairs->kept_count : 0));
 
     const contact_keys keys = keys_of(contacts, view->bodies);

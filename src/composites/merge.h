@@ -61,7 +61,9 @@ static inline const member *member_of(const merges *merges, const contacts *cont
     if (merges->member_count == 0 || !(state_of(contacts, slot) & CONTACT_LEAF))
         return NULL;
     const uint32_t index = merges->by_report.items[contacts->head.items[slot].pair];
-    return index < merges->member_count && merges->members.items[index].slot == slot ? &merges->members.items[index] : NULL;
+    return index < merges->member_count && merges->members.items[index].slot == slot
+               ? &merges->members.items[index]
+               : NULL;
 }
 
 static inline void drop_patches(merges *merges)

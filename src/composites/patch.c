@@ -9,13 +9,14 @@
 // What the members add up to.
 typedef struct patch_sums {
     uint32_t point_count, flags;
-    float closing;                  // the fastest approach
-    float loaded[3], unloaded[3];   // the normals, weighted by their loads, and by their points' worth
+    float closing;                   // the fastest approach
+    float loaded[3], unloaded[3];    // the normals, weighted by their loads, and by their points' worth
     float others[MAX_RECORD_FLOATS]; // friction, twist and rolling impulses
 } patch_sums;
 
-INLINE void add_member(const merge_view *view, const dimension *dimension, const pair_motion *motion, const float *record,
-                       const float origin[3], uint32_t side, uint32_t member, patch_point *points, patch_sums *sums)
+INLINE void add_member(const merge_view *view, const dimension *dimension, const pair_motion *motion,
+                       const float *record, const float origin[3], uint32_t side, uint32_t member,
+                       patch_point *points, patch_sums *sums)
 {
     const float tolerance = PATCH_GAP_SLOPS * view->params->slop;
     float normal[3], base[3], velocity[3], tilt[3], load = 0, worth = 0;
@@ -29,12 +30,18 @@ INLINE void add_member(const merge_view *view, const dimension *dimension, const
         float offset[3] = {0};
         if (i > 0)
             read_vector(dimension, record + dimension->offset_at[i], offset);
-        const float closing = -(dot(normal, velocity) + dot(tilt, offset)), separation = record[dimension->separation_at + i],
+        const float closing = -(dot(normal, velocity) + dot(tilt, offset)),
+                    separation = record[dimension->separation_at + i],
                     least = separation - view->params->horizon * greater(closing, 0);
         patch_point *point = &points[sums->point_count++];
-        *point = (patch_point){.position = {base[0] - origin[0] + offset[0], base[1] - origin[1] + offset[1], base[2] - origin[2] + offset[2]},
-                               .separation = separation, .least = least, .worth = tolerance / (tolerance + greater(least, 0)),
-                               .impulse = record[dimension->impulses_at + i], .member = member, .index = i};
+        *point = (patch_point){.position = {base[0] - origin[0] + offset[0], base[1] - origin[1] + offset[1],
+                                            base[2] - origin[2] + offset[2]},
+                               .separation = separation,
+                               .least = least,
+                               .worth = tolerance / (tolerance + greater(least, 0)),
+                               .impulse = record[dimension->impulses_at + i],
+                               .member = member,
+                               .index = i};
         sums->closing = greater(sums->closing, closing);
         load += point->impulse;
         worth = greater(worth, point->worth);
@@ -50,8 +57,10 @@ INLINE void add_member(const merge_view *view, const dimension *dimension, const
 // The mean of the members' normals, or `fallback` if rounding leaves none.
 static void find_normal(const patch_sums *sums, const float fallback[3], float normal[3])
 {
-    const float *sum = in_range(dot(sums->loaded, sums->loaded), TINY_IMPULSE, 1 / TINY_IMPULSE) ? sums->loaded
-                       : dot(sums->unloaded, sums->unloaded) > TINY_IMPULSE ? sums->unloaded : fallback;
+    const float *sum = in_range(dot(sums->loaded, sums->loaded), TINY_IMPULSE, 1 / TINY_IMPULSE)
+                           ? sums->loaded
+                       : dot(sums->unloaded, sums->unloaded) > TINY_IMPULSE ? sums->unloaded
+                                                                            : fallback;
     const float length = sqrtf(dot(sum, sum));
     for (uint32_t axis = 0; axis < 3; axis++)
         normal[axis] = length > 0 ? sum[axis] / length : 0;
@@ -61,7 +70,8 @@ static void find_normal(const patch_sums *sums, const float fallback[3], float n
 static void lay_flat(const float normal[3], patch_point *points, uint32_t count)
 {
     const bool upright = fabsf(normal[2]) < 0.7f;
-    const float first[3] = {upright ? -normal[1] : 0, upright ? normal[0] : -normal[2], upright ? 0 : normal[1]};
+    const float first[3] = {upright ? -normal[1] : 0, upright ? normal[0] : -normal[2],
+                            upright ? 0 : normal[1]};
     float second[3];
     cross(normal, first, second);
     for (uint32_t i = 0; i < count; i++) {
@@ -91,12 +101,14 @@ INLINE float outside(const patch_point *point, const patch_point *const picked[M
     if (have == 2)
         return fabsf(area(picked[0], picked[1], point));
     const float outward = area(picked[0], picked[1], picked[2]) > 0 ? -1.0f : 1.0f;
-    return greater(greater(outward * area(picked[0], picked[1], point), outward * area(picked[1], picked[2], point)),
-                   outward * area(picked[2], picked[0], point));
+    return greater(
+        greater(outward * area(picked[0], picked[1], point), outward * area(picked[1], picked[2], point)),
+        outward * area(picked[2], picked[0], point));
 }
 
 // Null if no point lies outside.
-INLINE const patch_point *pick_next(const patch_point *points, uint32_t count, const patch_point *const picked[MAX_POINTS], uint32_t have)
+INLINE const patch_point *pick_next(const patch_point *points, uint32_t count,
+                                    const patch_point *const picked[MAX_POINTS], uint32_t have)
 {
     const patch_point *best = NULL;
     float most = 0;
@@ -120,7 +132,8 @@ static uint32_t pick_points(const merge_view *view, const patch_point *points, u
     const patch_point *deepest = points;
     for (const patch_point *point = points; point < points + count; point++)
         deepest = point->least < deepest->least ? point : deepest;
-    // On a flat patch rounding picks the deepest, maybe in the middle: a far corner is as deep, and holds more.
+    // On a flat patch rounding picks the deepest, maybe in the middle: a far corner is as deep, and holds
+    // more.
     picked[0] = deepest;
     const patch_point *corner = pick_next(points, count, picked, 1);
     if (corner && corner->least <= deepest->least + PATCH_GAP_SLOPS * view->params->slop)
@@ -134,20 +147,23 @@ static uint32_t pick_points(const merge_view *view, const patch_point *points, u
     return have;
 }
 
-static void gather_loads(const patch_point *points, uint32_t count, const patch_point *const *picked, uint32_t have, float *impulse)
+static void gather_loads(const patch_point *points, uint32_t count, const patch_point *const *picked,
+                         uint32_t have, float *impulse)
 {
     for (const patch_point *point = points; point < points + count; point++) {
         if (point->impulse == 0)
             continue;
         uint32_t nearest = 0;
         for (uint32_t i = 1; i < have && picked[nearest] != point; i++)
-            if (picked[i] == point || square_distance(point, picked[i]) < square_distance(point, picked[nearest]))
+            if (picked[i] == point ||
+                square_distance(point, picked[i]) < square_distance(point, picked[nearest]))
                 nearest = i;
         impulse[nearest] += point->impulse;
     }
 }
 
-static void write_points(const dimension *dimension, const float *owner, const patch_point *const *picked, uint32_t have, float *record)
+static void write_points(const dimension *dimension, const float *owner, const patch_point *const *picked,
+                         uint32_t have, float *record)
 {
     for (uint32_t axis = 0; axis < dimension->axes; axis++) {
         const float offset = picked[0]->index ? owner[dimension->offset_at[picked[0]->index] + axis] : 0;
@@ -170,7 +186,8 @@ uint32_t abut_make_patch(const merge_view *view, const pair_motion *motion, memb
     patch_sums sums = {0};
     read_vector(dimension, first + dimension->base_at[side], origin);
     for (uint32_t i = 0; i < count; i++) {
-        add_member(view, dimension, motion, record_of(view->contacts, members[i].slot), origin, side, i, points, &sums);
+        add_member(view, dimension, motion, record_of(view->contacts, members[i].slot), origin, side, i,
+                   points, &sums);
         sums.flags |= state_of(view->contacts, members[i].slot) & CONTACT_UNSETTLED;
         memset(members[i].point, NO_PATCH_POINT, sizeof members[i].point);
     }
@@ -193,6 +210,7 @@ uint32_t abut_make_patch(const merge_view *view, const pair_motion *motion, memb
         lands |= picked[i]->least < 0;
     }
     // As for any manifold that lands on several points.
-    const bool impact = have > 1 && lands && dimension->has_block_solver && sums.closing > view->params->impact_speed;
+    const bool impact =
+        have > 1 && lands && dimension->has_block_solver && sums.closing > view->params->impact_speed;
     return sums.flags | (have > 1 ? CONTACT_MULTI : 0U) | (impact ? CONTACT_IMPACT : 0U);
 }

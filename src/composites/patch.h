@@ -28,8 +28,8 @@ static inline void read_vector(const dimension *dimension, const float *from, fl
 }
 
 // Of B against A, at the first point of a contact's record.
-static inline void relative_velocity(const dimension *dimension, const pair_motion *motion, const float *record,
-                                     float velocity[3])
+static inline void relative_velocity(const dimension *dimension, const pair_motion *motion,
+                                     const float *record, float velocity[3])
 {
     float base[3], swing[2][3];
     for (uint32_t side = 0; side < 2; side++) {
@@ -58,8 +58,8 @@ typedef struct patch_point {
     uint32_t member, index;
 } patch_point;
 
-// Fills the patch's record and the members' `point`. Gives the flags that the record calls for in the leader's
-// state. `points` is room for all the members'.
+// Fills the patch's record and the members' `point`. Gives the flags that the record calls for in the
+// leader's state. `points` is room for all the members'.
 uint32_t abut_make_patch(const merge_view *view, const pair_motion *motion, member *members, uint32_t count,
                          patch_point *points, float *record);
 

@@ -1,7 +1,8 @@
 // In the frame of side 0, a point at r from the centre of side 1's box moves at v + w × r. So within the
 // horizon T the box keeps to a straight sweep v T, give or take
 //     stray = T * greatest |w × r| + T² / 2 * (the acceleration of its centre, as the bodies turn)
-// A pair that moves little is searched with no sweep and a wider margin, which serves for several ticks: until
+// A pair that moves little is searched with no sweep and a wider margin, which serves for several ticks:
+// until
 //     the farthest that a corner has moved + |v T| + stray + the speculative margin
 // exceeds it. 2D is the plane z = 0.
 #include "reach.h"
@@ -28,8 +29,12 @@ INLINE wide_body gather_body(const bodies *bodies, const uint32_t row[LANES], bo
                     motion = wide_gather(bodies->velocity.items, row, floats);
     const wide zero = wide_zero();
     if (flat)
-        return (wide_body){{frame.x, frame.y, zero, zero}, {frame.z, frame.w, zero}, {motion.x, motion.y, zero}, {zero, zero, motion.z}};
-    return (wide_body){frame, wide_first3(wide_gather(bodies->frame.items + 4, row, floats)), wide_first3(motion),
+        return (wide_body){{frame.x, frame.y, zero, zero},
+                           {frame.z, frame.w, zero},
+                           {motion.x, motion.y, zero},
+                           {zero, zero, motion.z}};
+    return (wide_body){frame, wide_first3(wide_gather(bodies->frame.items + 4, row, floats)),
+                       wide_first3(motion),
                        wide_first3(wide_gather(bodies->velocity.items + 4, row, floats))};
 }
 
@@ -37,15 +42,17 @@ INLINE wide_mat3 axes_of(wide_quad rotation, bool flat)
 {
     const wide zero = wide_zero();
     if (flat)
-        return (wide_mat3){{rotation.x, rotation.y, zero}, {wide_neg(rotation.y), rotation.x, zero}, {zero, zero, wide_splat(1)}};
+        return (wide_mat3){{rotation.x, rotation.y, zero},
+                           {wide_neg(rotation.y), rotation.x, zero},
+                           {zero, zero, wide_splat(1)}};
     return quat_matrix(rotation);
 }
 
 INLINE wide_quad relative_rotation(wide_quad a, wide_quad b, bool flat)
 {
     if (flat)
-        return (wide_quad){wide_add_mul(wide_mul(a.x, b.x), a.y, b.y), wide_sub_mul(wide_mul(a.x, b.y), a.y, b.x),
-                           wide_zero(), wide_zero()};
+        return (wide_quad){wide_add_mul(wide_mul(a.x, b.x), a.y, b.y),
+                           wide_sub_mul(wide_mul(a.x, b.y), a.y, b.x), wide_zero(), wide_zero()};
     return quat_unit(quat_mul(quat_conjugate(a), b));
 }
 
@@ -53,9 +60,10 @@ INLINE wide_quad relative_rotation(wide_quad a, wide_quad b, bool flat)
 INLINE wide farthest_corner(wide_vec3 x, wide_vec3 y, wide_vec3 z)
 {
     const wide xy = wide_dot3(x, y), xz = wide_dot3(x, z), yz = wide_dot3(y, z);
-    const wide crossed = wide_max(wide_add(xy, wide_abs(wide_add(xz, yz))), wide_sub(wide_abs(wide_sub(xz, yz)), xy));
-    return wide_sqrt(wide_positive_part(
-        wide_add(wide_add(wide_add(wide_dot3(x, x), wide_dot3(y, y)), wide_dot3(z, z)), wide_times(2, crossed))));
+    const wide crossed =
+        wide_max(wide_add(xy, wide_abs(wide_add(xz, yz))), wide_sub(wide_abs(wide_sub(xz, yz)), xy));
+    return wide_sqrt(wide_positive_part(wide_add(
+        wide_add(wide_add(wide_dot3(x, x), wide_dot3(y, y)), wide_dot3(z, z)), wide_times(2, crossed))));
 }
 
 typedef struct wide_box {
@@ -65,8 +73,9 @@ typedef struct wide_box {
 
 INLINE wide_box place_box(wide_vec3 centre, wide_vec3 half, wide_vec3 position, wide_mat3 axes)
 {
-    return (wide_box){wide_add3(position, wide_rotate3(axes, centre)),
-                      {wide_scale3(half.x, axes.x), wide_scale3(half.y, axes.y), wide_scale3(half.z, axes.z)}};
+    return (wide_box){
+        wide_add3(position, wide_rotate3(axes, centre)),
+        {wide_scale3(half.x, axes.x), wide_scale3(half.y, axes.y), wide_scale3(half.z, axes.z)}};
 }
 
 INLINE wide farthest_move(const wide_box *from, const wide_box *to)
@@ -102,7 +111,8 @@ INLINE wide_path find_path(float horizon, const wide_body body[2], wide_vec3 pos
 }
 
 // Adds the hard hits' changes to the velocities. Gives when the later one comes, and how far side 1 lags.
-INLINE wide change_paths(const path_change *changes, uint32_t row[2][LANES], wide_body body[2], wide_vec3 *lag)
+INLINE wide change_paths(const path_change *changes, uint32_t row[2][LANES], wide_body body[2],
+                         wide_vec3 *lag)
 {
     wide start = wide_zero();
     for (size_t side = 0; side < 2; side++) {
@@ -115,7 +125,8 @@ INLINE wide change_paths(const path_change *changes, uint32_t row[2][LANES], wid
     return start;
 }
 
-static void reach_bundle(const collide_view *view, const float *expansions, float *reaches, const uint32_t index[LANES], uint32_t count)
+static void reach_bundle(const collide_view *view, const float *expansions, float *reaches,
+                         const uint32_t index[LANES], uint32_t count)
 {
 #define OF_EXPANSION(field) wide_gather(expansions + FLOAT_AT(expansion, field), index, EXPANSION_FLOATS)
 #define OF_REACH(field) wide_gather(reaches + FLOAT_AT(pair_reach, field), index, REACH_FLOATS)
@@ -139,18 +150,23 @@ static void reach_bundle(const collide_view *view, const float *expansions, floa
     const wide_quad rotation = relative_rotation(body[0].rotation, body[1].rotation, flat);
     const wide_vec3 position = wide_unrotate3(frame, wide_first3(OF_REACH(offset)));
     const wide_box box = place_box(wide_first3(centre), half, position, axes_of(rotation, flat)),
-                   then = place_box(wide_first3(centre), half, wide_first3(OF_EXPANSION(region.pose.position)),
-                                    axes_of(OF_EXPANSION(region.pose.rotation), flat));
+                   then =
+                       place_box(wide_first3(centre), half, wide_first3(OF_EXPANSION(region.pose.position)),
+                                 axes_of(OF_EXPANSION(region.pose.rotation), flat));
     const wide_path path = find_path(params->horizon, body, position, &box);
 
     const wide near = wide_splat(params->margin + params->fall),
                travel = wide_add(wide_times(params->horizon, wide_length3(path.velocity)), path.stray);
     const wide spare = wide_clamp(wide_times(LEAF_SPARE_THICKNESS, centre.w), wide_splat(params->slop),
                                   wide_splat(MOST_LEAF_SPARE * view->env->length_unit));
-    const wide_mask lasting = mask_but(wide_less(wide_times(LEAST_LASTING_TICKS, travel), spare), mask_splat(view->path_changes)),
-                    covered = wide_less(wide_add(wide_add(farthest_move(&then, &box), travel), near), OF_EXPANSION(region.sweep).w);
-    const wide_vec3 from = wide_sub3(wide_add_scaled3(position, start, path.velocity), wide_unrotate3(frame, lag)),
-                    sweep = wide_scale3(wide_positive_part(wide_sub(wide_splat(params->horizon), start)), path.velocity);
+    const wide_mask lasting = mask_but(wide_less(wide_times(LEAST_LASTING_TICKS, travel), spare),
+                                       mask_splat(view->path_changes)),
+                    covered = wide_less(wide_add(wide_add(farthest_move(&then, &box), travel), near),
+                                        OF_EXPANSION(region.sweep).w);
+    const wide_vec3 from = wide_sub3(wide_add_scaled3(position, start, path.velocity),
+                                     wide_unrotate3(frame, lag)),
+                    sweep = wide_scale3(wide_positive_part(wide_sub(wide_splat(params->horizon), start)),
+                                        path.velocity);
     const wide margin = wide_min(wide_add(near, wide_select(lasting, wide_add(travel, spare), path.stray)),
                                  wide_splat(MAX_LENGTH * view->env->length_unit));
     const wide_word flags = word_or(word_flag(lasting, REACH_LASTING), word_flag(covered, REACH_COVERED));
@@ -159,8 +175,10 @@ static void reach_bundle(const collide_view *view, const float *expansions, floa
     const uint32_t lanes = first_lanes(count);
     put_some(&records, lanes, FLOAT_AT(pair_reach, region.pose.position), wide_join3(from, wide_splat(1)));
     put_some(&records, lanes, FLOAT_AT(pair_reach, region.pose.rotation), rotation);
-    put_some(&records, lanes, FLOAT_AT(pair_reach, region.sweep), wide_join3(wide_keep3(mask_not(lasting), sweep), margin));
-    put_some(&records, lanes, FLOAT_AT(pair_reach, offset), wide_join3(wide_first3(OF_REACH(offset)), wide_of_bits(flags)));
+    put_some(&records, lanes, FLOAT_AT(pair_reach, region.sweep),
+             wide_join3(wide_keep3(mask_not(lasting), sweep), margin));
+    put_some(&records, lanes, FLOAT_AT(pair_reach, offset),
+             wide_join3(wide_first3(OF_REACH(offset)), wide_of_bits(flags)));
 #undef OF_EXPANSION
 #undef OF_REACH
 }
@@ -172,6 +190,7 @@ void KERNEL(abut_find_reaches)(const collide_view *view, const expansion *expans
         uint32_t index[LANES];
         for (uint32_t lane = 0; lane < LANES; lane++)
             index[lane] = at_most(lane, count - first - 1);
-        reach_bundle(view, (const float *)(expansions + first), (float *)(reaches + first), index, count - first);
+        reach_bundle(view, (const float *)(expansions + first), (float *)(reaches + first), index,
+                     count - first);
     }
 }

@@ -14,7 +14,8 @@ void abut_lend_patches(const merge_view *view)
     const dimension *dimension = view->env->dimension;
     merges *merges = view->merges;
     for (size_t i = 0; i < merges->patch_count; i++)
-        swap_floats(record_to_fill(view->contacts, merges->patches.items[i].leader), patch_record(merges, dimension, i), dimension->record_floats);
+        swap_floats(record_to_fill(view->contacts, merges->patches.items[i].leader),
+                    patch_record(merges, dimension, i), dimension->record_floats);
     merges->lent = merges->unshared = true;
 }
 
@@ -23,8 +24,10 @@ void abut_return_manifolds(const merge_view *view)
     const dimension *dimension = view->env->dimension;
     merges *merges = view->merges;
     for (size_t i = 0; merges->lent && i < merges->patch_count; i++) {
-        float *record = record_to_fill(view->contacts, merges->patches.items[i].leader), *own = patch_record(merges, dimension, i);
-        memcpy(own + dimension->impulses_at, record + dimension->impulses_at, dimension->impulse_floats * sizeof *own);
+        float *record = record_to_fill(view->contacts, merges->patches.items[i].leader),
+              *own = patch_record(merges, dimension, i);
+        memcpy(own + dimension->impulses_at, record + dimension->impulses_at,
+               dimension->impulse_floats * sizeof *own);
         swap_floats(record, own, dimension->record_floats);
     }
     merges->lent = false;
@@ -47,12 +50,16 @@ void abut_share_impulses(const merge_view *view)
     const dimension *dimension = view->env->dimension;
     merges *merges = view->merges;
     abut_return_manifolds(view);
-    for (const patch *patch = merges->patches.items; merges->unshared && patch != merges->patches.items + merges->patch_count; patch++) {
+    for (const patch *patch = merges->patches.items;
+         merges->unshared && patch != merges->patches.items + merges->patch_count; patch++) {
         float impulses[MAX_RECORD_FLOATS];
-        memcpy(impulses, record_of(view->contacts, patch->leader) + dimension->impulses_at, dimension->impulse_floats * sizeof *impulses);
-        for (const member *member = merges->members.items + patch->first; member < merges->members.items + patch->first + patch->count; member++) {
+        memcpy(impulses, record_of(view->contacts, patch->leader) + dimension->impulses_at,
+               dimension->impulse_floats * sizeof *impulses);
+        for (const member *member = merges->members.items + patch->first;
+             member < merges->members.items + patch->first + patch->count; member++) {
             float *own = record_to_fill(view->contacts, member->slot) + dimension->impulses_at;
-            const float share = take_share(member, member->slot == patch->leader, dimension->max_points, impulses, own);
+            const float share =
+                take_share(member, member->slot == patch->leader, dimension->max_points, impulses, own);
             for (uint32_t i = dimension->max_points; i < dimension->impulse_floats; i++)
                 own[i] = share * impulses[i] + 0;
         }
@@ -60,7 +67,8 @@ void abut_share_impulses(const merge_view *view)
     merges->unshared = false;
 }
 
-bool abut_share_loads(const merge_view *view, const patch *patch, const float impulse[MAX_POINTS], float *loads)
+bool abut_share_loads(const merge_view *view, const patch *patch, const float impulse[MAX_POINTS],
+                      float *loads)
 {
     const member *members = view->merges->members.items + patch->first;
     bool toggled = false;
@@ -69,7 +77,9 @@ bool abut_share_loads(const merge_view *view, const patch *patch, const float im
         float own[MAX_POINTS] = {0};
         (void)take_share(member, false, view->env->dimension->max_points, impulse, own);
         loads[head->pair] = (own[0] + own[1]) + (own[2] + own[3]);
-        const bool touches = loads[head->pair] > 0 || least_separation_of(view->contacts, member->slot) <= (member->touched ? 2.0f : 1.0f) * view->params->slop;
+        const bool touches =
+            loads[head->pair] > 0 || least_separation_of(view->contacts, member->slot) <=
+                                         (member->touched ? 2.0f : 1.0f) * view->params->slop;
         if (touches != ((head->state & CONTACT_TOUCHING) != 0))
             toggle_touching(view->contacts, member->slot);
         toggled |= touches != member->touched;
@@ -84,15 +94,18 @@ void abut_note_sleeping_members(const merge_view *view)
             abut_note_sleeping_contact(view->contacts, view->merges->members.items[i].slot);
 }
 
-void abut_view_share(const dimension *dimension, const member *member, bool leads, const manifold_view *patch, manifold_view *own)
+void abut_view_share(const dimension *dimension, const member *member, bool leads, const manifold_view *patch,
+                     manifold_view *own)
 {
-    const float share = take_share(member, leads, dimension->max_points, patch->total.normal, own->total.normal);
+    const float share =
+        take_share(member, leads, dimension->max_points, patch->total.normal, own->total.normal);
     const uint32_t side = dot(own->base[1], own->base[1]) < dot(own->base[0], own->base[0]);
     for (uint32_t axis = 0; axis < 3; axis++) {
         own->normal[axis] = patch->normal[axis];
         own->total.friction[axis] = share * patch->total.friction[axis] + 0;
         own->total.rolling[axis] = share * patch->total.rolling[axis] + 0;
-        own->friction_offset[axis] = patch->base[side][axis] - own->base[side][axis] + patch->friction_offset[axis];
+        own->friction_offset[axis] =
+            patch->base[side][axis] - own->base[side][axis] + patch->friction_offset[axis];
     }
     own->total.twist = share * patch->total.twist + 0;
     own->friction_gap = patch->friction_gap;

@@ -16,11 +16,13 @@ void abut_share_impulses(const merge_view *view);
 
 // Decides which of a patch's members touch, from the tick's impulse on each of its points, and writes their
 // loads by report. True if any has toggled.
-bool abut_share_loads(const merge_view *view, const patch *patch, const float impulse[MAX_POINTS], float *loads);
+bool abut_share_loads(const merge_view *view, const patch *patch, const float impulse[MAX_POINTS],
+                      float *loads);
 // Has the members that just fell asleep remember their materials.
 void abut_note_sleeping_members(const merge_view *view);
 
 // Gives a member's manifold the normal of its patch, and its share of the tick's impulses.
-void abut_view_share(const dimension *dimension, const member *member, bool leads, const manifold_view *patch, manifold_view *own);
+void abut_view_share(const dimension *dimension, const member *member, bool leads, const manifold_view *patch,
+                     manifold_view *own);
 
 #endif

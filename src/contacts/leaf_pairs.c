@@ -12,8 +12,8 @@ static abut_status check_side(const pairs *pairs, const shape_table *shapes, con
     const shape_outline outline = abut_outline_of(shapes, entry_of(shapes, handle)->shape);
     if (outline.leaf_count - 1 > UINT32_MAX - part_of(pairs, side, pair))
         return abut_fail(pairs->env, ABUT_BAD_ARGUMENT,
-                         "pair %u, side %c: part %u plus the numbers of %u leaves does not fit 32 bits", element,
-                         "AB"[side], part_of(pairs, side, pair), outline.leaf_count);
+                         "pair %u, side %c: part %u plus the numbers of %u leaves does not fit 32 bits",
+                         element, "AB"[side], part_of(pairs, side, pair), outline.leaf_count);
     *most_surface = from->surfaces ? outline.most_surface : 0;
     return ABUT_OK;
 }
@@ -27,11 +27,13 @@ static abut_status list_composite(pairs *pairs, const shape_table *shapes, const
         TRY(check_side(pairs, shapes, from, element, pair, side, &most[side]));
     for (uint32_t side = 0; side < 2 && most[0] | most[1]; side++) {
         uint32_t first = 0;
-        (void)abut_read_integers(side ? &from->surface_b : &from->surface_a, packed(element, 1, 1), 0, &first);
+        (void)abut_read_integers(side ? &from->surface_b : &from->surface_a, packed(element, 1, 1), 0,
+                                 &first);
         if ((uint64_t)first + most[side] >= from->surface_count)
-            return abut_fail(pairs->env, ABUT_BAD_ARGUMENT,
-                             "pair %u, side %c: its leaves name surfaces from %u to %u more, but surface_count is %u",
-                             element, "AB"[side], first, most[side], from->surface_count);
+            return abut_fail(
+                pairs->env, ABUT_BAD_ARGUMENT,
+                "pair %u, side %c: its leaves name surfaces from %u to %u more, but surface_count is %u",
+                element, "AB"[side], first, most[side], from -> surface_count);
         listed.surface[side] = pairs->palette_count + first;
         *named = first + most[side] < *named ? *named : first + most[side] + 1;
     }
@@ -89,7 +91,8 @@ abut_status abut_open_leaf_pairs(pairs *pairs, uint64_t count)
     pairs->changed = true;
     if (total > ABUT_MAX_PAIRS)
         return abut_fail(pairs->env, ABUT_OVER_LIMIT,
-                         "with the leaves of its composite shapes, the tick has over %d pairs", ABUT_MAX_PAIRS);
+                         "with the leaves of its composite shapes, the tick has over %d pairs",
+                         ABUT_MAX_PAIRS);
     pairs->count = pairs->submitted;
     pairs->surface_count = pairs->submitted_surfaces;
     for (uint32_t side = 0; side < 2; side++) {
@@ -119,7 +122,8 @@ abut_status abut_append_leaf_pairs(pairs *pairs, mixer *mixer, uint32_t composit
         *index = pairs->surface.items[own->pair];
         if (own->surface[0] != NONE)
             TRY(abut_mix_leaves(pairs, mixer, own,
-                                (const uint32_t[2]){leaves[i].surface[swapped], leaves[i].surface[!swapped]}, index));
+                                (const uint32_t[2]){leaves[i].surface[swapped], leaves[i].surface[!swapped]},
+                                index));
     }
     pairs->all_surfaces = pairs->surface_count;
     repeat_leaf_pairs(pairs, composite, count);

@@ -171,7 +171,8 @@ static void claim_run(const lookup_view *view, cursor *at)
         // A contact with extras has more to compare.
         if (!is_contact(&table, (uint32_t)slot, &query) ||
             info->shape_digest != digest_of(pairs, shapes, pair) ||
-            (head->state & (CONTACT_SURFACE_FLAGS | CONTACT_KEPT | CONTACT_LEAF)) != (mixed->state | leaf_flag(pairs, i)) ||
+            (head->state & (CONTACT_SURFACE_FLAGS | CONTACT_KEPT | CONTACT_LEAF)) !=
+                (mixed->state | leaf_flag(pairs, i)) ||
             mixed->state & CONTACT_HAS_EXTRAS ||
             !same_bytes(&info->material, &mixed->material, sizeof(material)))
             break;

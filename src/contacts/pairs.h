@@ -57,7 +57,7 @@ typedef struct pairs {
     const environment *env;
     uint32_t count, last_count;
     uint32_t submitted, last_submitted; // the first of those, which the caller gave; the rest are of leaves
-    bool changed; // since the list was last looked up
+    bool changed;                       // since the list was last looked up
 
     ARRAY(uint32_t) row[2];
     ARRAY(uint32_t) shape[2]; // handles; 0 for a pair with a manifold from the caller
@@ -126,7 +126,7 @@ static inline void open_pairs(pairs *pairs)
 }
 
 // Forgets the last list too.
-static inline void clear_pairs(pairs *pairs) 
+static inline void clear_pairs(pairs *pairs)
 {
     open_pairs(pairs);
     pairs->last_count = pairs->last_submitted = pairs->kept_count = 0;

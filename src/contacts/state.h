@@ -45,7 +45,8 @@ static inline void set_material(contacts *contacts, uint32_t slot, material mate
 // The contact has none yet. `colour` may be ABUT_OVERFLOW_COLOUR or MERGED_COLOUR.
 static inline void give_colour(contacts *contacts, uint32_t slot, uint32_t colour)
 {
-    ASSERT(colour <= MERGED_COLOUR && colour != ABUT_NO_COLOUR && !(state_of(contacts, slot) & CONTACT_COLOUR));
+    ASSERT(colour <= MERGED_COLOUR && colour != ABUT_NO_COLOUR &&
+           !(state_of(contacts, slot) & CONTACT_COLOUR));
     writable_heads(contacts)[slot].state |= (colour + 1) << CONTACT_COLOUR_SHIFT;
 }
 

@@ -21,7 +21,10 @@ INLINE wide_mask wide_is_solid(wide_word state)
     return word_matches(state, CONTACT_POINTS | CONTACT_OFF | CONTACT_SENSOR, CONTACT_POINTS);
 }
 
-INLINE wide_mask wide_is_merged(wide_word state) { return word_matches(state, CONTACT_COLOUR, CONTACT_MERGED); }
+INLINE wide_mask wide_is_merged(wide_word state)
+{
+    return word_matches(state, CONTACT_COLOUR, CONTACT_MERGED);
+}
 
 INLINE wide_word gather_states(const contacts *contacts, const uint32_t slot[LANES])
 {

@@ -146,7 +146,8 @@ static abut_status mix_pair(pairs *pairs, mixer *mixer, uint32_t pair, const uin
 abut_status abut_mix_leaves(pairs *pairs, mixer *mixer, const composite_pair *composite,
                             const uint32_t leaf_surface[2], uint32_t *found)
 {
-    const uint32_t index[2] = {composite->surface[0] + leaf_surface[0], composite->surface[1] + leaf_surface[1]};
+    const uint32_t index[2] = {composite->surface[0] + leaf_surface[0],
+                               composite->surface[1] + leaf_surface[1]};
     ASSERT(index[0] < pairs->palette_count && index[1] < pairs->palette_count);
     if (recall(mixer, index, &composite->ready, found))
         return ABUT_OK;
@@ -163,7 +164,8 @@ void abut_read_ready(const abut_pairs *from, span block, ready_material *ready)
     abut_read_floats(&from->rolling_resistance, one_value, 0, &ready->material.rolling_resistance);
     for (size_t i = 0; i < block.count; i++)
         ready[i].given = (from->friction.data ? 1U : 0) | (from->restitution.data ? 2U : 0) |
-                         (from->restitution_threshold.data ? 4U : 0) | (from->rolling_resistance.data ? 8U : 0);
+                         (from->restitution_threshold.data ? 4U : 0) |
+                         (from->rolling_resistance.data ? 8U : 0);
 }
 
 abut_status abut_mix_block(pairs *pairs, mixer *mixer, span block, uint32_t *indices, bool *varied)

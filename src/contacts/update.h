@@ -52,7 +52,10 @@ static inline contact_query query_of(const pairs *pairs, sorted_pair pair)
     return query;
 }
 
-static inline uint32_t leaf_flag(const pairs *pairs, size_t pair) { return pair < pairs->submitted ? 0 : CONTACT_LEAF; }
+static inline uint32_t leaf_flag(const pairs *pairs, size_t pair)
+{
+    return pair < pairs->submitted ? 0 : CONTACT_LEAF;
+}
 
 // Writes what a pair says into its contact.
 INLINE abut_status update_contact(const lookup_view *view, uint32_t slot, sorted_pair pair)
@@ -60,9 +63,10 @@ INLINE abut_status update_contact(const lookup_view *view, uint32_t slot, sorted
     contacts *contacts = view->contacts;
     const mixed_surface *mixed = surface_of(view->pairs, pair.index);
     const uint32_t old = contacts->head.items[slot].state, digest = digest_shapes(view, pair);
-    uint32_t state =
-        (old & ~(uint32_t)(CONTACT_FLIPPED | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_SURFACE_FLAGS | CONTACT_LEAF)) |
-        mixed->state | leaf_flag(view->pairs, pair.index) | pair.flipped * CONTACT_FLIPPED | (digest ? 0 : CONTACT_GIVEN);
+    uint32_t state = (old & ~(uint32_t)(CONTACT_FLIPPED | CONTACT_KEPT | CONTACT_GIVEN |
+                                        CONTACT_SURFACE_FLAGS | CONTACT_LEAF)) |
+                     mixed->state | leaf_flag(view->pairs, pair.index) | pair.flipped * CONTACT_FLIPPED |
+                     (digest ? 0 : CONTACT_GIVEN);
     const uint32_t *row = contacts->head.items[slot].row, *flags = view->bodies->flags.items;
     if (!is_dynamic(flags[row[0]]) && !is_dynamic(flags[row[1]]) && !(state & CONTACT_SENSOR))
         state |= CONTACT_FILTERED | CONTACT_OFF;

@@ -21,7 +21,8 @@ typedef struct body_pairs {
 } body_pairs;
 
 // Makes room for the pairs of so many events.
-abut_status abut_open_body_pairs(body_pairs *table, const contacts *contacts, uint32_t events, scope *scratch);
+abut_status abut_open_body_pairs(body_pairs *table, const contacts *contacts, uint32_t events,
+                                 scope *scratch);
 // First, for each event of a contact.
 void abut_count_event(body_pairs *table, const abut_event *event);
 // Then once, if any of those is a begin or an end.

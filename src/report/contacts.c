@@ -39,7 +39,8 @@ static uint32_t flags_of(const report_view *view, uint32_t slot)
 static uint32_t bare_flags_of(const report_view *view, uint32_t pair)
 {
     const pairs *pairs = view->pairs;
-    const composite_pair *composite = pair < pairs->submitted && !is_paused(view->params) ? abut_composite_of(pairs, pair) : NULL;
+    const composite_pair *composite =
+        pair < pairs->submitted && !is_paused(view->params) ? abut_composite_of(pairs, pair) : NULL;
     if (!composite)
         return ABUT_CONTACT_IGNORED;
     const uint32_t *body = view->bodies->flags.items, state = surface_of(pairs, pair)->state,
@@ -50,8 +51,8 @@ static uint32_t bare_flags_of(const report_view *view, uint32_t pair)
     for (uint32_t i = 0; i < composite->leaf_pair_count; i++)
         leaves |= state_of(view->contacts, pairs->slot.items[composite->first_leaf_pair + i]);
     return ABUT_CONTACT_COMPOSITE | (leaves & CONTACT_TOUCHING ? ABUT_CONTACT_TOUCHING : 0U) |
-           (state & CONTACT_SENSOR ? ABUT_CONTACT_SENSOR : 0U) | (state & CONTACT_OFF ? ABUT_CONTACT_OFF : 0U) |
-           (either & BODY_ASLEEP ? ABUT_CONTACT_ASLEEP : 0U);
+           (state & CONTACT_SENSOR ? ABUT_CONTACT_SENSOR : 0U) |
+           (state & CONTACT_OFF ? ABUT_CONTACT_OFF : 0U) | (either & BODY_ASLEEP ? ABUT_CONTACT_ASLEEP : 0U);
 }
 
 static void write_flags(const report_view *view, const abut_reports *reports, const report_block *block)
@@ -86,7 +87,9 @@ static void write_leaves(const report_view *view, const abut_reports *reports, c
 static uint32_t report_colour(const report_view *view, uint32_t slot)
 {
     const member *member = member_of(view->merges, view->contacts, slot);
-    return at_most(colour_of(state_of(view->contacts, member ? view->merges->patches.items[member->patch].leader : slot)), ABUT_NO_COLOUR);
+    return at_most(colour_of(state_of(view->contacts,
+                                      member ? view->merges->patches.items[member->patch].leader : slot)),
+                   ABUT_NO_COLOUR);
 }
 
 static uint32_t point_count_of(const report_view *view, uint32_t slot)
@@ -141,8 +144,11 @@ static void write_geometry(const report_view *view, const abut_reports *reports,
         const uint32_t slot = block->slot[i];
         const bool points = slot && view->contacts->head.items[slot].state & CONTACT_POINTS;
         const float sign = first_side(view, block, i) ? -1.0f : 1.0f;
-        const member *member = points && !is_contact_asleep(view->contacts, view->bodies, slot) ? member_of(view->merges, view->contacts, slot) : NULL;
-        const float *record = member ? patch_record(view->merges, view->env->dimension, member->patch) : record_of(view->contacts, slot);
+        const member *member = points && !is_contact_asleep(view->contacts, view->bodies, slot)
+                                   ? member_of(view->merges, view->contacts, slot)
+                                   : NULL;
+        const float *record = member ? patch_record(view->merges, view->env->dimension, member->patch)
+                                     : record_of(view->contacts, slot);
         least[i] = points ? least_separation_of(view->contacts, slot) : 0;
         for (uint32_t axis = 0; axis < axes; axis++)
             normal[i][axis] = points ? sign * record[axis] + 0.0f : 0;
@@ -224,12 +230,13 @@ abut_status abut_write_reports(const report_view *view, bool finished, uint32_t 
                                         OUT(point_last_impulse, COLUMN_NUMBER),
                                         OUT(point_feature, COLUMN_INTEGER),
                                         OUT(point_matched, COLUMN_INTEGER),
-OUT(pair, COLUMN_INTEGER),
-OUT(first_leaf_report, COLUMN_INTEGER),
-OUT(leaf_report_count, COLUMN_INTEGER),
+                                        OUT(pair, COLUMN_INTEGER),
+                                        OUT(first_leaf_report, COLUMN_INTEGER),
+                                        OUT(leaf_report_count, COLUMN_INTEGER),
                                         {0}};
 #undef OUT
-    static const descriptor_type type = {"abut_reports", sizeof(abut_reports), rules, offsetof(abut_reports, pair)};
+    static const descriptor_type type = {"abut_reports", sizeof(abut_reports), rules,
+                                         offsetof(abut_reports, pair)};
     abut_reports reports;
     TRY(abut_take_descriptor(view->env, &type, given, &reports, count));
     if (reports.reserved)

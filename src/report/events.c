@@ -120,13 +120,16 @@ static void keep_one_a_pair(events *events, const report_view *view, body_pairs 
 abut_status abut_make_events(events *events, const report_view *view, contacts *contacts, bool touches_due,
                              scope scratch)
 {
-    const uint32_t lanes = view->schedule->lane_count, candidates = wants(view->params, ABUT_REPORT_HITS) ? lanes + view->merges->member_count : 0;
+    const uint32_t lanes = view->schedule->lane_count, candidates = wants(view->params, ABUT_REPORT_HITS)
+                                                                        ? lanes + view->merges->member_count
+                                                                        : 0;
     uint32_t *slots = NULL, *room = NULL, hits = 0;
     TRY(TAKE(&scratch, slots, (uint64_t)contacts->live + candidates));
     const uint32_t toggled = touches_due ? contacts->scans->list_toggled(contacts, slots) : 0,
                    reported = wants(view->params, ABUT_REPORT_EVENTS) ? toggled : 0;
     for (uint32_t i = 0; i < candidates; i++) {
-        const uint32_t slot = i < lanes ? view->schedule->lane_slot.items[i] : view->merges->members.items[i - lanes].slot;
+        const uint32_t slot =
+            i < lanes ? view->schedule->lane_slot.items[i] : view->merges->members.items[i - lanes].slot;
         slots[toggled + hits] = slot;
         hits += (i < lanes ? slot != 0 : is_merged(state_of(contacts, slot))) && hit_speed(view, slot) > 0;
     }

@@ -52,7 +52,8 @@ void abut_view_patch(const report_view *view, uint32_t patch, manifold_view *man
     *manifold = (manifold_view){0};
     if (view->impulses)
         read_totals(view, view->merges->patches.items[patch].leader, totals);
-    view->contacts->unpack(patch_record(view->merges, view->env->dimension, patch), view->impulses ? totals : NULL, manifold);
+    view->contacts->unpack(patch_record(view->merges, view->env->dimension, patch),
+                           view->impulses ? totals : NULL, manifold);
 }
 
 void abut_view_contact(const report_view *view, uint32_t slot, manifold_view *manifold)
@@ -67,7 +68,8 @@ void abut_view_contact(const report_view *view, uint32_t slot, manifold_view *ma
         manifold_view patch;
         abut_view_patch(view, member->patch, &patch);
         view->contacts->unpack(record_of(view->contacts, slot), NULL, manifold);
-        abut_view_share(view->env->dimension, member, view->merges->patches.items[member->patch].leader == slot, &patch, manifold);
+        abut_view_share(view->env->dimension, member,
+                        view->merges->patches.items[member->patch].leader == slot, &patch, manifold);
         return;
     }
     float totals[MAX_TOTAL_FLOATS] = {0};

@@ -9,7 +9,8 @@ void abut_save_expansions(const expansions *expansions, uint8_t *to)
 {
     for (size_t i = 0; i < expansions->now.count; i++) {
         const expansion *own = &expansions->now.list.items[i];
-        saved_expansion saved = {.margin = own->region.margin, .lasting = (own->flags & EXPANSION_LASTING) != 0};
+        saved_expansion saved = {.margin = own->region.margin,
+                                 .lasting = (own->flags & EXPANSION_LASTING) != 0};
         COPY_FIELD(saved.id, own->key.id);
         COPY_FIELD(saved.part, own->key.part);
         COPY_FIELD(saved.shape_digest, own->key.digest);

@@ -140,8 +140,8 @@ typedef struct saved_manifold3 {
     float drift[3], turn_a[3], turn_b[3], closing;
 } saved_manifold3;
 
-// Where the leaves of a composite pair were last searched for: within `margin` of side 1, as it moves by `sweep`
-// from this pose in the frame of side 0. A 2D rotation is cos, sin, 0, 0.
+// Where the leaves of a composite pair were last searched for: within `margin` of side 1, as it moves by
+// `sweep` from this pose in the frame of side 0. A 2D rotation is cos, sin, 0, 0.
 typedef struct saved_expansion {
     uint64_t id[2];
     uint32_t part[2], shape_digest[2];
@@ -149,10 +149,10 @@ typedef struct saved_expansion {
     uint32_t lasting; // 1 if it may serve later ticks
 } saved_expansion;
 
-_Static_assert(sizeof(saved_expansion) == 80 && sizeof(saved_header) == 24 && sizeof(saved_section) == 12 && sizeof(saved_world) == 16 &&
-                   sizeof(saved_request) == 16 && sizeof(saved_body) == 16 && sizeof(saved_contact) == 60 &&
-                   sizeof(saved_extras) == 44 && sizeof(saved_manifold2) == 84 &&
-                   sizeof(saved_manifold3) == 188,
+_Static_assert(sizeof(saved_expansion) == 80 && sizeof(saved_header) == 24 && sizeof(saved_section) == 12 &&
+                   sizeof(saved_world) == 16 && sizeof(saved_request) == 16 && sizeof(saved_body) == 16 &&
+                   sizeof(saved_contact) == 60 && sizeof(saved_extras) == 44 &&
+                   sizeof(saved_manifold2) == 84 && sizeof(saved_manifold3) == 188,
                "format 2 is frozen");
 
 // Between a stored field and a record's, which must be of one size.

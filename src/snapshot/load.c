@@ -6,7 +6,8 @@
 #include "snapshot.h"
 #include "tuning/speed.h"
 
-abut_status abut_reserve_snapshot(const opened_snapshot *snapshot, bodies *bodies, contacts *contacts, expansions *expansions)
+abut_status abut_reserve_snapshot(const opened_snapshot *snapshot, bodies *bodies, contacts *contacts,
+                                  expansions *expansions)
 {
     const uint32_t *count = snapshot->sections.count;
     uint32_t fields = 0;
@@ -100,7 +101,8 @@ void abut_load_snapshot(const opened_snapshot *snapshot, const manifold_codec *c
     memcpy(&world, elements_of(snapshot, SECTION_WORLD), sizeof world);
     load_bodies(snapshot, &world, bodies);
     abut_rescale_impulses(contacts, world.substep);
-    abut_load_expansions(elements_of(snapshot, SECTION_EXPANSIONS), snapshot->sections.count[SECTION_EXPANSIONS], expansions);
+    abut_load_expansions(elements_of(snapshot, SECTION_EXPANSIONS),
+                         snapshot->sections.count[SECTION_EXPANSIONS], expansions);
 
     const uint32_t total = snapshot->sections.count[SECTION_CONTACTS];
     contact_cursor at = {elements_of(snapshot, SECTION_MANIFOLDS), elements_of(snapshot, SECTION_EXTRAS),

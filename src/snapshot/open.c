@@ -26,7 +26,8 @@ static abut_status check_counts(const environment *env, const opened_snapshot *s
 {
     const uint32_t *count = snapshot->sections.count, body_count = count[SECTION_BODIES];
     bool sound = count[SECTION_WORLD] == 1 && body_count <= ABUT_MAX_BODIES &&
-                 count[SECTION_CONTACTS] < MAX_SLOTS && count[SECTION_REQUESTS] <= ABUT_MAX_PAIRS && count[SECTION_EXPANSIONS] <= ABUT_MAX_PAIRS &&
+                 count[SECTION_CONTACTS] < MAX_SLOTS && count[SECTION_REQUESTS] <= ABUT_MAX_PAIRS &&
+                 count[SECTION_EXPANSIONS] <= ABUT_MAX_PAIRS &&
                  (count[SECTION_WORDS] == 0 || count[SECTION_WORDS] == count[SECTION_CONTACTS]) &&
                  count[SECTION_REST_VELOCITY] == count[SECTION_REST_SECONDS] &&
                  count[SECTION_REST_SPIN] == count[SECTION_REST_SECONDS];
@@ -85,7 +86,9 @@ static abut_status check_contacts(const environment *env, const opened_snapshot 
         memcpy(&contact, elements_of(snapshot, SECTION_CONTACTS) + i * sizeof contact, sizeof contact);
         if (contact.body[0] >= count[SECTION_BODIES] || contact.body[1] >= count[SECTION_BODIES] ||
             facts[contact.body[0]].id >= facts[contact.body[1]].id ||
-            !(contact.colour == MERGED_COLOUR ? contact.flags & SAVED_LEAF : take_colour(&facts[contact.body[0]], &facts[contact.body[1]], contact.colour)))
+            !(contact.colour == MERGED_COLOUR
+                  ? contact.flags & SAVED_LEAF
+                  : take_colour(&facts[contact.body[0]], &facts[contact.body[1]], contact.colour)))
             return abut_refuse_corrupt(env, "a contact's bodies or colour are impossible");
         manifolds += (contact.flags & SAVED_POINTS) != 0;
         extras += (contact.flags & SAVED_HAS_EXTRAS) != 0;
@@ -105,7 +108,8 @@ abut_status abut_open_snapshot(const environment *env, const uint8_t *bytes, siz
     opened->bytes = bytes;
     TRY(abut_find_sections(env, bytes, length, &opened->sections));
     TRY(check_counts(env, opened));
-    if (!abut_are_sound_expansions(env, elements_of(opened, SECTION_EXPANSIONS), opened->sections.count[SECTION_EXPANSIONS]))
+    if (!abut_are_sound_expansions(env, elements_of(opened, SECTION_EXPANSIONS),
+                                   opened->sections.count[SECTION_EXPANSIONS]))
         return abut_refuse_corrupt(env, "the region of a composite pair is impossible");
     scope inner = *scratch;
     body_facts *facts = NULL;

@@ -10,7 +10,7 @@ sections abut_plan_snapshot(const bodies *bodies, const contacts *contacts, cons
                                [SECTION_BODIES] = body_count,
                                [SECTION_POSITION] = body_count,
                                [SECTION_CONTACTS] = contacts->live,
-[SECTION_EXPANSIONS] = expansions->now.count,
+                               [SECTION_EXPANSIONS] = expansions->now.count,
                                [SECTION_WORDS] = contacts->word.items ? contacts->live : 0}};
     for (lasting_field field = 0; field < LASTING_COUNT; field++)
         plan.count[section_of(field)] = fields >> field & 1 ? body_count : 0;
@@ -111,8 +111,8 @@ static void write_contacts(const contacts *contacts, const manifold_codec *codec
     }
 }
 
-void abut_write_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions, const manifold_codec *codec,
-                         const sections *sections, uint8_t *snapshot)
+void abut_write_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions,
+                         const manifold_codec *codec, const sections *sections, uint8_t *snapshot)
 {
     saved_world world = {.substep = contacts->substep};
     COPY_FIELD(world.gravity, bodies->gravity);

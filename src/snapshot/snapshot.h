@@ -18,8 +18,8 @@ typedef struct manifold_codec {
 
 // save.c: the first gives the length, and the second writes that many bytes.
 sections abut_plan_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions);
-void abut_write_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions, const manifold_codec *codec,
-                         const sections *sections, uint8_t *snapshot);
+void abut_write_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions,
+                         const manifold_codec *codec, const sections *sections, uint8_t *snapshot);
 
 // A snapshot of the current format, all of whose counts, indices and flags have been checked.
 typedef struct opened_snapshot {
@@ -37,7 +37,8 @@ abut_status abut_open_snapshot(const environment *env, const uint8_t *bytes, siz
                                opened_snapshot *opened);
 
 // load.c: the first makes room and changes nothing else. The second fills bodies and contacts that are empty.
-abut_status abut_reserve_snapshot(const opened_snapshot *snapshot, bodies *bodies, contacts *contacts, expansions *expansions);
+abut_status abut_reserve_snapshot(const opened_snapshot *snapshot, bodies *bodies, contacts *contacts,
+                                  expansions *expansions);
 void abut_load_snapshot(const opened_snapshot *snapshot, const manifold_codec *codec, bodies *bodies,
                         contacts *contacts, expansions *expansions);
 

@@ -181,7 +181,8 @@ static abut_status reserve_impulses(const solve_view *view, uint32_t report_coun
     return ABUT_OK;
 }
 
-abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, bool keeps_impulses, scope *scratch)
+abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, bool keeps_impulses,
+                               scope *scratch)
 {
     solve_state *state = view->state;
     state->deltas_set = false;

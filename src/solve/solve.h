@@ -68,7 +68,8 @@ typedef enum solve_stage {
 } solve_stage;
 
 // Makes room to solve the schedule. The workspaces are in `scratch`, which must last until the solve ends.
-abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, bool keeps_impulses, scope *scratch);
+abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, bool keeps_impulses,
+                               scope *scratch);
 // Takes every group through all the stages, each while it is in cache.
 void abut_solve_groups(const solve_view *view);
 // Or else runs one stage, on a schedule with one group.

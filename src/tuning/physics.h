@@ -125,8 +125,8 @@
 
 // Composite shapes
 
-// A fraction of the moving shape's thickness, and its limit in m. The leaves near a slow pair are searched for
-// with this much to spare, so that the same ones serve until it has moved so far.
+// A fraction of the moving shape's thickness, and its limit in m. The leaves near a slow pair are searched
+// for with this much to spare, so that the same ones serve until it has moved so far.
 #define LEAF_SPARE_THICKNESS 0.25f
 #define MOST_LEAF_SPARE 0.05f
 // Ticks. A pair that would use up the spare sooner is searched along its path in every tick instead.

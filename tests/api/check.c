@@ -120,8 +120,10 @@ static int forget_rigs(void **state)
     return 0;
 }
 
-int main(void)
+// With --composites, the churning scene is made of composite shapes.
+int main(int count, char **arguments)
 {
+    rig_churns_composites = count > 1 && strcmp(arguments[1], "--composites") == 0;
     struct CMUnitTest tests[MOST_TESTS] = {0};
     int failures = 0;
     for (uint32_t i = 0; i < case_count; i++)

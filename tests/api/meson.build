@@ -1,5 +1,5 @@
 # The fuzz targets use the rig too, so it does without cmocka.
-rig_lib = static_library('rig', 'readings.c', 'rig.c', 'rig_pairs.c', 'rig_scenes.c',
+rig_lib = static_library('rig', 'readings.c', 'rig.c', 'rig_composites.c', 'rig_pairs.c', 'rig_scenes.c',
   include_directories: tools_include,
   dependencies: abut_dep,
 )
@@ -14,11 +14,15 @@ check_lib = static_library('check', 'check.c', dependencies: [cmocka_dep, rig_de
 check_dep = declare_dependency(link_with: check_lib, dependencies: [cmocka_dep, rig_dep])
 
 foreach name : [
-  'bodies', 'columns', 'doors', 'edits', 'events', 'faults', 'memory', 'momentum', 'motion', 'refusals',
+  'bodies', 'columns', 'composites', 'doors', 'edits', 'events', 'faults', 'memory', 'merging',
+  'momentum', 'motion', 'refusals',
   'pair_lists', 'reports', 'same_bits', 'simplify', 'sleep', 'snapshots', 'warm_start',
 ]
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_dep)
   test(name, program, workdir: meson.current_source_dir(), suite: 'api', timeout: 600)
+  if name in ['memory', 'momentum', 'same_bits', 'snapshots']
+    test(name + '_composites', program, args: '--composites', suite: 'api', timeout: 600)
+  endif
 endforeach
 
 program = executable('test_format1', 'test_format1.c', 'format1_scenes.c', dependencies: check_dep)
@@ -30,5 +34,6 @@ if pool_dep.found()
   foreach name : ['schedule_update', 'threads']
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: [check_dep, pool_dep])
     test(name, program, suite: 'threads', timeout: 900)
+    test(name + '_composites', program, args: '--composites', suite: 'threads', timeout: 900)
   endforeach
 endif

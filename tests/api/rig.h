@@ -100,8 +100,23 @@ void rig_tilt(const rig *r, body *b, float angle);
 body *rig_stack(rig *r, uint32_t crates);
 // A floor, a paddle and a tray, under `count` bouncy bodies of every shape, most of them on the tray.
 void rig_churn(rig *r, uint64_t seed, uint32_t count);
+// While this is set, that floor is a wavy mesh or chain, and the tray and some bodies are compounds.
+extern bool rig_churns_composites;
 // Between ticks of that scene: takes bodies out, and brings them back under new ids.
 void rig_stir(rig *r, uint32_t tick);
+
+// rig_composites.c. A strip along x, centred on the origin: a chain in 2D, and in 3D a mesh of square cells
+// that is `width` cells wide. `height` may be null for y = 0. With `halves` the cells at x > 0 have the
+// surface 1.
+typedef struct ground {
+    uint32_t cells, width;
+    float cell;
+    float (*height)(float x, float z);
+    bool halves;
+} ground;
+abut_shape rig_ground(rig *r, ground shape);
+// A compound of `count` copies of a shape along x, `pitch` apart, and in 3D of `width` such rows.
+abut_shape rig_row_of(rig *r, abut_shape child, uint32_t count, uint32_t width, float pitch);
 
 // The column of a field that is spin or torque, which in 2D is the part about z.
 #define AXIAL(r, values) ((values) + ((r)->axes == 2 ? 2 : 0))

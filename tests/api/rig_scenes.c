@@ -100,12 +100,25 @@ static void drop_in(const rig *r, body *b, uint64_t seed)
     b->velocity[1] -= index % 11 == 0 ? 20 : 0;
 }
 
+bool rig_churns_composites;
+
+// Level from x = 15 on. It is made of straight pieces, so that it is the same with any maths library.
+static float ripple(float x, float z) { return x < 15 ? -0.03f * fabsf(fmodf(fabsf(x + z), 3) - 1.5f) : 0; }
+
 void rig_churn(rig *r, uint64_t seed, uint32_t count)
 {
-    const abut_shape shapes[] = {rig_box(r, 0.2f, 0.15f), rig_ball(r, 0.2f), make_capsule(r), make_wedge(r)};
-    rig_floor(r);
+    abut_shape shapes[] = {rig_box(r, 0.2f, 0.15f), rig_ball(r, 0.2f), make_capsule(r), make_wedge(r)};
+    if (rig_churns_composites) {
+        shapes[0] = rig_row_of(r, rig_box(r, 0.07f, 0.15f), 3, 2, 0.14f);
+        rig_add(r, ABUT_STATIC,
+                rig_ground(r, (ground){.cells = 100, .width = 30, .cell = 0.7f, .height = ripple}), 0, 0);
+    } else {
+        rig_floor(r);
+    }
     rig_add(r, ABUT_KINEMATIC, rig_box(r, 0.6f, 0.1f), -12.5, 0.7)->spin[2] = 2;
-    body *tray = rig_add(r, ABUT_DYNAMIC, rig_box(r, 10, 0.2f), -1, 0.2);
+    body *tray = rig_add(
+        r, ABUT_DYNAMIC,
+        rig_churns_composites ? rig_row_of(r, rig_box(r, 1, 0.2f), 10, 3, 2) : rig_box(r, 10, 0.2f), -1, 0.2);
     tray->mass = 40;
     for (uint32_t axis = 0; axis < 3; axis++)
         tray->inertia[axis] *= tray->mass;

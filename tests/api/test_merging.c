@@ -1,0 +1,123 @@
+// The manifolds of a body pair's leaves reach the solver as a few patches, and hold what they held apart.
+#include "check.h"
+#include "world/random.h"
+
+static body *add_slab(rig *r, float half_width, double y)
+{
+    return rig_add(r, ABUT_DYNAMIC, rig_box(r, half_width, 0.1f), 0.013, y + 0.1);
+}
+
+static void assert_rests_on_one_patch(rig *r, const body *slab, uint32_t least_manifolds)
+{
+    run(r, 20);
+    assert_true(rig_counters(r).manifolds >= least_manifolds);
+    assert_int_equal(rig_counters(r).solved_manifolds, 1);
+    assert_near(slab->position[1], 0.1, 1e-3);
+    assert_near(length(from_floats(slab->velocity)) + length(from_floats(slab->spin)), 0, 1e-3);
+    assert_true(read_report(r, 1).flags & ABUT_CONTACT_MERGED || read_report(r, 1).point_count == 0);
+}
+
+TEST(a_slab_on_thousands_of_triangles_is_one_patch)
+{
+    const float cell = r->axes == 2 ? 0.01f : 0.1f, half = r->axes == 2 ? 20 : 2.3f;
+    rig_add(r, ABUT_STATIC,
+            rig_ground(r, (ground){.cells = r->axes == 2 ? 4200 : 50, .width = 50, .cell = cell}), 0, 0);
+    assert_rests_on_one_patch(r, add_slab(r, half, 0), 4000);
+}
+
+TEST(and_so_is_a_slab_on_thousands_of_tiles)
+{
+    const uint32_t count = r->axes == 2 ? 4200 : 66;
+    rig_add(r, ABUT_STATIC, rig_row_of(r, rig_box(r, 0.05f, 0.05f), count, count, 0.1f), 0, -0.05);
+    assert_rests_on_one_patch(r, add_slab(r, r->axes == 2 ? 200 : 3.2f, 0), 4000);
+}
+
+TEST(a_crate_stops_on_a_fine_mesh_where_friction_says)
+{
+    rig_add(r, ABUT_STATIC, rig_ground(r, (ground){.cells = 120, .width = 30, .cell = 0.05f}), 0, 0);
+    body *crate = rig_crate(r, -2, 0.5);
+    crate->velocity[0] = 4;
+    run(r, 60);
+    assert_near(crate->position[0], -2 + 16 / (2 * 0.6 * GRAVITY), 0.04);
+    assert_near(crate->position[2], 0, 0.005);
+    assert_near(angle_of(r, crate), 0, 1e-3);
+}
+
+TEST(a_compound_tips_only_once_its_centre_is_past_the_edge)
+{
+    for (uint32_t past = 0; past < 2; past++) {
+        rig *own = another(r, NULL);
+        rig_add(own, ABUT_STATIC, rig_ground(own, (ground){.cells = 20, .width = 10, .cell = 0.2f}), -2, 0);
+        const body *plank =
+            rig_add(own, ABUT_DYNAMIC, rig_row_of(own, rig_box(own, 0.1f, 0.05f), 10, 3, 0.2f),
+                    past ? 0.02 : -0.02, 0.05);
+        run(own, 90);
+        assert_true(past ? angle_of(own, plank) < -0.1 : fabs(angle_of(own, plank)) < 2e-3);
+    }
+}
+
+// 2 degrees either way, which is within what is merged where there is friction.
+static float valley(float x, float z) { return 0.035f * fabsf(x) + 0 * z; }
+
+TEST(a_shallow_valley_holds_a_ball_with_no_friction)
+{
+    rig_add(r, ABUT_STATIC, rig_ground(r, (ground){.cells = 4, .width = 3, .cell = 1, .height = valley}), 0,
+            0);
+    body *ball = rig_add(r, ABUT_DYNAMIC, rig_ball(r, 0.5f), 0, 0.5 * sqrt(1 + 0.035 * 0.035));
+    ball->surface.friction = 0;
+    run(r, 300);
+    assert_near(ball->position[0], 0, 1e-3);
+    assert_near(ball->velocity[0], 0, 1e-3);
+}
+
+TEST(a_ball_rolls_through_that_valley_and_loses_only_what_the_crease_takes)
+{
+    rig_add(r, ABUT_STATIC, rig_ground(r, (ground){.cells = 20, .width = 3, .cell = 1, .height = valley}), 0,
+            0);
+    body *ball = rig_add(r, ABUT_DYNAMIC, rig_ball(r, 0.5f), -4, 0.14 + 0.5 * sqrt(1 + 0.035 * 0.035));
+    double farthest = 0;
+    for (uint32_t tick = 0; tick < 800; tick++) {
+        run(r, 1);
+        farthest = fmax(farthest, ball->position[0]);
+    }
+    // Its angular momentum about the new point of contact stays: v' / v = (cos a + k) / (1 + k), k = I / m
+    // r².
+    const double k = ball->inertia[2] / 0.25, kept = (cos(2 * atan(0.035)) + k) / (1 + k);
+    assert_near(farthest, 4 * kept * kept, 0.03);
+}
+
+static float rough(float x, float z)
+{
+    uint64_t seed = (uint64_t)(lround(x * 100) + 100000) << 32 | (uint64_t)(lround(z * 100) + 100000);
+    return random_between(&seed, -0.004f, 0.004f);
+}
+
+// Only its highest points carry a slab, and they are seldom at its corners.
+TEST(slabs_come_to_rest_on_rough_ground_without_sinking_into_it)
+{
+    rig_add(r, ABUT_STATIC,
+            rig_ground(r, (ground){.cells = 200, .width = 12, .cell = 0.25f, .height = rough}), 0, 0);
+    const abut_shape slab = rig_box(r, 0.8f, 0.1f);
+    for (uint32_t i = 0; i < 20; i++)
+        rig_add(r, ABUT_DYNAMIC, slab, 2.3 * i - 22, 0.12);
+    r->tick.sleep = 1;
+    run(r, 120);
+    for (uint32_t i = 1; i < r->count; i++)
+        assert_true(is_asleep(&r->bodies[i]));
+    for (uint32_t i = 0; i < rig_counters(r).reports; i++)
+        assert_true(read_report(r, i).separation > -0.002);
+}
+
+TEST(a_stack_of_compounds_sleeps)
+{
+    rig_floor(r);
+    const abut_shape slab = rig_row_of(r, rig_box(r, 0.1f, 0.05f), 5, 5, 0.2f);
+    for (uint32_t i = 0; i < 12; i++)
+        rig_add(r, ABUT_DYNAMIC, slab, 0.03 * (i % 2), 0.05 + 0.1 * i);
+    run(r, 60);
+    assert_in_range(rig_counters(r).solved_manifolds, 12, 24);
+    r->tick.sleep = 1;
+    run(r, 120);
+    assert_true(is_asleep(&r->bodies[12]));
+    assert_near(r->bodies[12].position[1], 1.15, 0.02);
+}
