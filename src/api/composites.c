@@ -38,7 +38,7 @@ static abut_status create_compound(abut_solver *solver, const abut_children *giv
                                         RULE(abut_children, scale, COLUMN_NUMBER, OPTIONAL_INPUT),
                                         RULE(abut_children, surface, COLUMN_INTEGER, OPTIONAL_INPUT),
                                         {0}};
-    static const descriptor_type type = {"abut_children", sizeof(abut_children), rules};
+    static const descriptor_type type = {"abut_children", sizeof(abut_children), rules, 0};
     abut_children children;
     TRY(abut_take_descriptor(&solver->env, &type, given, &children, count));
     TRY(check_given(solver, handle, "abut_create_compound", "the place for the shape"));

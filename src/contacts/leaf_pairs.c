@@ -7,7 +7,7 @@ static abut_status check_side(const pairs *pairs, const shape_table *shapes, con
 {
     const abut_shape handle = pairs->shape[side].items[pair];
     *most_surface = 0;
-    if (!is_composite(shapes, handle))
+    if (!names_composite(shapes, handle))
         return ABUT_OK;
     const shape_outline outline = abut_outline_of(shapes, entry_of(shapes, handle)->shape);
     if (outline.leaf_count - 1 > UINT32_MAX - part_of(pairs, side, pair))
@@ -51,7 +51,7 @@ abut_status abut_list_composites(pairs *pairs, const shape_table *shapes, const 
 {
     const uint32_t *a = pairs->shape[0].items + pairs->count, *b = pairs->shape[1].items + pairs->count;
     for (uint32_t i = 0; i < block.count; i++)
-        if (is_composite(shapes, a[i]) | is_composite(shapes, b[i]))
+        if (names_composite(shapes, a[i]) | names_composite(shapes, b[i]))
             TRY(list_composite(pairs, shapes, from, block.first + i, pairs->count + i, named));
     return ABUT_OK;
 }

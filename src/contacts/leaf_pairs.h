@@ -5,7 +5,7 @@
 #include "shapes/leaves.h"
 #include "surfaces.h"
 
-static inline bool is_composite(const shape_table *shapes, abut_shape handle)
+static inline bool names_composite(const shape_table *shapes, abut_shape handle)
 {
     return entry_of(shapes, handle)->kind == COMPOSITE_KIND;
 }
@@ -14,8 +14,8 @@ static inline bool is_composite(const shape_table *shapes, abut_shape handle)
 static inline bool is_composite_pair(const pairs *pairs, const shape_table *shapes, size_t pair)
 {
     return pairs->composite_count && pair < pairs->submitted && !is_given(pairs, pair) &&
-           (is_composite(shapes, pairs->shape[0].items[pair]) ||
-            is_composite(shapes, pairs->shape[1].items[pair]));
+           (names_composite(shapes, pairs->shape[0].items[pair]) ||
+            names_composite(shapes, pairs->shape[1].items[pair]));
 }
 
 // Lists the composite pairs of a block that has just been taken. Raises `named` to the number of the caller's

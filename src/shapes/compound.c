@@ -205,7 +205,7 @@ abut_status abut_make_compound(shape_table *table, const abut_children *given, u
         return ABUT_OUT_OF_MEMORY;
     tree_node *nodes = (void *)((uint8_t *)made + COMPOSITE_HEADER_BYTES);
     copy_tree(&built, nodes);
-    whole.tree = (tree){nodes, NULL, built.node_count};
+    whole.tree = (tree){nodes, NULL, built.node_count, 0};
     whole.children = memcpy((uint8_t *)made + children_at, children, count * sizeof *children);
     whole.bytes = (size_t)bytes;
     *made = whole;

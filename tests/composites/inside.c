@@ -1,4 +1,5 @@
 #include "inside.h"
+#include "abut/abut2.h"
 #include "api/solver.h"
 #include "shapes/leaves.h"
 

@@ -5,7 +5,8 @@
 #include "../clip3/space.h"
 #include "ledger.h"
 
-#include <abut/abut.h>
+#include <abut/abut2.h>
+#include <abut/abut3.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdbool.h>

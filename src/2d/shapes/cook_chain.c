@@ -15,7 +15,7 @@ static abut_status take_chain(const environment *env, const abut_chain *given, a
     static const column_rule rules[] = {RULE(abut_chain, points, COLUMN_VECTOR, REQUIRED_INPUT),
                                         RULE(abut_chain, surface, COLUMN_INTEGER, OPTIONAL_INPUT),
                                         {0}};
-    static const descriptor_type type = {"abut_chain", sizeof(abut_chain), rules};
+    static const descriptor_type type = {"abut_chain", sizeof(abut_chain), rules, 0};
     TRY(abut_take_descriptor(env, &type, given, request, 1));
     if (request->reserved)
         return abut_fail(env, ABUT_BAD_ARGUMENT, "chain: reserved must be 0");

@@ -27,8 +27,8 @@ void abut2_place_shape(shape *copy, const placement *where)
         turn_and_scale(whole->corners[i].normal, turn, 1);
     }
     for (uint32_t end = 0; copy->kind == SHAPE2_CHAIN && end < 2; end++) {
-        turn_and_scale(whole->chain.joints[end].limit, turn, 1);
-        whole->chain.joints[end].overhang *= scale;
+        turn_and_scale(whole->chain.seams[end].limit, turn, 1);
+        whole->chain.seams[end].overhang *= scale;
     }
 }
 

@@ -7,7 +7,7 @@
 #include "shapes/cooked.h"
 
 enum {
-    CHAIN2_BYTES = offsetof(shape2, chain.joints) + 2 * sizeof(joint2)
+    CHAIN2_BYTES = offsetof(shape2, chain.seams) + 2 * sizeof(seam2)
 };
 
 // Its own frame has the axes of its body, as its corners do.

@@ -38,7 +38,7 @@ static abut_status take_heights(const environment *env, const abut_heights *give
                                         RULE(abut_heights, hole, COLUMN_INTEGER, OPTIONAL_INPUT),
                                         RULE(abut_heights, surface, COLUMN_INTEGER, OPTIONAL_INPUT),
                                         {0}};
-    static const descriptor_type type = {"abut_heights", sizeof(abut_heights), rules};
+    static const descriptor_type type = {"abut_heights", sizeof(abut_heights), rules, 0};
     TRY(abut_take_descriptor(env, &type, given, heights, 1));
     if (heights->reserved)
         return abut_fail(env, ABUT_BAD_ARGUMENT, "heights: reserved must be 0");

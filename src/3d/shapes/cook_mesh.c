@@ -20,7 +20,7 @@ static abut_status take_mesh(const environment *env, const abut_mesh *given, abu
                                         RULE(abut_mesh, triangles, COLUMN_INTEGER, REQUIRED_INPUT),
                                         RULE(abut_mesh, surface, COLUMN_INTEGER, OPTIONAL_INPUT),
                                         {0}};
-    static const descriptor_type type = {"abut_mesh", sizeof(abut_mesh), rules};
+    static const descriptor_type type = {"abut_mesh", sizeof(abut_mesh), rules, 0};
     TRY(abut_take_descriptor(env, &type, given, mesh, 1));
     if (mesh->triangle_count == 0 || mesh->vertex_count == 0)
         return abut_fail(env, ABUT_BAD_ARGUMENT, "mesh: it has no %s",
