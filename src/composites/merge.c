@@ -7,9 +7,9 @@
 
 // A patch that is taking members. The first one's normal and material stand for it.
 typedef struct open_patch {
-    float normal[3];
-    uint32_t seed;        // its slot
-    uint32_t first, last; // indices into the body pair's leaves, which `next` links
+    float normal[3], centres[3]; // the second is from A's centre of mass to B's, as its anchors have it
+    uint32_t seed;               // its slot
+    uint32_t first, last;        // indices into the body pair's leaves, which `next` links
     uint32_t count;
 } open_patch;
 
@@ -29,12 +29,26 @@ static bool has_same_surface(const contacts *contacts, uint32_t a, uint32_t b)
             same_bytes(&contacts->extras.items[a], &contacts->extras.items[b], sizeof(contact_extras)));
 }
 
-// A leaf may take a normal that differs from its own by d if |d| is within what its friction makes up for,
-// and d · velocity * horizon is too small to see.
-static open_patch *find_patch(const merge_view *view, const pair_motion *motion, uint32_t slot,
-                              const float normal[3], open_patch *open, uint32_t open_count)
+static open_patch seed_patch(const merge_view *view, uint32_t slot, uint32_t leaf)
 {
     const dimension *dimension = view->env->dimension;
+    const float *record = record_of(view->contacts, slot);
+    open_patch patch = {.seed = slot, .first = leaf, .last = leaf, .count = 1};
+    read_vector(dimension, record, patch.normal);
+    for (uint32_t axis = 0; axis < dimension->axes; axis++)
+        patch.centres[axis] = record[dimension->base_at[0] + axis] - record[dimension->base_at[1] + axis];
+    return patch;
+}
+
+// In a patch, a leaf's normal changes by d and its anchor on one side by e. It may join if |d| is within what
+// its friction makes up for, and the error in its approach is too small to see:
+//     (|d · velocity| + |normal · (spin × e)|) * horizon
+static open_patch *find_patch(const merge_view *view, const pair_motion *motion, const open_patch *leaf,
+                              open_patch *open, uint32_t open_count)
+{
+    const dimension *dimension = view->env->dimension;
+    const uint32_t slot = leaf->seed;
+    const float *normal = leaf->normal;
     const float sine =
         greater(lesser(MERGED_FRICTION * view->contacts->friction.items[slot], MERGED_SINE), ALIKE_SINE);
     for (open_patch *patch = open; patch < open + open_count; patch++) {
@@ -42,9 +56,13 @@ static open_patch *find_patch(const merge_view *view, const pair_motion *motion,
                                 normal[2] - patch->normal[2]};
         if (!(dot(apart, apart) <= sine * sine))
             continue;
-        float velocity[3];
+        const float moved[3] = {leaf->centres[0] - patch->centres[0], leaf->centres[1] - patch->centres[1],
+                                leaf->centres[2] - patch->centres[2]};
+        float velocity[3], swing[3];
         relative_velocity(dimension, motion, record_of(view->contacts, slot), velocity);
-        if (fabsf(dot(apart, velocity)) * view->params->horizon <= MERGED_SLOPS * view->params->slop &&
+        cross(motion->spin[!motion->side], moved, swing);
+        const float error = fabsf(dot(apart, velocity)) + fabsf(dot(normal, swing));
+        if (error * view->params->horizon <= MERGED_SLOPS * view->params->slop &&
             has_same_surface(view->contacts, slot, patch->seed))
             return patch;
     }
@@ -101,13 +119,13 @@ static void close_patch(const merger *merger, const pair_motion *motion, const u
 static void merge_pair(const merger *merger, const uint32_t *slots, uint32_t count)
 {
     const merge_view *view = merger->view;
-    const pair_motion motion = motion_of(view->bodies, view->contacts->head.items[slots[0]].row);
+    const pair_motion motion = motion_of(view->bodies, view->contacts->head.items[slots[0]].row,
+                                         record_of(view->contacts, slots[0]));
     open_patch open[MOST_OPEN_PATCHES];
     uint32_t open_count = 0;
     for (uint32_t leaf = 0; leaf < count; leaf++) {
-        float normal[3];
-        read_vector(view->env->dimension, record_of(view->contacts, slots[leaf]), normal);
-        open_patch *patch = find_patch(view, &motion, slots[leaf], normal, open, open_count);
+        const open_patch own = seed_patch(view, slots[leaf], leaf);
+        open_patch *patch = find_patch(view, &motion, &own, open, open_count);
         if (patch) {
             merger->next[patch->last] = leaf;
             patch->last = leaf;
@@ -117,7 +135,7 @@ static void merge_pair(const merger *merger, const uint32_t *slots, uint32_t cou
         if (open_count == MOST_OPEN_PATCHES)
             while (open_count > 0)
                 close_patch(merger, &motion, slots, &open[--open_count]);
-        open[open_count++] = (open_patch){{normal[0], normal[1], normal[2]}, slots[leaf], leaf, leaf, 1};
+        open[open_count++] = own;
     }
     for (uint32_t i = 0; i < open_count; i++)
         close_patch(merger, &motion, slots, &open[i]);

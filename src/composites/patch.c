@@ -181,7 +181,7 @@ uint32_t abut_make_patch(const merge_view *view, const pair_motion *motion, memb
 {
     const dimension *dimension = view->env->dimension;
     const float *first = record_of(view->contacts, members[0].slot);
-    const uint32_t side = nearer_side(dimension, first);
+    const uint32_t side = motion->side;
     float origin[3], normal[3];
     patch_sums sums = {0};
     read_vector(dimension, first + dimension->base_at[side], origin);

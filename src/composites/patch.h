@@ -8,16 +8,27 @@
 typedef struct pair_motion {
     float velocity[3]; // of B's centre of mass against A's
     float spin[2][3];
+    // A manifold that was swept or recycled has its anchors from another time, so those of several do not
+    // agree on where the centres of mass are. A patch's points keep their anchors on this side.
+    uint32_t side;
 } pair_motion;
 
-static inline pair_motion motion_of(const bodies *bodies, const uint32_t row[2])
+// From any of the pair's contacts. The side is the dynamic body, or of two the one with the shorter anchors.
+static inline pair_motion motion_of(const bodies *bodies, const uint32_t row[2], const float *record)
 {
     const dimension *dimension = bodies->env->dimension;
     const float *a = bodies->velocity.items + (size_t)row[0] * dimension->motion_floats,
                 *b = bodies->velocity.items + (size_t)row[1] * dimension->motion_floats;
+    const bool dynamic[2] = {is_dynamic(bodies->flags.items[row[0]]),
+                             is_dynamic(bodies->flags.items[row[1]])};
+    const uint32_t side = dynamic[0] != dynamic[1]
+                              ? dynamic[1]
+                              : squared_length(record + dimension->base_at[1], dimension->axes) <
+                                    squared_length(record + dimension->base_at[0], dimension->axes);
     if (dimension->axes == 2)
-        return (pair_motion){{b[0] - a[0], b[1] - a[1], 0}, {{0, 0, a[2]}, {0, 0, b[2]}}};
-    return (pair_motion){{b[0] - a[0], b[1] - a[1], b[2] - a[2]}, {{a[4], a[5], a[6]}, {b[4], b[5], b[6]}}};
+        return (pair_motion){{b[0] - a[0], b[1] - a[1], 0}, {{0, 0, a[2]}, {0, 0, b[2]}}, side};
+    return (pair_motion){
+        {b[0] - a[0], b[1] - a[1], b[2] - a[2]}, {{a[4], a[5], a[6]}, {b[4], b[5], b[6]}}, side};
 }
 
 static inline void read_vector(const dimension *dimension, const float *from, float vector[3])
@@ -38,13 +49,6 @@ static inline void relative_velocity(const dimension *dimension, const pair_moti
     }
     for (uint32_t axis = 0; axis < 3; axis++)
         velocity[axis] = motion->velocity[axis] + (swing[1][axis] - swing[0][axis]);
-}
-
-// The side whose anchors are the shorter, and so the more exact.
-static inline uint32_t nearer_side(const dimension *dimension, const float *record)
-{
-    return squared_length(record + dimension->base_at[1], dimension->axes) <
-           squared_length(record + dimension->base_at[0], dimension->axes);
 }
 
 // A point of one of the members.

@@ -99,14 +99,22 @@ void abut_view_share(const dimension *dimension, const member *member, bool lead
 {
     const float share =
         take_share(member, leads, dimension->max_points, patch->total.normal, own->total.normal);
-    const uint32_t side = dot(own->base[1], own->base[1]) < dot(own->base[0], own->base[0]);
+    uint32_t point = 0;
+    while (point < dimension->max_points && member->point[point] == NO_PATCH_POINT)
+        point++;
     for (uint32_t axis = 0; axis < 3; axis++) {
+        // Its points that were solved have the patch's anchors.
+        for (uint32_t side = 0; side < 2 && point < dimension->max_points; side++)
+            own->base[side][axis] = patch->base[side][axis] +
+                                    (patch->offset[member->point[point]][axis] - own->offset[point][axis]);
         own->normal[axis] = patch->normal[axis];
         own->total.friction[axis] = share * patch->total.friction[axis] + 0;
         own->total.rolling[axis] = share * patch->total.rolling[axis] + 0;
+    }
+    const uint32_t side = dot(own->base[1], own->base[1]) < dot(own->base[0], own->base[0]);
+    for (uint32_t axis = 0; axis < 3; axis++)
         own->friction_offset[axis] =
             patch->base[side][axis] - own->base[side][axis] + patch->friction_offset[axis];
-    }
     own->total.twist = share * patch->total.twist + 0;
     own->friction_gap = patch->friction_gap;
 }
