@@ -5,7 +5,7 @@
 #include "bodies/kernels.h"
 #include "collide/kernels.h"
 #include "composites/reach.h"
-#include "contacts/scans.h"
+#include "contacts/list_slots.h"
 #include "schedule/work.h"
 #include "snapshot/snapshot.h"
 #include "solve/kernels.h"

@@ -2,7 +2,7 @@
 // of velocity, and sweeps the body's other pairs along the new path, so that it cannot be driven through
 // them.
 #include "collide.h"
-#include "contacts/scans.h"
+#include "contacts/list_slots.h"
 #include "contacts/state.h"
 #include "tuning/physics.h"
 #include "tuning/speed.h"

@@ -2,8 +2,8 @@
 // next one. A tile that lies wholly behind the plane of another's contact can only be reached across that
 // plane. Where it is flush with the plane, its contact takes the plane's normal.
 #include "collide.h"
+#include "contacts/list_slots.h"
 #include "contacts/manifold_view.h"
-#include "contacts/scans.h"
 #include "contacts/state.h"
 #include "tuning/physics.h"
 

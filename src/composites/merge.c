@@ -1,6 +1,6 @@
 // Sorts each body pair's leaves into patches.
 #include "merge.h"
-#include "contacts/scans.h"
+#include "contacts/list_slots.h"
 #include "contacts/state.h"
 #include "patch.h"
 #include "tuning/physics.h"

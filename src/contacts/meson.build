@@ -11,5 +11,5 @@ sources += files(
   'surfaces.c',
   'table.c',
 )
-kernel_sources += files('scans.c')
+kernel_sources += files('list_slots.c')
 assertion_sources += files('validate.c')

@@ -1,6 +1,6 @@
 #include "body_pairs.h"
 #include "base/digest.h"
-#include "contacts/scans.h"
+#include "contacts/list_slots.h"
 
 abut_status abut_open_body_pairs(body_pairs *table, const contacts *contacts, uint32_t events, scope *scratch)
 {

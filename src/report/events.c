@@ -2,7 +2,7 @@
 #include "events.h"
 #include "body_pairs.h"
 #include "columns/descriptor.h"
-#include "contacts/scans.h"
+#include "contacts/list_slots.h"
 #include "contacts/state.h"
 
 // An item of `order` with this bit is an index into `removed`.

@@ -1,4 +1,4 @@
-// A chain acts as one surface: its seams neither catch a body nor let it through.
+// A chain acts as one surface: bodies slide over its seams, and cannot pass through them.
 #include "check.h"
 #include "reference.h"
 #include "world/random.h"

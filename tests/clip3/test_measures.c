@@ -102,12 +102,13 @@ static void triangles_add_no_mass(void **state)
     assert_memory_equal(&alone, &both, sizeof alone);
 }
 
-typedef struct flight {
+typedef struct trajectory {
     pose start;
     point velocity, spin, lower, upper;
-} flight;
+} trajectory;
 
-static void compute_bounds(const abut_solver *solver, const abut_tick *tick, const figure *body, flight *path)
+static void compute_bounds(const abut_solver *solver, const abut_tick *tick, const figure *body,
+                           trajectory *path)
 {
     const abut_sweeps sweeps = {.size = sizeof sweeps,
                                 .shape = {&body->shape, 0, 0},
@@ -121,7 +122,7 @@ static void compute_bounds(const abut_solver *solver, const abut_tick *tick, con
 }
 
 // The least room that is left on each side of the box, over the tick.
-static void measure_room(const figure *body, const flight *path, double dt, double room[6])
+static void measure_room(const figure *body, const trajectory *path, double dt, double room[6])
 {
     for (uint32_t step = 0; step <= 20; step++) {
         const double time = dt * step / 20;
@@ -147,7 +148,7 @@ static void bounds_hold_the_moving_shape_and_fit_a_still_one(void **state)
     uint64_t seed = 9;
     for (uint32_t trial = 0; trial < 1000; trial++) {
         const figure body = draw_figure(*state, &seed, (figure_kind)(trial % FIGURE_KINDS), 1);
-        flight path = {.start.position = draw_point(&seed, 10)};
+        trajectory path = {.start.position = draw_point(&seed, 10)};
         path.start.rotation = draw_turn(&seed);
         path.velocity = draw_point(&seed, trial % 2 * 50);
         path.spin = draw_point(&seed, trial % 2 * 30);

@@ -1,4 +1,4 @@
-// A mesh acts as one surface: its inner edges and vertices catch nothing, and it has no holes.
+// A mesh acts as one surface: bodies slide over its inner edges and vertices, and it has no holes.
 #include "reference.h"
 
 enum {

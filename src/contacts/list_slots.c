@@ -1,4 +1,4 @@
-#include "scans.h"
+#include "list_slots.h"
 #include "state_lanes.h"
 
 static uint32_t list_by_state(const contacts *contacts, uint32_t mask, uint32_t value, uint32_t *slots)

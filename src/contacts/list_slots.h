@@ -1,6 +1,6 @@
 // The passes over every contact that pick some out. Each back end has its own.
-#ifndef ABUT_CONTACTS_SCANS_H
-#define ABUT_CONTACTS_SCANS_H
+#ifndef ABUT_CONTACTS_LIST_SLOTS_H
+#define ABUT_CONTACTS_LIST_SLOTS_H
 
 #include "contacts.h"
 
