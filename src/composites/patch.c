@@ -2,7 +2,8 @@
 // already picked, with a gap s, is met after a tilt of s / d. So each pick is the point with the greatest
 //     d * worth,   worth = tolerance / (tolerance + s)
 // which gives the corners of a flat patch, and the true supports of an uneven one. The load of every other
-// point goes to the nearest that was picked, as its warm start.
+// point goes to the nearest that was picked, as its warm start. A patch at rest first keeps the points that
+// carry it, since it would rock for ever between two choices that are about as good.
 #include "patch.h"
 #include "tuning/physics.h"
 
@@ -10,6 +11,7 @@
 typedef struct patch_sums {
     uint32_t point_count, flags;
     float closing;                   // the fastest approach
+    float square_speed;              // of the fastest member
     float loaded[3], unloaded[3];    // the normals, weighted by their loads, and by their points' worth
     float others[MAX_RECORD_FLOATS]; // friction, twist and rolling impulses
 } patch_sums;
@@ -26,6 +28,7 @@ INLINE void add_member(const merge_view *view, const dimension *dimension, const
     const float spin[3] = {motion->spin[1][0] - motion->spin[0][0], motion->spin[1][1] - motion->spin[0][1],
                            motion->spin[1][2] - motion->spin[0][2]};
     cross(normal, spin, tilt);
+    sums->square_speed = greater(sums->square_speed, dot(velocity, velocity));
     for (uint32_t i = 0; i < dimension->max_points && record[dimension->separation_at + i] < NO_POINT; i++) {
         float offset[3] = {0};
         if (i > 0)
@@ -120,10 +123,27 @@ INLINE const patch_point *pick_next(const patch_point *points, uint32_t count,
     return best;
 }
 
-static uint32_t pick_points(const merge_view *view, const patch_point *points, uint32_t count,
+// Gives 0 if they are too many, or if another point has sunk past them.
+static uint32_t pick_loaded(const merge_view *view, const patch_point *points, uint32_t count,
+                            const patch_point *deepest, const patch_point *picked[MAX_POINTS])
+{
+    uint32_t have = 0;
+    float least = NO_POINT;
+    for (const patch_point *point = points; point < points + count; point++) {
+        if (!(point->impulse > 0))
+            continue;
+        if (have == view->env->dimension->max_points)
+            return 0;
+        picked[have++] = point;
+        least = lesser(least, point->least);
+    }
+    return least <= deepest->least + PATCH_SUNK_SLOPS * view->params->slop ? have : 0;
+}
+
+static uint32_t pick_points(const merge_view *view, const patch_point *points, const patch_sums *sums,
                             const patch_point *picked[MAX_POINTS])
 {
-    const uint32_t most = view->env->dimension->max_points;
+    const uint32_t most = view->env->dimension->max_points, count = sums->point_count;
     if (count <= most) {
         for (uint32_t i = 0; i < count; i++)
             picked[i] = &points[i];
@@ -132,14 +152,19 @@ static uint32_t pick_points(const merge_view *view, const patch_point *points, u
     const patch_point *deepest = points;
     for (const patch_point *point = points; point < points + count; point++)
         deepest = point->least < deepest->least ? point : deepest;
-    // On a flat patch rounding picks the deepest, maybe in the middle: a far corner is as deep, and holds
-    // more.
-    picked[0] = deepest;
-    const patch_point *corner = pick_next(points, count, picked, 1);
-    if (corner && corner->least <= deepest->least + PATCH_GAP_SLOPS * view->params->slop)
-        picked[0] = corner;
-    uint32_t have = 1;
-    have += (picked[1] = pick_next(points, count, picked, 1)) != NULL;
+    const float resting = PATCH_REST_SLOPS * view->params->slop;
+    uint32_t have =
+        sums->square_speed < resting * resting ? pick_loaded(view, points, count, deepest, picked) : 0;
+    if (have == 0) {
+        // On a flat patch rounding picks the deepest, maybe in the middle: a far corner is as deep, and holds
+        // more.
+        picked[have++] = deepest;
+        const patch_point *corner = pick_next(points, count, picked, 1);
+        if (corner && corner->least <= deepest->least + PATCH_GAP_SLOPS * view->params->slop)
+            picked[0] = corner;
+    }
+    if (have == 1)
+        have += (picked[1] = pick_next(points, count, picked, 1)) != NULL;
     if (have == 2 && most > 2)
         have += (picked[2] = pick_next(points, count, picked, 2)) != NULL;
     if (have == 3)
@@ -196,7 +221,7 @@ uint32_t abut_make_patch(const merge_view *view, const pair_motion *motion, memb
     lay_flat(normal, points, sums.point_count);
 
     const patch_point *picked[MAX_POINTS];
-    const uint32_t have = pick_points(view, points, sums.point_count, picked);
+    const uint32_t have = pick_points(view, points, &sums, picked);
     memset(record, 0, dimension->record_floats * sizeof *record);
     if (have == 0)
         return 0;

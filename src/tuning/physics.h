@@ -142,6 +142,10 @@
 #define MERGED_SLOPS 0.05f
 // Slops. A gap of this much halves what a point is worth to a patch, against one that touches.
 #define PATCH_GAP_SLOPS 0.1f
+// Slops a second, and slops. A patch that moves more slowly keeps its loaded points, until another one is
+// this much deeper.
+#define PATCH_REST_SLOPS 10.0f
+#define PATCH_SUNK_SLOPS 0.2f
 // Patches of one body pair that a leaf is compared with, which keeps the work linear.
 #define MOST_OPEN_PATCHES 32
 

@@ -108,16 +108,22 @@ TEST(slabs_come_to_rest_on_rough_ground_without_sinking_into_it)
         assert_true(read_report(r, i).separation > -0.002);
 }
 
-TEST(a_stack_of_compounds_sleeps)
+TEST(a_stack_of_compounds_stands_as_one_of_solid_slabs_does)
 {
-    rig_floor(r);
-    const abut_shape slab = rig_row_of(r, rig_box(r, 0.1f, 0.05f), 5, 5, 0.2f);
-    for (uint32_t i = 0; i < 12; i++)
-        rig_add(r, ABUT_DYNAMIC, slab, 0.03 * (i % 2), 0.05 + 0.1 * i);
-    run(r, 60);
-    assert_in_range(rig_counters(r).solved_manifolds, 12, 24);
-    r->tick.sleep = 1;
-    run(r, 120);
-    assert_true(is_asleep(&r->bodies[12]));
-    assert_near(r->bodies[12].position[1], 1.15, 0.02);
+    rig *solid = another(r, NULL), *rigs[2] = {r, solid};
+    const abut_shape slabs[2] = {rig_row_of(r, rig_box(r, 0.1f, 0.05f), 5, 5, 0.2f),
+                                 rig_box(solid, 0.5f, 0.05f)};
+    for (uint32_t kind = 0; kind < 2; kind++) {
+        rig_floor(rigs[kind]);
+        for (uint32_t i = 0; i < 12; i++) {
+            body *slab = rig_add(rigs[kind], ABUT_DYNAMIC, slabs[kind], 0.03 * (i % 2), 0.05 + 0.1 * i);
+            slab->position[2] = r->axes == 3 ? 0.03 * (i % 2) : 0;
+        }
+        run(rigs[kind], 60);
+        assert_int_equal(rig_counters(rigs[kind]).solved_manifolds, 12);
+        rigs[kind]->tick.sleep = 1;
+        run(rigs[kind], 120);
+        assert_true(is_asleep(&rigs[kind]->bodies[12]));
+    }
+    assert_near(r->bodies[12].position[1], solid->bodies[12].position[1], 0.002);
 }
