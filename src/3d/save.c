@@ -4,51 +4,48 @@
 
 void abut3_save_manifold(const float *floats, uint8_t *to)
 {
-    record3 record;
-    saved_manifold3 saved;
-    memcpy(&record, floats, sizeof record);
-    COPY_FIELD(saved.normal, record.normal);
-    COPY_FIELD(saved.separation, record.separation);
-    COPY_FIELD(saved.impulse, record.impulse);
-    COPY_FIELD(saved.friction, record.friction);
-    COPY_FIELD(saved.rolling, record.rolling);
-    COPY_FIELD(saved.drift, record.drift);
-    COPY_FIELD(saved.turn_a, record.turn_a);
-    COPY_FIELD(saved.turn_b, record.turn_b);
-    COPY_FIELD(saved.closing, record.closing);
-    COPY_FIELD(saved.anchor_a, record.base_a);
-    COPY_FIELD(saved.anchor_b, record.base_b);
-    COPY_FIELD(saved.twist, record.twist);
-    COPY_FIELD(saved.feature[0], record.first_feature);
-    for (size_t i = 0; i < 3; i++) {
-        COPY_FIELD(saved.offset[i], record.others[i].offset);
-        COPY_FIELD(saved.feature[i + 1], record.others[i].feature);
-    }
-    memcpy(to, &saved, sizeof saved);
+    const record3 *record = (const record3 *)floats;
+    PUT_FIELD(to, saved_manifold3, normal, record->normal);
+    PUT_FIELD(to, saved_manifold3, separation, record->separation);
+    PUT_FIELD(to, saved_manifold3, impulse, record->impulse);
+    PUT_FIELD(to, saved_manifold3, friction, record->friction);
+    PUT_FIELD(to, saved_manifold3, rolling, record->rolling);
+    PUT_FIELD(to, saved_manifold3, drift, record->drift);
+    PUT_FIELD(to, saved_manifold3, turn_a, record->turn_a);
+    PUT_FIELD(to, saved_manifold3, turn_b, record->turn_b);
+    PUT_FIELD(to, saved_manifold3, closing, record->closing);
+    PUT_FIELD(to, saved_manifold3, anchor_a, record->base_a);
+    PUT_FIELD(to, saved_manifold3, anchor_b, record->base_b);
+    PUT_FIELD(to, saved_manifold3, twist, record->twist);
+    PUT_FIELD(to, saved_manifold3, feature[0], record->first_feature);
+    PUT_FIELD(to, saved_manifold3, offset[0], record->others[0].offset);
+    PUT_FIELD(to, saved_manifold3, feature[1], record->others[0].feature);
+    PUT_FIELD(to, saved_manifold3, offset[1], record->others[1].offset);
+    PUT_FIELD(to, saved_manifold3, feature[2], record->others[1].feature);
+    PUT_FIELD(to, saved_manifold3, offset[2], record->others[2].offset);
+    PUT_FIELD(to, saved_manifold3, feature[3], record->others[2].feature);
 }
 
 void abut3_load_manifold(const uint8_t *from, float *floats)
 {
-    record3 record;
-    saved_manifold3 saved;
-    memcpy(&record, floats, sizeof record);
-    memcpy(&saved, from, sizeof saved);
-    COPY_FIELD(record.normal, saved.normal);
-    COPY_FIELD(record.separation, saved.separation);
-    COPY_FIELD(record.impulse, saved.impulse);
-    COPY_FIELD(record.friction, saved.friction);
-    COPY_FIELD(record.rolling, saved.rolling);
-    COPY_FIELD(record.drift, saved.drift);
-    COPY_FIELD(record.turn_a, saved.turn_a);
-    COPY_FIELD(record.turn_b, saved.turn_b);
-    COPY_FIELD(record.closing, saved.closing);
-    COPY_FIELD(record.base_a, saved.anchor_a);
-    COPY_FIELD(record.base_b, saved.anchor_b);
-    COPY_FIELD(record.twist, saved.twist);
-    COPY_FIELD(record.first_feature, saved.feature[0]);
-    for (size_t i = 0; i < 3; i++) {
-        COPY_FIELD(record.others[i].offset, saved.offset[i]);
-        COPY_FIELD(record.others[i].feature, saved.feature[i + 1]);
-    }
-    memcpy(floats, &record, sizeof record);
+    record3 *record = (record3 *)floats;
+    GET_FIELD(from, saved_manifold3, normal, record->normal);
+    GET_FIELD(from, saved_manifold3, separation, record->separation);
+    GET_FIELD(from, saved_manifold3, impulse, record->impulse);
+    GET_FIELD(from, saved_manifold3, friction, record->friction);
+    GET_FIELD(from, saved_manifold3, rolling, record->rolling);
+    GET_FIELD(from, saved_manifold3, drift, record->drift);
+    GET_FIELD(from, saved_manifold3, turn_a, record->turn_a);
+    GET_FIELD(from, saved_manifold3, turn_b, record->turn_b);
+    GET_FIELD(from, saved_manifold3, closing, record->closing);
+    GET_FIELD(from, saved_manifold3, anchor_a, record->base_a);
+    GET_FIELD(from, saved_manifold3, anchor_b, record->base_b);
+    GET_FIELD(from, saved_manifold3, twist, record->twist);
+    GET_FIELD(from, saved_manifold3, feature[0], record->first_feature);
+    GET_FIELD(from, saved_manifold3, offset[0], record->others[0].offset);
+    GET_FIELD(from, saved_manifold3, feature[1], record->others[0].feature);
+    GET_FIELD(from, saved_manifold3, offset[1], record->others[1].offset);
+    GET_FIELD(from, saved_manifold3, feature[2], record->others[1].feature);
+    GET_FIELD(from, saved_manifold3, offset[2], record->others[2].offset);
+    GET_FIELD(from, saved_manifold3, feature[3], record->others[2].feature);
 }

@@ -50,12 +50,31 @@ static const flag_map CONTACT_FLAG_MAP = {
 
 _Static_assert(MERGED_COLOUR == 34, "it is stored");
 
-INLINE uint32_t map_flags(uint32_t flags, const uint32_t from[24], const uint32_t to[24])
+// One direction of a flag_map, a byte of the flags at a time.
+typedef struct flag_table {
+    uint32_t of_byte[4][256];
+} flag_table;
+
+static inline void make_flag_table(const uint32_t from[24], const uint32_t to[24], flag_table *table)
 {
-    uint32_t mapped = 0;
+    uint32_t of_bit[32] = {0};
     for (size_t i = 0; i < 24; i++)
-        mapped |= flags & from[i] ? to[i] : 0;
-    return mapped;
+        for (uint32_t bits = from[i]; bits; bits &= bits - 1)
+            of_bit[lowest_bit(bits)] |= to[i];
+    for (size_t byte = 0; byte < 4; byte++) {
+        uint32_t *mapped = table->of_byte[byte];
+        mapped[0] = 0;
+        UNROLL
+        for (size_t bit = 0; bit < 8; bit++)
+            for (size_t below = 0; below < (size_t)1 << bit; below++)
+                mapped[((size_t)1 << bit) + below] = mapped[below] | of_bit[8 * byte + bit];
+    }
+}
+
+INLINE uint32_t map_flags(const flag_table *table, uint32_t flags)
+{
+    return table->of_byte[0][flags & 255] | table->of_byte[1][flags >> 8 & 255] |
+           table->of_byte[2][flags >> 16 & 255] | table->of_byte[3][flags >> 24];
 }
 
 static inline section_tag section_of(lasting_field field)

@@ -5,6 +5,7 @@
 #ifndef ABUT_SNAPSHOT_FORMAT2_H
 #define ABUT_SNAPSHOT_FORMAT2_H
 
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -161,5 +162,12 @@ _Static_assert(sizeof(saved_expansion) == 80 && sizeof(saved_header) == 24 && si
         _Static_assert(sizeof(to) == sizeof(from), "the field has changed, and needs converting"); \
         memcpy(&(to), &(from), sizeof(to));                                                        \
     } while (0)
+
+// The same, straight to and from a struct of this type in a snapshot's bytes. Going through a whole copy of
+// the struct is several times slower, since its wide loads must wait for the narrow stores that filled it.
+#define FIELD_IN(bytes, type, field) \
+    (*(uint8_t(*)[sizeof((type *)NULL)->field])((bytes) + offsetof(type, field)))
+#define PUT_FIELD(bytes, type, field, from) COPY_FIELD(FIELD_IN(bytes, type, field), from)
+#define GET_FIELD(bytes, type, field, to) COPY_FIELD(to, FIELD_IN(bytes, type, field))
 
 #endif

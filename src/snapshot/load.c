@@ -28,11 +28,13 @@ static void load_bodies(const opened_snapshot *snapshot, const saved_world *worl
     const uint32_t *count = snapshot->sections.count;
     abut_start_restoring(bodies, count[SECTION_BODIES], elements_of(snapshot, SECTION_POSITION),
                          world->gravity);
+    flag_table table;
+    make_flag_table(BODY_FLAG_MAP.saved, BODY_FLAG_MAP.own, &table);
     for (uint32_t row = 0; row < count[SECTION_BODIES]; row++) {
         saved_body saved;
         memcpy(&saved, elements_of(snapshot, SECTION_BODIES) + row * sizeof saved, sizeof saved);
-        const uint32_t flags = saved.type | (uint32_t)saved.locks << BODY_LOCK_SHIFT |
-                               map_flags(saved.flags, BODY_FLAG_MAP.saved, BODY_FLAG_MAP.own);
+        const uint32_t flags =
+            saved.type | (uint32_t)saved.locks << BODY_LOCK_SHIFT | map_flags(&table, saved.flags);
         restore_body(bodies, row, saved.id, flags, saved.island);
     }
     for (lasting_field field = 0; field < LASTING_COUNT; field++)
@@ -63,12 +65,11 @@ static contact_extras load_extras(const uint8_t *from)
     return extras;
 }
 
-INLINE void load_contact(const saved_contact *saved, const manifold_codec *codec, contact_cursor *at,
-                         contacts *contacts, uint32_t slot)
+INLINE void load_contact(const saved_contact *saved, const manifold_codec *codec, const flag_table *table,
+                         contact_cursor *at, contacts *contacts, uint32_t slot)
 {
     const dimension *dimension = contacts->env->dimension;
-    restore_contact(contacts, slot, map_flags(saved->flags, CONTACT_FLAG_MAP.saved, CONTACT_FLAG_MAP.own),
-                    saved->shape_digest, saved->sleep_digest);
+    restore_contact(contacts, slot, map_flags(table, saved->flags), saved->shape_digest, saved->sleep_digest);
     if (saved->colour != ABUT_NO_COLOUR)
         give_colour(contacts, slot, saved->colour);
     set_material(contacts, slot,
@@ -109,6 +110,8 @@ void abut_load_snapshot(const opened_snapshot *snapshot, const manifold_codec *c
                          snapshot->sections.count[SECTION_WORDS] ? elements_of(snapshot, SECTION_WORDS)
                                                                  : NULL,
                          abut_element_bytes(contacts->env->dimension->axes, SECTION_MANIFOLDS)};
+    flag_table table;
+    make_flag_table(CONTACT_FLAG_MAP.saved, CONTACT_FLAG_MAP.own, &table);
     for (uint32_t first = 0; first < total; first += HASH_BATCH) {
         const uint32_t count = at_most(total - first, HASH_BATCH);
         saved_contact saved[HASH_BATCH];
@@ -120,6 +123,6 @@ void abut_load_snapshot(const opened_snapshot *snapshot, const manifold_codec *c
                 (contact_query){{saved[i].body[0], saved[i].body[1]}, {saved[i].part[0], saved[i].part[1]}};
         must(abut_find_contacts(contacts, bodies->last->id.items, queries, count, slots, NULL));
         for (uint32_t i = 0; i < count; i++)
-            load_contact(&saved[i], codec, &at, contacts, slots[i]);
+            load_contact(&saved[i], codec, &table, &at, contacts, slots[i]);
     }
 }

@@ -39,11 +39,12 @@ static void write_bodies(const bodies *bodies, const sections *sections, uint8_t
         append(&at, &(saved_request){bodies->requests.items[i].id, bodies->requests.items[i].forgets},
                sizeof(saved_request));
     at = snapshot + sections->offset[SECTION_BODIES];
+    flag_table table;
+    make_flag_table(BODY_FLAG_MAP.own, BODY_FLAG_MAP.saved, &table);
     for (uint32_t row = 0; row < set->count; row++) {
         const uint32_t flags = bodies->flags.items[row];
         const saved_body saved = {set->id.items[row], flags & BODY_ASLEEP ? bodies->island.items[row] : row,
-                                  (uint16_t)map_flags(flags, BODY_FLAG_MAP.own, BODY_FLAG_MAP.saved),
-                                  (uint8_t)(flags & BODY_TYPE),
+                                  (uint16_t)map_flags(&table, flags), (uint8_t)(flags & BODY_TYPE),
                                   (uint8_t)((flags & BODY_LOCKS) >> BODY_LOCK_SHIFT)};
         append(&at, &saved, sizeof saved);
     }
@@ -55,24 +56,26 @@ static void write_bodies(const bodies *bodies, const sections *sections, uint8_t
             abut_save_field(bodies, field, snapshot + sections->offset[section_of(field)]);
 }
 
-INLINE saved_contact save_contact(const contacts *contacts, uint32_t slot)
+INLINE void save_contact(const contacts *contacts, uint32_t slot, const flag_table *table, uint8_t *to)
 {
     const dimension *dimension = contacts->env->dimension;
     const contact_head *head = &contacts->head.items[slot];
     const contact_info *info = &contacts->info.items[slot];
     const float *record = record_of(contacts, slot);
-    return (saved_contact){.body = {head->row[0], head->row[1]},
-                           .part = {info->part[0], info->part[1]},
-                           .flags = map_flags(head->state, CONTACT_FLAG_MAP.own, CONTACT_FLAG_MAP.saved),
-                           .colour = colour_of(head->state),
-                           .shape_digest = info->shape_digest,
-                           .sleep_digest = info->sleep_digest,
-                           .friction = info->material.friction,
-                           .restitution = info->material.restitution,
-                           .restitution_threshold = info->material.restitution_threshold,
-                           .rolling_resistance = info->material.rolling_resistance,
-                           .slack = record[dimension->slack_at],
-                           .extent = {record[dimension->extent_at[0]], record[dimension->extent_at[1]]}};
+    const uint32_t flags = map_flags(table, head->state), colour = colour_of(head->state);
+    PUT_FIELD(to, saved_contact, body, head->row);
+    PUT_FIELD(to, saved_contact, part, info->part);
+    PUT_FIELD(to, saved_contact, flags, flags);
+    PUT_FIELD(to, saved_contact, colour, colour);
+    PUT_FIELD(to, saved_contact, shape_digest, info->shape_digest);
+    PUT_FIELD(to, saved_contact, sleep_digest, info->sleep_digest);
+    PUT_FIELD(to, saved_contact, friction, info->material.friction);
+    PUT_FIELD(to, saved_contact, restitution, info->material.restitution);
+    PUT_FIELD(to, saved_contact, restitution_threshold, info->material.restitution_threshold);
+    PUT_FIELD(to, saved_contact, rolling_resistance, info->material.rolling_resistance);
+    PUT_FIELD(to, saved_contact, slack, record[dimension->slack_at]);
+    PUT_FIELD(to, saved_contact, extent[0], record[dimension->extent_at[0]]);
+    PUT_FIELD(to, saved_contact, extent[1], record[dimension->extent_at[1]]);
 }
 
 static saved_extras save_extras(const contact_extras *extras)
@@ -92,12 +95,14 @@ static void write_contacts(const contacts *contacts, const manifold_codec *codec
             *manifolds = snapshot + sections->offset[SECTION_MANIFOLDS],
             *extras = snapshot + sections->offset[SECTION_EXTRAS],
             *words = snapshot + sections->offset[SECTION_WORDS];
+    flag_table table;
+    make_flag_table(CONTACT_FLAG_MAP.own, CONTACT_FLAG_MAP.saved, &table);
     for (uint32_t slot = 1; slot < contacts->count; slot++) {
         const uint32_t state = state_of(contacts, slot);
         if (!(state & CONTACT_LIVE))
             continue;
-        const saved_contact saved = save_contact(contacts, slot);
-        append(&at, &saved, sizeof saved);
+        save_contact(contacts, slot, &table, at);
+        at += sizeof(saved_contact);
         if (state & CONTACT_POINTS) {
             codec->save(record_of(contacts, slot), manifolds);
             manifolds += manifold_bytes;
