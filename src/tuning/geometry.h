@@ -33,6 +33,21 @@
 // A sine. The cross product of two directions that are more nearly parallel is rounding, and gives no axis.
 #define LEAST_CROSS 1e-6f
 
+// GJK between a hull and another solid
+
+// A fraction of the tolerance, and one of the pair's size. A support point that gains less than their sum
+// ends the search. The second is four roundings of a float.
+#define GJK_PRECISION 0.002f
+#define GJK_ROUNDING 2.4e-7f
+// Times that sum. The search's target stays this far outside the shapes, so that its side is never in doubt.
+#define GJK_STANDOFF 16.0f
+// A fraction of the squared size. A smaller triangle has no reliable normal.
+#define GJK_LEAST_AREA 1e-7f
+// A fraction of the tolerance. The proof that no axis has less overlap may fall short by this much.
+#define GJK_DEPTH_ERROR 0.25f
+// Support points. The few pairs that need more would hold up their bundles, and take the exhaustive search.
+#define GJK_MOST_STEPS 16
+
 // Spheres and capsules
 
 // A fraction of their size. The direction between two cores that are closer is rounding.

@@ -31,6 +31,8 @@ typedef struct wide_query3 {
     wide overhang;         // how far beside A's face a corner of B may be, and still be a point
     wide_mask near;        // lanes that may have points
     wide_mask needs_point; // those of them that must have a point with the axis's separation
+    wide_mask by_gjk;      // lanes whose axis came from GJK, which prefers no kind of axis to another
+    wide_word vertices;    // in those: the hulls' farthest along it, A's and in the next byte B's
 } wide_query3;
 
 INLINE wide_vec3 gather_half_extents(const shape *const boxes[LANES])
@@ -68,9 +70,10 @@ INLINE wide_pose3 invert_pose(const wide_pose3 *pose)
                         wide_transpose3(pose->rotation)};
 }
 
-// Each gives the axis between the cores, without B's radius. Past the margin it may be any that shows so.
+// Each finds the axis between the cores, without B's radius. Past the margin it may be any that shows so.
 wide_axis3 KERNEL(abut3_box_axis)(const wide_clip_input3 *input);
-wide_axis3 KERNEL(abut3_hull_axis)(const wide_clip_input3 *input);
+// Fills the query's axis, `by_gjk` and `vertices`.
+void KERNEL(abut3_hull_axis)(const wide_clip_input3 *input, wide_query3 *query);
 
 void KERNEL(abut3_query_triangle)(const wide_clip_input3 *input, wide_query3 *query);
 

@@ -44,7 +44,7 @@ static void touch_sphere(const wide_clip_input3 *input, const wide_query3 *query
 }
 
 // The manifold along an axis that has been found.
-static void clip_along(const wide_clip_input3 *input, const wide_query3 *query, wide_manifold3 *manifold)
+static void clip_along(const wide_clip_input3 *input, wide_query3 *query, wide_manifold3 *manifold)
 {
     manifold->gap = wide_positive_part(query->gap.separation);
     manifold->normal = query->gap.normal;
@@ -56,38 +56,51 @@ static void clip_along(const wide_clip_input3 *input, const wide_query3 *query, 
     } else {
         wide_face3 a, b;
         KERNEL(abut3_find_faces)(input, query, &a, &b);
+        if (input->kind_a == HULL3)
+            KERNEL(abut3_prefer_faces)(input, &a, &b, query);
         KERNEL(abut3_clip_faces)(input, query, &a, &b, manifold);
     }
     manifold->normal =
         wide_select3(wide_is_point(manifold->separation[0]), query->axis.normal, manifold->normal);
 }
 
-// `axis` is between the cores, and A has no radius.
-static void clip_solids(const wide_clip_input3 *input, const wide_axis3 *axis, wide_manifold3 *manifold)
+INLINE void start_query(wide_query3 *query)
 {
-    wide_query3 query;
-    query.axis = query.gap = (wide_axis3){axis->normal, wide_sub(axis->separation, input->radius_b)};
-    query.overhang = wide_zero();
-    query.limit = input->pair->margin;
-    query.near = query.needs_point = wide_at_most(query.gap.separation, input->pair->margin);
-    clip_along(input, &query, manifold);
+    query->by_gjk = mask_splat(false);
+    query->vertices = word_splat(0);
+}
+
+// The query has the axis between the cores, and A has no radius.
+static void clip_solids(const wide_clip_input3 *input, wide_query3 *query, wide_manifold3 *manifold)
+{
+    query->axis.separation = wide_sub(query->axis.separation, input->radius_b);
+    query->gap = query->axis;
+    query->overhang = wide_zero();
+    query->limit = input->pair->margin;
+    query->near = query->needs_point = wide_at_most(query->gap.separation, input->pair->margin);
+    clip_along(input, query, manifold);
 }
 
 static void clip_box(const wide_clip_input3 *input, wide_manifold3 *manifold)
 {
-    const wide_axis3 axis = KERNEL(abut3_box_axis)(input);
-    clip_solids(input, &axis, manifold);
+    wide_query3 query;
+    start_query(&query);
+    query.axis = KERNEL(abut3_box_axis)(input);
+    clip_solids(input, &query, manifold);
 }
 
 static void clip_hull(const wide_clip_input3 *input, wide_manifold3 *manifold)
 {
-    const wide_axis3 axis = KERNEL(abut3_hull_axis)(input);
-    clip_solids(input, &axis, manifold);
+    wide_query3 query;
+    start_query(&query);
+    KERNEL(abut3_hull_axis)(input, &query);
+    clip_solids(input, &query, manifold);
 }
 
 static void clip_triangle(const wide_clip_input3 *input, wide_manifold3 *manifold)
 {
     wide_query3 query;
+    start_query(&query);
     KERNEL(abut3_query_triangle)(input, &query);
     clip_along(input, &query, manifold);
 }

@@ -63,7 +63,7 @@ static void find_face_of_a(const wide_clip_input3 *input, const wide_query3 *que
         const wide_pose3 own = {wide_zero3(), {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}}};
         box_face(gather_half_extents(shapes), &own, query->axis.normal, face);
     } else if (input->kind_a == HULL3) {
-        KERNEL(abut3_find_hull_face)(shapes, &query->axis.normal, mask_bits(query->near), face);
+        KERNEL(abut3_find_hull_face)(input, query, 0, &query->axis.normal, face);
     } else {
         start_face(face, unit_z(), 3);
         for (uint32_t i = 0; i < 3; i++) {
@@ -80,7 +80,7 @@ static void find_face_of_b(const wide_clip_input3 *input, const wide_query3 *que
     if (input->kind_b == BOX3) {
         box_face(input->half_b, pose, direction, face);
     } else if (input->kind_b == HULL3) {
-        KERNEL(abut3_find_hull_face)(input->pair->b, &direction, mask_bits(query->near), face);
+        KERNEL(abut3_find_hull_face)(input, query, 1, &direction, face);
         face->normal = wide_rotate3(pose->rotation, face->normal);
         face->offset = wide_add(face->offset, wide_dot3(face->normal, pose->position));
         for (uint32_t i = 0; i < face->count; i++)

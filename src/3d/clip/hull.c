@@ -1,5 +1,7 @@
 // The axis between a hull and any solid: a first guess for all, and the search for spheres and capsules.
 #include "box.h"
+#include "hull_gjk.h"
+#include "patch.h"
 #include "scan.h"
 #include "segment.h"
 
@@ -22,23 +24,16 @@ INLINE wide_mask is_near(const wide_clip_input3 *input, wide separation)
     return wide_at_most(wide_sub(separation, input->radius_b), input->pair->margin);
 }
 
-// The direction from the hull's centre to the nearest point of the other core parts most pairs that are
-// apart.
+// The direction from the hull's centre to the nearest point of the other core, or to the centre of a hull,
+// and the separation of their bounding spheres along it.
 static wide_axis3 guess_axis(const wide_clip_input3 *input, const wide_pose3 *a_in_b)
 {
     const bool b_is_hull = input->kind_b == HULL3;
-    const wide_vec3 half = b_is_hull ? wide_zero3() : input->half_b;
-    const wide_vec3 offset = offset_from_box(half, a_in_b->position), back = wide_unit3(offset);
+    const wide_vec3 offset = offset_from_box(b_is_hull ? wide_zero3() : input->half_b, a_in_b->position);
     const wide_mask outside = wide_greater(wide_dot3(offset, offset), wide_splat(FLT_MIN));
-    const wide_vec3 normal = wide_neg3(wide_unrotate3(a_in_b->rotation, back));
-    const wide distance = separation_if(outside, wide_length3(offset));
-    const wide rough =
-        wide_sub(distance, b_is_hull ? wide_add(input->reach_a, input->reach_b) : input->reach_a);
-    const wide_mask near = is_near(input, rough);
-    wide extent = hull_extents(input->pair->a, &normal, near);
-    if (b_is_hull)
-        extent = wide_add(extent, hull_extents(input->pair->b, &back, near));
-    return (wide_axis3){normal, wide_select(near, wide_sub(distance, extent), rough)};
+    const wide_vec3 normal = wide_neg3(wide_unrotate3(a_in_b->rotation, wide_unit3(offset)));
+    const wide reach = b_is_hull ? wide_add(input->reach_a, input->reach_b) : input->reach_a;
+    return select_axis(outside, (wide_axis3){normal, wide_sub(wide_length3(offset), reach)}, no_axis());
 }
 
 // Of the hull's faces, against a core from centre - arm to centre + arm:
@@ -130,16 +125,63 @@ static wide_axis3 against_round(const wide_clip_input3 *input, wide_mask lanes)
     return best;
 }
 
-wide_axis3 KERNEL(abut3_hull_axis)(const wide_clip_input3 *input)
+void KERNEL(abut3_hull_axis)(const wide_clip_input3 *input, wide_query3 *query)
 {
     const wide_pose3 a_in_b = invert_pose(&input->pair->b_in_a);
-    wide_axis3 axes = guess_axis(input, &a_in_b);
-    const wide_mask near = is_near(input, axes.separation);
-    if (is_round(input->kind_b))
-        return mask_any(near) ? select_axis(near, against_round(input, near), axes) : axes;
-    FOR_EACH_LANE (lane, mask_bits(near))
-        put_axis(&axes, lane,
+    query->axis = guess_axis(input, &a_in_b);
+    const wide_mask near = is_near(input, query->axis.separation);
+    if (!mask_any(near))
+        return;
+    wide_gjk_result found;
+    KERNEL(abut3_hull_gjk)(input, &query->axis.normal, mask_bits(near), &found);
+    query->axis = select_axis(found.solved, found.axis, query->axis);
+    query->by_gjk = found.solved;
+    query->vertices = found.vertices;
+
+    const wide_mask unsolved = mask_but(near, found.solved);
+    if (!mask_any(unsolved))
+        return;
+    if (is_round(input->kind_b)) {
+        query->axis = select_axis(unsolved, against_round(input, unsolved), query->axis);
+        return;
+    }
+    FOR_EACH_LANE (lane, mask_bits(unsolved))
+        put_axis(&query->axis, lane,
                  input->kind_b == HULL3 ? KERNEL(abut3_hull_pair_axis)(input, &a_in_b, lane)
                                         : KERNEL(abut3_hull_box_axis)(input, &a_in_b, lane));
-    return axes;
+}
+
+// The least n·(corner - plane) of the other face: no less than the separation along this face's normal.
+INLINE wide height_over(const wide_face3 *face, const wide_face3 *other)
+{
+    wide least = wide_dot3(face->normal, other->corner[0].at);
+    for (uint32_t i = 1; i < other->count; i++)
+        least = wide_min(least, wide_dot3(face->normal, other->corner[i].at));
+    return wide_sub(least, face->offset);
+}
+
+void KERNEL(abut3_prefer_faces)(const wide_clip_input3 *input, const wide_face3 *a, const wide_face3 *b,
+                                wide_query3 *query)
+{
+    const wide_pose3 *pose = &input->pair->b_in_a;
+    const wide enough = wide_sub(wide_add(query->axis.separation, input->radius_b), input->bias);
+    const wide_mask lanes = mask_and(query->by_gjk, query->near);
+    const wide_mask of_a = mask_and(lanes, wide_at_least(height_over(a, b), enough));
+    const wide_mask of_b = mask_and(mask_but(lanes, mask_splat(is_round(input->kind_b))),
+                                    wide_at_least(height_over(b, a), enough));
+    const wide_vec3 normal = wide_select3(of_a, a->normal, wide_neg3(b->normal));
+    // Turning the axis by a small angle loses at most that angle times the size of the pair.
+    const wide loss = wide_mul(wide_length3(wide_sub3(normal, query->axis.normal)),
+                               wide_times(2, wide_add(input->reach_a, input->reach_b)));
+    wide_mask preferred = mask_or(of_a, of_b);
+    const wide_mask unsure = mask_and(preferred, wide_greater(loss, input->bias));
+    if (mask_any(unsure)) {
+        const wide_vec3 back = wide_neg3(wide_unrotate3(pose->rotation, normal));
+        const wide extent_b = input->kind_b == HULL3 ? hull_extents(input->pair->b, &back, unsure)
+                                                     : wide_dot3(wide_abs3(back), input->half_b);
+        const wide separation = wide_sub(wide_dot3(normal, pose->position),
+                                         wide_add(hull_extents(input->pair->a, &normal, unsure), extent_b));
+        preferred = mask_but(preferred, mask_and(unsure, wide_less(separation, enough)));
+    }
+    query->axis.normal = wide_select3(preferred, normal, query->axis.normal);
 }

@@ -1,23 +1,41 @@
 // The face that a hull turns towards the other shape.
-#include "base/vector.h"
 #include "patch.h"
 #include "scan.h"
 
+_Static_assert(sizeof(hull3) + sizeof(face_block) + sizeof(edge_block) >=
+                   ABUT3_MAX_VERTICES * sizeof(hull_spoke),
+               "level_edge reads back from a fan by as many spokes as the bundle's largest has");
+
 // The most level edge at the farthest vertex is the one that the hull comes to rest on, so the face must hold
-// it. The face with the nearest normal need not.
-static const hull_spoke *level_spoke(const hull3 *hull, uint32_t vertex, const wide_vec3 *direction,
-                                     uint32_t lane)
+// it. The face with the nearest normal need not. Gives the edge's two faces, in the halves of a word.
+INLINE wide_word level_edge(const shape *const hulls[LANES], const uint32_t vertex[LANES],
+                            wide_vec3 direction)
 {
-    const float own[3] = {lane_of(&direction->x, lane), lane_of(&direction->y, lane),
-                          lane_of(&direction->z, lane)};
-    const hull_run fan = hull_fans(hull)[vertex];
-    const hull_spoke *spoke = hull_spokes(hull) + fan.first, *end = spoke + fan.count, *best = spoke;
-    for (float greatest = -FLT_MAX; spoke < end; spoke++) {
-        const float rise = dot(spoke->direction, own);
-        best = rise > greatest ? spoke : best;
-        greatest = rise > greatest ? rise : greatest;
+    const float *end[LANES];
+    float counts[LANES];
+    uint32_t most = 0;
+    UNROLL
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        const hull3 *hull = (const hull3 *)hulls[lane];
+        const hull_run fan = hull_fans(hull)[vertex[lane]];
+        end[lane] = (const float *)(hull_spokes(hull) + fan.first + fan.count);
+        counts[lane] = fan.count;
+        most = fan.count > most ? fan.count : most;
     }
-    return best;
+    wide greatest = wide_splat(-FLT_MAX), left = wide_load(counts), faces = wide_zero();
+    for (size_t back = 1; back <= most; back++) {
+        const float *from[LANES];
+        UNROLL
+        for (uint32_t lane = 0; lane < LANES; lane++)
+            from[lane] = end[lane] - back * (sizeof(hull_spoke) / sizeof(float));
+        const wide_quad spoke = wide_gather_each(from, 0);
+        const wide rise = wide_dot3(wide_first3(spoke), direction);
+        const wide_mask better = mask_and(wide_is_positive(left), wide_at_least(rise, greatest));
+        faces = wide_select(better, spoke.w, faces);
+        greatest = wide_select(better, rise, greatest);
+        left = wide_sub(left, wide_splat(1));
+    }
+    return word_of_bits(faces);
 }
 
 // Between two unit vectors. It tells small angles apart, which their cosines do not.
@@ -27,41 +45,45 @@ INLINE wide squared_chord(wide_quad plane, wide_vec3 direction)
     return wide_dot3(chord, chord);
 }
 
-static void choose_planes(const shape *const hulls[LANES], const wide_vec3 *direction, uint32_t lanes,
-                          wide_face3 *face)
+INLINE wide_quad gather_planes(const shape *const hulls[LANES], wide_word faces)
 {
-    static const hull_plane no_plane;
-    uint32_t vertex[LANES], index[2][LANES] = {{0}};
-    const float *planes[2][LANES];
+    uint32_t index[LANES];
+    const float *planes[LANES];
+    word_store(index, faces);
+    UNROLL
     for (uint32_t lane = 0; lane < LANES; lane++)
-        planes[0][lane] = planes[1][lane] = no_plane.normal;
-    // One loop for each step lets the lanes' searches overlap in the CPU.
-    FOR_EACH_LANE (lane, lanes)
-        vertex[lane] = farthest_vertex((const hull3 *)hulls[lane], spread_lane3(direction, lane));
-    FOR_EACH_LANE (lane, lanes) {
-        const hull3 *hull = (const hull3 *)hulls[lane];
-        const hull_spoke *spoke = level_spoke(hull, vertex[lane], direction, lane);
-        for (uint32_t side = 0; side < 2; side++) {
-            index[side][lane] = spoke->face[side];
-            planes[side][lane] = hull_planes(hull)[spoke->face[side]].normal;
-        }
-    }
-    const wide_quad left = wide_gather_each(planes[0], 0), right = wide_gather_each(planes[1], 0);
-    const wide_mask is_right = wide_less(squared_chord(right, *direction), squared_chord(left, *direction));
-    face->normal = wide_select3(is_right, wide_first3(right), wide_first3(left));
-    face->offset = wide_select(is_right, right.w, left.w);
-    face->index = word_select(is_right, word_load(index[1]), word_load(index[0]));
+        planes[lane] = hull_planes((const hull3 *)hulls[lane])[index[lane]].normal;
+    return wide_gather_each(planes, 0);
 }
 
-void KERNEL(abut3_find_hull_face)(const shape *const hulls[LANES], const wide_vec3 *direction, uint32_t lanes,
-                                  wide_face3 *face)
+INLINE void choose_plane(const shape *const hulls[LANES], wide_word faces, wide_vec3 direction,
+                         wide_face3 *face)
 {
-    choose_planes(hulls, direction, lanes, face);
+    const wide_word one = word_and(faces, word_splat(UINT16_MAX)), other = word_shift_down(faces, 16);
+    const wide_quad first = gather_planes(hulls, one), second = gather_planes(hulls, other);
+    const wide_mask is_second = wide_less(squared_chord(second, direction), squared_chord(first, direction));
+    face->normal = wide_select3(is_second, wide_first3(second), wide_first3(first));
+    face->offset = wide_select(is_second, second.w, first.w);
+    face->index = word_select(is_second, other, one);
+}
+
+void KERNEL(abut3_find_hull_face)(const wide_clip_input3 *input, const wide_query3 *query, uint32_t side,
+                                  const wide_vec3 *direction, wide_face3 *face)
+{
+    const shape *const *hulls = side ? input->pair->b : input->pair->a;
+    const uint32_t lanes = mask_bits(query->near);
+    uint32_t vertex[LANES];
+    word_store(vertex,
+               word_and(word_shift_down(query->vertices, 8 * side), word_flag(query->by_gjk, UINT8_MAX)));
+    FOR_EACH_LANE (lane, lanes & ~mask_bits(query->by_gjk))
+        vertex[lane] = farthest_vertex((const hull3 *)hulls[lane], spread_lane3(direction, lane));
+    choose_plane(hulls, level_edge(hulls, vertex, *direction), *direction, face);
+
     uint32_t index[LANES], counts[LANES], most = 0;
     word_store(index, face->index);
     const hull_corner *corners[LANES];
     const uint8_t *loops[LANES];
-    // The other lanes take face 0, which spares a branch for each corner.
+    // The other lanes take some corner of their own, which spares a branch for each corner.
     for (uint32_t lane = 0; lane < LANES; lane++) {
         const hull3 *hull = (const hull3 *)hulls[lane];
         const hull_run loop = hull_loops(hull)[index[lane]];

@@ -5,6 +5,7 @@ kernel_sources += files(
   'hull.c',
   'hull_box.c',
   'hull_face.c',
+  'hull_gjk.c',
   'hull_pair.c',
   'hull_triangle.c',
   'patch.c',

@@ -34,8 +34,14 @@ void KERNEL(abut3_find_faces)(const wide_clip_input3 *input, const wide_query3 *
                               wide_face3 *b);
 
 // The face of each hull that lies most squarely across `direction` and holds its farthest point that way.
-void KERNEL(abut3_find_hull_face)(const shape *const hulls[LANES], const wide_vec3 *direction, uint32_t lanes,
-                                  wide_face3 *face);
+// `side` is 0 for A and 1 for B, and `direction` is in that hull's frame.
+void KERNEL(abut3_find_hull_face)(const wide_clip_input3 *input, const wide_query3 *query, uint32_t side,
+                                  const wide_vec3 *direction, wide_face3 *face);
+
+// Where GJK gave the axis, the normal of A's face or else B's replaces it if that is within the bias. A stack
+// then keeps one exact normal, however rounding tilts its faces.
+void KERNEL(abut3_prefer_faces)(const wide_clip_input3 *input, const wide_face3 *a, const wide_face3 *b,
+                                wide_query3 *query);
 
 // Writes the manifold's points. Uses up both faces.
 void KERNEL(abut3_clip_faces)(const wide_clip_input3 *input, const wide_query3 *query, wide_face3 *a,

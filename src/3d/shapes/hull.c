@@ -176,7 +176,7 @@ static void write_vertices(workshop *work)
             if (edge->tail != i && edge->head != i)
                 continue;
             const vector3 other = solid->vertices[edge->tail == i ? edge->head : edge->tail];
-            spokes[end] = (hull_spoke){.face = {edge->left, edge->right}};
+            spokes[end] = (hull_spoke){.faces = edge->left | (uint32_t)edge->right << 16};
             store3(spokes[end++].direction, unit3(sub3(other, solid->vertices[i])));
         }
         fans[i] = (hull_run){first, (uint16_t)(end - first)};

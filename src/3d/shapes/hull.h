@@ -44,7 +44,7 @@ typedef struct hull_plane {
 // An edge as it leaves one of its vertices.
 typedef struct hull_spoke {
     float direction[3]; // of length 1
-    uint16_t face[2];
+    uint32_t faces;     // the left one in the low half, and the right one in the high half
 } hull_spoke;
 
 typedef struct hull_run {
