@@ -4,8 +4,9 @@ tools_include = include_directories('.')
 world_lib = static_library('world',
   'world/actions.c', 'world/array.c', 'world/broadphase.c', 'world/builtin.c', 'world/builtin_rain.c',
   'world/builtin_logs.c', 'world/builtin_mixer.c', 'world/builtin_rocks.c', 'world/builtin_shards.c',
-  'world/builtin_stacks.c', 'world/builtin_tumbler.c', 'world/hard_hits.c', 'world/intern.c', 'world/pairs.c',
-  'world/parts.c', 'world/rows.c', 'world/scene.c', 'world/stage.c', 'world/tree.c', 'world/world.c',
+  'world/builtin_stacks.c', 'world/builtin_tumbler.c', 'world/extents.c', 'world/hard_hits.c', 'world/intern.c',
+  'world/pairs.c', 'world/rows.c', 'world/scene.c', 'world/shapes.c', 'world/stage.c', 'world/tree.c',
+  'world/world.c',
   dependencies: abut_dep,
 )
 world_dep = declare_dependency(include_directories: tools_include, link_with: world_lib, dependencies: abut_dep)
@@ -26,7 +27,7 @@ if not jansson_dep.found()
 endif
 
 scene_reader_lib = static_library('scene_reader',
-  'reader/hint.c', 'reader/reader.c', 'reader/shapes.c', 'reader/text.c', 'reader/values.c',
+  'reader/freedom.c', 'reader/hint.c', 'reader/reader.c', 'reader/shapes.c', 'reader/text.c', 'reader/values.c',
   dependencies: [world_dep, jansson_dep],
 )
 scene_reader_dep = declare_dependency(link_with: scene_reader_lib, dependencies: [world_dep, jansson_dep])

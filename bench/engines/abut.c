@@ -63,16 +63,16 @@ static void destroy(simulation *base)
     free(run);
 }
 
-// What a game reads each tick: every event, and every pair's normal impulse.
+// What a game reads each tick: every event, and every contact's normal impulse.
 static void read_reports(abut_run *run)
 {
     const abut_solver *solver = world_solver(run->bodies);
     abut_counters counters = world_counters(run->bodies);
     ARRAY_RESERVE(run->events, run->event_capacity, counters.events);
-    ARRAY_RESERVE(run->impulses, run->impulse_capacity, counters.pairs);
+    ARRAY_RESERVE(run->impulses, run->impulse_capacity, counters.reports);
     abut_reports reports = {.size = sizeof reports, .normal_impulse = {.data = run->impulses}};
     check(run, abut_read_events(solver, 0, run->events, sizeof *run->events, counters.events));
-    check(run, abut_read_reports(solver, 0, &reports, counters.pairs));
+    check(run, abut_read_reports(solver, 0, &reports, counters.reports));
 }
 
 static double tick(abut_run *run, uint32_t reports)
@@ -92,17 +92,24 @@ static contact_counts counted_step(simulation *base)
     tick(run, GAME_REPORTS | ABUT_REPORT_TIMES);
     contact_counts found = {.counters = world_counters(run->bodies)};
     found.manifolds = found.counters.manifolds;
-    found.pairs = found.counters.pairs;
     found.recycled_pairs = found.counters.recycled;
     found.points = found.counters.points;
     found.collide_ms = found.counters.collide_ms;
     found.bytes = found.counters.peak_bytes;
 
+    // A composite pair counts as the pairs of its leaves.
     float *separations = run->impulses;
-    abut_reports reports = {.size = sizeof reports, .separation = {.data = separations}};
-    check(run, abut_read_reports(world_solver(run->bodies), 0, &reports, found.counters.pairs));
-    for (uint32_t pair = 0; pair < found.counters.pairs; pair++)
-        count_overlap(&found, separations[pair]);
+    uint32_t *flags = array_make(found.counters.reports, sizeof *flags);
+    abut_reports reports = {
+        .size = sizeof reports, .flags = {.data = flags}, .separation = {.data = separations}};
+    check(run, abut_read_reports(world_solver(run->bodies), 0, &reports, found.counters.reports));
+    for (uint32_t i = 0; i < found.counters.reports; i++) {
+        if (flags[i] & ABUT_CONTACT_COMPOSITE)
+            continue;
+        found.pairs++;
+        count_overlap(&found, separations[i]);
+    }
+    free(flags);
     return found;
 }
 

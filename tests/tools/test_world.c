@@ -60,13 +60,13 @@ TEST(equal_shapes_are_shared)
     scene stage = scene_make(3);
     const scene_shape shapes[] = {scene_ball(1), scene_ball(2), scene_ball(1),
                                   scene_offset(scene_ball(1), 1, 0, 0)};
-    const abut_shape *made[4];
+    abut_shape made[4];
     for (int i = 0; i < 4; i++)
         scene_add_body(&stage, ABUT_DYNAMIC, 0, 0, 0, shapes[i]);
     world *run = start(&stage, ABUT_BACKEND_AUTO);
     for (uint32_t id = 0; id < 4; id++)
-        assert_int_equal(world_read_parts(run, id, &made[id]), 1);
-    assert_true(*made[0] == *made[2] && *made[0] != *made[1] && *made[0] != *made[3]);
+        made[id] = world_read_shape(run, id);
+    assert_true(made[0] == made[2] && made[0] != made[1] && made[0] != made[3]);
     finish(run, &stage);
 }
 

@@ -103,7 +103,7 @@ static void print_contact(const scene *stage, const world_contact *contact)
     write_float(stdout, ", \"separation\": ", contact->separation);
     write_float(stdout, ", \"normal_impulse\": ", contact->normal_impulse);
     write_floats(stdout, ", \"friction_impulse\": ", contact->friction_impulse, stage->dimension);
-    putchar('}');
+    fputs(contact->flags & ABUT_CONTACT_SENSOR ? ", \"sensor\": true}" : "}", stdout);
 }
 
 static void print_event(const scene *stage, const abut_event *event)
@@ -111,7 +111,7 @@ static void print_event(const scene *stage, const abut_event *event)
     write_text(stdout, "{\"kind\": ", event->kind == ABUT_BEGIN ? "begin" : "end");
     write_name(stdout, ", \"a\": ", stage, event->id_a);
     write_name(stdout, ", \"b\": ", stage, event->id_b);
-    putchar('}');
+    fputs(event->sensor ? ", \"sensor\": true}" : "}", stdout);
 }
 
 void frames_print(frames *printer, const world_contact *contacts, uint32_t contact_count)

@@ -38,6 +38,6 @@ abut_status measure_deepest_overlap(world *run, float *depth)
     abut_status status = world_read_contacts(run, &contacts, &count);
     *depth = 0;
     for (uint32_t i = 0; i < count; i++)
-        *depth = fmaxf(*depth, -contacts[i].separation);
+        *depth = contacts[i].flags & ABUT_CONTACT_SENSOR ? *depth : fmaxf(*depth, -contacts[i].separation);
     return status;
 }

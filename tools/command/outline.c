@@ -5,6 +5,7 @@
 
 #include <abut/abut2.h>
 #include <abut/abut3.h>
+#include <abut/composites.h>
 #include <string.h>
 
 // As the library holds it, so the page shows what collides.
@@ -29,13 +30,20 @@ void write_outline(FILE *out, const scene *stage, const world *run)
     intern_table used = {0};
     fputs("\"bodies\":[", out);
     for (uint32_t id = 0; id < stage->body_count; id++) {
-        const abut_shape *shapes;
-        uint32_t count = world_read_parts(run, id, &shapes);
+        const scene_body *body = &stage->bodies[id];
         write_name(out, id ? ",{\"name\":" : "{\"name\":", stage, id);
         write_float(out, ",\"mass\":", world_read_mass(run, id).mass);
         fprintf(out, ",\"type\":%d,\"shapes\":[", (int)stage->bodies[id].type);
-        for (uint32_t i = 0; i < count; i++)
-            fprintf(out, "%s%u", i ? "," : "", (unsigned)intern(&used, &shapes[i], sizeof *shapes));
+        for (uint32_t i = 0; i < body->shape_count; i++) {
+            abut_shape whole = world_read_shape(run, body->first_shape + i), shape = whole;
+            uint32_t count = 0;
+            abut_count_leaves(world_solver(run), whole, &count);
+            for (uint32_t leaf = 0; leaf < count; leaf++) {
+                if (!scene_shape_is_convex(stage->shapes[body->first_shape + i].kind))
+                    abut_create_leaf(world_solver(run), whole, leaf, &shape, NULL);
+                fprintf(out, "%s%u", i || leaf ? "," : "", (unsigned)intern(&used, &shape, sizeof shape));
+            }
+        }
         fputs("]}", out);
     }
     fputs("],\"shapes\":[", out);

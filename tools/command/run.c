@@ -163,6 +163,22 @@ static exit_status run_and_record(runner *state)
     return status;
 }
 
+static void note_simplified_hulls(const runner *state)
+{
+    world_simplified worst = world_read_simplified(state->run);
+    char digits[SCENE_INDEX_DIGITS], others[96] = "";
+    if (worst.count > 1)
+        snprintf(others, sizeof others, "; of %u simplified hulls it changed the most",
+                 (unsigned)worst.count);
+    if (worst.count > 0)
+        complain(
+            EXIT_DONE,
+            "%s: body \"%.100s\", shapes[%u], \"hull\": it has too many corners, so it is simplified to %u, "
+            "which leaves points up to %.3g outside it%s",
+            state->wanted->source, scene_body_name(state->stage, worst.body, digits), (unsigned)worst.shape,
+            (unsigned)worst.corners, (double)worst.error, others);
+}
+
 static exit_status run_world(runner *state, const abut_options *options)
 {
     const request *wanted = state->wanted;
@@ -170,6 +186,8 @@ static exit_status run_world(runner *state, const abut_options *options)
     state->run = world_create(state->stage, options, &error);
     if (!state->run)
         return complain(EXIT_BAD_INPUT, "%s: %s", wanted->source, error.text);
+    if (!wanted->comparing || wanted->backend == ABUT_BACKEND_SCALAR)
+        note_simplified_hulls(state);
     if (wanted->json && wanted->every > 0)
         state->printer = frames_create(state->stage, state->run);
     exit_status status = wanted->html ? run_and_record(state) : run_ticks(state);

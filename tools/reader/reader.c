@@ -12,10 +12,28 @@
 static const char *const scene_keys[] = {
     "version",       "about",       "dimension", "gravity", "dt",      "substeps", "ticks",
     "contact_hertz", "length_unit", "sleep",     "bodies",  "actions", NULL};
-static const char *const body_keys[] = {
-    "name", "type",     "position",      "velocity", "angle",       "rotation",
-    "spin", "mass",     "lock_rotation", "friction", "restitution", "rolling_resistance",
-    "belt", "category", "mask",          "group",    "shapes",      NULL};
+static const char *const body_keys[] = {"name",
+                                        "type",
+                                        "position",
+                                        "velocity",
+                                        "angle",
+                                        "rotation",
+                                        "spin",
+                                        "mass",
+                                        "lock_rotation",
+                                        "friction",
+                                        "restitution",
+                                        "rolling_resistance",
+                                        "belt",
+                                        "category",
+                                        "mask",
+                                        "group",
+                                        "shapes",
+                                        "sensor",
+                                        "restitution_threshold",
+                                        "locks",
+                                        "inertia",
+                                        NULL};
 static const char *const action_keys[] = {"tick",     "body", "position", "velocity", "spin",     "mask",
                                           "friction", "belt", "remove",   "dt",       "substeps", NULL};
 
@@ -126,6 +144,9 @@ static void read_surface(reading *file, const json_t *object, scene_body *body)
     read_float(file, object, "restitution", (range){0, 10}, &body->restitution);
     read_float(file, object, "rolling_resistance", (range){0, range_of_lengths(file, 1e6).high},
                &body->rolling_resistance);
+    read_float(file, object, "restitution_threshold", (range){0, speeds(file).high},
+               &body->restitution_threshold);
+    read_flag(file, object, "sensor", &body->sensor);
     read_vector(file, object, "belt", speeds(file), body->belt);
     read_bits(file, object, "category", &body->category);
     read_bits(file, object, "mask", &body->mask);
@@ -145,7 +166,8 @@ static void read_body(reading *file, const json_t *object, json_t *names)
     read_vector(file, object, "velocity", speeds(file), body->velocity);
     read_spin(file, object, body->spin);
     read_float(file, object, "mass", (range){body->type == ABUT_DYNAMIC ? 1e-12 : 0, 1e18}, &body->mass);
-    read_flag(file, object, "lock_rotation", &body->lock_rotation);
+    read_inertia(file, object, body);
+    read_locks(file, object, body);
     read_surface(file, object, body);
 
     require_key(file, object, "shapes");

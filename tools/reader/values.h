@@ -51,6 +51,10 @@ const json_t *read_array(reading *file, const json_t *object, const char *key, s
 // text.c: decodes and parses a file. Null on failure.
 json_t *parse_text(reading *file, const char *text, size_t bytes);
 
+// freedom.c: the keys that say how a body may move and turn.
+void read_locks(reading *file, const json_t *object, scene_body *body);
+void read_inertia(reading *file, const json_t *object, scene_body *body);
+
 // shapes.c: gives the latest body one more shape.
 void read_shape(reading *file, const json_t *object);
 

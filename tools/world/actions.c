@@ -35,13 +35,6 @@ static void change_surface(world *run, body_record *record, const scene_action *
     record->surface = intern(&run->surfaces, &surface, sizeof surface);
 }
 
-static void remove_body(world *run, body_record *record)
-{
-    record->removed = run->rows.has_gaps = true;
-    for (uint32_t i = 0; i < record->part_count; i++)
-        broadphase_remove(run->finder, record->first_part + i);
-}
-
 static abut_status change_body(world *run, const scene_action *action)
 {
     body_record *record = &run->bodies[action->body];
@@ -49,7 +42,8 @@ static abut_status change_body(world *run, const scene_action *action)
     if (record->removed)
         return ABUT_OK;
     if (action->sets & SCENE_REMOVE) {
-        remove_body(run, record);
+        record->removed = run->rows.has_gaps = true;
+        broadphase_remove(run->finder, action->body);
         return ABUT_OK;
     }
     record->changed = true;

@@ -60,23 +60,21 @@ static bool approach_of(const world *run, uint32_t small, uint32_t large, uint32
     const part *piece = &run->parts[small], *wall = &run->parts[large];
     const bounds *box = &run->boxes[small];
     world_body body = world_read_body(run, large_id);
-    float offset[3], half[3], local[3], arm[3], carried[3], gap[3];
+    float offset[3], half[3], local[3], arm[3], carried[3];
     for (int axis = 0; axis < 3; axis++) {
         offset[axis] = (float)((box->lower[axis] + box->upper[axis]) / 2 - body.position[axis]);
         half[axis] = (float)(box->upper[axis] - box->lower[axis]) / 2;
     }
     rotate3(body.rotation, run->stage->dimension, TO_BODY, offset, local);
     rotate3(body.rotation, run->stage->dimension, TO_WORLD, run->masses[large_id].centre, arm);
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < 3; axis++)
         arm[axis] = offset[axis] - arm[axis];
-        gap[axis] = larger(0, larger(wall->lower[axis] - local[axis], local[axis] - wall->upper[axis]));
-    }
     cross3(body.spin, arm, carried);
     for (int axis = 0; axis < 3; axis++)
         found->motion[axis] = piece->motion[axis] - wall->motion[axis] - carried[axis] * run->settings.dt;
     found->turning =
         piece->turning + smaller(wall->turning, length3(body.spin) * run->settings.dt * length3(half));
-    return length3(gap) <= length3(half) + length3(wall->motion) + wall->turning;
+    return world_is_near(wall, local, length3(half) + length3(wall->motion) + wall->turning);
 }
 
 static float extent(const part *piece)
@@ -93,7 +91,8 @@ static void find_impact(world *run, proxy_pair pair)
     approach closing = {.turning = on_a->turning + on_b->turning};
     for (int axis = 0; axis < 3; axis++)
         closing.motion[axis] = on_a->motion[axis] - on_b->motion[axis];
-    if (bounce * (length3(closing.motion) + closing.turning) <= thickness)
+    if (bounce * (length3(closing.motion) + closing.turning) <= thickness ||
+        run->bodies[pair.body_a].sensor || run->bodies[pair.body_b].sensor)
         return;
     if (extent(on_a) > extent(on_b))
         pair = (proxy_pair){pair.body_b, pair.body_a, pair.b, pair.a};
@@ -129,14 +128,12 @@ static bool grow_boxes(world *run)
         hit->deflection = hit->pending;
         grew = record->active = true;
         record->placed = false;
-        for (uint32_t proxy = record->first_part; proxy < record->first_part + record->part_count; proxy++) {
-            bounds box = run->boxes[proxy];
-            for (int axis = 0; axis < 3; axis++) {
-                box.lower[axis] += hit->deflection.lower[axis];
-                box.upper[axis] += hit->deflection.upper[axis];
-            }
-            broadphase_place(run->finder, proxy, &box, run->parts[proxy].motion);
+        bounds box = run->boxes[hit->id];
+        for (int axis = 0; axis < 3; axis++) {
+            box.lower[axis] += hit->deflection.lower[axis];
+            box.upper[axis] += hit->deflection.upper[axis];
         }
+        broadphase_place(run->finder, hit->id, &box, run->parts[hit->id].motion);
     }
     return grew;
 }

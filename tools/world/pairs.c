@@ -3,10 +3,10 @@
 #include "state.h"
 
 enum {
-    BATCH_PARTS = 128
+    BATCH_BODIES = 128
 };
 
-// A part whose bounds are wanted, with its body's state.
+// A body whose bounds are wanted.
 typedef struct bounds_query {
     world_body body;
     float centre[3];
@@ -66,7 +66,7 @@ static bool is_idle(const world *run, uint32_t row, const world_body *body)
 // Decides which bodies are active, and gives the broadphase the bounds that may have changed.
 static void place_bodies(world *run)
 {
-    bounds_query batch[BATCH_PARTS];
+    bounds_query batch[BATCH_BODIES];
     uint32_t count = 0;
     for (uint32_t row = 0; row < run->rows.count; row++) {
         uint32_t id = run->rows.id[row];
@@ -78,13 +78,10 @@ static void place_bodies(world *run)
             continue;
         record->placed = !record->active;
         const float *centre = run->masses[id].centre;
-        for (uint32_t proxy = record->first_part; proxy < record->first_part + record->part_count; proxy++) {
-            batch[count++] =
-                (bounds_query){body, {centre[0], centre[1], centre[2]}, run->shapes[proxy], .proxy = proxy};
-            if (count == BATCH_PARTS)
-                place_valid(run, batch, count);
-            count %= BATCH_PARTS;
-        }
+        batch[count++] = (bounds_query){body, {centre[0], centre[1], centre[2]}, record->shape, .proxy = id};
+        if (count == BATCH_BODIES)
+            place_valid(run, batch, count);
+        count %= BATCH_BODIES;
     }
     if (count > 0)
         place_valid(run, batch, count);
@@ -96,18 +93,16 @@ static void reserve_pairs(world *run, uint32_t count)
         return;
     run->pair_capacity = count + count / 2;
     for (pair_side *side = run->sides; side < run->sides + 2; side++) {
-        side->row = array_resize(side->row, run->pair_capacity, sizeof(uint32_t[4]));
-        side->part = side->row + run->pair_capacity;
-        side->shape = side->part + run->pair_capacity;
+        side->row = array_resize(side->row, run->pair_capacity, sizeof(uint32_t[3]));
+        side->shape = side->row + run->pair_capacity;
         side->surface = side->shape + run->pair_capacity;
     }
 }
 
-static void write_side(const world *run, const pair_side *side, const body_record *body, uint32_t proxy)
+static void write_side(const world *run, const pair_side *side, const body_record *body)
 {
     side->row[run->pair_count] = body->row;
-    side->part[run->pair_count] = proxy - body->first_part;
-    side->shape[run->pair_count] = run->shapes[proxy];
+    side->shape[run->pair_count] = body->shape;
     side->surface[run->pair_count] = body->surface;
 }
 
@@ -128,8 +123,8 @@ abut_status world_find_pairs(world *run)
         const body_record *a = &run->bodies[pairs[i].body_a], *b = &run->bodies[pairs[i].body_b];
         if (!a->active && !b->active)
             continue;
-        write_side(run, &run->sides[0], a, pairs[i].a);
-        write_side(run, &run->sides[1], b, pairs[i].b);
+        write_side(run, &run->sides[0], a);
+        write_side(run, &run->sides[1], b);
         run->pair_count++;
     }
     return ABUT_OK;

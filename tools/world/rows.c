@@ -40,8 +40,10 @@ static void fill_row(world *run, uint32_t row)
     size_t dimension = run->stage->dimension;
     rows->id[row] = run->bodies[row].row = row;
     rows->type[row] = body->type;
-    rows->locks[row] = !body->lock_rotation ? 0 : dimension == 2 ? ABUT_LOCK_TURN_Z : ABUT_LOCK_ROTATION;
-    rows->has_locks |= body->lock_rotation;
+    rows->locks[row] = body->locks;
+    if (body->lock_rotation)
+        rows->locks[row] |= dimension == 2 ? ABUT_LOCK_TURN_Z : ABUT_LOCK_ROTATION;
+    rows->has_locks |= rows->locks[row] != 0;
     memcpy(&rows->position[row * dimension], body->position, dimension * sizeof(double));
     if (dimension == 2) {
         double cosine, sine;

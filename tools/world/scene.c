@@ -39,6 +39,7 @@ scene_body *scene_add_bare_body(scene *stage)
     scene_body *body = &stage->bodies[stage->body_count++];
     *body = (scene_body){.rotation = {0, 0, 0, 1},
                          .friction = 0.6f,
+                         .restitution_threshold = -1,
                          .category = 1,
                          .mask = UINT64_MAX,
                          .first_shape = stage->shape_count};
@@ -99,8 +100,14 @@ void scene_tilt_body(scene_body *body, double angle)
 
 const char *scene_shape_name(scene_shape_kind kind)
 {
-    static const char *const names[] = {"ball", "box", "capsule", "hull", "chain", "mesh"};
+    static const char *const names[] = {"ball", "box",      "capsule", "hull",   "chain",
+                                        "mesh", "cylinder", "cone",    "heights"};
     return (size_t)kind < ARRAY_LENGTH(names) ? names[kind] : NULL;
+}
+
+bool scene_shape_is_convex(scene_shape_kind kind)
+{
+    return kind != SCENE_CHAIN && kind != SCENE_MESH && kind != SCENE_HEIGHTS;
 }
 
 scene_shape scene_ball(float radius) { return (scene_shape){.kind = SCENE_BALL, .radius = radius}; }

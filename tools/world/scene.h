@@ -22,19 +22,28 @@ typedef enum scene_shape_kind {
     SCENE_BOX,
     SCENE_CAPSULE,
     SCENE_HULL,
-    SCENE_CHAIN, // 2D; collides on its left
-    SCENE_MESH   // 3D; collides on the counter-clockwise side
+    SCENE_CHAIN,    // 2D; collides on its left
+    SCENE_MESH,     // 3D; collides on the counter-clockwise side
+    SCENE_CYLINDER, // 3D
+    SCENE_CONE,     // 3D; its base is at `from`
+    SCENE_HEIGHTS,  // 3D; collides from above
+    SCENE_SHAPE_KINDS
 } scene_shape_kind;
 
 // In its body's frame. Fields that a kind does not use are 0.
 typedef struct scene_shape {
     scene_shape_kind kind;
     float offset[3];      // moves the whole shape, whatever its kind
-    float radius;         // ball, capsule
+    float rounding;       // grows a convex shape by this much all round
+    float radius;         // ball, capsule, cylinder, cone
     float half[3];        // box
-    float from[3], to[3]; // capsule
+    float from[3], to[3]; // capsule, cylinder, cone
+    float cell;           // heights: the distance between samples
+    uint32_t row_length;  // heights: samples along x
+    uint32_t two_sided;   // mesh: 0 or 1
     uint32_t point_count, triangle_count;
-    const float *points;       // hull, chain, mesh: 3 numbers a point, in 2D too
+    // Hull, chain, mesh, heights: 3 numbers a point, in 2D too. A height of NaN is a hole.
+    const float *points;
     const uint32_t *triangles; // mesh: 3 indices a triangle
 } scene_shape;
 
@@ -45,9 +54,14 @@ typedef struct scene_body {
     double angle;      // 2D, radians
     float rotation[4]; // 3D, quaternion x, y, z, w
     float velocity[3], spin[3];
-    float mass; // 0 means density 1
+    float mass;       // 0 means density 1
+    bool has_inertia; // else it follows from the shapes and the mass
+    float inertia[9]; // as in abut_mass
     bool lock_rotation;
+    uint32_t locks; // ABUT_LOCK_ flags, besides those of `lock_rotation`
+    bool sensor;
     float friction, restitution, rolling_resistance, belt[3];
+    float restitution_threshold; // negative means the library's default
     uint64_t category, mask;
     int32_t group;
     uint32_t first_shape, shape_count; // in scene.shapes
@@ -131,6 +145,9 @@ void scene_tilt_body(scene_body *body, double angle);
 
 // "ball", "box" and so on; null past the last kind.
 const char *scene_shape_name(scene_shape_kind kind);
+
+// Chains, meshes and height fields are not: they are surfaces, and have no mass.
+bool scene_shape_is_convex(scene_shape_kind kind);
 
 scene_shape scene_ball(float radius);
 scene_shape scene_box(float half_x, float half_y, float half_z);

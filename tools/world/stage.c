@@ -35,8 +35,6 @@ static abut_status add_pairs(const world *run)
         .size = sizeof pairs,
         .body_a = {.data = a->row, .format = ABUT_ROWS},
         .body_b = {.data = b->row, .format = ABUT_ROWS},
-        .part_a = packed_if(run->has_compounds, a->part),
-        .part_b = packed_if(run->has_compounds, b->part),
         .shape_a = {.data = a->shape},
         .shape_b = {.data = b->shape},
         .surface_a = packed_if(run->surfaces.count > 1, a->surface),

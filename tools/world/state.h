@@ -10,22 +10,24 @@
 // What the world keeps of a body, by id.
 typedef struct body_record {
     uint32_t row;
-    uint32_t first_part, part_count;
+    abut_shape shape; // a compound, if the body has several
     uint32_t surface;
+    bool sensor;
     bool removed;
     bool changed; // by an action, since the last tick that took time
     bool active;  // its pairs are submitted in this tick
-    bool placed;  // its proxies hold the bounds of its present state
+    bool placed;  // its proxy holds the bounds of its present state
     float inverse_mass, restitution;
 } body_record;
 
-// One convex shape, segment or triangle of a body. Its index is its proxy.
+// The extent of a body's shapes, and their motion. A body's id is also its proxy in the broadphase.
 typedef struct part {
-    float thickness;          // half the least width; infinite for a segment or a triangle, which has none
+    float thickness;          // half the least width of any; infinite for surfaces, which have none
     float reach;              // from the centre of mass to the farthest point whose turning moves the outline
     float turning;            // how far rotation moves such a point in this tick
     float motion[3];          // of the centre of mass in this tick
     float lower[3], upper[3]; // a box around it, in the body's frame
+    struct sections *sections; // smaller boxes that cover it; null unless it has many leaves
 } part;
 
 // The arrays that the library reads and writes, by row and packed for the scene's dimension.
@@ -41,7 +43,7 @@ typedef struct body_rows {
 
 // One side of every pair of this tick.
 typedef struct pair_side {
-    uint32_t *row, *part, *shape, *surface;
+    uint32_t *row, *shape, *surface;
 } pair_side;
 
 // A body that a hard hit may deflect from its path in this tick.
@@ -62,11 +64,10 @@ struct world {
     body_rows rows;
     intern_table surfaces; // its keys are the array of abut_surface
 
-    part *parts;
-    abut_shape *shapes; // by part
-    bounds *boxes;      // by part, without deflections
-    uint32_t part_count, part_capacity, shape_capacity;
-    bool has_compounds; // some body has more than one part
+    abut_shape *shapes; // by their index in the scene
+    world_simplified simplified;
+    part *parts;   // by id
+    bounds *boxes; // by id, without deflections
 
     const scene_action **actions; // by tick
     uint32_t next_action;
@@ -83,8 +84,14 @@ struct world {
     uint32_t contact_capacity;
 };
 
-// parts.c: makes every body's shapes, and works out its mass.
-bool world_make_parts(world *run, scene_error *error);
+// shapes.c: makes every body's shape, and works out its mass.
+bool world_make_shapes(world *run, scene_error *error);
+
+// extents.c
+void world_measure_bodies(world *run);
+void world_free_extents(world *run);
+// False if none of a body's shapes is within `distance` of a point in its frame.
+bool world_is_near(const part *extent, const float point[3], float distance);
 
 // rows.c
 void world_make_rows(world *run);

@@ -29,11 +29,15 @@ static void make_surfaces(world *run)
 {
     abut_surface surface = {0};
     abut_default_surface(run->solver, &surface, sizeof surface);
+    const float usual_threshold = surface.restitution_threshold;
     for (uint32_t id = 0; id < run->stage->body_count; id++) {
         const scene_body *body = &run->stage->bodies[id];
         surface.category = body->category;
         surface.mask = body->mask;
         surface.group = body->group;
+        surface.sensor = run->bodies[id].sensor = body->sensor;
+        surface.restitution_threshold =
+            body->restitution_threshold < 0 ? usual_threshold : body->restitution_threshold;
         surface.friction = body->friction;
         surface.restitution = run->bodies[id].restitution = body->restitution;
         surface.rolling_resistance = body->rolling_resistance;
@@ -44,13 +48,13 @@ static void make_surfaces(world *run)
 
 static void make_proxies(world *run)
 {
-    run->boxes = array_make(run->part_count, sizeof *run->boxes);
+    run->boxes = array_make(run->stage->body_count, sizeof *run->boxes);
     run->hit_index = array_make(run->stage->body_count, sizeof *run->hit_index);
-    run->finder = broadphase_create(run->part_count);
-    for (uint32_t id = 0; id < run->stage->body_count; id++) {
-        for (uint32_t i = 0; i < run->bodies[id].part_count; i++)
-            broadphase_add(run->finder, run->bodies[id].first_part + i, id, run->stage->bodies[id].type);
-    }
+    run->finder = broadphase_create(run->stage->body_count);
+    // A sensor is paired with bodies of every type, as a dynamic body is.
+    for (uint32_t id = 0; id < run->stage->body_count; id++)
+        broadphase_add(run->finder, id, id,
+                       run->bodies[id].sensor ? ABUT_DYNAMIC : run->stage->bodies[id].type);
 }
 
 world *world_create(const scene *stage, const abut_options *options, scene_error *error)
@@ -62,10 +66,11 @@ world *world_create(const scene *stage, const abut_options *options, scene_error
     abut_status status = create_solver(run, options);
     if (status != ABUT_OK)
         snprintf(error->text, sizeof error->text, "cannot make a solver: %s", abut_status_text(status));
-    if (status != ABUT_OK || !world_make_parts(run, error)) {
+    if (status != ABUT_OK || !world_make_shapes(run, error)) {
         world_destroy(run);
         return NULL;
     }
+    world_measure_bodies(run);
     world_make_rows(run);
     make_surfaces(run);
     make_proxies(run);
@@ -77,11 +82,11 @@ void world_destroy(world *run)
 {
     if (!run)
         return;
-    void *arrays[] = {run->bodies,       run->masses,       run->parts,      run->shapes,
-                      run->boxes,        run->actions,      run->hit_bodies, run->hit_index,
-                      run->sides[0].row, run->sides[1].row, run->contacts};
+    void *arrays[] = {run->bodies,     run->masses,    run->shapes,       run->boxes,        run->actions,
+                      run->hit_bodies, run->hit_index, run->sides[0].row, run->sides[1].row, run->contacts};
     for (size_t i = 0; i < ARRAY_LENGTH(arrays); i++)
         free(arrays[i]);
+    world_free_extents(run);
     world_free_rows(&run->rows);
     intern_free(&run->surfaces);
     broadphase_destroy(run->finder);
@@ -104,8 +109,6 @@ abut_counters world_counters(const world *run)
 
 abut_mass world_read_mass(const world *run, uint32_t id) { return run->masses[id]; }
 
-uint32_t world_read_parts(const world *run, uint32_t id, const abut_shape **shapes)
-{
-    *shapes = run->shapes + run->bodies[id].first_part;
-    return run->bodies[id].part_count;
-}
+abut_shape world_read_shape(const world *run, uint32_t index) { return run->shapes[index]; }
+
+world_simplified world_read_simplified(const world *run) { return run->simplified; }

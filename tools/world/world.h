@@ -38,6 +38,14 @@ typedef struct world_contact {
     float normal_impulse, friction_impulse[3];
 } world_contact;
 
+// The different hulls that had too many corners, and the one that lost the most by being simplified.
+typedef struct world_simplified {
+    uint32_t count;
+    uint32_t body, shape; // its id, and which of that body's shapes it is
+    uint32_t corners;     // that it was left with
+    float error;          // the greatest distance from it to one of its points
+} world_simplified;
+
 // `stage` must outlive the world. `options` may be null; its length unit is replaced by the scene's.
 // On failure gives null, and `error` names the body and the shape.
 world *world_create(const scene *stage, const abut_options *options, scene_error *error);
@@ -69,10 +77,14 @@ world_body world_read_body(const world *run, uint32_t id);
 // The mass, centre and inertia that the solver is given; all 0 unless the body is dynamic.
 abut_mass world_read_mass(const world *run, uint32_t id);
 
-// How many parts a body has: one a shape, segment or triangle. `shapes` points to their handles.
-uint32_t world_read_parts(const world *run, uint32_t id, const abut_shape **shapes);
+// The handle of scene.shapes[index], with its offset. A body of several shapes is a compound of these, so its
+// parts are numbered through them in order: one for each convex shape, segment or triangle.
+abut_shape world_read_shape(const world *run, uint32_t index);
 
-// Every contact that has points and is not off or ignored. The array lasts until the next such call.
+world_simplified world_read_simplified(const world *run);
+
+// Every contact of two convex parts that has points and is not off or ignored. The array lasts until the next
+// such call.
 abut_status world_read_contacts(world *run, const world_contact **contacts, uint32_t *count);
 
 // Of the bits of every pose and velocity.
