@@ -20,6 +20,7 @@ const kernel_tables KERNEL(abut2_kernels) = {
                 .collide = KERNEL(abut2_collide),
                 .sweep = KERNEL(abut2_sweep),
                 .collide_slots = KERNEL(abut_collide_slots),
+                .clip_slots = KERNEL(abut_clip_slots),
                 .sweep_slots = KERNEL(abut_sweep_slots),
                 .make_manifolds = KERNEL(abut2_make_manifolds),
                 .find_leaves = KERNEL(abut2_find_leaves)},

@@ -20,6 +20,7 @@ const kernel_tables KERNEL(abut3_kernels) = {
                 .collide = KERNEL(abut3_collide),
                 .sweep = KERNEL(abut3_sweep),
                 .collide_slots = KERNEL(abut_collide_slots),
+                .clip_slots = KERNEL(abut_clip_slots),
                 .sweep_slots = KERNEL(abut_sweep_slots),
                 .make_manifolds = KERNEL(abut3_make_manifolds),
                 .find_leaves = KERNEL(abut3_find_leaves)},

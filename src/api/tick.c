@@ -88,23 +88,22 @@ static abut_status check_bodies(abut_solver *solver)
     return ABUT_OK;
 }
 
+static expand_view expand_view_of(abut_solver *solver, const collide_view *collide)
+{
+    return (expand_view){collide,         solver->kernels->find_reaches,
+                         &solver->shapes, &solver->bodies,
+                         &solver->pairs,  &solver->expansions};
+}
+
 static abut_status expand_pairs(abut_solver *solver)
 {
     const collide_view collide = collide_view_of(solver);
-    const expand_view view = {&collide,        solver->kernels->find_reaches,
-                              &solver->shapes, &solver->bodies,
-                              &solver->pairs,  &solver->expansions};
+    const expand_view view = expand_view_of(solver, &collide);
     return abut_expand_pairs(&view, solver->scratch);
 }
 
-static abut_status look_up_pairs(abut_solver *solver)
+static abut_status find_contacts(abut_solver *solver)
 {
-    const schedule *schedule = &solver->schedule;
-    if (abut_weigh_reordering(&solver->schedule, solver->contacts.count)) {
-        TRY(abut_reorder_contacts(&solver->contacts, &solver->pairs, schedule->lane_slot.items,
-                                  schedule->lane_count, solver->scratch));
-        abut_note_changes(solver, CHANGED_SLOTS);
-    }
     const bool new_list = needs_look_up(&solver->pairs);
     abut_note_changes(solver, abut_take_link_changes(&solver->pairs) | (new_list ? CHANGED_PAIRS : 0U));
     if (!new_list && (solver->caches.at_rest || solver->pairs.kept_count == 0))
@@ -119,6 +118,17 @@ static abut_status look_up_pairs(abut_solver *solver)
     abut_settle_absent(&view, &absent);
     solver->caches.dynamic_set |= new_list;
     return ABUT_OK;
+}
+
+static abut_status look_up_pairs(abut_solver *solver)
+{
+    const schedule *schedule = &solver->schedule;
+    if (abut_weigh_reordering(&solver->schedule, solver->contacts.count)) {
+        TRY(abut_reorder_contacts(&solver->contacts, &solver->pairs, schedule->lane_slot.items,
+                                  schedule->lane_count, solver->scratch));
+        abut_note_changes(solver, CHANGED_SLOTS);
+    }
+    return find_contacts(solver);
 }
 
 static abut_status clip_pairs(abut_solver *solver)
@@ -138,12 +148,28 @@ static abut_status smooth_seams(abut_solver *solver)
                                                           : ABUT_OK;
 }
 
+// A new path may lead to leaves that the first search did not find. Those get contacts, and the hits are then
+// followed again, among all the contacts.
 static abut_status follow_hard_hits(abut_solver *solver)
 {
-    const collide_view view = collide_view_of(solver);
-    return solver->counts.contact_flags & CONTACT_HARD_HIT
-               ? abut_follow_hard_hits(&view, solver->scratch, &solver->counts)
-               : ABUT_OK;
+    if (!(solver->counts.contact_flags & CONTACT_HARD_HIT))
+        return ABUT_OK;
+    collide_view view = collide_view_of(solver);
+    const expand_view expanding = expand_view_of(solver, &view);
+    scope scratch = solver->scratch;
+    const path_change *changes = NULL;
+    bool found = false;
+    TRY(abut_follow_hard_hits(&view, &scratch, &solver->counts, &changes));
+    view.path_changes = changes;
+    if (changes && solver->pairs.composite_count)
+        TRY(abut_expand_after_hits(&expanding, scratch, &found));
+    if (!found)
+        return ABUT_OK;
+    TRY(find_contacts(solver));
+    view.path_changes = NULL;
+    TRY(abut_clip_late_leaves(&expanding, solver->scratch, &solver->counts));
+    scratch = solver->scratch;
+    return abut_follow_hard_hits(&view, &scratch, &solver->counts, &changes);
 }
 
 static abut_status make_schedule(abut_solver *solver, bool whole)

@@ -12,7 +12,9 @@ void abut_collide_contacts(const collide_view *view, const tasks *tasks, collide
 // Turns the contacts with the hidden sides and corners of flush tiles.
 abut_status abut_smooth_seams(const collide_view *view, scope scratch);
 
-// Sweeps the other pairs of bodies that are hit hard, along the paths that they will take.
-abut_status abut_follow_hard_hits(const collide_view *view, scope scratch, collide_counts *counts);
+// Sweeps the other pairs of bodies that are hit hard, along the paths that they will take. `changes`
+// receives those by row, in `scratch`, or null if no path changed.
+abut_status abut_follow_hard_hits(const collide_view *view, scope *scratch, collide_counts *counts,
+                                  const path_change **changes);
 
 #endif

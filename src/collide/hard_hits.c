@@ -106,18 +106,19 @@ static bool change_paths(const collide_view *view, paths *paths, uint32_t round,
     return changed;
 }
 
-abut_status abut_follow_hard_hits(const collide_view *view, scope scratch, collide_counts *counts)
+abut_status abut_follow_hard_hits(const collide_view *view, scope *scratch, collide_counts *counts,
+                                  const path_change **changes)
 {
     contacts *contacts = view->contacts;
     const uint32_t rows = view->bodies->now->count;
     paths paths = {0};
     uint32_t *hits = NULL, *to_sweep = NULL;
-    TRY(TAKE_ZEROED(&scratch, paths.sum, rows));
-    TRY(TAKE_ZEROED(&scratch, paths.round, rows));
-    TRY(TAKE(&scratch, paths.next, rows));
-    TRY(TAKE(&scratch, paths.rows, rows));
-    TRY(TAKE(&scratch, hits, contacts->count));
-    TRY(TAKE(&scratch, to_sweep, contacts->count));
+    TRY(TAKE_ZEROED(scratch, paths.sum, rows));
+    TRY(TAKE_ZEROED(scratch, paths.round, rows));
+    TRY(TAKE(scratch, paths.next, rows));
+    TRY(TAKE(scratch, paths.rows, rows));
+    TRY(TAKE(scratch, hits, contacts->count));
+    TRY(TAKE(scratch, to_sweep, contacts->count));
     collide_view changed = *view;
     changed.path_changes = paths.sum;
 
@@ -135,5 +136,6 @@ abut_status abut_follow_hard_hits(const collide_view *view, scope scratch, colli
         view->kernels->sweep_slots(&changed, counts, to_sweep, sweep_count);
     }
     note_state_changes(contacts, counts->contact_changes);
+    *changes = paths.row_count ? paths.sum : NULL;
     return ABUT_OK;
 }

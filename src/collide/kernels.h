@@ -62,9 +62,9 @@ typedef void sweep_kernel(const collide_view *view, collide_counts *counts, cons
 // Refreshes or clips every contact in a run of slots.
 typedef void collide_slots_kernel(const collide_view *view, collide_counts *counts, uint32_t begin,
                                   uint32_t end);
-// Sweeps the listed contacts.
-typedef void sweep_slots_kernel(const collide_view *view, collide_counts *counts, const uint32_t *slots,
-                                uint32_t count);
+// Clips, or sweeps, the listed contacts.
+typedef void listed_slots_kernel(const collide_view *view, collide_counts *counts, const uint32_t *slots,
+                                 uint32_t count);
 // Writes the geometry of a record for each lane, outside any tick.
 typedef void manifold_kernel(const pair_lanes *lanes, const float *frames, float margin, float slop,
                              float *records);
@@ -75,7 +75,7 @@ typedef struct collide_kernels {
     collide_kernel *collide;
     sweep_kernel *sweep;
     collide_slots_kernel *collide_slots;
-    sweep_slots_kernel *sweep_slots;
+    listed_slots_kernel *clip_slots, *sweep_slots;
     manifold_kernel *make_manifolds;
     leaf_search_kernel *find_leaves;
 } collide_kernels;

@@ -1,5 +1,6 @@
 #include "expand.h"
 #include "bodies/sleep.h"
+#include "contacts/state.h"
 #include "tuning/speed.h"
 
 // What the tick works out for one composite pair.
@@ -161,7 +162,7 @@ static abut_status fill_expansion(expander *expander, uint32_t index)
     const uint32_t last_first = next->first;
     uint32_t count = plan->inherits ? next->count : 0;
     next->first = set->leaf_count;
-    next->count = 0;
+    next->count = next->late = 0;
     set->count++;
     if (!plan->inherits && !plan->barren)
         TRY(find_leaves(expander, plan, &next->region, &count));
@@ -251,5 +252,130 @@ abut_status abut_expand_pairs(const expand_view *view, scope scratch)
     if (pairs->changed || pairs->count != pairs->last_submitted || !has_same_leaves(view->expansions))
         return append_leaves(&expander);
     repeat_leaves(view);
+    return ABUT_OK;
+}
+
+// The bucket of an open hash table that holds a pair of leaves, plus 1, or the empty one where it belongs.
+static uint64_t *find_bucket(uint64_t *buckets, uint32_t mask, const uint32_t leaf[2], uint64_t *key)
+{
+    *key = ((uint64_t)leaf[0] << 32 | leaf[1]) + 1;
+    uint32_t at = (uint32_t)(*key * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    while (buckets[at & mask] && buckets[at & mask] != *key)
+        at++;
+    return &buckets[at & mask];
+}
+
+// Leaves in `found` only those of its `*count` that the expansion lacks.
+static abut_status drop_known(const expander *expander, const expansion *own, uint32_t *count)
+{
+    const held_leaves *known = expander->view->expansions->now.leaves.items + own->first;
+    scope scratch = expander->scratch;
+    uint64_t *buckets = NULL, key = 0;
+    uint32_t mask = 1, kept = 0;
+    while (mask < 2 * own->count)
+        mask = 2 * mask + 1;
+    TRY(TAKE_ZEROED(&scratch, buckets, (uint64_t)mask + 1));
+    for (uint32_t i = 0; i < own->count; i++) {
+        uint64_t *bucket = find_bucket(buckets, mask, known[i].leaf, &key);
+        *bucket = key;
+    }
+    for (uint32_t i = 0; i < *count; i++)
+        if (!*find_bucket(buckets, mask, expander->found[i].leaf, &key))
+            expander->found[kept++] = expander->found[i];
+    *count = kept;
+    return ABUT_OK;
+}
+
+// Adds an expansion to the next set, with its leaves and the late ones. If this fails, it has those that it
+// came to hold.
+static abut_status extend_expansion(expander *expander, uint32_t index)
+{
+    const expand_view *view = expander->view;
+    const pair_reach *reach = &expander->reaches[index];
+    const path_change *changes = view->collide->path_changes;
+    const expansion *own = &view->expansions->now.list.items[index];
+    expansion_set *set = &view->expansions->next;
+    expansion *next = &set->list.items[set->count++];
+    uint32_t late = 0;
+    *next = *own;
+    next->first = set->leaf_count;
+    if (changes[reach->row[0]].count | changes[reach->row[1]].count && !expander->plans[index].barren &&
+        !(own->flags & EXPANSION_LASTING && reach->flags & REACH_COVERED)) {
+        TRY(find_leaves(expander, &expander->plans[index], &reach->region, &late));
+        TRY(drop_known(expander, own, &late));
+    }
+    TRY(RESERVE(view->pairs->env, set->leaves, (uint64_t)set->leaf_count + own->count + late + 1));
+    held_leaves *leaves = set->leaves.items + next->first;
+    memcpy(leaves, view->expansions->now.leaves.items + own->first, own->count * sizeof *leaves);
+    for (uint32_t i = 0; i < late; i++, next->count++, next->late++)
+        TRY(hold_leaves(view->shapes, &expander->plans[index], &expander->found[i], &leaves[next->count]));
+    // A snapshot holds only the region, which would not give these leaves again.
+    if (late)
+        next->region.margin = 0;
+    set->leaf_count += next->count;
+    return ABUT_OK;
+}
+
+// As replace_expansions.
+static abut_status extend_expansions(expander *expander)
+{
+    const expand_view *view = expander->view;
+    const expansion_set last = view->expansions->now;
+    expansion_set *next = &view->expansions->next;
+    abut_status status = ABUT_OK;
+    next->count = next->leaf_count = 0;
+    for (uint32_t i = 0; i < last.count && status == ABUT_OK; i++)
+        status = extend_expansion(expander, i);
+    for (uint32_t i = 0; i < next->count && status != ABUT_OK; i++) {
+        const expansion *own = &next->list.items[i];
+        const uint32_t before = last.list.items[i].count;
+        if (own->count > before)
+            abut_let_go_of_leaves(view->shapes, next->leaves.items + own->first + before,
+                                  own->count - before);
+    }
+    TRY(status);
+    view->expansions->now = *next;
+    *next = last;
+    return ABUT_OK;
+}
+
+abut_status abut_expand_after_hits(const expand_view *view, scope scratch, bool *found)
+{
+    const expansion_set *set = &view->expansions->now;
+    const uint32_t count = view->pairs->composite_count;
+    ASSERT(count == set->count && view->collide->path_changes);
+    expander expander = {.view = view, .found_capacity = FIRST_LEAF_ROOM, .scratch = scratch};
+    TRY(TAKE(&expander.scratch, expander.plans, count));
+    TRY(TAKE(&expander.scratch, expander.reaches, count));
+    TRY(TAKE(&expander.scratch, expander.found, expander.found_capacity));
+    TRY(RESERVE(view->pairs->env, view->expansions->next.list, count));
+    for (uint32_t i = 0; i < count; i++) {
+        expansion_key key;
+        open_plan(view, &view->pairs->composites.items[i], &expander.plans[i], &key, &expander.reaches[i]);
+    }
+    view->find_reaches(view->collide, set->list.items, expander.reaches, count);
+    TRY(extend_expansions(&expander));
+    *found = false;
+    for (uint32_t i = 0; i < count; i++)
+        *found |= set->list.items[i].late > 0;
+    return *found ? append_leaves(&expander) : ABUT_OK;
+}
+
+abut_status abut_clip_late_leaves(const expand_view *view, scope scratch, collide_counts *counts)
+{
+    const collide_view *collide = view->collide;
+    uint32_t *slots = NULL, count = 0;
+    TRY(TAKE(&scratch, slots, view->expansions->now.leaf_count));
+    for (uint32_t i = 0; i < view->pairs->composite_count; i++) {
+        const composite_pair *composite = &view->pairs->composites.items[i];
+        const uint32_t *end =
+            view->pairs->slot.items + composite->first_leaf_pair + composite->leaf_pair_count;
+        for (uint32_t *late = &view->expansions->now.list.items[i].late; *late; --*late) {
+            slots[count] = *(end - *late);
+            count += slots[count] && !(state_of(collide->contacts, slots[count]) & CONTACT_FILTERED);
+        }
+    }
+    collide->kernels->clip_slots(collide, counts, slots, count);
+    note_state_changes(collide->contacts, counts->contact_changes);
     return ABUT_OK;
 }

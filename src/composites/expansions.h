@@ -36,7 +36,7 @@ typedef struct expansion {
     tracked_box box;
     uint32_t first, count; // in `leaves`
     uint32_t flags;
-    uint32_t unused;
+    uint32_t late; // how many of its last leaves were found after a hard hit, and are yet to be clipped
 } expansion;
 
 // One for each of a tick's composite pairs, in their order.
