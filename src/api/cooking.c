@@ -9,7 +9,7 @@ struct abut_cooker {
     environment env; // its dimension is that of the latest call
     allocator allocator;
     message message;
-    arena arena; // holds nothing between calls
+    arena arena;
     cooked_bytes out;
 };
 
@@ -36,6 +36,7 @@ void abut_destroy_cooker(abut_cooker *cooker)
     if (!cooker)
         return;
     RELEASE(&cooker->env, cooker->out.bytes);
+    abut_release_arena(&cooker->arena);
     const allocator allocator = cooker->allocator;
     ASSERT(allocator.bytes == 0);
     allocator.release(allocator.user, cooker, sizeof *cooker);
@@ -57,10 +58,8 @@ static abut_status start_cooking(abut_cooker *cooker, const dimension_tables *ta
     return ABUT_OK;
 }
 
-static abut_status finish_cooking(abut_cooker *cooker, abut_status status, abut_cooked *cooked)
+static abut_status finish_cooking(const abut_cooker *cooker, abut_status status, abut_cooked *cooked)
 {
-    abut_release_arena(&cooker->arena);
-    cooker->arena = (arena){.env = &cooker->env};
     if (status == ABUT_OK)
         *cooked = (abut_cooked){cooker->out.bytes.items, cooker->out.length};
     return status;

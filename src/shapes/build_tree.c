@@ -27,6 +27,7 @@ typedef struct part {
 
 typedef struct tree_builder {
     bounds *items;
+    uint8_t *bin_of_item; // of the part that is being split
     tree_node *nodes;
     uint32_t node_count, node_room;
     uint32_t run;
@@ -182,10 +183,14 @@ typedef struct binning {
     float4 large;
 } binning;
 
-INLINE uint32_t bin_of(const binning *binning, const bounds *item)
+// Gives the bin.
+INLINE uint8_t add_to_bin(const binning *binning, const bounds *item, part bins[2 * BINS])
 {
     const uint32_t beyond = float4_greater(float4_sub(item->upper, item->lower), binning->large);
-    return measure(binning->ruler, item) + (beyond & 7 ? BINS : 0);
+    const uint32_t bin = measure(binning->ruler, item) + (beyond & 7 ? BINS : 0);
+    bins[bin].box = unite(bins[bin].box, *item);
+    bins[bin].count++;
+    return (uint8_t)bin;
 }
 
 INLINE part join_parts(part a, part b) { return (part){unite(a.box, b.box), 0, a.count + b.count}; }
@@ -238,11 +243,14 @@ static void split_many(const tree_builder *builder, part whole, part *low, part 
     part bins[2 * BINS];
     for (uint32_t i = 0; i < 2 * BINS; i++)
         bins[i] = (part){no_bounds(), 0, 0};
-    for (uint32_t i = 0; i < whole.count; i++) {
-        part *bin = &bins[bin_of(&binning, &items[i])];
-        bin->box = unite(bin->box, items[i]);
-        bin->count++;
+    // Neighbours often share a bin and would wait for each other, so the items are taken from both ends.
+    uint8_t *bin_of_item = builder->bin_of_item;
+    for (uint32_t i = 0, j = whole.count - 1; i < j; i++, j--) {
+        bin_of_item[i] = add_to_bin(&binning, &items[i], bins);
+        bin_of_item[j] = add_to_bin(&binning, &items[j], bins);
     }
+    if (whole.count % 2)
+        bin_of_item[whole.count / 2] = add_to_bin(&binning, &items[whole.count / 2], bins);
     const uint32_t chosen = choose_bins(builder, bins, low, high);
     if (!chosen) {
         halve(builder, whole, low, high);
@@ -251,7 +259,7 @@ static void split_many(const tree_builder *builder, part whole, part *low, part 
     // Every item is swapped, so there is no branch to predict.
     for (uint32_t i = 0, placed = 0; i < whole.count; i++) {
         const bounds item = items[i];
-        const uint32_t is_low = chosen >> bin_of(&binning, &items[i]) & 1;
+        const uint32_t is_low = chosen >> bin_of_item[i] & 1;
         items[i] = items[placed];
         items[placed] = item;
         placed += is_low;
@@ -340,6 +348,7 @@ abut_status abut_build_tree(const item_box *boxes, uint32_t count, uint32_t run,
     uint32_t *order = NULL, kept = 0;
     TRY(TAKE(scratch, order, count));
     TRY(TAKE(scratch, builder.items, count));
+    TRY(TAKE(scratch, builder.bin_of_item, count));
     TRY(TAKE(scratch, builder.nodes, builder.node_room));
     double widths = 0;
     for (uint32_t i = 0; i < count; i++) {

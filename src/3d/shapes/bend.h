@@ -15,7 +15,9 @@ static inline float bend_between(vector3 normal, vector3 outward, vector3 neighb
     const double sine = dot3(neighbour, outward), cosine = dot3(neighbour, normal);
     if (sine * sine <= LEAST_BEND_SINE * LEAST_BEND_SINE * dot3(outward, outward))
         return cosine < 0 ? OPEN_BEND : FLAT_BEND;
-    return (float)(smaller(1 - cosine, OPEN_BEND) * (sine > 0));
+    // On terrain a branch here could not be predicted.
+    const float bends[2] = {FLAT_BEND, (float)(1 - cosine)};
+    return bends[sine > 0];
 }
 
 // With s and c the sine and cosine of half the angle, bend = 2 s², and t = tan(angle / 4) = s / (1 + c).

@@ -122,13 +122,8 @@ typedef struct star {
     vector3 centre;
     uint32_t count;
     uint32_t tip[2 * MAX_SPOKE_SEARCH];
-    vector3 direction[2 * MAX_SPOKE_SEARCH];
+    vector3 span[2 * MAX_SPOKE_SEARCH], direction[2 * MAX_SPOKE_SEARCH];
 } star;
-
-static vector3 towards(const mesh3 *mesh, const star *star, uint32_t tip)
-{
-    return sub3(load3(mesh_vertex(mesh, tip)), star->centre);
-}
 
 // Marks each tip with its place in the star.
 static void gather_star(const mesh3 *mesh, const links *links, const uint32_t *around, uint32_t count,
@@ -145,8 +140,22 @@ static void gather_star(const mesh3 *mesh, const links *links, const uint32_t *a
             }
     }
     star->count = found;
-    for (uint32_t i = 0; i < found; i++)
-        star->direction[i] = unit3(towards(mesh, star, star->tip[i]));
+    for (uint32_t i = 0; i < found; i++) {
+        star->span[i] = sub3(load3(mesh_vertex(mesh, star->tip[i])), star->centre);
+        star->direction[i] = unit3(star->span[i]);
+    }
+}
+
+// Gives the tip that lies most nearly opposite to `span`. Of equals, `own` comes first.
+INLINE uint32_t opposite_tip(const star *star, vector3 span, uint32_t own, vector3 own_direction)
+{
+    double least = dot3(own_direction, span);
+    for (uint32_t i = 0; i < star->count; i++) {
+        const double along = dot3(star->direction[i], span);
+        own ^= (own ^ star->tip[i]) & (0U - (along < least));
+        least = smaller(least, along);
+    }
+    return own;
 }
 
 // A ridge that runs into a corner hides it if it carries on beyond, so a corner's spoke is the edge that is
@@ -160,18 +169,13 @@ static void find_spokes(mesh3 *mesh, const links *links, uint32_t vertex)
     gather_star(mesh, links, around, count, &star);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t corner = around[i], before = previous_corner(corner);
-        const uint32_t tips[2] = {mesh->corners[next_corner(corner)], mesh->corners[before]};
-        const vector3 sharper = towards(mesh, &star, tips[mesh->bends[corner] < mesh->bends[before]]);
-        uint32_t best = tips[0];
-        double least = dot3(links->mark[best] != NONE ? star.direction[links->mark[best]]
-                                                      : unit3(towards(mesh, &star, best)),
-                            sharper);
-        for (uint32_t j = 0; j < star.count; j++) {
-            const double along = dot3(star.direction[j], sharper);
-            best ^= (best ^ star.tip[j]) & (0U - (along < least));
-            least = smaller(along, least);
-        }
-        mesh->spokes[corner] = best;
+        const uint32_t own = mesh->corners[next_corner(corner)], other = mesh->corners[before];
+        const uint32_t sharper = own ^ ((own ^ other) & (0U - (mesh->bends[corner] < mesh->bends[before])));
+        mesh->spokes[corner] =
+            i < MAX_SPOKE_SEARCH
+                ? opposite_tip(&star, star.span[links->mark[sharper]], own, star.direction[links->mark[own]])
+                : opposite_tip(&star, sub3(load3(mesh_vertex(mesh, sharper)), star.centre), own,
+                               unit3(edge_span(mesh, corner)));
     }
     for (uint32_t i = 0; i < star.count; i++)
         links->mark[star.tip[i]] = NONE;
