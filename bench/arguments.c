@@ -15,7 +15,8 @@ static const char usage[] =
     "                  [--json FILE] [--chart FILE] [--page FILE]\n"
     "\n"
     "  --filter  Regular expressions that match whole names. Without CONTENDERS, runs avx2 and\n"
-    "            the main peer. The scene `limits` is the probes of the machine.\n"
+    "            the main peer. The scene `limits` is the probes of the machine, and `cooking`\n"
+    "            times the making of meshes.\n"
     "  --rounds  Runs everything N times, and keeps each repetition's best. Default: 1\n"
     "  --quick   Small scenes and few ticks, to see that everything runs.\n"
     "  --list    Prints the scenes and their contenders, and runs nothing.\n"
@@ -94,7 +95,10 @@ arguments parse_arguments(int count, char **words)
     return given;
 }
 
-bool wants_probes(const arguments *given) { return !given->scenes || matches(given->scenes, "limits"); }
+bool wants_probe(const arguments *given, const char *name)
+{
+    return !given->scenes || matches(given->scenes, name);
+}
 
 static bool wants(const arguments *given, const course *track, const char *name)
 {

@@ -16,7 +16,8 @@ typedef struct arguments {
 // Ends the program after --help, or if the arguments are bad.
 arguments parse_arguments(int count, char **words);
 
-bool wants_probes(const arguments *given);
+// Whether the filter lets through a measurement that has no contenders to choose from.
+bool wants_probe(const arguments *given, const char *name);
 
 // Gives how many of a course's contenders pass the filter.
 uint32_t choose_contenders(const arguments *given, const course *track, contender chosen[MOST_CONTENDERS]);

@@ -1,6 +1,7 @@
 // abut-bench: races the courses, probes the machine, and reports.
 #include "arguments.h"
 #include "clock.h"
+#include "cooking.h"
 #include "fail.h"
 #include "harness.h"
 #include "probes.h"
@@ -55,9 +56,11 @@ int main(int count, char **words)
     harness_start();
     for (; all.rounds < given.rounds; all.rounds++)
         race_courses(&given, all.rounds, &all);
-    if (wants_probes(&given))
+    if (wants_probe(&given, "cooking"))
+        race_cooking(&all);
+    if (wants_probe(&given, "limits"))
         run_probes(&all);
-    if (!all.count && !all.probe_count)
+    if (!all.count && !all.probe_count && !all.cooking_count)
         FAIL_WITH(BAD_USAGE, "--filter matches nothing; see --list");
 
     write_tables(stdout, &all);

@@ -6,7 +6,8 @@
 
 enum {
     STAGE_COUNT = 8,
-    PROBE_COUNT = 4
+    PROBE_COUNT = 4,
+    COOKING_COUNT = 4
 };
 
 // In the order of abut_counters.
@@ -50,11 +51,26 @@ typedef struct probe {
     double rate;
 } probe;
 
+typedef enum cooking_job {
+    COOK_ABUT,
+    COOK_LOAD, // abut_create_cooked
+    COOK_PEER,
+    COOK_PEER_MEDIAN,
+    COOKING_JOBS
+} cooking_job;
+
+typedef struct cooking {
+    const char *mesh;
+    uint32_t triangles;
+    double ms[COOKING_JOBS], bytes_a_triangle[COOKING_JOBS];
+} cooking;
+
 typedef struct results {
     bool quick;
-    uint32_t rounds, count, probe_count;
+    uint32_t rounds, count, probe_count, cooking_count;
     result rows[MOST_COURSES * MOST_CONTENDERS];
     probe probes[PROBE_COUNT];
+    cooking cookings[COOKING_COUNT];
 } results;
 
 // Whether Abut's ordinary tick or a peer's was run on a course that has peers.

@@ -62,6 +62,11 @@ class Benchmark(unittest.TestCase):
             for peer in peers:
                 self.assertEqual(peer["contender"], "box2d3" if scene.endswith("2d") else "box3d")
 
+    def test_each_mesh_is_cooked_and_loaded(self):
+        self.assertEqual([row["triangles"] for row in self.report["cooking"]], [162, 5000, 162, 588])
+        for row in self.report["cooking"]:
+            self.assertGreater(min(row["cook_ms"], row["load_ms"], row["bytes_a_triangle"]), 0, row)
+
     def test_a_stage_is_part_of_its_step(self):
         for row in self.rows("tumbler.d"):
             self.assertLess(row["stage_ms"] or 0, row["step_ms"], row)

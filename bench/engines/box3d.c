@@ -190,6 +190,24 @@ static world_body read_body(simulation *base, uint32_t index)
                         .velocity = {velocity.x, velocity.y, velocity.z}};
 }
 
+static size_t cook(const raw_mesh *mesh, bool median)
+{
+    b3MeshDef definition = {.vertices = (b3Vec3 *)mesh->vertices,
+                            .indices = *mesh->triangles,
+                            .vertexCount = (int)mesh->vertex_count,
+                            .triangleCount = (int)mesh->triangle_count,
+                            .weldVertices = mesh->unwelded,
+                            .weldTolerance = 1e-4f,
+                            .useMedianSplit = median,
+                            .identifyEdges = true};
+    b3MeshData *made = b3CreateMesh(&definition, NULL, 0);
+    if (!made)
+        FAIL("Box3D refused a mesh of %u triangles", mesh->triangle_count);
+    const size_t bytes = (size_t)made->byteCount;
+    b3DestroyMesh(made);
+    return bytes;
+}
+
 const engine box3d_peer = {.name = "box3d",
                            .dimension = 3,
                            .profiled = true,
@@ -199,4 +217,5 @@ const engine box3d_peer = {.name = "box3d",
                            .destroy = destroy,
                            .step = step,
                            .counted_step = counted_step,
-                           .read_body = read_body};
+                           .read_body = read_body,
+                           .cook = cook};

@@ -44,6 +44,13 @@ static inline void count_overlap(contact_counts *found, float separation)
         found->overlap = -separation;
 }
 
+typedef struct raw_mesh {
+    float (*vertices)[3];
+    int32_t (*triangles)[3];
+    uint32_t vertex_count, triangle_count;
+    bool unwelded; // some vertices are equal
+} raw_mesh;
+
 typedef struct engine {
     const char *name;   // in filters and tables
     uint32_t dimension; // 0 for both
@@ -69,6 +76,10 @@ typedef struct engine {
 
     // Fills at least the position and the velocity.
     world_body (*read_body)(simulation *run, uint32_t index);
+
+    // Makes a mesh that knows its neighbours, frees it, and gives its bytes; may be null. With `median` its
+    // tree is split at medians, which is quicker to build than its default.
+    size_t (*cook)(const raw_mesh *mesh, bool median);
 } engine;
 
 extern const engine abut_steady, abut_all_new, abut_asleep, abut_snapshot;

@@ -73,6 +73,21 @@ static json_t *pack_targets(const results *all)
     return list;
 }
 
+static json_t *pack_cookings(const results *all)
+{
+    static const char *const keys[COOKING_JOBS] = {"cook_ms", "load_ms", "peer_ms", "peer_median_ms"};
+    json_t *list = json_array();
+    for (const cooking *row = all->cookings; row < all->cookings + all->cooking_count; row++) {
+        json_t *object = json_pack("{s:s, s:i}", "mesh", row->mesh, "triangles", (int)row->triangles);
+        for (cooking_job job = 0; job < COOKING_JOBS; job++)
+            set_figure(object, keys[job], row->ms[job]);
+        set_figure(object, "bytes_a_triangle", row->bytes_a_triangle[COOK_ABUT]);
+        set_figure(object, "peer_bytes_a_triangle", row->bytes_a_triangle[COOK_PEER]);
+        json_array_append_new(list, object);
+    }
+    return list;
+}
+
 void write_json(FILE *out, const results *all)
 {
     json_t *rows = json_array(), *probes = json_array();
@@ -86,6 +101,7 @@ void write_json(FILE *out, const results *all)
                              (int)all->rounds, "cpu", cpu_model(), "machine", harness_machine(), "build",
                              BUILD_DESCRIPTION, "judged_backend", judged_backend(), "results", rows, "probes",
                              probes, "targets", pack_targets(all));
+    json_object_set_new(root, "cooking", pack_cookings(all));
     if (json_dumpf(root, out, JSON_INDENT(1) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS)))
         FAIL("cannot write the JSON");
     fputc('\n', out);

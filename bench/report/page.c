@@ -33,6 +33,11 @@ static const char studies_note[] =
 static const char scale_note[] =
     "`widefield` is ten times the field, and `million` is a field of a million manifolds.\n";
 
+static const char cooking_note[] =
+    "Each time is the best of its trials, and includes allocating and freeing. Loading is\n"
+    "`abut_create_cooked`. Box3D finds its neighbours, and welds only the mesh that needs it. Its default\n"
+    "tree is built by surface area, as Abut's is, and its quick one by median splits.\n";
+
 static const char limits_note[] =
     "Abut never fuses a multiply with an add, so the first probe runs independent chains of each. The\n"
     "others sum an array of the size given. Each rate is the best of its trials.\n";
@@ -52,6 +57,7 @@ static const struct section {
     {"Stages by back end, in ns a manifold (speed over scalar)", write_backend_stages, NULL, NULL},
     {"Other ticks", write_studies, NULL, studies_note},
     {"Scale", write_scale, NULL, scale_note},
+    {"Cooking", write_cooking, NULL, cooking_note},
     {"The machine's limits", write_limits, NULL, limits_note},
     {"Targets", write_targets, NULL, NULL},
 };

@@ -18,6 +18,7 @@ void write_stages(FILE *out, const results *all);
 void write_backend_stages(FILE *out, const results *all);
 void write_studies(FILE *out, const results *all);
 void write_scale(FILE *out, const results *all);
+void write_cooking(FILE *out, const results *all);
 void write_limits(FILE *out, const results *all);
 void write_targets(FILE *out, const results *all);
 

@@ -249,3 +249,20 @@ void write_scale(FILE *out, const results *all)
         fputc('\n', out);
     }
 }
+
+void write_cooking(FILE *out, const results *all)
+{
+    if (all->cooking_count)
+        fputs("| Mesh | Triangles | Cooking, ms | Loading, ms | Box3D, ms | Box3D quick, ms | Speed-up | "
+              "Bytes a triangle | Box3D's |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n",
+              out);
+    for (const cooking *row = all->cookings; row < all->cookings + all->cooking_count; row++) {
+        fprintf(out, "| %s | %u |", row->mesh, row->triangles);
+        for (cooking_job job = 0; job < COOKING_JOBS; job++)
+            write_ms(out, row->ms[job]);
+        write_cell(out, row->ms[COOK_PEER] / row->ms[COOK_ABUT], 2, "×");
+        write_cell(out, row->bytes_a_triangle[COOK_ABUT], 1, "");
+        write_cell(out, row->bytes_a_triangle[COOK_PEER], 1, "");
+        fputc('\n', out);
+    }
+}
