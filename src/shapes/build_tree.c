@@ -3,6 +3,7 @@
 // and its costliest part again, until it has all its children.
 #include "tree.h"
 
+#include "base/vector.h"
 #include "float4.h"
 
 #include <float.h>
@@ -10,6 +11,9 @@
 
 enum {
     BINS = 16,
+    // The bins of a part are filled from about this many of its items or more, taken at an odd stride.
+    LEAST_SAMPLE = 64,
+    LONGEST_STRIDE = 13,
     FEW = TREE_WIDTH * TREE_RUN, // the most items under a node that holds only runs
     // From this depth on, parts are halved by count. The levels that are left then hold 8^10 items.
     LAST_FREE_DEPTH = TREE_DEPTH - 10
@@ -27,7 +31,6 @@ typedef struct part {
 
 typedef struct tree_builder {
     bounds *items;
-    uint8_t *bin_of_item; // of the part that is being split
     tree_node *nodes;
     uint32_t node_count, node_room;
     uint32_t run;
@@ -109,20 +112,23 @@ static void halve(const tree_builder *builder, part whole, part *low, part *high
 typedef struct ruler {
     uint32_t axis;
     float start, scale;
+    float4 largest; // of their sizes
 } ruler;
 
 static ruler ruler_for(const bounds *items, uint32_t count, uint32_t steps)
 {
     bounds centres = no_bounds();
+    float4 largest = float4_splat(0);
     for (uint32_t i = 0; i < count; i++) {
         const float4 twice = float4_add(items[i].lower, items[i].upper);
         centres = unite(centres, (bounds){twice, twice});
+        largest = float4_max(largest, float4_sub(items[i].upper, items[i].lower));
     }
     const triple spread = size_of(centres);
     uint32_t axis = spread.at[1] > spread.at[0];
     axis = spread.at[2] > spread.at[axis] ? 2 : axis;
     const float scale = spread.at[axis] > 1 / TREE_NOWHERE ? 0.999f * (float)steps / spread.at[axis] : 0;
-    return (ruler){axis, lanes_of(centres.lower).at[axis], scale};
+    return (ruler){axis, lanes_of(centres.lower).at[axis], scale, largest};
 }
 
 INLINE uint32_t measure(ruler ruler, const bounds *item)
@@ -183,14 +189,9 @@ typedef struct binning {
     float4 large;
 } binning;
 
-// Gives the bin.
-INLINE uint8_t add_to_bin(const binning *binning, const bounds *item, part bins[2 * BINS])
+INLINE uint32_t is_large(const binning *binning, const bounds *item)
 {
-    const uint32_t beyond = float4_greater(float4_sub(item->upper, item->lower), binning->large);
-    const uint32_t bin = measure(binning->ruler, item) + (beyond & 7 ? BINS : 0);
-    bins[bin].box = unite(bins[bin].box, *item);
-    bins[bin].count++;
-    return (uint8_t)bin;
+    return (float4_greater(float4_sub(item->upper, item->lower), binning->large) & 7) != 0;
 }
 
 INLINE part join_parts(part a, part b) { return (part){unite(a.box, b.box), 0, a.count + b.count}; }
@@ -233,6 +234,34 @@ static uint32_t choose_bins(const tree_builder *builder, const part bins[2 * BIN
     return chosen;
 }
 
+// An item in a bin stands for `stride` of them.
+static void fill_bins(const binning *binning, const bounds *items, uint32_t count, uint32_t stride,
+                      part bins[2 * BINS])
+{
+    for (uint32_t i = 0; i < 2 * BINS; i++)
+        bins[i] = (part){no_bounds(), 0, 0};
+    for (uint32_t i = 0; i < count; i += stride) {
+        part *bin = &bins[measure(binning->ruler, &items[i]) + BINS * is_large(binning, &items[i])];
+        bin->box = unite(bin->box, items[i]);
+        bin->count += stride;
+    }
+}
+
+// Moves the items of the chosen bins to the front, and gives their number. Every item is swapped, so there is
+// no branch to predict.
+INLINE uint32_t partition(binning binning, bounds *items, uint32_t count, uint32_t chosen, bool has_large)
+{
+    bounds *next = items;
+    for (bounds *at = items; at < items + count; at++) {
+        const bounds item = *at;
+        const uint32_t bin = measure(binning.ruler, at) + (has_large ? BINS * is_large(&binning, at) : 0);
+        *at = *next;
+        *next = item;
+        next += chosen >> bin & 1;
+    }
+    return (uint32_t)(next - items);
+}
+
 static void split_many(const tree_builder *builder, part whole, part *low, part *high)
 {
     bounds *items = builder->items + whole.first;
@@ -240,32 +269,31 @@ static void split_many(const tree_builder *builder, part whole, part *low, part 
     const float wider = size.at[0] > size.at[1] ? size.at[0] : size.at[1];
     const binning binning = {ruler_for(items, whole.count, BINS),
                              float4_splat((wider > size.at[2] ? wider : size.at[2]) / 2)};
+    // A sample chooses nearly as well as all the items, unless it could miss a large one.
+    const bool has_large = float4_greater(binning.ruler.largest, binning.large) & 7;
+    uint32_t stride = has_large ? 1 : at_most(whole.count / LEAST_SAMPLE | 1, LONGEST_STRIDE);
     part bins[2 * BINS];
-    for (uint32_t i = 0; i < 2 * BINS; i++)
-        bins[i] = (part){no_bounds(), 0, 0};
-    // Neighbours often share a bin and would wait for each other, so the items are taken from both ends.
-    uint8_t *bin_of_item = builder->bin_of_item;
-    for (uint32_t i = 0, j = whole.count - 1; i < j; i++, j--) {
-        bin_of_item[i] = add_to_bin(&binning, &items[i], bins);
-        bin_of_item[j] = add_to_bin(&binning, &items[j], bins);
+    fill_bins(&binning, items, whole.count, stride, bins);
+    uint32_t chosen = choose_bins(builder, bins, low, high);
+    // It may also miss a few items far from the rest, which all share a bin.
+    if (!chosen && stride > 1) {
+        stride = 1;
+        fill_bins(&binning, items, whole.count, stride, bins);
+        chosen = choose_bins(builder, bins, low, high);
     }
-    if (whole.count % 2)
-        bin_of_item[whole.count / 2] = add_to_bin(&binning, &items[whole.count / 2], bins);
-    const uint32_t chosen = choose_bins(builder, bins, low, high);
     if (!chosen) {
         halve(builder, whole, low, high);
         return;
     }
-    // Every item is swapped, so there is no branch to predict.
-    for (uint32_t i = 0, placed = 0; i < whole.count; i++) {
-        const bounds item = items[i];
-        const uint32_t is_low = chosen >> bin_of_item[i] & 1;
-        items[i] = items[placed];
-        items[placed] = item;
-        placed += is_low;
+    const uint32_t count = has_large ? partition(binning, items, whole.count, chosen, true)
+                                     : partition(binning, items, whole.count, chosen, false);
+    if (stride == 1) {
+        low->first = whole.first;
+        high->first = whole.first + count;
+    } else {
+        *low = part_of(builder, whole.first, count);
+        *high = part_of(builder, whole.first + count, whole.count - count);
     }
-    low->first = whole.first;
-    high->first = whole.first + low->count;
 }
 
 // Divides a node's items among its children, and gives their number. A part that fills no more than a node is
@@ -348,7 +376,6 @@ abut_status abut_build_tree(const item_box *boxes, uint32_t count, uint32_t run,
     uint32_t *order = NULL, kept = 0;
     TRY(TAKE(scratch, order, count));
     TRY(TAKE(scratch, builder.items, count));
-    TRY(TAKE(scratch, builder.bin_of_item, count));
     TRY(TAKE(scratch, builder.nodes, builder.node_room));
     double widths = 0;
     for (uint32_t i = 0; i < count; i++) {

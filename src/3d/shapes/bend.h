@@ -24,9 +24,9 @@ static inline float bend_between(vector3 normal, vector3 outward, vector3 neighb
 // Steps of t are nearly even in the angle, which they hold to 3e-5 radians.
 static inline uint16_t pack_bend(float bend)
 {
-    if (bend < 0)
-        return BEND_OF_NO_AREA;
-    return (uint16_t)(0.5f + (float)BEND_STEPS * sqrtf(bend / 2) / (1 + sqrtf(1 - bend / 2)));
+    const float half = fabsf(bend) / 2;
+    const int32_t steps = (int32_t)(0.5f + (float)BEND_STEPS * sqrtf(half) / (1 + sqrtf(1 - half)));
+    return (uint16_t)(steps | (BEND_OF_NO_AREA & -(bend < 0)));
 }
 
 // s = 2 t / (1 + t²)

@@ -1,6 +1,7 @@
 // Cooking a triangle mesh.
 #include "cook.h"
 
+#include "base/vector.h"
 #include "bend.h"
 #include "columns/descriptor.h"
 #include "neighbours.h"
@@ -42,41 +43,53 @@ static uint8_t *put_indices(uint8_t *at, const uint32_t indices[3], uint32_t ind
     return at;
 }
 
-static void write_records(const mesh3 *mesh, uint32_t item_count, uint32_t index_bytes, uint8_t *at)
+// A loop of its own, so that a compiler can take several square roots at once.
+static void pack_bends(const float *bends, size_t count, uint16_t *packed)
+{
+    for (size_t i = 0; i < count; i++)
+        packed[i] = pack_bend(bends[i]);
+}
+
+static void write_records(const mesh3 *mesh, const uint16_t *bends, uint32_t item_count, uint32_t index_bytes,
+                          uint8_t *at)
 {
     for (size_t item = 0; item < item_count; item++) {
         at = put_indices(at, mesh->corners + 3 * item, index_bytes);
         for (size_t side = item; side < mesh->triangle_count; side += item_count) {
-            for (size_t i = 0; i < 3; i++, at += sizeof(uint16_t)) {
-                const uint16_t bend = pack_bend(mesh->bends[3 * side + i]);
-                memcpy(at, &bend, sizeof bend);
-            }
-            at = put_indices(at, mesh->spokes + 3 * side, index_bytes);
+            memcpy(at, bends + 3 * side, RIM_BEND_BYTES);
+            at = put_indices(at + RIM_BEND_BYTES, mesh->spokes + 3 * side, index_bytes);
         }
     }
 }
 
-static void find_boxes(const mesh3 *mesh, uint32_t item_count, item_box *boxes)
-{
-    for (uint32_t item = 0; item < item_count; item++) {
-        item_box box = empty_box();
-        if (has_area(mesh, item))
-            for (uint32_t i = 0; i < 3; i++) {
-                const float *vertex = mesh_vertex(mesh, mesh->corners[3 * item + i]);
-                grow_box(&box, vertex, vertex);
-            }
-        boxes[item] = box;
-    }
-}
-
 // The neighbours' memory is given back before the tree needs its own.
-static abut_status describe_triangles(mesh3 mesh, const cooked_header *header, scope scratch,
-                                      uint8_t *records, item_box *boxes)
+static abut_status describe_triangles(mesh3 mesh, uint32_t item_count, uint32_t index_bytes, scope scratch,
+                                      uint8_t *records)
 {
     TRY(abut3_find_neighbours(&mesh, ANY_SEAMS, &scratch));
-    write_records(&mesh, header->item_count, abut_lay_out_cooked(header).index_bytes, records);
-    find_boxes(&mesh, header->item_count, boxes);
+    uint16_t *bends = NULL;
+    TRY(TAKE(&scratch, bends, 3 * mesh.triangle_count));
+    pack_bends(mesh.bends, 3 * (size_t)mesh.triangle_count, bends);
+    write_records(&mesh, bends, item_count, index_bytes, records);
     return ABUT_OK;
+}
+
+static void find_boxes(const mesh3 *mesh, uint32_t item_count, const cooked_layout *layout,
+                       const uint8_t *records, item_box *boxes)
+{
+    const uint8_t *rim = records + rim_offset(layout->index_bytes, 0);
+    for (size_t item = 0; item < item_count; item++, rim += layout->record_bytes) {
+        const uint32_t *corner = mesh->corners + 3 * item;
+        const float *a = mesh_vertex(mesh, corner[0]), *b = mesh_vertex(mesh, corner[1]),
+                    *c = mesh_vertex(mesh, corner[2]);
+        item_box *box = &boxes[item];
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            box->lower[axis] = lesser(a[axis], lesser(b[axis], c[axis]));
+            box->upper[axis] = greater(a[axis], greater(b[axis], c[axis]));
+        }
+        if (read_half_word(rim) == BEND_OF_NO_AREA)
+            *box = empty_box();
+    }
 }
 
 abut_status abut3_write_mesh(const abut_mesh *given, scope scratch, cooked_bytes *out)
@@ -99,8 +112,9 @@ abut_status abut3_write_mesh(const abut_mesh *given, scope scratch, cooked_bytes
     uint8_t *records = NULL;
     item_box *boxes = NULL;
     TRY(TAKE(&scratch, records, (uint64_t)count * without_tree.record_bytes));
+    TRY(describe_triangles(mesh, count, without_tree.index_bytes, scratch, records));
     TRY(TAKE(&scratch, boxes, count));
-    TRY(describe_triangles(mesh, &parts.header, scratch, records, boxes));
+    find_boxes(&mesh, count, &without_tree, records, boxes);
     const bool is_small = without_tree.length <= (uint64_t)SMALL_MESH_BYTES * count;
     TRY(abut_build_tree(boxes, count, is_small ? SHORT_RUN : TREE_RUN, &scratch, &parts.tree));
     parts.points = mesh.vertices;

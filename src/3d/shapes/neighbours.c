@@ -1,8 +1,11 @@
 #include "neighbours.h"
 
+#include "base/vector.h"
 #include "bend.h"
 #include "junctions.h"
 #include "shapes/cooked_format.h"
+
+#include <float.h>
 
 enum {
     // Triangles without area are looked through, up to this many in a row.
@@ -10,7 +13,8 @@ enum {
     // These keep the work linear where very many triangles share a vertex or an edge. Any spoke is a sound
     // one.
     MAX_SPOKE_SEARCH = 32,
-    MAX_EDGE_SEARCH = 256
+    MAX_EDGE_SEARCH = 256,
+    SPOKE_LANES = 8
 };
 
 typedef struct links {
@@ -19,6 +23,7 @@ typedef struct links {
     uint32_t *twin;    // for each edge, the first that runs against it, or NONE
     uint32_t *sibling; // for each edge, the next that runs with it, or NONE
     uint32_t *mark;    // for each vertex; NONE between uses
+    bool *is_open;     // for each vertex: some edge that leaves it has no twin
 } links;
 
 static void find_normals(mesh3 *mesh, float length_unit)
@@ -48,10 +53,12 @@ static void list_corners(const mesh3 *mesh, const links *links)
                 links->first[mesh->corners[first + i]]++;
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
         links->first[vertex + 1] += links->first[vertex];
-    for (uint32_t end = corner_count; end > 0; end -= 3)
-        if (has_three_vertices(mesh->corners + end - 3))
-            for (uint32_t corner = end - 3; corner < end; corner++)
-                links->around[--links->first[mesh->corners[corner]]] = corner;
+    for (uint32_t triangle = mesh->triangle_count; triangle-- > 0;) {
+        const uint32_t *vertex = mesh->corners + 3 * (size_t)triangle;
+        if (has_three_vertices(vertex))
+            for (uint32_t i = 0; i < 3; i++)
+                links->around[--links->first[vertex[i]]] = 3 * triangle + i;
+    }
 }
 
 // Each edge that comes into the vertex is listed at its other end, where the edges that leave look for it.
@@ -64,8 +71,13 @@ static void find_twins(const mesh3 *mesh, const links *links, uint32_t vertex)
         links->sibling[incoming] = links->mark[mesh->corners[incoming]];
         links->mark[mesh->corners[incoming]] = incoming;
     }
-    for (uint32_t i = 0; i < count; i++)
-        links->twin[around[i]] = links->mark[mesh->corners[next_corner(around[i])]];
+    bool is_open = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t twin = links->mark[mesh->corners[next_corner(around[i])]];
+        links->twin[around[i]] = twin;
+        is_open |= twin == NONE;
+    }
+    links->is_open[vertex] = is_open;
     for (uint32_t i = 0; i < count; i++)
         links->mark[mesh->corners[previous_corner(around[i])]] = NONE;
 }
@@ -104,81 +116,93 @@ static float find_bend(const mesh3 *mesh, const links *links, uint32_t edge, vec
     return bend;
 }
 
+// Whether an edge and one other are all that join their two vertices, so that they have the same bend.
+static bool is_paired(const links *links, uint32_t edge, uint32_t twin)
+{
+    return links->twin[twin] == edge && (links->sibling[edge] & links->sibling[twin]) == NONE;
+}
+
 static void find_bends(mesh3 *mesh, const links *links, uint32_t triangle)
 {
     const uint32_t first = 3 * triangle;
     const vector3 normal = mesh->normals[triangle];
-    const vector3 at[4] = {corner_position(mesh, first), corner_position(mesh, first + 1),
-                           corner_position(mesh, first + 2), corner_position(mesh, first)};
     const bool solid = has_area(mesh, triangle);
-    for (uint32_t i = 0; i < 3; i++)
-        mesh->bends[first + i] =
-            solid ? find_bend(mesh, links, first + i, normal, cross3(sub3(at[i + 1], at[i]), normal))
-                  : COLLAPSED_BEND;
-}
-
-// The edges from a vertex.
-typedef struct star {
-    vector3 centre;
-    uint32_t count;
-    uint32_t tip[2 * MAX_SPOKE_SEARCH];
-    vector3 span[2 * MAX_SPOKE_SEARCH], direction[2 * MAX_SPOKE_SEARCH];
-} star;
-
-// Marks each tip with its place in the star.
-static void gather_star(const mesh3 *mesh, const links *links, const uint32_t *around, uint32_t count,
-                        star *star)
-{
-    uint32_t found = 0;
-    for (uint32_t i = 0; i < count && i < MAX_SPOKE_SEARCH; i++) {
-        const uint32_t tips[2] = {mesh->corners[next_corner(around[i])],
-                                  mesh->corners[previous_corner(around[i])]};
-        for (uint32_t j = 0; j < 2; j++)
-            if (links->mark[tips[j]] == NONE) {
-                links->mark[tips[j]] = found;
-                star->tip[found++] = tips[j];
-            }
-    }
-    star->count = found;
-    for (uint32_t i = 0; i < found; i++) {
-        star->span[i] = sub3(load3(mesh_vertex(mesh, star->tip[i])), star->centre);
-        star->direction[i] = unit3(star->span[i]);
+    UNROLL
+    for (uint32_t i = 0; i < 3; i++) {
+        const uint32_t edge = first + i, twin = links->twin[edge];
+        if (!solid) {
+            mesh->bends[edge] = COLLAPSED_BEND;
+        } else if (twin < first && is_paired(links, edge, twin) && mesh->bends[twin] != COLLAPSED_BEND) {
+            mesh->bends[edge] = mesh->bends[twin];
+        } else {
+            const vector3 span =
+                sub3(corner_position(mesh, first + (i + 1) % 3), corner_position(mesh, edge));
+            mesh->bends[edge] = find_bend(mesh, links, edge, normal, cross3(span, normal));
+        }
     }
 }
 
-// Gives the tip that lies most nearly opposite to `span`. Of equals, `own` comes first.
-INLINE uint32_t opposite_tip(const star *star, vector3 span, uint32_t own, vector3 own_direction)
+// One edge of each corner at a vertex, laid out so that a compiler can work on SPOKE_LANES of them at once.
+typedef struct fan {
+    float x[MAX_SPOKE_SEARCH], y[MAX_SPOKE_SEARCH], z[MAX_SPOKE_SEARCH];
+    uint32_t tip[MAX_SPOKE_SEARCH];
+} fan;
+
+INLINE void set_edge(fan *edges, uint32_t i, const mesh3 *mesh, const float centre[3], uint32_t tip)
 {
-    double least = dot3(own_direction, span);
-    for (uint32_t i = 0; i < star->count; i++) {
-        const double along = dot3(star->direction[i], span);
-        own ^= (own ^ star->tip[i]) & (0U - (along < least));
-        least = smaller(least, along);
+    const float *at = mesh_vertex(mesh, tip);
+    edges->x[i] = at[0] - centre[0];
+    edges->y[i] = at[1] - centre[1];
+    edges->z[i] = at[2] - centre[2];
+    edges->tip[i] = tip;
+}
+
+// For SPOKE_LANES edges from `first` on, finds the tip of the candidate that is most nearly opposite to each.
+INLINE void find_opposites(const fan *edges, uint32_t first, const fan *candidates, uint32_t count,
+                           float least[SPOKE_LANES], uint32_t tips[SPOKE_LANES])
+{
+    const float *x = edges->x + first, *y = edges->y + first, *z = edges->z + first;
+    for (uint32_t j = 0; j < count; j++) {
+        const float way[3] = {candidates->x[j], candidates->y[j], candidates->z[j]};
+        const float scale = 1 / sqrtf(dot(way, way) + FLT_MIN);
+        // Unrolled, this loop would be left to the SLP vectoriser, which is off.
+#pragma GCC unroll 1
+        for (size_t i = 0; i < SPOKE_LANES; i++) {
+            const float along = scale * (x[i] * way[0] + y[i] * way[1] + z[i] * way[2]);
+            tips[i] ^= (tips[i] ^ candidates->tip[j]) & (0U - (along < least[i]));
+            least[i] = along < least[i] ? along : least[i];
+        }
     }
-    return own;
 }
 
 // A ridge that runs into a corner hides it if it carries on beyond, so a corner's spoke is the edge that is
-// most nearly opposite to the sharper of its own two.
-static void find_spokes(mesh3 *mesh, const links *links, uint32_t vertex)
+// most nearly opposite to the sharper of its own two. Every edge at a vertex leaves one of its corners,
+// unless the vertex `is_open`.
+static void find_spokes(mesh3 *mesh, uint32_t vertex, const uint32_t *around, uint32_t count, bool is_open)
 {
-    const uint32_t *around = links->around + links->first[vertex];
-    const uint32_t count = links->first[vertex + 1] - links->first[vertex];
-    star star;
-    star.centre = load3(mesh_vertex(mesh, vertex));
-    gather_star(mesh, links, around, count, &star);
+    const float *at = mesh_vertex(mesh, vertex), centre[3] = {at[0], at[1], at[2]};
+    fan leaving, arriving, sharper;
+    const uint32_t last_block = (count - 1) / SPOKE_LANES * SPOKE_LANES;
+    for (size_t i = 0; i < SPOKE_LANES; i++)
+        sharper.x[last_block + i] = sharper.y[last_block + i] = sharper.z[last_block + i] = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t corner = around[i], before = previous_corner(corner);
-        const uint32_t own = mesh->corners[next_corner(corner)], other = mesh->corners[before];
-        const uint32_t sharper = own ^ ((own ^ other) & (0U - (mesh->bends[corner] < mesh->bends[before])));
-        mesh->spokes[corner] =
-            i < MAX_SPOKE_SEARCH
-                ? opposite_tip(&star, star.span[links->mark[sharper]], own, star.direction[links->mark[own]])
-                : opposite_tip(&star, sub3(load3(mesh_vertex(mesh, sharper)), star.centre), own,
-                               unit3(edge_span(mesh, corner)));
+        const uint32_t tips[2] = {mesh->corners[next_corner(corner)], mesh->corners[before]};
+        set_edge(&leaving, i, mesh, centre, tips[0]);
+        set_edge(&sharper, i, mesh, centre, tips[mesh->bends[corner] < mesh->bends[before]]);
+        if (is_open)
+            set_edge(&arriving, i, mesh, centre, tips[1]);
     }
-    for (uint32_t i = 0; i < star.count; i++)
-        links->mark[star.tip[i]] = NONE;
+    for (uint32_t first = 0; first < count; first += SPOKE_LANES) {
+        float least[SPOKE_LANES];
+        uint32_t tips[SPOKE_LANES] = {0};
+        for (size_t i = 0; i < SPOKE_LANES; i++)
+            least[i] = FLT_MAX;
+        find_opposites(&sharper, first, &leaving, count, least, tips);
+        find_opposites(&sharper, first, &arriving, is_open ? count : 0, least, tips);
+        for (uint32_t i = first; i < at_most(count, first + SPOKE_LANES); i++)
+            mesh->spokes[around[i]] = tips[i - first];
+    }
 }
 
 abut_status abut3_find_neighbours(mesh3 *mesh, mesh_seams seams, scope *scratch)
@@ -193,6 +217,7 @@ abut_status abut3_find_neighbours(mesh3 *mesh, mesh_seams seams, scope *scratch)
     TRY(TAKE(&inner, links.around, corner_count));
     TRY(TAKE(&inner, links.sibling, corner_count));
     TRY(TAKE(&inner, links.mark, mesh->vertex_count));
+    TRY(TAKE(&inner, links.is_open, mesh->vertex_count));
     memset(links.mark, 0xff, mesh->vertex_count * sizeof *links.mark);
 
     find_normals(mesh, scratch->arena->env->length_unit);
@@ -206,6 +231,8 @@ abut_status abut3_find_neighbours(mesh3 *mesh, mesh_seams seams, scope *scratch)
     // The corners of a triangle that joins nothing are at no vertex's list.
     memcpy(mesh->spokes, mesh->corners, corner_count * sizeof *mesh->spokes);
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
-        find_spokes(mesh, &links, vertex);
+        for (uint32_t i = links.first[vertex], end = links.first[vertex + 1]; i < end; i += MAX_SPOKE_SEARCH)
+            find_spokes(mesh, vertex, links.around + i, at_most(end - i, MAX_SPOKE_SEARCH),
+                        links.is_open[vertex]);
     return ABUT_OK;
 }
