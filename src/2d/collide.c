@@ -49,9 +49,13 @@ static void open_pair(const collide_view *view, const pair_lanes *lanes, moving_
     load_speeds(view, lanes, pair->speed);
     if (view->path_changes)
         add_path_changes(view, pair);
-    const wide arm[2] = {wide_length2(pair->poses.arm_a), wide_length2(pair->poses.arm_b)},
-               spin[2] = {wide_abs(pair->speed[0].z), wide_abs(pair->speed[1].z)};
-    pair->sweeper.approach = make_approach(view, lanes, arm, wide_length2(relative_velocity(pair)), spin);
+    wide_turning turning[2];
+    for (size_t side = 0; side < 2; side++) {
+        const wide arm = wide_length2(side ? pair->poses.arm_b : pair->poses.arm_a),
+                   spin = wide_abs(pair->speed[side].z), swing = wide_mul(arm, spin);
+        turning[side] = (wide_turning){arm, spin, swing, wide_mul(swing, spin)};
+    }
+    pair->sweeper.approach = make_approach(view, lanes, wide_length2(relative_velocity(pair)), turning);
 }
 
 INLINE void find_closing(const world_manifold2 *world, const wide_quad speed[2], wide_sample *sample)

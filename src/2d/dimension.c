@@ -70,6 +70,6 @@ const dimension_tables abut2_tables = {
     .shapes = {abut2_shape_mass, abut2_shape_bounds, abut2_box_shape, abut2_place_shape,
                abut2_place_cooked_leaf, CHAIN2_BYTES},
     .unpack = unpack,
-    .codec = {abut2_save_manifold, abut2_load_manifold},
+    .codec = {.save = abut2_save_manifold, .load = abut2_load_manifold},
     .kernels = BUILT_KERNELS(abut2_kernels),
 };

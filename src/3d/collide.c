@@ -1,4 +1,5 @@
 // New manifolds for a bundle of pairs: clipped where they are, or swept along their paths.
+#include "gap.h"
 #include "kernels.h"
 #include "match.h"
 #include "shapes/kinds.h"
@@ -7,7 +8,7 @@
 typedef struct moving_pair {
     sweeper sweeper;
     const pair_lanes *lanes;
-    float slop;
+    const tick_params *params;
     wide_poses3 poses;
     wide_motion3 speed[2];
     wide_vec3 lag;
@@ -25,6 +26,12 @@ INLINE wide_vec3 relative_velocity(const moving_pair *pair)
     return wide_sub3(pair->speed[1].linear, pair->speed[0].linear);
 }
 
+// Of B's shape's centre against A's.
+INLINE wide_vec3 centres_velocity(const moving_pair *pair, const wide_poses3 *poses)
+{
+    return wide_sub3(motion_at3(pair->speed[1], poses->arm_b), motion_at3(pair->speed[0], poses->arm_a));
+}
+
 INLINE void add_path_changes(const collide_view *view, moving_pair *pair)
 {
     for (size_t side = 0; side < 2; side++) {
@@ -38,21 +45,26 @@ INLINE void add_path_changes(const collide_view *view, moving_pair *pair)
     }
 }
 
-// The spin that moves a shape's surface across itself: a capsule that rolls about its axis has none.
-INLINE wide effective_spin(const shape *const shapes[LANES], wide_quad rotation, wide arm, wide_vec3 spin)
+INLINE wide_turning find_turning(float horizon, const shape *const shapes[LANES], wide_quad rotation,
+                                 wide_vec3 arm, wide_vec3 spin)
 {
-    const wide whole = wide_length3(spin);
-    if (shapes[0]->kind != CAPSULE3)
-        return whole;
-    const wide reach = gather_shapes(shapes, FLOAT_AT(shape, radius)).y;
-    const wide across = wide_length3(wide_cross3(spin, quat_matrix(rotation).z));
-    return wide_div_or_zero(wide_add_mul(wide_mul(reach, across), arm, whole), wide_add(reach, arm));
+    const wide whole = wide_length3(spin), swing = wide_length3(wide_cross3(spin, arm));
+    wide_turning turning = {wide_length3(arm), whole, stray_speed(horizon, whole, swing),
+                            wide_mul(whole, swing)};
+    // A capsule that rolls about its axis does not move its core.
+    if (shapes[0]->kind == CAPSULE3) {
+        const wide reach = gather_shapes(shapes, FLOAT_AT(shape, radius)).y;
+        const wide across = wide_length3(wide_cross3(spin, quat_matrix(rotation).z));
+        turning.spin = wide_div_or_zero(wide_add_mul(wide_mul(reach, across), turning.arm, whole),
+                                        wide_add(reach, turning.arm));
+    }
+    return turning;
 }
 
 static void open_pair(const collide_view *view, const pair_lanes *lanes, moving_pair *pair)
 {
     pair->lanes = lanes;
-    pair->slop = view->params->slop;
+    pair->params = view->params;
     pair->lag = wide_zero3();
     pair->sweeper.start = wide_zero();
     pair->sweeper.redirected = view->path_changes != NULL;
@@ -60,14 +72,15 @@ static void open_pair(const collide_view *view, const pair_lanes *lanes, moving_
     load_speeds(view, lanes, pair->speed);
     if (view->path_changes)
         add_path_changes(view, pair);
-    const wide arm[2] = {wide_length3(pair->poses.arm_a), wide_length3(pair->poses.arm_b)};
-    const wide spin[2] = {
-        effective_spin(lanes->shape[0], pair->poses.rotation_a, arm[0], pair->speed[0].angular),
-        effective_spin(lanes->shape[1], pair->poses.rotation_b, arm[1], pair->speed[1].angular)};
-    pair->sweeper.approach = make_approach(view, lanes, arm, wide_length3(relative_velocity(pair)), spin);
+    const wide_poses3 *poses = &pair->poses;
+    const float horizon = view->params->horizon;
+    const wide_turning turning[2] = {
+        find_turning(horizon, lanes->shape[0], poses->rotation_a, poses->arm_a, pair->speed[0].angular),
+        find_turning(horizon, lanes->shape[1], poses->rotation_b, poses->arm_b, pair->speed[1].angular)};
+    pair->sweeper.approach = make_approach(view, lanes, wide_length3(centres_velocity(pair, poses)), turning);
 }
 
-static void find_closing(const world_manifold3 *world, const wide_motion3 speed[2], wide_sample *sample)
+static void find_closing(const world_manifold3 *world, const wide_motion3 *speed, wide_sample *sample)
 {
     opening3(world, wide_neg3(relative_motion3(world, speed[0], speed[1])),
              wide_sub3(speed[0].angular, speed[1].angular), sample->closing);
@@ -86,9 +99,14 @@ static void measure_slip(const moving_pair *pair, const world_manifold3 *world, 
 static void clip(moving_pair *pair, const wide_poses3 *poses, wide_sample *sample)
 {
     const wide_approach *approach = &pair->sweeper.approach;
-    KERNEL(abut3_clip_posed)(pair->lanes, poses, &approach->margin, pair->slop, &pair->world);
+    const wide_vec3 velocity = centres_velocity(pair, poses);
+    const wide horizon = wide_splat(pair->params->horizon);
+    const wide_margins3 margins = {approach->margin,
+                                   wide_add_mul(approach->near, horizon, approach->tip_speed),
+                                   wide_scale3(horizon, velocity)};
+    KERNEL(abut3_clip_posed)(pair->lanes, poses, &margins, pair->params->slop, &pair->world);
     find_closing(&pair->world, pair->speed, sample);
-    sample_gap(approach, pair->world.gap, wide_dot3(relative_velocity(pair), pair->world.normal), sample);
+    sample_gap(approach, pair->world.gap, wide_dot3(velocity, pair->world.normal), sample);
     sample->lag = wide_dot3(pair->lag, pair->world.normal);
 }
 
@@ -120,7 +138,33 @@ static void keep_sample(sweeper *sweeper, uint32_t lanes)
     select_lanes(lanes, &pair->world, &pair->kept, sizeof pair->kept);
 }
 
-// The contact's own closing speed, whatever path found its manifold.
+// Gives the lanes that have lost their points a gap to watch. It has a normal only where the shapes are that
+// far apart along it: a triangle's points may lie over a part of the other shape that is not its nearest.
+static void remember_gap(moving_pair *pair, const wide_sample *sample, manifold_update *update)
+{
+    const wide_approach *approach = &pair->sweeper.approach;
+    world_manifold3 *world = &pair->world;
+    const wide_mask apart = mask_not(wide_is_point(world->separation[0]));
+    const wide slack = wide_min(wide_sub(world->gap, approach->near), update->slack);
+    const wide_mask directed = mask_and(apart, wide_greater(wide_add(slack, approach->depth), update->slack));
+    update->slack = wide_select(directed, slack, update->slack);
+    update->slip =
+        wide_select(directed, wide_sub(approach->tip_speed, sample->centres_opening), update->slip);
+    world->normal = wide_keep3(mask_or(directed, mask_not(apart)), world->normal);
+    UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        const wide_vec3 arm = side ? pair->poses.arm_b : pair->poses.arm_a;
+        const wide length = wide_length3(arm);
+        const wide_mask own =
+            mask_and(apart, wide_greater(length, wide_times(LEAST_WATCHED_ARM, update->extent[side])));
+        wide_vec3 *base = side ? &world->base_b : &world->base_a;
+        *base = wide_select3(apart, wide_keep3(own, arm), *base);
+        update->extent[side] = wide_sub(update->extent[side], wide_keep(own, length));
+    }
+}
+
+// Stores the contact's own closing speed, whatever path found its manifold. A lane without points gets a gap
+// with no normal and no arms.
 static void store(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
                   world_manifold3 *world, manifold_update *update)
 {
@@ -129,6 +173,10 @@ static void store(const collide_view *view, collide_counts *counts, const pair_l
     load_speeds(view, lanes, speed);
     find_closing(world, speed, &sample);
     update->closing = fastest_closing(&sample, 4);
+    const wide_mask has_points = wide_is_point(world->separation[0]);
+    world->normal = wide_keep3(has_points, world->normal);
+    world->base_a = wide_keep3(has_points, world->base_a);
+    world->base_b = wide_keep3(has_points, world->base_b);
     KERNEL(abut3_match)(view, counts, lanes, world, update);
 }
 
@@ -160,8 +208,10 @@ uint32_t KERNEL(abut3_collide)(const collide_view *view, collide_counts *counts,
     measure_slip(&pair, &pair.world, &update);
     const uint32_t to_sweep =
         keep_clipped(view->params, &pair.sweeper.approach, &sample, load, pair.world.separation, 4, &update);
-    if (update.lanes)
+    if (update.lanes) {
+        remember_gap(&pair, &sample, &update);
         KERNEL(abut3_match)(view, counts, lanes, &pair.world, &update);
+    }
     fetch_pairs(view, next, sizeof(record3), 3);
     return to_sweep;
 }

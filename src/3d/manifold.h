@@ -22,6 +22,12 @@ typedef struct wide_poses3 {
     wide_vec3 between;                // from A's shape's centre to B's
 } wide_poses3;
 
+// As in wide_pair3, but along the world's axes.
+typedef struct wide_margins3 {
+    wide margin, leeway;
+    wide_vec3 travel;
+} wide_margins3;
+
 // A motion record.
 typedef struct wide_motion3 {
     wide_vec3 linear, angular;
@@ -29,7 +35,7 @@ typedef struct wide_motion3 {
 
 // transform.c
 void KERNEL(abut3_pose_shapes)(const pair_lanes *lanes, const float *frames, wide_poses3 *poses);
-void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses, const wide *margin,
+void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses, const wide_margins3 *margins,
                               float slop, world_manifold3 *world);
 void KERNEL(abut3_transform)(const pair_lanes *lanes, const float *frames, world_manifold3 *world);
 
@@ -38,6 +44,12 @@ INLINE wide_motion3 gather_motion3(const float *records, const uint32_t index[LA
     const lane_records from = records_at(records, index, stride);
     const wide_octet motion = get_octet(&from, 0);
     return (wide_motion3){wide_first3(motion.first), wide_first3(motion.second)};
+}
+
+// The second quad of a body's record in `moved`, as a quaternion.
+INLINE wide_quad turn_of_move(wide_quad moved)
+{
+    return wide_join3(wide_scale3(wide_splat(0.5f), wide_first3(moved)), moved.w);
 }
 
 // From the kernel's order of sides to the contact's.

@@ -24,9 +24,8 @@ static void load_turns(const collide_view *view, const pair_lanes *lanes, wide_q
     const wide_quad first = wide_gather(view->bodies->moved.items + 4, lanes->row[0], MOTION3_FLOATS),
                     second = wide_gather(view->bodies->moved.items + 4, lanes->row[1], MOTION3_FLOATS);
     for (size_t side = 0; side < 2; side++) {
-        const wide_quad moved =
-            side ? quat_select(swapped, first, second) : quat_select(swapped, second, first);
-        turn[side] = wide_join3(wide_scale3(wide_splat(0.5f), wide_first3(moved)), moved.w);
+        turn[side] =
+            turn_of_move(side ? quat_select(swapped, first, second) : quat_select(swapped, second, first));
     }
 }
 
@@ -102,21 +101,18 @@ static void clear_absent(world_manifold3 *world)
 {
     const wide_mask has_points = wide_is_point(world->separation[0]);
     world->normal = wide_keep3(has_points, world->normal);
-    world->base_a = wide_keep3(has_points, world->base_a);
-    world->base_b = wide_keep3(has_points, world->base_b);
     for (size_t i = 0; i < 4; i++) {
         world->offset[i] = wide_keep3(has_points, world->offset[i]);
         world->feature[i] = kept_feature(world->feature[i], world->separation[i]);
     }
 }
 
-INLINE void put_drift(const lane_records *records, size_t offset, wide_mask held, wide last)
+INLINE wide_vec3 held_drift(const lane_records *records, size_t offset, wide_mask held)
 {
-    put(records, offset,
-        wide_join3(mask_any(held) ? wide_keep3(held, wide_first3(get(records, offset))) : wide_zero3(),
-                   last));
+    return mask_any(held) ? wide_keep3(held, wide_first3(get(records, offset))) : wide_zero3();
 }
 
+// In a lane without points, the manifold's normal and bases are the normal and arms of a gap.
 void KERNEL(abut3_match)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
                          world_manifold3 *world, manifold_update *update)
 {
@@ -140,17 +136,21 @@ void KERNEL(abut3_match)(const collide_view *view, collide_counts *counts, const
             update->held = mask_and(has_points, keep_resting(world, &old, update));
         inherit(view, lanes, &records, world, &old, mask_and(had_points, has_points), update, &impulses);
     }
-    put_drift(&records, AT3(drift), update->held, update->slack);
+    const wide_vec3 drift =
+        wide_select3(has_points, held_drift(&records, AT3(drift), update->held), world->normal);
+    put(&records, AT3(drift), wide_join3(drift, update->slack));
     if (mask_any(mask_or(had_points, has_points))) {
         clear_absent(world);
         put_manifold3(&records, world, update->extent[0], update->extent[1]);
-        put_drift(&records, AT3(turn_a), update->held, wide_keep(has_points, update->closing));
-        put_drift(&records, AT3(turn_b), update->held, wide_zero());
+        put_octet(&records, AT3(turn_a),
+                  wide_join3(held_drift(&records, AT3(turn_a), update->held),
+                             wide_keep(has_points, update->closing)),
+                  wide_join3(held_drift(&records, AT3(turn_b), update->held), wide_zero()));
         put_octet(&records, AT3(impulse), quad_of(impulses.normal), impulses.friction);
         put(&records, AT3(rolling), impulses.rolling);
     } else {
-        put_octet(&records, AT3(base_a), wide_join3(wide_zero3(), update->extent[0]),
-                  wide_join3(wide_zero3(), update->extent[1]));
+        put_octet(&records, AT3(base_a), wide_join3(world->base_a, update->extent[0]),
+                  wide_join3(world->base_b, update->extent[1]));
     }
     store_update(view, counts, lanes, update, world->separation, 4);
 }

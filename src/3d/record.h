@@ -10,7 +10,8 @@ typedef struct record_point3 {
     uint32_t feature;
 } record_point3;
 
-// Vectors have the world's axes.
+// Vectors have the world's axes. A contact without points keeps the gap of gap.h instead: its normal in
+// `drift`, its arms in the bases and its reaches in the extents.
 typedef struct record3 {
     float normal[3];
     uint32_t first_feature;

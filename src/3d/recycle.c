@@ -2,21 +2,13 @@
 // bodies:
 //     separation += normal · (B's motion at the point - A's)
 #include "collide/recycle.h"
+#include "gap.h"
 #include "kernels.h"
-#include "manifold.h"
 
 // Both bodies' motion since the last tick, and their velocities.
 typedef struct wide_moves3 {
     wide_motion3 moved[2], speed[2];
 } wide_moves3;
-
-// No point of one shape moves farther than this against the other. A turn's chord is what is stored.
-INLINE wide most_motion(const wide_motion3 motion[2], const wide extent[2])
-{
-    const wide swung = wide_add_mul(wide_mul(extent[0], wide_length3(motion[0].angular)), extent[1],
-                                    wide_length3(motion[1].angular));
-    return wide_add(wide_length3(wide_sub3(motion[1].linear, motion[0].linear)), swung);
-}
 
 INLINE wide_moves3 load_moves(const bodies *bodies, const wide_slots *slots)
 {
@@ -31,17 +23,46 @@ INLINE wide_moves3 load_moves(const bodies *bodies, const wide_slots *slots)
 
 #define GAP_PART ((record_part){sizeof(record3), offsetof(record3, extent_a), offsetof(record3, turn_a)})
 
+// Turns the gap's arms with their bodies, and moves the motions from the centres of mass to the arms' ends.
+// Gives how much their swing can add to the closing speed.
+INLINE wide swing_arms(const collide_view *view, const wide_slots *slots, wide_gap3 *gap, wide_moves3 *moves)
+{
+    wide stray = wide_zero();
+    UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        const wide_quad moved = wide_gather(view->bodies->moved.items + 4, slots->row[side], MOTION3_FLOATS);
+        const wide_vec3 before = gap->arm[side], spin = moves->speed[side].angular;
+        const wide_mask turns = mask_and(slots->active, wide_is_positive(wide_dot3(before, before)));
+        gap->arm[side] = wide_select3(turns, quat_rotate(turn_of_move(moved), before), before);
+        const wide_vec3 swing = wide_cross3(spin, gap->arm[side]);
+        moves->moved[side].linear = wide_add3(moves->moved[side].linear, wide_sub3(gap->arm[side], before));
+        moves->speed[side].linear = wide_add3(moves->speed[side].linear, swing);
+        stray = wide_add(stray, stray_speed(view->params->horizon, wide_length3(spin), wide_length3(swing)));
+    }
+    return stray;
+}
+
 // Uses up the slack of pairs that have no points. Gives those that still have enough for this tick.
-INLINE wide_mask stay_apart(const contacts *contacts, const tick_params *params, const wide_slots *slots,
-                            const wide_moves3 *moves, const lane_records *records)
+INLINE wide_mask stay_apart(const collide_view *view, const tick_params *params, const wide_slots *slots,
+                            wide_moves3 *moves, const lane_records *records)
 {
     const wide_octet bases = get_octet(records, AT3(base_a));
-    const wide extent[2] = {bases.first.w, bases.second.w};
     wide_quad drift = get(records, AT3(drift));
-    drift.w = wide_sub(drift.w, wide_keep(slots->active, most_motion(moves->moved, extent)));
+    wide_gap3 gap = {wide_first3(drift),
+                     {wide_first3(bases.first), wide_first3(bases.second)},
+                     {bases.first.w, bases.second.w}};
+    wide stray = wide_zero();
+    if (mask_any(wide_is_positive(
+            wide_add(wide_dot3(gap.arm[0], gap.arm[0]), wide_dot3(gap.arm[1], gap.arm[1]))))) {
+        stray = swing_arms(view, slots, &gap, moves);
+        put_octet(records, AT3(base_a), wide_join3(gap.arm[0], gap.reach[0]),
+                  wide_join3(gap.arm[1], gap.reach[1]));
+    }
+    drift.w = wide_sub(drift.w, wide_keep(slots->active, most_closing(&gap, moves->moved)));
     put(records, AT3(drift), drift);
-    prefetch_next(contacts, slots, GAP_PART, false, 2);
-    return wide_greater(drift.w, wide_times(params->horizon, most_motion(moves->speed, extent)));
+    prefetch_next(view->contacts, slots, GAP_PART, false, 2);
+    const wide closing = wide_positive_part(wide_add(most_closing(&gap, moves->speed), stray));
+    return wide_greater(drift.w, wide_times(params->horizon, closing));
 }
 
 // Moves the separations with the bodies. Gives the manifolds that are still good.
@@ -98,12 +119,12 @@ INLINE uint32_t refresh(const collide_view *view, collide_counts *counts, const 
         if (!load_slots(view, list + i, count - i, &slots))
             continue;
         prefetch_next(view->contacts, &slots, GAP_PART, have_points, 0);
-        const wide_moves3 moves = load_moves(view->bodies, &slots);
+        wide_moves3 moves = load_moves(view->bodies, &slots);
         prefetch_next(view->contacts, &slots, GAP_PART, have_points, 1);
         uint32_t offset[LANES];
         const lane_records records = records_of_slots(view->contacts, list + i, RECORD3_FLOATS, offset);
         const wide_mask good = have_points ? follow(view, &params, counts, &slots, &moves, &records)
-                                           : stay_apart(view->contacts, &params, &slots, &moves, &records);
+                                           : stay_apart(view, &params, &slots, &moves, &records);
         prefetch_next(view->contacts, &slots, GAP_PART, have_points, 3);
         due_count += list_due(&slots, good, due + due_count);
     }

@@ -49,3 +49,19 @@ void abut3_load_manifold(const uint8_t *from, float *floats)
     GET_FIELD(from, saved_manifold3, offset[2], record->others[2].offset);
     GET_FIELD(from, saved_manifold3, feature[3], record->others[2].feature);
 }
+
+void abut3_save_gap(const float *floats, uint8_t *to)
+{
+    const record3 *record = (const record3 *)floats;
+    PUT_FIELD(to, saved_gap, normal, record->drift);
+    PUT_FIELD(to, saved_gap, arm[0], record->base_a);
+    PUT_FIELD(to, saved_gap, arm[1], record->base_b);
+}
+
+void abut3_load_gap(const uint8_t *from, float *floats)
+{
+    record3 *record = (record3 *)floats;
+    GET_FIELD(from, saved_gap, normal, record->drift);
+    GET_FIELD(from, saved_gap, arm[0], record->base_a);
+    GET_FIELD(from, saved_gap, arm[1], record->base_b);
+}

@@ -1,10 +1,10 @@
-// A 3D manifold to and from a snapshot.
+// A 3D manifold, or gap, to and from a snapshot.
 #ifndef ABUT_3D_SAVE_H
 #define ABUT_3D_SAVE_H
 
 #include "snapshot/snapshot.h"
 
-save_manifold_fn abut3_save_manifold;
-load_manifold_fn abut3_load_manifold;
+save_manifold_fn abut3_save_manifold, abut3_save_gap;
+load_manifold_fn abut3_load_manifold, abut3_load_gap;
 
 #endif

@@ -47,7 +47,7 @@ void KERNEL(abut3_pose_shapes)(const pair_lanes *lanes, const float *frames, wid
     poses->between = across(lanes, centre_a, centre_b);
 }
 
-void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses, const wide *margin,
+void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses, const wide_margins3 *margins,
                               float slop, world_manifold3 *world)
 {
     const wide_mat3 rotation = quat_matrix(poses->rotation_a);
@@ -57,7 +57,9 @@ void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses,
     memcpy(pair.b, lanes->shape[1], sizeof pair.b);
     pair.b_in_a.position = wide_unrotate3(rotation, poses->between);
     pair.b_in_a.rotation = quat_matrix(quat_mul(quat_conjugate(poses->rotation_a), poses->rotation_b));
-    pair.margin = *margin;
+    pair.margin = margins->margin;
+    pair.leeway = margins->leeway;
+    pair.travel = wide_unrotate3(rotation, margins->travel);
     pair.tie = wide_scale3(sign, wide_transpose3(rotation).x);
     pair.slop = slop;
     wide_manifold3 manifold;
@@ -144,7 +146,7 @@ void KERNEL(abut3_make_manifolds)(const pair_lanes *lanes, const float *frames, 
     if (lanes->given[0]) {
         KERNEL(abut3_transform)(lanes, frames, &world);
     } else {
-        const wide margins = wide_splat(margin);
+        const wide_margins3 margins = {wide_splat(margin), wide_splat(margin), wide_zero3()};
         wide_poses3 poses;
         KERNEL(abut3_pose_shapes)(lanes, frames, &poses);
         KERNEL(abut3_clip_posed)(lanes, &poses, &margins, slop, &world);

@@ -10,7 +10,8 @@ abut_status abut_save(const abut_solver *solver, uint8_t *buffer, size_t capacit
         return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_save: bytes is null");
     if (solver->stage != STAGE_IDLE)
         TRY(abut_check_stage(solver, "abut_save", STAGE_DONE, STAGE_DONE));
-    const sections sections = abut_plan_snapshot(&solver->bodies, &solver->contacts, &solver->expansions);
+    const sections sections =
+        abut_plan_snapshot(&solver->bodies, &solver->contacts, &solver->expansions, &solver->tables->codec);
     *bytes = (size_t)sections.bytes;
     if (!buffer)
         return ABUT_OK;

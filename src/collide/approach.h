@@ -29,9 +29,17 @@ typedef struct wide_sample {
     wide lag; // along the normal: how far the path is from one that began at its present velocity
 } wide_sample;
 
-// `arm` is from each centre of mass to its shape's centre, and `speed` that of one centre against the other.
-INLINE wide_approach make_approach(const collide_view *view, const pair_lanes *lanes, const wide arm[2],
-                                   wide speed, const wide spin[2])
+// How one side's shape turns with its body.
+typedef struct wide_turning {
+    wide arm; // from the centre of mass to the shape's centre
+    wide spin;
+    wide stray;  // how much the swing of that centre can add to the pair's speed
+    wide swerve; // its acceleration
+} wide_turning;
+
+// `speed` is that of one side against the other, without their turning.
+INLINE wide_approach make_approach(const collide_view *view, const pair_lanes *lanes, wide speed,
+                                   const wide_turning turning[2])
 {
     const tick_params *params = view->params;
     const float unit = view->env->length_unit;
@@ -42,14 +50,15 @@ INLINE wide_approach make_approach(const collide_view *view, const pair_lanes *l
     UNROLL
     for (size_t side = 0; side < 2; side++) {
         const wide_quad sizes = gather_shapes(lanes->shape[side], FLOAT_AT(shape, radius));
-        approach.extent[side] = wide_add(arm[side], sizes.y);
-        const wide tip_speed = wide_mul(approach.extent[side], spin[side]);
+        approach.extent[side] = wide_add(turning[side].arm, sizes.y);
+        const wide spin = turning[side].spin, rim_speed = wide_mul(sizes.y, spin),
+                   tip_speed = wide_add(rim_speed, turning[side].stray);
         approach.tip_speed = wide_add(approach.tip_speed, tip_speed);
         approach.spin =
-            wide_max(approach.spin, wide_keep(wide_greater(tip_speed, wide_splat(params->slop)), spin[side]));
+            wide_max(approach.spin, wide_keep(wide_greater(tip_speed, wide_splat(params->slop)), spin));
         approach.thickness =
             wide_select(wide_is_positive(sizes.z), wide_min(approach.thickness, sizes.z), approach.thickness);
-        bend = wide_add_mul(bend, tip_speed, spin[side]);
+        bend = wide_add(bend, wide_add_mul(turning[side].swerve, rim_speed, spin));
         radii = wide_add(radii, sizes.x);
         thinnest = wide_min(thinnest, sizes.z);
         flags = word_or(flags, gather_words(view->bodies->flags.items, lanes->row[side]));

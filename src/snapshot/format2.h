@@ -56,6 +56,7 @@ typedef enum section_tag {
     SECTION_WORDS = 18,     // 64 bits for each contact, if the caller has set any
 
     SECTION_EXPANSIONS = 19, // saved_expansion, for each composite pair of the last tick
+    SECTION_GAPS = 20, // saved_gap, for each contact without SAVED_POINTS or for none; the default is all 0
     SECTION_COUNT
 } section_tag;
 
@@ -141,6 +142,12 @@ typedef struct saved_manifold3 {
     float drift[3], turn_a[3], turn_b[3], closing;
 } saved_manifold3;
 
+// Only motion along the normal uses up the contact's slack, or any motion if the normal is 0. Each arm leads
+// from a centre of mass to the point from which the contact's extent is measured.
+typedef struct saved_gap {
+    float normal[3], arm[2][3];
+} saved_gap;
+
 // Where the leaves of a composite pair were last searched for: within `margin` of side 1, as it moves by
 // `sweep` from this pose in the frame of side 0. A 2D rotation is cos, sin, 0, 0.
 typedef struct saved_expansion {
@@ -152,7 +159,7 @@ typedef struct saved_expansion {
 
 _Static_assert(sizeof(saved_expansion) == 80 && sizeof(saved_header) == 24 && sizeof(saved_section) == 12 &&
                    sizeof(saved_world) == 16 && sizeof(saved_request) == 16 && sizeof(saved_body) == 16 &&
-                   sizeof(saved_contact) == 60 && sizeof(saved_extras) == 44 &&
+                   sizeof(saved_contact) == 60 && sizeof(saved_extras) == 44 && sizeof(saved_gap) == 36 &&
                    sizeof(saved_manifold2) == 84 && sizeof(saved_manifold3) == 188,
                "format 2 is frozen");
 

@@ -50,7 +50,7 @@ static void load_bodies(const opened_snapshot *snapshot, const saved_world *worl
 // The next element of each section that follows the contacts.
 typedef struct contact_cursor {
     const uint8_t *manifold, *extras;
-    const uint8_t *word; // null if there are none
+    const uint8_t *gap, *word; // null if there are none
     size_t manifold_bytes;
 } contact_cursor;
 
@@ -79,6 +79,9 @@ INLINE void load_contact(const saved_contact *saved, const manifold_codec *codec
     if (saved->flags & SAVED_POINTS) {
         codec->load(at->manifold, record);
         at->manifold += at->manifold_bytes;
+    } else if (at->gap) {
+        codec->load_gap(at->gap, record);
+        at->gap += sizeof(saved_gap);
     }
     record[dimension->slack_at] = saved->slack;
     record[dimension->extent_at[0]] = saved->extent[0];
@@ -106,10 +109,12 @@ void abut_load_snapshot(const opened_snapshot *snapshot, const manifold_codec *c
                          snapshot->sections.count[SECTION_EXPANSIONS], expansions);
 
     const uint32_t total = snapshot->sections.count[SECTION_CONTACTS];
-    contact_cursor at = {elements_of(snapshot, SECTION_MANIFOLDS), elements_of(snapshot, SECTION_EXTRAS),
-                         snapshot->sections.count[SECTION_WORDS] ? elements_of(snapshot, SECTION_WORDS)
-                                                                 : NULL,
-                         abut_element_bytes(contacts->env->dimension->axes, SECTION_MANIFOLDS)};
+    contact_cursor at = {
+        elements_of(snapshot, SECTION_MANIFOLDS), elements_of(snapshot, SECTION_EXTRAS),
+        snapshot->sections.count[SECTION_GAPS] && codec->load_gap ? elements_of(snapshot, SECTION_GAPS)
+                                                                  : NULL,
+        snapshot->sections.count[SECTION_WORDS] ? elements_of(snapshot, SECTION_WORDS) : NULL,
+        abut_element_bytes(contacts->env->dimension->axes, SECTION_MANIFOLDS)};
     flag_table table;
     make_flag_table(CONTACT_FLAG_MAP.saved, CONTACT_FLAG_MAP.own, &table);
     for (uint32_t first = 0; first < total; first += HASH_BATCH) {

@@ -93,7 +93,8 @@ static abut_status check_contacts(const environment *env, const opened_snapshot 
         manifolds += (contact.flags & SAVED_POINTS) != 0;
         extras += (contact.flags & SAVED_HAS_EXTRAS) != 0;
     }
-    if (manifolds != count[SECTION_MANIFOLDS] || extras != count[SECTION_EXTRAS])
+    if (manifolds != count[SECTION_MANIFOLDS] || extras != count[SECTION_EXTRAS] ||
+        (count[SECTION_GAPS] && count[SECTION_GAPS] != count[SECTION_CONTACTS] - manifolds))
         return abut_refuse_corrupt(env, "its contacts' flags do not agree with its sections");
     return ABUT_OK;
 }

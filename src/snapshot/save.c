@@ -2,7 +2,8 @@
 #include "flags.h"
 #include "snapshot.h"
 
-sections abut_plan_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions)
+sections abut_plan_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions,
+                            const manifold_codec *codec)
 {
     const uint32_t body_count = bodies->last->count, fields = abut_lasting_fields(bodies);
     sections plan = {.count = {[SECTION_WORLD] = 1,
@@ -20,6 +21,7 @@ sections abut_plan_snapshot(const bodies *bodies, const contacts *contacts, cons
         extras += (state_of(contacts, slot) & CONTACT_HAS_EXTRAS) != 0;
     }
     plan.count[SECTION_MANIFOLDS] = manifolds;
+    plan.count[SECTION_GAPS] = codec->save_gap ? contacts->live - manifolds : 0;
     plan.count[SECTION_EXTRAS] = extras;
     abut_lay_out_sections(bodies->env->dimension->axes, &plan);
     return plan;
@@ -93,6 +95,7 @@ static void write_contacts(const contacts *contacts, const manifold_codec *codec
     const size_t manifold_bytes = abut_element_bytes(contacts->env->dimension->axes, SECTION_MANIFOLDS);
     uint8_t *at = snapshot + sections->offset[SECTION_CONTACTS],
             *manifolds = snapshot + sections->offset[SECTION_MANIFOLDS],
+            *gaps = snapshot + sections->offset[SECTION_GAPS],
             *extras = snapshot + sections->offset[SECTION_EXTRAS],
             *words = snapshot + sections->offset[SECTION_WORDS];
     flag_table table;
@@ -106,6 +109,9 @@ static void write_contacts(const contacts *contacts, const manifold_codec *codec
         if (state & CONTACT_POINTS) {
             codec->save(record_of(contacts, slot), manifolds);
             manifolds += manifold_bytes;
+        } else if (codec->save_gap) {
+            codec->save_gap(record_of(contacts, slot), gaps);
+            gaps += sizeof(saved_gap);
         }
         if (state & CONTACT_HAS_EXTRAS) {
             const saved_extras own = save_extras(&contacts->extras.items[slot]);

@@ -27,7 +27,8 @@ uint32_t abut_element_bytes(uint32_t axes, section_tag tag)
         [SECTION_MANIFOLDS] = {sizeof(saved_manifold2), sizeof(saved_manifold3)},
         [SECTION_EXTRAS] = {sizeof(saved_extras), sizeof(saved_extras)},
         [SECTION_WORDS] = {sizeof(uint64_t), sizeof(uint64_t)},
-        [SECTION_EXPANSIONS] = {sizeof(saved_expansion), sizeof(saved_expansion)}};
+        [SECTION_EXPANSIONS] = {sizeof(saved_expansion), sizeof(saved_expansion)},
+        [SECTION_GAPS] = {sizeof(saved_gap), sizeof(saved_gap)}};
     return bytes[tag][axes - 2];
 }
 

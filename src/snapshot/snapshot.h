@@ -14,10 +14,14 @@ typedef void load_manifold_fn(const uint8_t *from, float *record);
 typedef struct manifold_codec {
     save_manifold_fn *save;
     load_manifold_fn *load;
+    // The same for the saved_gap of a contact without points. Null if the dimension keeps none.
+    save_manifold_fn *save_gap;
+    load_manifold_fn *load_gap;
 } manifold_codec;
 
 // save.c: the first gives the length, and the second writes that many bytes.
-sections abut_plan_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions);
+sections abut_plan_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions,
+                            const manifold_codec *codec);
 void abut_write_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions,
                          const manifold_codec *codec, const sections *sections, uint8_t *snapshot);
 

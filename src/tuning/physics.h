@@ -87,6 +87,9 @@
 #define NEAR_POINT_SLACKS 0.25f
 // A fraction of a body's own motion. It is counted as drift, since rounding can hide that much.
 #define MOTION_ROUNDING 1e-4f
+// A fraction of a shape's extent. A gap is watched from the shape's own centre only if that is farther from
+// the centre of mass, since a shorter arm is not worth turning in every tick.
+#define LEAST_WATCHED_ARM 0.0625f
 // The margin over this is the slack of a pair that is close but has no points, so that it is soon checked.
 #define MARGINS_A_CLOSE_SLACK 20
 // The least cosine between an old and a new normal for the old impulses to be a good guess.

@@ -150,6 +150,64 @@ TEST(a_spinning_rod_hits_a_peg_only_within_its_reach)
     }
 }
 
+// Two cubes of half width 0.1, at ±arm along the x of their body.
+static scene_body *add_dumbbell(trial *trial, float arm, double height)
+{
+    scene_shape weight = scene_box(0.1f, 0.1f, 0.1f);
+    weight.offset[0] = arm;
+    scene_body *body = scene_add_body(&trial->stage, ABUT_DYNAMIC, 0, height, 0, weight);
+    weight.offset[0] = -arm;
+    scene_add_shape(&trial->stage, weight);
+    return body;
+}
+
+TEST(the_swinging_end_of_a_long_body_stops_at_the_floor)
+{
+    gauge depth = {.what = "depth that a swinging weight reaches, m", .limit = 0.02};
+    FOR_EACH_TRIAL (t, 200) {
+        const float arm = PICK(&t, 1, 5, 20), speed = PICK(&t, 2, 10, 30),
+                    height = between(&t, 0.3, 0.9) * arm;
+        scene_body *body = add_dumbbell(&t, arm, height);
+        body->spin[2] = speed / arm;
+        body->velocity[0] = PICK(&t, 0, 5);
+        scene_add_body(&t.stage, ABUT_STATIC, 0, -1, 0, scene_box(500, 1, 500));
+        remove_gravity(&t);
+        double lowest = INFINITY;
+        for (uint32_t tick = 0; tick < 1.2 * arm / speed * TICK_RATE + 2; tick++) {
+            advance(&t, 1);
+            const world_body now = body_of(&t, 0);
+            const double sine = is_solid(&t) ? 2 * now.rotation[2] * now.rotation[3] : now.rotation[1];
+            lowest = fmin(lowest, now.position[1] - (arm + 0.1) * fabs(sine) - 0.1 * sqrt(1 - sine * sine));
+        }
+        assert_true(fabs(body_of(&t, 0).spin[2] * arm / speed - 1) > 0.1);
+        measure(&depth, &t, fmin(lowest, 0));
+    }
+    check_gauge(&depth);
+}
+
+TEST(a_long_body_that_slides_and_rolls_over_a_gap_is_seldom_clipped)
+{
+    FOR_EACH_TRIAL (t, 20) {
+        if (!is_solid(&t))
+            continue;
+        scene_body *body = add_dumbbell(&t, 20, 0.4);
+        body->spin[0] = between(&t, 0.1, 0.5);
+        body->velocity[0] = between(&t, 10, 30);
+        // Beside the body's path runs a slope, whose bounds hold it all the way.
+        const float slope[][3] = {{-90, -1, -1}, {-90, 1, 1}, {90, -1, -1}, {90, 1, 1}, {0, -1, 1}};
+        scene_add_body(&t.stage, ABUT_STATIC, 0, 0, 0, scene_hull(slope[0], 5));
+        remove_gravity(&t);
+        uint32_t pairs = 0, clipped = 0;
+        for (uint32_t tick = 0; tick < 60; tick++) {
+            advance(&t, 1);
+            pairs += world_counters(t.run).pairs;
+            clipped += world_counters(t.run).clipped;
+        }
+        assert_true(pairs >= 60);
+        assert_in_range(clipped, 1, 10);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -160,6 +218,8 @@ int main(void)
         cmocka_unit_test(a_body_hit_hard_is_not_driven_through_the_floor),
         cmocka_unit_test(a_near_miss_passes_untouched),
         cmocka_unit_test(a_spinning_rod_hits_a_peg_only_within_its_reach),
+        cmocka_unit_test(the_swinging_end_of_a_long_body_stops_at_the_floor),
+        cmocka_unit_test(a_long_body_that_slides_and_rolls_over_a_gap_is_seldom_clipped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,6 +64,13 @@ INLINE void improve_axis(wide_axis3 *best, wide_axis3 other)
     best->separation = wide_max(best->separation, other.separation);
 }
 
+// Whether shapes that are separated along this axis can come within the leeway.
+INLINE wide_mask may_meet(const wide_pair3 *pair, wide_vec3 normal, wide separation)
+{
+    const wide reach = wide_add(pair->leeway, wide_positive_part(wide_neg(wide_dot3(normal, pair->travel))));
+    return wide_at_most(separation, wide_min(reach, pair->margin));
+}
+
 INLINE wide_pose3 invert_pose(const wide_pose3 *pose)
 {
     return (wide_pose3){wide_neg3(wide_unrotate3(pose->rotation, pose->position)),

@@ -60,8 +60,9 @@ static void clip_along(const wide_clip_input3 *input, wide_query3 *query, wide_m
             KERNEL(abut3_prefer_faces)(input, &a, &b, query);
         KERNEL(abut3_clip_faces)(input, query, &a, &b, manifold);
     }
-    manifold->normal =
-        wide_select3(wide_is_point(manifold->separation[0]), query->axis.normal, manifold->normal);
+    const wide_mask has_points = wide_is_point(manifold->separation[0]);
+    manifold->normal = wide_select3(has_points, query->axis.normal, manifold->normal);
+    manifold->gap = wide_select(has_points, wide_positive_part(query->axis.separation), manifold->gap);
 }
 
 INLINE void start_query(wide_query3 *query)
@@ -77,7 +78,7 @@ static void clip_solids(const wide_clip_input3 *input, wide_query3 *query, wide_
     query->gap = query->axis;
     query->overhang = wide_zero();
     query->limit = input->pair->margin;
-    query->near = query->needs_point = wide_at_most(query->gap.separation, input->pair->margin);
+    query->near = query->needs_point = may_meet(input->pair, query->gap.normal, query->gap.separation);
     clip_along(input, query, manifold);
 }
 

@@ -13,7 +13,7 @@ typedef struct wide_manifold3 {
     wide_vec3 point[4]; // midway between the surfaces
     wide separation[4];
     wide_word feature[4];
-    wide gap; // without points: at most the distance, measured along a normal that separates the shapes
+    wide gap; // if positive, the separation along the normal; without points it is at most the distance
 } wide_manifold3;
 
 // Every lane of a side holds a shape of the same kind, and A's kind is not below B's.
@@ -21,11 +21,14 @@ typedef struct wide_pair3 {
     const shape *a[LANES], *b[LANES];
     wide_pose3 b_in_a; // from the frame of B's shape to that of A's
     wide margin;       // points up to this separation are kept
-    wide_vec3 tie;     // the normal of two spheres whose centres coincide
-    float slop;        // 5 mm in world units; every tolerance is a multiple of it
+    // Shapes need no points if they stay farther apart than `leeway` while B moves by `travel`.
+    wide leeway;
+    wide_vec3 travel;
+    wide_vec3 tie; // the normal of two spheres whose centres coincide
+    float slop;    // 5 mm in world units; every tolerance is a multiple of it
 } wide_pair3;
 
-// Shapes whose distance is within the margin get at least one point, and the least separation is never
+// Shapes that can come within the leeway get at least one point, and the least separation is never
 // more than that distance.
 void KERNEL(abut3_clip)(const wide_pair3 *pair, wide_manifold3 *manifold);
 

@@ -185,7 +185,7 @@ static wide_mask query_bounding_sphere(const wide_clip_input3 *input, const wide
     improve_axis(&rough, (wide_axis3){{wide_zero(), wide_zero(), wide_negate_if(behind, wide_splat(1))},
                                       wide_abs(centre.z)});
     rough.separation = wide_sub(rough.separation, wide_add(input->reach_b, input->radius_b));
-    query->near = mask_but(wide_at_most(rough.separation, input->pair->margin), mask_or(behind, collapsed));
+    query->near = mask_but(may_meet(input->pair, rough.normal, rough.separation), mask_or(behind, collapsed));
     query->gap = (wide_axis3){wide_select3(collapsed, unit_z(), rough.normal),
                               wide_select(collapsed, wide_splat(NO_POINT), rough.separation)};
     return over;
@@ -229,7 +229,7 @@ void KERNEL(abut3_query_triangle)(const wide_clip_input3 *input, wide_query3 *qu
                                 wide_positive_part(wide_neg(wide_add(best.separation, input->radius_b))));
     query->axis = best;
     query->gap = select_axis(query->near, gap, query->gap);
-    query->near =
-        mask_and(mask_and(query->near, wide_at_most(gap.separation, margin)), mask_or(trusted, over));
+    query->near = mask_and(mask_and(query->near, may_meet(input->pair, gap.normal, gap.separation)),
+                           mask_or(trusted, over));
     query->needs_point = mask_and(query->near, needs_point);
 }
