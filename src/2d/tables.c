@@ -8,6 +8,8 @@
 #include "solve/substep.h"
 
 extern const contact_scans KERNEL(abut_contact_scans);
+extern const cull_kernels KERNEL(abut_cull_kernels);
+extern const hit_kernels KERNEL(abut_hit_kernels);
 
 const kernel_tables KERNEL(abut2_kernels) = {
     .bodies = {.check = KERNEL(abut2_check_bodies),
@@ -23,7 +25,9 @@ const kernel_tables KERNEL(abut2_kernels) = {
                 .clip_slots = KERNEL(abut_clip_slots),
                 .sweep_slots = KERNEL(abut_sweep_slots),
                 .make_manifolds = KERNEL(abut2_make_manifolds),
-                .find_leaves = KERNEL(abut2_find_leaves)},
+                .find_leaves = KERNEL(abut2_find_leaves),
+                .culling = &KERNEL(abut_cull_kernels),
+                .hard_hits = &KERNEL(abut_hit_kernels)},
     .find_reaches = KERNEL(abut_find_reaches),
     .schedule = {.lanes = LANES,
                  .lane_floats = {[CLASS_POINT] = {FRONT2_FLOATS(1), BACK2_FLOATS(1)},

@@ -1,6 +1,8 @@
 // The caller's changes to contacts, between collide and prepare.
 #include "columns/descriptor.h"
+#include "contacts/culled.h"
 #include "contacts/leaf_pairs.h"
+#include "contacts/match_pairs.h"
 #include "contacts/state.h"
 #include "contacts/surfaces.h"
 #include "contacts/table.h"
@@ -97,6 +99,17 @@ static slot_list contacts_of_report(const pairs *pairs, uint32_t report)
                      : (slot_list){pairs->slot.items + report, 1};
 }
 
+// A culled pair needs a contact to hold its edit.
+static abut_status revive_culled(const lookup_view *table, const report_block *block)
+{
+    uint32_t list[REPORT_BLOCK], count = 0;
+    for (uint32_t i = 0; i < block->count; i++) {
+        const uint32_t pair = list[count] = block->index[i];
+        count += !block->slot[i] && is_culled(table->pairs, pair) && !pair_fault(table->pairs, pair);
+    }
+    return abut_revive_pairs(table, list, count);
+}
+
 static abut_status edit_contacts(abut_solver *solver, uint32_t first, const abut_edits *given, uint32_t count)
 {
     static const column_rule rules[] = {
@@ -128,12 +141,15 @@ static abut_status edit_contacts(abut_solver *solver, uint32_t first, const abut
     TRY(abut_reserve_contacts(&solver->contacts, 1,
                               (may_need_extras ? WITH_EXTRAS : 0U) | (edits.word.data ? WITH_WORDS : 0U),
                               NULL));
+    const lookup_view table = lookup_view_of(solver);
+    TRY(abut_reserve_revivals(&table));
 
     for (uint32_t done = 0; done < count; done += at_most(count - done, REPORT_BLOCK)) {
         const span span = packed(done, at_most(count - done, REPORT_BLOCK), 1);
         report_block block;
         abut_select_reports(&view, &edits.index, first, span, &block);
         TRY(read_edits(solver, &edits, span, &values));
+        TRY(revive_culled(&table, &block));
         for (uint32_t i = 0; i < span.count; i++) {
             const slot_list slots = contacts_of_report(&solver->pairs, block.index[i]);
             for (const uint32_t *slot = slots.slot; slot < slots.slot + slots.count; slot++) {

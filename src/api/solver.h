@@ -4,6 +4,7 @@
 
 #include "backend/tables.h"
 #include "base/changes.h"
+#include "contacts/lookup.h"
 #include "report/body_contacts.h"
 #include "report/events.h"
 
@@ -86,6 +87,12 @@ static inline report_view report_view_of(const abut_solver *solver)
     return (report_view){
         &solver->env,      &solver->params, &solver->bodies,   &solver->pairs,
         &solver->contacts, &solver->merges, &solver->schedule, solved ? &solver->solve.impulses : NULL};
+}
+
+static inline lookup_view lookup_view_of(abut_solver *solver)
+{
+    return (lookup_view){&solver->env,   &solver->bodies,   &solver->shapes,
+                         &solver->pairs, &solver->contacts, !solver->caches.dynamic_set};
 }
 
 // The body of a public function: refuses a null solver, and returns `call`, made in the plain

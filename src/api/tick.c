@@ -99,6 +99,7 @@ static abut_status expand_pairs(abut_solver *solver)
 {
     const collide_view collide = collide_view_of(solver);
     const expand_view view = expand_view_of(solver, &collide);
+    TRY(abut_cull_pairs(&collide, &solver->pairs, solver->caches.at_rest, solver->scratch));
     return abut_expand_pairs(&view, solver->scratch);
 }
 
@@ -109,8 +110,7 @@ static abut_status find_contacts(abut_solver *solver)
     if (!new_list && (solver->caches.at_rest || solver->pairs.kept_count == 0))
         return ABUT_OK;
 
-    const lookup_view view = {&solver->env,   &solver->bodies,   &solver->shapes,
-                              &solver->pairs, &solver->contacts, !solver->caches.dynamic_set};
+    const lookup_view view = lookup_view_of(solver);
     scope scratch = solver->scratch;
     absent_contacts absent;
     TRY(new_list ? abut_look_up_pairs(&view, &scratch, &absent) : abut_review_kept(&view, &scratch, &absent));
@@ -157,9 +157,10 @@ static abut_status follow_hard_hits(abut_solver *solver)
     collide_view view = collide_view_of(solver);
     const expand_view expanding = expand_view_of(solver, &view);
     scope scratch = solver->scratch;
+    const lookup_view table = lookup_view_of(solver);
     const path_change *changes = NULL;
     bool found = false;
-    TRY(abut_follow_hard_hits(&view, &scratch, &solver->counts, &changes));
+    TRY(abut_follow_hard_hits(&view, &table, &scratch, &solver->counts, &changes));
     view.path_changes = changes;
     if (changes && solver->pairs.composite_count)
         TRY(abut_expand_after_hits(&expanding, scratch, &found));
@@ -169,7 +170,7 @@ static abut_status follow_hard_hits(abut_solver *solver)
     view.path_changes = NULL;
     TRY(abut_clip_late_leaves(&expanding, solver->scratch, &solver->counts));
     scratch = solver->scratch;
-    return abut_follow_hard_hits(&view, &scratch, &solver->counts, &changes);
+    return abut_follow_hard_hits(&view, &table, &scratch, &solver->counts, &changes);
 }
 
 static abut_status make_schedule(abut_solver *solver, bool whole)

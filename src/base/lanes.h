@@ -84,6 +84,19 @@ INLINE wide_mask wide_in_range(wide a, float low, float high)
 
 INLINE uint32_t first_lanes(uint32_t count) { return count >= LANES ? ALL_LANES : (1U << count) - 1; }
 
+// Copies these lanes of a bundle of words, with no branch, and gives how many. It may write LANES words, and
+// `to` may be at or before `from` in one list.
+INLINE uint32_t copy_lanes(uint32_t *to, const uint32_t from[LANES], uint32_t lanes)
+{
+    size_t count = 0;
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) {
+        to[count] = from[lane];
+        count += lanes >> lane & 1;
+    }
+    return (uint32_t)count;
+}
+
 INLINE uint32_t append_lanes(uint32_t *slots, uint32_t count, uint32_t first, wide_mask lanes)
 {
     if (!mask_any(lanes))

@@ -1,7 +1,25 @@
-// Shares the contacts between the workers.
+// Culls the pairs, and shares the contacts between the workers.
 #include "collide.h"
+#include "contacts/culled.h"
 #include "contacts/state.h"
 #include "tuning/speed.h"
+
+abut_status abut_cull_pairs(const collide_view *view, pairs *pairs, bool at_rest, scope scratch)
+{
+    const cull_kernels *kernels = view->kernels->culling;
+    if (at_rest || pairs->submitted == pairs->given_count || !kernels->has_fast_body(view))
+        return abut_mark_culled(pairs, NULL, 0);
+    straight_path *paths = NULL;
+    uint32_t *bits = NULL;
+    TRY(TAKE(&scratch, paths, whole_bundles(view->bodies->now->count)));
+    TRY(TAKE_ZEROED(&scratch, bits, words_for(pairs->submitted)));
+    kernels->find_paths(view, paths);
+    kernels->cull(view, paths, bits);
+    for (uint32_t i = 0; i < pairs->composite_count; i++)
+        bits[pairs->composites.items[i].pair / WORD_BITS] &=
+            ~(1U << pairs->composites.items[i].pair % WORD_BITS);
+    return abut_mark_culled(pairs, bits, pairs->submitted);
+}
 
 typedef struct own_counts {
     _Alignas(CACHE_LINE) collide_counts counts;
@@ -37,4 +55,5 @@ void abut_collide_contacts(const collide_view *view, const tasks *tasks, collide
         counts->contact_flags |= more->contact_flags;
     }
     note_state_changes(view->contacts, counts->contact_changes);
+    abut_empty_spared(view->pairs, view->contacts);
 }

@@ -20,6 +20,8 @@ typedef struct pair_lanes {
 
 // Fills in `high` and `low` from the rows' positions. This is no kernel, since those may not narrow a double.
 void abut_find_offsets(pair_lanes *lanes, uint32_t width, const double *position, uint32_t axes);
+// Rounds doubles to floats, for the same reason.
+void abut_narrow(const double *from, float *to, size_t count);
 
 // How hard hits are expected to change a body's velocity within the tick.
 typedef struct path_change {
@@ -29,7 +31,31 @@ typedef struct path_change {
     uint32_t count;
 } path_change;
 
+// The straight path of a body's origin, for culling: it is at position + t velocity, from t = start on.
+typedef struct straight_path {
+    float position[3];
+    float leeway; // for the origin's swing about the centre of mass, for rounding, and for the margin
+    float velocity[3];
+    float start;
+} straight_path;
+
+// A change of velocity that a contact would give one of its bodies.
+typedef struct hit_offer {
+    float velocity[3];
+    float time;
+} hit_offer;
+
+// The paths that the rounds of hard hits have found so far. Arrays are by row.
+typedef struct hit_paths {
+    path_change *sum; // of the earlier rounds
+    hit_offer *next;  // this round's, not yet added
+    uint32_t *round;  // a bit for each round that changed its path
+    uint32_t *rows;   // a list of those whose path this round changes
+    uint32_t row_count;
+} hit_paths;
+
 enum {
+    STRAIGHT_PATH_FLOATS = sizeof(straight_path) / sizeof(float),
     PATH_CHANGE_FLOATS = sizeof(path_change) / sizeof(float),
     COLLIDE_BLOCK = 256 // slots that are sorted out together
 };
@@ -69,6 +95,31 @@ typedef void listed_slots_kernel(const collide_view *view, collide_counts *count
 typedef void manifold_kernel(const pair_lanes *lanes, const float *frames, float margin, float slop,
                              float *records);
 
+typedef struct cull_kernels {
+    // Whether any body is fast enough for its pairs to be culled.
+    bool (*has_fast_body)(const collide_view *view);
+    // Writes a path for each row, up to whole bundles.
+    void (*find_paths)(const collide_view *view, straight_path *paths);
+    // Sets a bit for each submitted pair that is culled. The bits come zeroed.
+    void (*cull)(const collide_view *view, const straight_path *paths, uint32_t *bits);
+    // Keeps in a list the pairs that may meet on paths that hard hits have changed. Gives how many.
+    uint32_t (*keep_meeting)(const collide_view *view, const straight_path *paths, uint32_t *list,
+                             uint32_t count);
+} cull_kernels;
+
+// `bit` is the round's.
+typedef struct hit_kernels {
+    // Lets the listed contacts offer changes to their bodies' paths.
+    void (*pass_on)(const collide_view *view, hit_paths *paths, uint32_t bit, slot_list contacts);
+    // Lists the contacts of the bodies whose paths changed: the solid ones, and those that a sweep may make
+    // so.
+    void (*list_contacts)(const collide_view *view, const hit_paths *paths, uint32_t bit, slot_list *solid,
+                          slot_list *separated);
+    // Copies to `to` the listed pairs of those bodies that have no contact. Gives how many.
+    uint32_t (*list_pairs)(const collide_view *view, const hit_paths *paths, uint32_t bit,
+                           const uint32_t *list, uint32_t count, uint32_t *to);
+} hit_kernels;
+
 typedef struct collide_kernels {
     uint32_t lanes;
     refresh_kernel *recycle, *watch_gaps; // for contacts with points, and without
@@ -78,6 +129,8 @@ typedef struct collide_kernels {
     listed_slots_kernel *clip_slots, *sweep_slots;
     manifold_kernel *make_manifolds;
     leaf_search_kernel *find_leaves;
+    const cull_kernels *culling;
+    const hit_kernels *hard_hits;
 } collide_kernels;
 
 #endif

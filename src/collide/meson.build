@@ -6,6 +6,8 @@ sources += files(
   'standalone.c',
 )
 kernel_sources += files(
+  'cull.c',
+  'hit_lanes.c',
   'queues.c',
   'sweep.c',
 )

@@ -1,6 +1,8 @@
 // The offsets between the two bodies of each pair in a bundle, to more than a float's precision.
 #include "kernels.h"
 
+#include <float.h>
+
 // With constant axes the first loop's inner one unrolls, and the second becomes vector code.
 INLINE void find_offsets(pair_lanes *lanes, size_t width, const double *position, size_t axes)
 {
@@ -16,6 +18,12 @@ INLINE void find_offsets(pair_lanes *lanes, size_t width, const double *position
         lanes->high[i] = (float)between[i];
         lanes->low[i] = (float)(between[i] - lanes->high[i]);
     }
+}
+
+void abut_narrow(const double *from, float *to, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] = (float)(from[i] < -FLT_MAX ? -FLT_MAX : from[i] < FLT_MAX ? from[i] : FLT_MAX);
 }
 
 void abut_find_offsets(pair_lanes *lanes, uint32_t width, const double *position, uint32_t axes)

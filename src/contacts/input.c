@@ -226,5 +226,8 @@ void abut_release_pairs(pairs *pairs)
     RELEASE(pairs->env, pairs->palette);
     RELEASE(pairs->env, pairs->slot);
     RELEASE(pairs->env, pairs->last_slot);
+    RELEASE(pairs->env, pairs->last_rank);
+    RELEASE(pairs->env, pairs->culled);
+    RELEASE(pairs->env, pairs->spared);
     RELEASE(pairs->env, pairs->links);
 }

@@ -10,20 +10,6 @@ static uint32_t list_by_state(const contacts *contacts, uint32_t mask, uint32_t 
     return count;
 }
 
-static uint32_t list_by_rows(const contacts *contacts, const uint32_t *words, uint32_t bits, uint32_t *slots)
-{
-    const contact_head *heads = contacts->head.items;
-    uint32_t count = 0;
-    for (uint32_t slot = 0, end = contacts->count; slot < end; slot += LANES) {
-        const wide_heads head = load_heads(heads, slot);
-        const wide_word either =
-            word_or(words_of_rows(words, head.row[0]), words_of_rows(words, head.row[1]));
-        count = append_lanes(slots, count, slot,
-                             mask_but(word_has(either, bits), word_lacks(head.state, CONTACT_LIVE)));
-    }
-    return count;
-}
-
 // For a contact that was not solved. True if it has toggled.
 static bool update_touch(contacts *contacts, uint32_t slot)
 {
@@ -51,4 +37,4 @@ static uint32_t list_toggled(contacts *contacts, uint32_t *slots)
     return count;
 }
 
-const contact_scans KERNEL(abut_contact_scans) = {list_by_state, list_by_rows, list_toggled};
+const contact_scans KERNEL(abut_contact_scans) = {list_by_state, list_toggled};

@@ -8,8 +8,6 @@
 typedef struct contact_scans {
     // The contacts whose state has `value`, which is not 0, under `mask`.
     uint32_t (*list_by_state)(const contacts *contacts, uint32_t mask, uint32_t value, uint32_t *slots);
-    // The contacts of the rows whose word has any of `bits`.
-    uint32_t (*list_by_rows)(const contacts *contacts, const uint32_t *words, uint32_t bits, uint32_t *slots);
     // The contacts that began or stopped touching. The solver has decided that for those that it solved, and
     // this decides it for sensors and the rest.
     uint32_t (*list_toggled)(contacts *contacts, uint32_t *slots);

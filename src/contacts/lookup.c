@@ -1,4 +1,5 @@
 #include "lookup.h"
+#include "culled.h"
 #include "match_pairs.h"
 #include "state.h"
 #include "table.h"
@@ -52,6 +53,57 @@ static bool is_absent(const lookup_view *view, uint32_t slot)
            !(head->pair < view->pairs->count && view->pairs->slot.items[head->pair] == slot);
 }
 
+// Copies the last list's contacts, with no gaps.
+static abut_status pack_last_list(pairs *pairs)
+{
+    TRY(RESERVE(pairs->env, pairs->last_slot, pairs->last_count + LAST_LIST_PADDING));
+    TRY(RESERVE(pairs->env, pairs->last_rank, pairs->last_count + 1));
+    const uint32_t *slots = pairs->slot.items;
+    uint32_t *packed = pairs->last_slot.items, *rank = pairs->last_rank.items, count = 0;
+    for (size_t i = 0, end = pairs->last_count; i < end; i++) {
+        const uint32_t slot = slots[i];
+        rank[i] = count;
+        packed[count] = slot;
+        count += slot != 0;
+    }
+    rank[pairs->last_count] = count;
+    memset(packed + count, 0, sizeof(uint32_t[LAST_LIST_PADDING]));
+    return ABUT_OK;
+}
+
+// Most absent contacts are what is left of the last list. If that is not all, every slot is looked at.
+static void list_absent(const lookup_view *view, uint32_t last_count, slot_list absent)
+{
+    const uint32_t *last = view->pairs->last_slot.items;
+    uint32_t found = 0;
+    for (size_t i = 0; i < last_count && found < absent.count; i++) {
+        absent.slot[found] = last[i];
+        found += last[i] != 0;
+    }
+    bool all = found == absent.count;
+    for (uint32_t i = 0; i < found; i++)
+        all &= is_absent(view, absent.slot[i]);
+    found = all ? found : 0;
+    for (uint32_t slot = 1; found < absent.count; slot++) {
+        absent.slot[found] = slot;
+        found += is_absent(view, slot);
+    }
+}
+
+// Takes the contacts that are spared out of the list.
+static abut_status spare_contacts(const lookup_view *view, slot_list *absent)
+{
+    TRY(abut_find_spared(view->pairs, view->contacts, *absent));
+    TRY(abut_claim_spared(view));
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < absent->count; i++) {
+        absent->slot[left] = absent->slot[i];
+        left += is_absent(view, absent->slot[i]);
+    }
+    absent->count = left;
+    return ABUT_OK;
+}
+
 abut_status abut_look_up_pairs(const lookup_view *view, scope *scratch, absent_contacts *absent)
 {
     ASSERT(scratch->used == 0);
@@ -59,34 +111,31 @@ abut_status abut_look_up_pairs(const lookup_view *view, scope *scratch, absent_c
     contacts *contacts = view->contacts;
     pairs->changed = true;
     TRY(abut_reserve_contacts(contacts, pairs->count + 1, 0, scratch->arena));
-    TRY(RESERVE(view->env, pairs->last_slot, pairs->last_count + LAST_LIST_PADDING));
     TRY(RESERVE(view->env, pairs->slot, pairs->count + 1));
-    if (pairs->last_count)
-        memcpy(pairs->last_slot.items, pairs->slot.items, pairs->last_count * sizeof(uint32_t));
-    memset(pairs->last_slot.items + pairs->last_count, 0, sizeof(uint32_t[LAST_LIST_PADDING]));
-    uint32_t claimed = 0, found = 0;
-    const uint32_t last_count = pairs->last_count;
+    TRY(pack_last_list(pairs));
+    uint32_t claimed = 0;
+    const uint32_t last_count = pairs->last_rank.items[pairs->last_count];
     const abut_status status = abut_match_pairs(view, scratch->arena, &claimed);
     // From here on `slot` is no longer the last list, should this fail and be tried again.
-    pairs->last_count = pairs->kept_count = 0;
+    pairs->last_count = pairs->kept_count = pairs->spared_count = 0;
     TRY(status);
 
-    const uint32_t missing = contacts->live - claimed;
-    uint32_t *list = NULL;
-    TRY(TAKE(scratch, list, missing + 1));
-    TRY(RESERVE(view->env, pairs->slot, pairs->count + missing + 1));
-    // Most absent contacts are what is left of the last list. If that is not all, every slot is looked at.
+    slot_list missing = {NULL, contacts->live - claimed};
+    TRY(TAKE(scratch, missing.slot, missing.count + 1));
+    TRY(RESERVE(view->env, pairs->slot, pairs->count + missing.count + 1));
+    list_absent(view, last_count, missing);
+    if (pairs->culled_count)
+        TRY(spare_contacts(view, &missing));
+    return sort_absent(view, missing.slot, missing.count, scratch, absent);
+}
 
-    for (size_t i = 0; i < last_count && found < missing; i++)
-        if (pairs->last_slot.items[i] && contacts->head.items[pairs->last_slot.items[i]].pair == i &&
-            is_absent(view, pairs->last_slot.items[i]))
-            list[found++] = pairs->last_slot.items[i];
-    found = found < missing ? 0 : found;
-    for (uint32_t slot = 1; found < missing; slot++) {
-        list[found] = slot;
-        found += is_absent(view, slot);
-    }
-    return sort_absent(view, list, missing, scratch, absent);
+abut_status abut_reserve_revivals(const lookup_view *view)
+{
+    uint32_t with = 0;
+    for (uint32_t i = 0; i < view->pairs->surface_count && view->pairs->culled_count; i++)
+        with |= view->pairs->surfaces.items[i].state & CONTACT_HAS_EXTRAS ? WITH_EXTRAS : 0U;
+    return abut_reserve_contacts(view->contacts, view->contacts->live + view->pairs->culled_count + 1, with,
+                                 NULL);
 }
 
 abut_status abut_review_kept(const lookup_view *view, scope *scratch, absent_contacts *absent)
@@ -109,6 +158,6 @@ void abut_settle_absent(const lookup_view *view, const absent_contacts *absent)
     pairs->kept_count = absent->kept.count;
     pairs->last_count = pairs->count;
     pairs->last_submitted = pairs->submitted;
-    // The caller's manifolds are not compared with the last tick's.
-    pairs->changed = pairs->given_count > 0;
+    // The caller's manifolds are not compared with the last tick's, and a contact is spared for one tick.
+    pairs->changed = pairs->given_count > 0 || pairs->spared_count > 0;
 }

@@ -35,6 +35,8 @@ static inline bool needs_look_up(const pairs *pairs)
 
 // Gives each pair its contact. Nothing of `scratch` may be live.
 abut_status abut_look_up_pairs(const lookup_view *view, scope *scratch, absent_contacts *absent);
+// Makes room for a contact of each culled pair.
+abut_status abut_reserve_revivals(const lookup_view *view);
 // For a list that needs no look-up: sorts the contacts that were kept, whose bodies may have moved since.
 abut_status abut_review_kept(const lookup_view *view, scope *scratch, absent_contacts *absent);
 // Completes either, by keeping and ending the absent contacts.

@@ -1,14 +1,15 @@
 // Most lists follow the last one's order, so the two are walked together. The pairs that do not match the
 // last list are collected and hashed in batches, so that their cache misses overlap.
 #include "match_pairs.h"
+#include "culled.h"
 #include "leaf_pairs.h"
 #include "update.h"
 
 // Where the walk through both lists is.
 typedef struct cursor {
-    uint32_t pair, last; // in this tick's list, and in the last one
-    uint32_t claimed;    // contacts that the list has named
-    bool faults;
+    uint32_t next, count, pair[PAIR_BLOCK]; // those of a block that need contacts
+    uint32_t last, last_count;              // in pairs.last_slot
+    uint32_t claimed;                       // contacts that the list has named
     arena *not_closing;
     // After `patience` unmatched pairs in a row the walk may have lost its place, which hashing them finds
     // again.
@@ -53,83 +54,83 @@ static bool may_have_faults(const lookup_view *view)
     return faults;
 }
 
-// Slots of 0 match nothing. The last list ends in them, and each contact that is claimed becomes one.
-INLINE abut_status claim(const lookup_view *view, cursor *at, sorted_pair pair, uint32_t slot)
+// The pair of this tick that has the contact, or NONE.
+static uint32_t holder_of(const lookup_view *view, uint32_t slot)
 {
-    pairs *pairs = view->pairs;
-    uint32_t *slots = pairs->slot.items;
-    const uint32_t was = view->contacts->head.items[slot].pair;
-    if (was < at->pair && slots[was] == slot) {
-        if (!beats(view, pair, was))
+    const uint32_t pair = view->contacts->head.items[slot].pair;
+    return pair < view->pairs->count && view->pairs->slot.items[pair] == slot ? pair : NONE;
+}
+
+// Gives a pair the contact, unless a better duplicate has it.
+INLINE abut_status contest(const lookup_view *view, sorted_pair pair, uint32_t slot, uint32_t holder)
+{
+    if (holder != NONE) {
+        if (!beats(view, pair, holder))
             return ABUT_OK;
-        slots[was] = 0;
-    } else {
-        at->claimed++;
-        if (was < pairs->last_count && pairs->last_slot.items[was] == slot) {
-            pairs->last_slot.items[was] = 0;
-            if (pair.index + 1 == at->pair) {
-                at->last = was + 1;
-                at->patience = FIRST_PATIENCE;
-            }
-        }
+        view->pairs->slot.items[holder] = 0;
     }
-    slots[pair.index] = slot;
+    view->pairs->slot.items[pair.index] = slot;
     return update_contact(view, slot, pair);
 }
 
-static abut_status claim_unmatched(const lookup_view *view, cursor *at)
+// Slots of 0 match nothing. The last list ends in them, and each contact that is claimed becomes one.
+INLINE abut_status claim(const lookup_view *view, cursor *at, sorted_pair pair, uint32_t slot, bool latest)
+{
+    pairs *pairs = view->pairs;
+    const uint32_t was = view->contacts->head.items[slot].pair, holder = holder_of(view, slot);
+    at->claimed += holder == NONE;
+    if (was < pairs->last_count && pairs->last_slot.items[pairs->last_rank.items[was]] == slot) {
+        pairs->last_slot.items[pairs->last_rank.items[was]] = 0;
+        if (latest) {
+            at->last = pairs->last_rank.items[was] + 1;
+            at->patience = FIRST_PATIENCE;
+        }
+    }
+    return contest(view, pair, slot, holder);
+}
+
+static abut_status find_contacts(const lookup_view *view, const uint32_t *list, uint32_t count,
+                                 arena *not_closing, sorted_pair *sorted, uint32_t *slots)
+{
+    contact_query queries[HASH_BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        sorted[i] = sort_sides(view, list[i]);
+        queries[i] = query_of(view->pairs, sorted[i]);
+    }
+    return abut_find_contacts(view->contacts, view->bodies->now->id.items, queries, count, slots,
+                              not_closing);
+}
+
+// `latest` is whether the last of them is the latest pair that the walk has met.
+static abut_status claim_unmatched(const lookup_view *view, cursor *at, bool latest)
 {
     const uint32_t count = at->unmatched_count;
     if (count == 0)
         return ABUT_OK;
     sorted_pair sorted[HASH_BATCH];
-    contact_query queries[HASH_BATCH];
     uint32_t slots[HASH_BATCH];
-    for (uint32_t i = 0; i < count; i++) {
-        sorted[i] = sort_sides(view, at->unmatched[i]);
-        queries[i] = query_of(view->pairs, sorted[i]);
-    }
     at->unmatched_count = at->in_a_row = 0;
-    TRY(abut_find_contacts(view->contacts, view->bodies->now->id.items, queries, count, slots,
-                           at->not_closing));
+    TRY(find_contacts(view, at->unmatched, count, at->not_closing, sorted, slots));
     for (uint32_t i = 0; i < count; i++)
-        TRY(claim(view, at, sorted[i], slots[i]));
+        TRY(claim(view, at, sorted[i], slots[i], latest && i + 1 == count));
     return ABUT_OK;
 }
 
 // Takes the next pairs as unmatched, where there is no last list to follow.
 static abut_status claim_batch(const lookup_view *view, cursor *at)
 {
-    const uint32_t count = at_most(HASH_BATCH - at->unmatched_count, view->pairs->count - at->pair);
-    memset(view->pairs->slot.items + at->pair, 0, count * sizeof(uint32_t));
-    for (uint32_t i = 0, first = at->pair, *unmatched = at->unmatched + at->unmatched_count; i < count; i++)
-        unmatched[i] = first + i;
-    at->pair += count;
+    const uint32_t count = at_most(HASH_BATCH - at->unmatched_count, at->count - at->next);
+    memcpy(at->unmatched + at->unmatched_count, at->pair + at->next, count * sizeof(uint32_t));
+    at->next += count;
     at->unmatched_count += count;
-    return claim_unmatched(view, at);
-}
-
-static bool is_set_aside(const lookup_view *view, uint32_t index)
-{
-    pairs *pairs = view->pairs;
-    const uint32_t *flags = view->bodies->flags.items;
-    const bool bad = pair_fault(pairs, index);
-    pairs->fault_count += bad;
-    return bad || (flags[pairs->row[0].items[index]] | flags[pairs->row[1].items[index]]) & BODY_FAULT;
+    return claim_unmatched(view, at, true);
 }
 
 // Takes any one pair.
 static abut_status claim_pair(const lookup_view *view, cursor *at)
 {
     const pairs *pairs = view->pairs;
-    const uint32_t index = at->pair++, *last = pairs->last_slot.items + at->last;
-    pairs->slot.items[index] = 0;
-    if (at->faults && is_set_aside(view, index))
-        return ABUT_OK;
-    if (is_composite_pair(pairs, view->shapes, index)) {
-        at->last += at->last < pairs->last_count && last[0] == 0;
-        return ABUT_OK;
-    }
+    const uint32_t index = at->pair[at->next++], *last = pairs->last_slot.items + at->last;
     for (uint32_t i = 0; i <= MOST_SKIPPED; i++) {
         // Its side A has the lower id, so no id need be fetched.
         const sorted_pair pair = {index,
@@ -137,14 +138,14 @@ static abut_status claim_pair(const lookup_view *view, cursor *at)
         const contact_query query = query_of(pairs, pair);
         if (last[i] && is_contact(view->contacts, last[i], &query)) {
             at->in_a_row = 0;
-            return claim(view, at, pair, last[i]);
+            return claim(view, at, pair, last[i], true);
         }
     }
     at->unmatched[at->unmatched_count++] = index;
     if (++at->in_a_row < at->patience && at->unmatched_count < HASH_BATCH)
         return ABUT_OK;
     at->patience = at_most(2 * at->patience, HASH_BATCH);
-    return claim_unmatched(view, at);
+    return claim_unmatched(view, at, true);
 }
 
 // Takes pairs for as long as each is the next of the last list, with nothing new to say. That is most of
@@ -157,9 +158,9 @@ static void claim_run(const lookup_view *view, cursor *at)
     const contact_info *infos = table.info.items;
     const shape_entry *shapes = view->shapes->entries.items;
     uint32_t *last = pairs->last_slot.items + at->last;
-    size_t i = at->pair;
-    for (; i < pairs->count; i++, last++) {
-        const size_t slot = *last, ahead = last[PAIRS_AHEAD];
+    size_t next = at->next;
+    for (const size_t end = at->count; next < end; next++, last++) {
+        const size_t i = at->pair[next], slot = *last, ahead = last[PAIRS_AHEAD];
         PREFETCH(&heads[ahead]);
         PREFETCH(infos[ahead].part);
         PREFETCH(&infos[ahead].material.rolling_resistance);
@@ -180,29 +181,120 @@ static void claim_run(const lookup_view *view, cursor *at)
         pairs->slot.items[i] = (uint32_t)slot;
         *last = 0;
     }
-    const uint32_t taken = (uint32_t)i - at->pair;
-    at->pair += taken;
+    const uint32_t taken = (uint32_t)next - at->next;
+    at->next += taken;
     at->last += taken;
     at->claimed += taken;
     at->in_a_row = taken ? 0 : at->in_a_row;
 }
 
+static bool is_set_aside(const lookup_view *view, uint32_t index)
+{
+    pairs *pairs = view->pairs;
+    const uint32_t *flags = view->bodies->flags.items;
+    const bool bad = pair_fault(pairs, index);
+    pairs->fault_count += bad;
+    return bad || (flags[pairs->row[0].items[index]] | flags[pairs->row[1].items[index]]) & BODY_FAULT;
+}
+
+// Lists the pairs from `first` to `end` that need contacts.
+static void open_block(const lookup_view *view, uint32_t first, uint32_t end, bool faults, cursor *at)
+{
+    const pairs *pairs = view->pairs;
+    uint32_t count = 0, *list = at->pair;
+    if (faults || (pairs->composite_count && first < pairs->submitted)) {
+        for (uint32_t pair = first; pair < end; pair++) {
+            list[count] = pair;
+            count += !(faults && is_set_aside(view, pair)) && !is_culled(pairs, pair) &&
+                     !is_composite_pair(pairs, view->shapes, pair);
+        }
+    } else if (first < pairs->tested) {
+        for (; first < end; first += WORD_BITS)
+            for (uint32_t bits =
+                     ~culled_bits(pairs, first) & UINT32_MAX >> (WORD_BITS - at_most(end - first, WORD_BITS));
+                 bits; bits &= bits - 1)
+                list[count++] = first + lowest_bit(bits);
+    } else {
+        for (; count < end - first; count++)
+            list[count] = first + count;
+    }
+    at->next = 0;
+    at->count = count;
+}
+
+// Takes the pairs from `first` to `end`, which followed `last_first` others in the last list.
+static abut_status claim_span(const lookup_view *view, cursor *at, uint32_t first, uint32_t end,
+                              uint32_t last_first)
+{
+    const bool faults = may_have_faults(view);
+    at->last = view->pairs->last_rank.items[at_most(last_first, view->pairs->last_count)];
+    for (; first < end; first += PAIR_BLOCK) {
+        open_block(view, first, at_most(first + PAIR_BLOCK, end), faults, at);
+        while (at->next < at->count) {
+            if (!view->dynamic_set_changed && at->last < at->last_count)
+                claim_run(view, at);
+            if (at->next < at->count)
+                TRY(at->last == at->last_count ? claim_batch(view, at) : claim_pair(view, at));
+        }
+    }
+    return ABUT_OK;
+}
+
 abut_status abut_match_pairs(const lookup_view *view, arena *not_closing, uint32_t *claimed)
 {
-    cursor at = {.faults = may_have_faults(view), .not_closing = not_closing, .patience = FIRST_PATIENCE};
-    const bool in_runs = !at.faults && !view->dynamic_set_changed;
-    view->pairs->fault_count = 0;
-    while (at.pair < view->pairs->count) {
-        if (at.pair == view->pairs->submitted)
-            at.last = at_most(view->pairs->last_submitted, view->pairs->last_count);
-        const bool all_unmatched = !at.faults && at.last == view->pairs->last_count &&
-                                   (view->pairs->composite_count == 0 || at.pair > view->pairs->submitted);
-        TRY(all_unmatched ? claim_batch(view, &at) : claim_pair(view, &at));
-        if (in_runs && at.last < view->pairs->last_count)
-            claim_run(view, &at);
-    }
-    TRY(claim_unmatched(view, &at));
-
+    pairs *pairs = view->pairs;
+    cursor at = {.last_count = pairs->last_rank.items[pairs->last_count],
+                 .not_closing = not_closing,
+                 .patience = FIRST_PATIENCE};
+    pairs->fault_count = 0;
+    memset(pairs->slot.items, 0, pairs->count * sizeof(uint32_t));
+    TRY(claim_span(view, &at, 0, pairs->submitted, 0));
+    TRY(claim_span(view, &at, pairs->submitted, pairs->count, pairs->last_submitted));
+    TRY(claim_unmatched(view, &at, false));
     *claimed = at.claimed;
+    return ABUT_OK;
+}
+
+// A culled pair takes no contact from a duplicate that is not culled, or has points.
+static abut_status claim_late(const lookup_view *view, sorted_pair pair, uint32_t slot)
+{
+    const uint32_t holder = holder_of(view, slot);
+    if (holder != NONE &&
+        (!is_culled(view->pairs, holder) || state_of(view->contacts, slot) & CONTACT_POINTS))
+        return ABUT_OK;
+    return contest(view, pair, slot, holder);
+}
+
+abut_status abut_revive_pairs(const lookup_view *view, const uint32_t *list, uint32_t count)
+{
+    for (uint32_t first = 0; first < count; first += HASH_BATCH) {
+        const uint32_t batch = at_most(count - first, HASH_BATCH);
+        sorted_pair sorted[HASH_BATCH];
+        uint32_t slots[HASH_BATCH];
+        TRY(find_contacts(view, list + first, batch, NULL, sorted, slots));
+        for (uint32_t i = 0; i < batch; i++)
+            TRY(claim_late(view, sorted[i], slots[i]));
+    }
+    for (uint32_t i = 0; i < count; i++)
+        unmark_culled(view->pairs, list[i]);
+    return ABUT_OK;
+}
+
+abut_status abut_claim_spared(const lookup_view *view)
+{
+    pairs *pairs = view->pairs;
+    const uint32_t listed = pairs->spared_count;
+    pairs->spared_count = 0;
+    for (uint32_t i = 0; i < listed; i++) {
+        const sorted_pair pair = sort_sides(view, pairs->spared.items[i]);
+        const contact_query query = query_of(pairs, pair);
+        const uint32_t slot = abut_search_table(view->contacts, view->bodies->now->id.items, &query),
+                       holder = slot ? holder_of(view, slot) : NONE;
+        if (!slot || !must_last(view->contacts, slot) || (holder != NONE && !is_culled(pairs, holder)) ||
+            pair_fault(pairs, pair.index))
+            continue;
+        pairs->spared.items[pairs->spared_count++] = pair.index;
+        TRY(contest(view, pair, slot, holder));
+    }
     return ABUT_OK;
 }

@@ -13,4 +13,13 @@ enum {
 // then its padding of zeros; it is left with the contacts that no pair claimed.
 abut_status abut_match_pairs(const lookup_view *view, arena *not_closing, uint32_t *claimed);
 
+// Gives the pairs of pairs.spared the contacts that they had, and drops from it those that had none that must
+// last.
+abut_status abut_claim_spared(const lookup_view *view);
+
+// After the look-up: gives contacts to culled pairs that have no fault, but for unused duplicates. They are
+// then culled no more. It cannot
+// fail once abut_reserve_revivals has made room.
+abut_status abut_revive_pairs(const lookup_view *view, const uint32_t *list, uint32_t count);
+
 #endif

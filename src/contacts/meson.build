@@ -1,4 +1,5 @@
 sources += files(
+  'culled.c',
   'given.c',
   'input.c',
   'leaf_pairs.c',

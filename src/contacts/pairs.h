@@ -75,9 +75,16 @@ typedef struct pairs {
     uint32_t submitted_surfaces; // the first of `surfaces`; the rest were mixed for leaves
     uint32_t all_surfaces;       // both, as the leaves were last listed
 
-    // Each pair's contact, or 0 if it is ignored; then the contacts that were kept.
+    // A bit for each of the first `tested` pairs that is culled; see culled.h.
+    ARRAY(uint32_t) culled;
+    uint32_t tested, culled_count;
+    ARRAY(uint32_t) spared; // the culled pairs whose contacts must last all the same
+    uint32_t spared_count;
+
+    // Each pair's contact, or 0 if it is ignored or culled; then the contacts that were kept.
     ARRAY(uint32_t) slot;
-    ARRAY(uint32_t) last_slot;
+    ARRAY(uint32_t) last_slot; // during a look-up: the last list's contacts, with no gaps
+    ARRAY(uint32_t) last_rank; // likewise: by the last list's pairs, how many of those come before
     uint32_t kept_count, fault_count;
 
     ARRAY(uint32_t) links; // two rows each
@@ -130,6 +137,7 @@ static inline void clear_pairs(pairs *pairs)
 {
     open_pairs(pairs);
     pairs->last_count = pairs->last_submitted = pairs->kept_count = 0;
+    pairs->tested = pairs->culled_count = pairs->spared_count = 0;
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "contacts.h"
 #include "columns/descriptor.h"
+#include "contacts/culled.h"
 #include "contacts/leaf_pairs.h"
 #include "details.h"
 
@@ -35,14 +36,32 @@ static uint32_t flags_of(const report_view *view, uint32_t slot)
            (is_contact_asleep(view->contacts, view->bodies, slot) ? ABUT_CONTACT_ASLEEP : 0U);
 }
 
+// The mixed surface of a pair that has no contact only because it is culled; otherwise null.
+static const mixed_surface *culled_surface(const report_view *view, uint32_t pair)
+{
+    const bool culled =
+        !is_paused(view->params) && is_culled(view->pairs, pair) && !pair_fault(view->pairs, pair);
+    return culled ? surface_of(view->pairs, pair) : NULL;
+}
+
+static uint32_t culled_flags_of(const report_view *view, uint32_t pair, uint32_t state)
+{
+    const uint32_t *body = view->bodies->flags.items;
+    const bool pushes = is_dynamic(body[view->pairs->row[0].items[pair]]) ||
+                        is_dynamic(body[view->pairs->row[1].items[pair]]);
+    return (state & CONTACT_SENSOR ? ABUT_CONTACT_SENSOR : 0U) |
+           (state & CONTACT_OFF || !(pushes || state & CONTACT_SENSOR) ? ABUT_CONTACT_OFF : 0U);
+}
+
 // For a pair that has no contact.
 static uint32_t bare_flags_of(const report_view *view, uint32_t pair)
 {
     const pairs *pairs = view->pairs;
     const composite_pair *composite =
         pair < pairs->submitted && !is_paused(view->params) ? abut_composite_of(pairs, pair) : NULL;
+    const mixed_surface *culled = culled_surface(view, pair);
     if (!composite)
-        return ABUT_CONTACT_IGNORED;
+        return culled ? culled_flags_of(view, pair, culled->state) : ABUT_CONTACT_IGNORED;
     const uint32_t *body = view->bodies->flags.items, state = surface_of(pairs, pair)->state,
                    either = body[pairs->row[0].items[pair]] | body[pairs->row[1].items[pair]];
     if (either & BODY_FAULT || pair_fault(pairs, pair))
@@ -122,8 +141,11 @@ static void write_materials(const report_view *view, const abut_reports *reports
     uint64_t words[REPORT_BLOCK];
     for (uint32_t i = 0; i < block->count; i++) {
         const uint32_t slot = block->slot[i];
+        const mixed_surface *culled = slot ? NULL : culled_surface(view, block->index[i]);
         // cppcheck-suppress unreadVariable ; read through pointers to its fields
-        materials[i] = slot ? view->contacts->info.items[slot].material : (material){0};
+        materials[i] = slot     ? view->contacts->info.items[slot].material
+                       : culled ? culled->material
+                                : (material){0};
         words[i] = slot && view->contacts->word.items ? view->contacts->word.items[slot] : 0;
     }
     const span one_value = {block->first, block->count, 1, 4};

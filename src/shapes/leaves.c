@@ -108,7 +108,7 @@ static abut_status add_leaf(shape_table *table, uint32_t owner, uint32_t leaf, c
         pool->first_free = entries[index].next_free;
     else
         table->count++;
-    entries[index] = (shape_entry){made, index ^ 1, entry_digest(made), made->kind, {0}};
+    entries[index] = make_entry(made, index ^ 1, 0);
     entries[owner].references++;
     abut_list_held_leaf(pool, index, owner, leaf);
     *added = index;

@@ -23,7 +23,7 @@ abut_status abut_adopt_shape(shape_table *table, shape *made, abut_shape *handle
     if (*first_free)
         *first_free = entry->next_free;
     const uint32_t uses = (entry->handle >> SHAPE_INDEX_BITS) % UINT8_MAX + 1;
-    *entry = (shape_entry){made, uses << SHAPE_INDEX_BITS | index, entry_digest(made), made->kind, {1}};
+    *entry = make_entry(made, uses << SHAPE_INDEX_BITS | index, 1);
     table->composite_count += is_composite(made);
     *handle = entry->handle;
     return ABUT_OK;

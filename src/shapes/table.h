@@ -4,6 +4,7 @@
 
 #include "abut/shapes.h"
 #include "base/memory.h"
+#include "base/vector.h"
 #include "leaf_pool.h"
 #include "shape.h"
 
@@ -23,6 +24,7 @@ typedef struct shape_entry {
         uint32_t references; // from its handle, from compounds, and from those who hold it or its leaves
         uint32_t next_free;  // that entry's index + 1, or 0
     };
+    float outer_radius; // no point of the shape is farther from its body's origin
 } shape_entry;
 
 typedef struct shape_table {
@@ -42,6 +44,12 @@ static inline uint32_t entry_digest(const shape *shape)
 {
     const uint32_t from_kind = 7;
     return (shape->digest & ~from_kind) | (shape->kind & from_kind);
+}
+
+static inline shape_entry make_entry(shape *made, uint32_t handle, uint32_t references)
+{
+    const float outer_radius = sqrtf(dot(made->centre, made->centre)) + made->reach + made->radius;
+    return (shape_entry){made, handle, entry_digest(made), made->kind, {references}, outer_radius};
 }
 
 static inline const shape_entry *entry_of(const shape_table *table, abut_shape handle)

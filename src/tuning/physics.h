@@ -116,6 +116,17 @@
 #define HARD_HIT_SLACKS 5.0f
 // Bodies that a hard hit is passed on through. Each one costs a round of sweeps.
 #define HARD_HIT_ROUNDS 3
+// Horizons. A pair is swept after a hard hit if it may meet within this many, since the change of path is
+// that of an inelastic hit, and a bounce can double it.
+#define HIT_HORIZONS 2.0f
+
+// Culling
+
+// m a tick. The pairs of a body that moves farther are tested on their relative motion, before they get
+// contacts. Those of slower bodies seldom change, and cost less as separated contacts.
+#define CULLED_TRAVEL 0.1f
+// Multiples of FLT_EPSILON times a body's coordinates, which the test takes as floats.
+#define CULL_ROUNDINGS 4.0f
 
 // Seams between flush tiles
 

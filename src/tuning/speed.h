@@ -41,6 +41,8 @@ enum {
     FIRST_PATIENCE = 4,
     // Pairs that are hashed at once, so that their cache misses overlap.
     HASH_BATCH = 64,
+    // Bits of the hash that picks out the culled pairs whose contacts may have to last.
+    SPARED_FILTER_BITS = 13,
     // Breaks in the order of slots, summed over ticks, for each contact: about what one reordering costs.
     JUMPS_A_CONTACT = 8,
     // Contacts. So few stay in cache in any order, and are never reordered.
@@ -89,7 +91,7 @@ enum {
 
     PAIRS_AHEAD = 24,  // pairs, in the walk along the last list
     SLOTS_AHEAD = 16,  // slots, while new contacts are made
-    HITS_AHEAD = 8,    // contacts, while hard hits are passed on
+    HITS_AHEAD = 16,   // contacts, while hard hits are passed on
     BUNDLES_AHEAD = 3, // bundles, in a solver pass
     PREPARE_AHEAD = 4, // bundles of at least 8 lanes, in prepare
     // Floats of bundles. A group of more has left the cache by the next pass, and is prefetched.
