@@ -51,8 +51,8 @@ INLINE wide_turning find_turning(float horizon, const shape *const shapes[LANES]
     const wide whole = wide_length3(spin), swing = wide_length3(wide_cross3(spin, arm));
     wide_turning turning = {wide_length3(arm), whole, stray_speed(horizon, whole, swing),
                             wide_mul(whole, swing)};
-    // A capsule that rolls about its axis does not move its core.
-    if (shapes[0]->kind == CAPSULE3) {
+    // A capsule, a cylinder or a cone that spins about its axis fills the same space all the while.
+    if (shapes[0]->kind == CAPSULE3 || shapes[0]->kind == FRUSTUM3) {
         const wide reach = gather_shapes(shapes, FLOAT_AT(shape, radius)).y;
         const wide across = wide_length3(wide_cross3(spin, quat_matrix(rotation).z));
         turning.spin = wide_div_or_zero(wide_add_mul(wide_mul(reach, across), turning.arm, whole),

@@ -57,6 +57,31 @@
 #define PARALLEL_COSINE 0.995f
 #define SHARED_NORMAL_COSINE 0.95f
 
+// Cylinders, cones and rounded shapes
+
+// Support points. On a curved surface each gains about two bits of the separation.
+#define CURVED_MOST_STEPS 32
+// A fraction of the larger shape's size. The search measures in no smaller unit, or its squares would
+// overflow.
+#define LEAST_SEARCH_SIZE 1e-4f
+// A fraction of the radius of the largest ball inside a shape. The search erodes the shape by no more.
+#define MOST_EROSION 0.9f
+// Rounds, and a factor. The search erodes again while each round shrinks the overlap by the factor.
+#define MOST_EROSIONS 3
+#define EROSION_GAIN 0.7f
+// A sine. A direction that leans less from a cylinder's axis points to no side of it.
+#define LEAST_LEAN 1e-12f
+// A sine. A cap that is tilted less from the contact's plane gets points all round its rim.
+#define LEVEL_CAP_SINE 0.25f
+// Tolerances. A rim that is level to within this has no lowest point, so its points stay where they are.
+#define RIM_TIE 0.05f
+// rad. A cap's corners spread at least this far to either side of a small face, so that rounding keeps their
+// order.
+#define LEAST_ARC 0.01f
+// A sine. A line along another gets a second point where the surfaces' normal there is as close to the
+// first's.
+#define SHARED_NORMAL_SINE 0.3f
+
 // Triangles of a mesh
 
 // rad. How far a normal may stray from those that an edge or corner has. It covers the 14 bits in which a

@@ -89,5 +89,7 @@ typedef void clipper3(const wide_clip_input3 *input, wide_manifold3 *manifold);
 
 // Spheres and capsules need no second half.
 clipper3 KERNEL(abut3_clip_round);
+// For every pair that has a cylinder, a cone or a rounded shape.
+clipper3 KERNEL(abut3_clip_curved);
 
 #endif

@@ -16,7 +16,9 @@ static void measure_pairs(const wide_pair3 *pair, wide_clip_input3 *input)
     input->reach_b = b.y;
     input->half_b =
         input->kind_b == BOX3 ? gather_half_extents(pair->b) : (wide_vec3){wide_zero(), wide_zero(), b.y};
-    const wide thickness = input->kind_a == TRIANGLE3 ? b.z : wide_min(a.z, b.z);
+    const wide thickness = input->kind_a == TRIANGLE3   ? b.z
+                           : input->kind_b == TRIANGLE3 ? a.z
+                                                        : wide_min(a.z, b.z);
     input->tolerance =
         wide_min(wide_splat(SLOP_FRACTION * pair->slop), wide_times(THICKNESS_FRACTION, thickness));
     input->bias = wide_times(is_round(input->kind_b) ? ROUND_BIAS : 1, input->tolerance);
@@ -122,6 +124,27 @@ static clipper3 *const clippers[SHAPE_PAIR_KINDS] = {
     [PAIR_KIND(TRIANGLE3, CAPSULE3)] = clip_triangle,
     [PAIR_KIND(TRIANGLE3, BOX3)] = clip_triangle,
     [PAIR_KIND(TRIANGLE3, HULL3)] = clip_triangle,
+    [PAIR_KIND(ROUNDED_BOX3, SPHERE3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(ROUNDED_BOX3, CAPSULE3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(ROUNDED_BOX3, BOX3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(ROUNDED_BOX3, HULL3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(ROUNDED_BOX3, TRIANGLE3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(ROUNDED_BOX3, ROUNDED_BOX3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(ROUNDED_HULL3, SPHERE3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(ROUNDED_HULL3, CAPSULE3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(ROUNDED_HULL3, BOX3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(ROUNDED_HULL3, HULL3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(ROUNDED_HULL3, TRIANGLE3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(ROUNDED_HULL3, ROUNDED_BOX3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(ROUNDED_HULL3, ROUNDED_HULL3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(FRUSTUM3, SPHERE3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(FRUSTUM3, CAPSULE3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(FRUSTUM3, BOX3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(FRUSTUM3, HULL3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(FRUSTUM3, TRIANGLE3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(FRUSTUM3, ROUNDED_BOX3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(FRUSTUM3, ROUNDED_HULL3)] = KERNEL(abut3_clip_curved),
+    [PAIR_KIND(FRUSTUM3, FRUSTUM3)] = KERNEL(abut3_clip_curved),
 };
 
 void KERNEL(abut3_clip)(const wide_pair3 *pair, wide_manifold3 *manifold)

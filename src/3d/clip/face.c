@@ -1,4 +1,5 @@
 // The face that each kind of shape turns towards the other.
+#include "frustum.h"
 #include "patch.h"
 #include "segment.h"
 
@@ -59,9 +60,11 @@ static void find_face_of_a(const wide_clip_input3 *input, const wide_query3 *que
 {
     const shape *const *shapes = input->pair->a;
     const wide zero = wide_zero(), one = wide_splat(1);
+    const wide_pose3 own = {wide_zero3(), {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}}};
     if (input->kind_a == BOX3) {
-        const wide_pose3 own = {wide_zero3(), {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}}};
         box_face(gather_half_extents(shapes), &own, query->axis.normal, face);
+    } else if (input->kind_a == FRUSTUM3) {
+        KERNEL(abut3_find_frustum_face)(input, shapes, &own, &query->axis.normal, face);
     } else if (input->kind_a == HULL3) {
         KERNEL(abut3_find_hull_face)(input, query, 0, &query->axis.normal, face);
     } else {
@@ -79,6 +82,8 @@ static void find_face_of_b(const wide_clip_input3 *input, const wide_query3 *que
     const wide_vec3 direction = wide_neg3(wide_unrotate3(pose->rotation, query->axis.normal));
     if (input->kind_b == BOX3) {
         box_face(input->half_b, pose, direction, face);
+    } else if (input->kind_b == FRUSTUM3) {
+        KERNEL(abut3_find_frustum_face)(input, input->pair->b, pose, &direction, face);
     } else if (input->kind_b == HULL3) {
         KERNEL(abut3_find_hull_face)(input, query, 1, &direction, face);
         face->normal = wide_rotate3(pose->rotation, face->normal);

@@ -68,7 +68,7 @@ static void search_lane(const wide_clip_input3 *input, const placed_triangle *tr
     const hull3 *hull = (const hull3 *)input->pair->b[lane];
     const wide_axis3 face = best_hull_face(hull, triangle, lane);
     put_axis(&axes->corner, lane, face);
-    if (lane_of(&face.separation, 0) > lane_of(&input->pair->margin, lane))
+    if (lane_of(&face.separation, 0) > lane_of(&input->pair->margin, lane) + lane_of(&input->radius_b, lane))
         return;
     axis_scan all = start_axis_scan(), edges = start_axis_scan();
     scan_edges(hull, triangle, lane, &all, &edges);
@@ -99,7 +99,7 @@ wide KERNEL(abut3_triangle_hull_axes)(const wide_clip_input3 *input, const wide_
     for (uint32_t i = 0; i < 3; i++)
         settled = mask_and(
             settled, wide_at_most(wide_dot3(sides[i].outward, wide_sub3(lowest, sides[i].corner)), needed));
-    settled = mask_or(settled, wide_greater(lowest.z, input->pair->margin));
+    settled = mask_or(settled, wide_greater(lowest.z, wide_add(input->pair->margin, input->radius_b)));
     FOR_EACH_LANE (lane, lanes & ~mask_bits(settled))
         search_lane(input, &triangle, &lowest.z, lane, axes);
 

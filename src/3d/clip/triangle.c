@@ -3,6 +3,7 @@
 // those is substituted, or the pair is left to the neighbours.
 #include "triangle.h"
 
+#include "curved.h"
 #include "segment.h"
 
 // Gives the lanes whose triangles have no area.
@@ -151,6 +152,8 @@ static wide find_axes(const wide_clip_input3 *input, const wide_triangle_edge si
                       wide_triangle_axes *axes)
 {
     *axes = (wide_triangle_axes){no_axis(), no_axis(), no_axis()};
+    if (input->kind_b == FRUSTUM3)
+        return wide_zero();
     if (input->kind_b == HULL3)
         return KERNEL(abut3_triangle_hull_axes)(input, sides, mask_bits(lanes), axes);
 
@@ -200,7 +203,10 @@ void KERNEL(abut3_query_triangle)(const wide_clip_input3 *input, wide_query3 *qu
         return;
 
     wide_triangle_axes axes;
-    wide_axis3 best = {unit_z(), find_axes(input, sides, query->near, &axes)}, gap = best;
+    wide_axis3 best = {unit_z(), find_axes(input, sides, query->near, &axes)};
+    if (is_curved((shape_kind3)input->pair->b[0]->kind))
+        KERNEL(abut3_curved_triangle_axes)(input, sides, mask_bits(query->near), &best.separation, &axes);
+    wide_axis3 gap = best;
     if (input->kind_b == SPHERE3)
         axes.corner.separation = separation_if(mask_not(over), axes.corner.separation);
     improve_axis(&gap, axes.corner);

@@ -25,6 +25,9 @@ _Static_assert(SPHERE3 == 0 && CAPSULE3 == 1 && BOX3 == 2 && HULL3 == 3 && TRIAN
 // Whether the core is a point or a segment, so that the shape has no faces.
 static inline bool is_round(shape_kind3 kind) { return kind == SPHERE3 || kind == CAPSULE3; }
 
+// Whether it is a cylinder, a cone, or a box or a hull with a radius.
+static inline bool is_curved(shape_kind3 kind) { return kind > TRIANGLE3; }
+
 // The kind whose data the shape has.
 static inline shape_kind3 core_kind(shape_kind3 kind)
 {

@@ -1,0 +1,203 @@
+// The axis between any two convex cores. The separation along n is
+//     s(n) = min over w in M of n·w,   M = B - A.
+// The search climbs it as hull_gjk.c does, which finds the maximum for cores that are apart, and a local one
+// for cores that overlap. Curved shapes have no finite list of axes to try instead. So cores that overlap are
+// first eroded until they are apart: the axis between what is left has no rival, and the climb starts there.
+// Eroding by d adds at least d to every separation, so it also bounds the maximum:
+//     max s <= the distance between the eroded cores - d.
+#include "support.h"
+
+#include "simplex.h"
+
+static void gather_core(const shape *const shapes[LANES], shape_kind3 kind, wide reach, uint32_t lanes,
+                        wide_vertices *vertices, wide_core *core)
+{
+    *core = (wide_core){.kind = kind, .half.z = reach, .vertices = vertices};
+    if (kind == BOX3)
+        core->half = gather_half_extents(shapes);
+    if (kind == FRUSTUM3)
+        core->frustum = gather_frustums(shapes);
+    if (kind == HULL3)
+        gather_vertices(shapes, lanes, vertices);
+    for (uint32_t i = 0; i < 3 && kind == TRIANGLE3; i++) {
+        const wide_quad corner = gather_shapes(shapes, FLOAT_AT(triangle3, corner) + 4 * i);
+        core->corner[i] = (wide_vec3){corner.x, corner.y, wide_zero()};
+    }
+}
+
+void KERNEL(abut3_gather_cores)(const wide_clip_input3 *input, uint32_t lanes, wide_vertices vertices[2],
+                                wide_cores *cores)
+{
+    cores->input = input;
+    cores->precision = search_precision(input);
+    gather_core(input->pair->a, input->kind_a, input->reach_a, lanes, &vertices[0], &cores->a);
+    gather_core(input->pair->b, input->kind_b, input->reach_b, lanes, &vertices[1], &cores->b);
+}
+
+INLINE wide_vec3 farther_along(wide_vec3 direction, wide_vec3 a, wide_vec3 b)
+{
+    return wide_select3(wide_greater(wide_dot3(b, direction), wide_dot3(a, direction)), b, a);
+}
+
+INLINE wide_vec3 core_support(const wide_core *core, wide_vec3 direction)
+{
+    if (core->kind == FRUSTUM3)
+        return frustum_support(&core->frustum, direction);
+    if (core->kind == HULL3)
+        return vertex_at(core->vertices, support_index(core->vertices, direction));
+    if (core->kind == TRIANGLE3)
+        return farther_along(direction, farther_along(direction, core->corner[0], core->corner[1]),
+                             core->corner[2]);
+    return (wide_vec3){wide_negate_if(wide_is_negative(direction.x), core->half.x),
+                       wide_negate_if(wide_is_negative(direction.y), core->half.y),
+                       wide_negate_if(wide_is_negative(direction.z), core->half.z)};
+}
+
+// The point of M with the least n·w.
+static wide_vec3 support(const wide_cores *cores, const wide_vec3 *normal)
+{
+    const wide_pose3 *pose = &cores->input->pair->b_in_a;
+    const wide_vec3 on_b = core_support(&cores->b, wide_neg3(wide_unrotate3(pose->rotation, *normal)));
+    return wide_sub3(wide_apply_pose3(*pose, on_b), core_support(&cores->a, *normal));
+}
+
+INLINE wide_axis3 axis_along(const wide_cores *cores, wide_vec3 normal)
+{
+    return (wide_axis3){normal, wide_dot3(normal, support(cores, &normal))};
+}
+
+INLINE wide_mask is_unit(wide_vec3 a) { return wide_greater(wide_dot3(a, a), wide_splat(0.5f)); }
+
+void KERNEL(abut3_try_normal)(const wide_cores *cores, const wide_vec3 *normal, const wide *bias,
+                              wide_axis3 *best)
+{
+    const wide_axis3 axis = axis_along(cores, *normal);
+    prefer_axis(best, (wide_axis3){*normal, separation_if(is_unit(*normal), axis.separation)}, *bias);
+}
+
+typedef struct summit {
+    wide_axis3 axis;
+    wide ceiling; // no axis has a greater separation
+} summit;
+
+INLINE wide_vec3 target_outside(wide_axis3 axis, wide standoff)
+{
+    return wide_scale3(wide_min(wide_sub(axis.separation, standoff), wide_zero()), axis.normal);
+}
+
+// A curved surface never runs out of new support points. So the climb ends when the simplex is as near to the
+// target as M is, and its closest point lies along the normal to within what the precision can show:
+//     |closest × n|² <= 4 precision (|s| + standoff).
+static summit climb(const wide_cores *cores, const wide_vec3 *start, const wide *limit, uint32_t lanes)
+{
+    const wide_clip_input3 *input = cores->input;
+    // The smaller shape sets the size of the simplex, which keeps its fourth powers in range.
+    const wide size = wide_max(wide_min(input->reach_a, input->reach_b),
+                               wide_times(LEAST_SEARCH_SIZE, wide_max(input->reach_a, input->reach_b)));
+    const wide scale = wide_div(wide_splat(1), size), precision = wide_mul(scale, cores->precision);
+    const wide standoff = wide_times(GJK_STANDOFF, precision), beyond = wide_mul(scale, *limit);
+
+    const simplex_point first = {wide_scale3(scale, support(cores, start)), word_splat(0)};
+    wide_axis3 best = {*start, wide_dot3(*start, first.at)};
+    wide ceiling = wide_dot3(first.at, first.at);
+    const wide_mask none = mask_splat(false);
+    simplex triangle = {
+        {first, first, first}, first.at, wide_sub3(first.at, target_outside(best, standoff)), none, none,
+        {none, none}};
+    wide_mask open = mask_and(mask_of_bits(lanes), wide_at_most(best.separation, beyond));
+    for (uint32_t step = 0; step < CURVED_MOST_STEPS && mask_any(open); step++) {
+        const wide_vec3 normal = wide_unit3(triangle.direction);
+        const simplex_point added = {wide_scale3(scale, support(cores, &normal)), word_splat(0)};
+        const wide separation = wide_dot3(normal, added.at);
+        open = mask_and(open, is_unit(normal));
+        const wide_mask stalled = mask_and(
+            open, wide_at_least(wide_add(separation, precision), wide_dot3(normal, triangle.closest)));
+        best = select_axis(mask_or(stalled, mask_and(open, wide_greater(separation, best.separation))),
+                           (wide_axis3){normal, separation}, best);
+        const wide_vec3 aside = wide_cross3(triangle.closest, normal);
+        const wide_mask aligned =
+            wide_at_most(wide_dot3(aside, aside),
+                         wide_mul(wide_times(4, precision), wide_add(wide_abs(separation), standoff)));
+        open = mask_but(mask_and(open, wide_at_most(best.separation, beyond)), mask_and(stalled, aligned));
+        if (!mask_any(open))
+            break;
+
+        add_point(&triangle, &added, mask_but(open, mask_and(stalled, triangle.is_face)));
+        find_closest(&triangle, target_outside(best, standoff));
+        ceiling =
+            wide_select(open, wide_min(wide_dot3(triangle.closest, triangle.closest), ceiling), ceiling);
+    }
+    return (summit){{best.normal, wide_mul(size, best.separation)}, wide_mul(size, wide_sqrt(ceiling))};
+}
+
+// Moves every face of a box or a frustum inwards by `depth`, or by what it has room for. Gives how far.
+static wide erode(wide_core *core, wide depth)
+{
+    if (core->kind == BOX3) {
+        const wide room = wide_min(core->half.x, wide_min(core->half.y, core->half.z));
+        depth = wide_min(depth, wide_times(MOST_EROSION, room));
+        core->half = wide_sub3(core->half, wide_spread3(depth));
+        return depth;
+    }
+    if (core->kind != FRUSTUM3)
+        return wide_zero();
+    // With (c, s) the side's normal, the rim moves in by depth (1 + s) / c, and a tip down by depth / s.
+    wide_frustum *frustum = &core->frustum;
+    const wide_vec3 side = side_normal(frustum);
+    const wide_mask has_tip = wide_is_positive(side.z);
+    const wide rim_rate = wide_div(wide_add(wide_splat(1), side.z), side.x);
+    const wide top_rate = wide_div(wide_splat(1), wide_select(has_tip, side.z, wide_splat(1)));
+    const wide room = wide_min(wide_div(frustum->bottom_radius, rim_rate),
+                               wide_times(0.5f, wide_sub(frustum->top, frustum->bottom)));
+    depth = wide_min(depth, wide_times(MOST_EROSION, room));
+    frustum->bottom = wide_add(frustum->bottom, depth);
+    frustum->top = wide_sub_mul(frustum->top, top_rate, depth);
+    frustum->bottom_radius = wide_sub_mul(frustum->bottom_radius, rim_rate, depth);
+    frustum->top_radius = wide_select(has_tip, wide_zero(), frustum->bottom_radius);
+    return depth;
+}
+
+// The axis between the cores when they are eroded by `depth` in all, measured on the whole ones.
+static summit eroded_axis(const wide_cores *cores, const wide_vec3 *start, const wide *depth, uint32_t lanes)
+{
+    wide_cores eroded = *cores;
+    const wide of_b = erode(&eroded.b, *depth),
+               both = wide_add(of_b, erode(&eroded.a, wide_sub(*depth, of_b)));
+    const wide no_limit = wide_splat(NO_POINT);
+    const summit top = climb(&eroded, start, &no_limit, lanes);
+    return (summit){axis_along(cores, top.axis.normal), wide_sub(top.ceiling, both)};
+}
+
+void KERNEL(abut3_search_axis)(const wide_cores *cores, uint32_t lanes, wide_axis3 *best)
+{
+    const wide_clip_input3 *input = cores->input;
+    const wide limit = wide_add(input->pair->margin, input->radius_b), bias = wide_times(2, cores->precision);
+    const wide clearance = wide_times(2 * GJK_STANDOFF, cores->precision);
+    wide_axis3 found = *best;
+    wide_mask open = mask_and(mask_of_bits(lanes), wide_at_most(found.separation, limit));
+    wide_mask unclimbed = open; // lanes whose best axis is still the one that they came with
+    wide ceiling = wide_splat(NO_POINT);
+    open = mask_and(open, wide_is_negative(found.separation));
+    for (uint32_t round = 0; round < MOST_EROSIONS && mask_any(open); round++) {
+        const wide depth = wide_sub(clearance, found.separation);
+        summit top = eroded_axis(cores, &found.normal, &depth, mask_bits(open));
+        ceiling = wide_select(open, wide_min(top.ceiling, ceiling), ceiling);
+        // Across a face or a side, the eroded cores have the same axis as the whole ones.
+        const wide_mask short_of_it = mask_and(
+            open, wide_less(wide_add(wide_max(top.axis.separation, found.separation), bias), ceiling));
+        if (mask_any(short_of_it))
+            top.axis = select_axis(
+                short_of_it, climb(cores, &top.axis.normal, &limit, mask_bits(short_of_it)).axis, top.axis);
+        const wide_mask better = mask_and(open, wide_greater(top.axis.separation, found.separation));
+        found = select_axis(better, top.axis, found);
+        unclimbed = mask_but(unclimbed, mask_or(better, mask_but(open, short_of_it)));
+        // Less erosion is truer to the rims, and may show a better summit.
+        const wide_mask unsure = wide_less(wide_add(found.separation, input->tolerance), ceiling);
+        const wide_mask shallower =
+            wide_less(wide_sub(clearance, found.separation), wide_times(EROSION_GAIN, depth));
+        open = mask_and(mask_and(open, wide_is_negative(found.separation)), mask_and(unsure, shallower));
+    }
+    if (mask_any(unclimbed))
+        found = select_axis(unclimbed, climb(cores, &found.normal, &limit, mask_bits(unclimbed)).axis, found);
+    prefer_axis(best, found, bias);
+}
