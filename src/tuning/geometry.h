@@ -69,10 +69,15 @@
 // Rounds, and a factor. The search erodes again while each round shrinks the overlap by the factor.
 #define MOST_EROSIONS 3
 #define EROSION_GAIN 0.7f
+// Tolerances. A deeper overlap that erosion has not shown to be the least gets a search of the frustum's
+// side.
+#define DOUBTFUL_DEPTH 4.0f
 // A sine. A direction that leans less from a cylinder's axis points to no side of it.
 #define LEAST_LEAN 1e-12f
 // A sine. A cap that is tilted less from the contact's plane gets points all round its rim.
 #define LEVEL_CAP_SINE 0.25f
+// A cosine. Of a face and a cap that agree to this, the face is preferred by the whole tolerance.
+#define PARALLEL_FACES 0.9999f
 // Tolerances. A rim that is level to within this has no lowest point, so its points stay where they are.
 #define RIM_TIE 0.05f
 // rad. A cap's corners spread at least this far to either side of a small face, so that rounding keeps their

@@ -6,20 +6,21 @@
 
 curved make_cylinder(abut_solver *solver, point from, point to, double radius)
 {
-    curved made = {{.kind = CAPSULE, .vertex_count = 2, .vertices = {from, to}}, {radius, radius}};
+    curved made = {{.kind = CAPSULE, .vertex_count = 2, .vertices = {from, to}}, {radius, radius}, 0};
     assert_ok(abut3_create_cylinder(solver, FLOATS(from), FLOATS(to), (float)radius, &made.base.shape));
     return made;
 }
 
 curved make_cone(abut_solver *solver, point base, point tip, double radius)
 {
-    curved made = {{.kind = CAPSULE, .vertex_count = 2, .vertices = {base, tip}}, {radius, 0}};
+    curved made = {{.kind = CAPSULE, .vertex_count = 2, .vertices = {base, tip}}, {radius, 0}, 0};
     assert_ok(abut3_create_cone(solver, FLOATS(base), FLOATS(tip), (float)radius, &made.base.shape));
     return made;
 }
 
 curved make_rounded(abut_solver *solver, curved core, double rounding)
 {
+    core.core = core.core ? core.core : core.base.shape;
     assert_ok(abut3_create_rounded(solver, core.base.shape, (float)rounding, &core.base.shape));
     core.base.radius += rounding;
     return core;

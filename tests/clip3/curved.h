@@ -18,6 +18,7 @@ typedef enum curved_kind {
 typedef struct curved {
     figure base;
     double disc_radius[2];
+    abut_shape core; // if it was rounded
 } curved;
 
 curved make_cylinder(abut_solver *solver, point from, point to, double radius);

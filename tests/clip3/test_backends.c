@@ -1,5 +1,5 @@
 // Every back end gives the bits of the scalar one, whatever shares a bundle with a pair.
-#include "reference.h"
+#include "polytope.h"
 
 #include "world/random.h"
 
@@ -8,11 +8,12 @@
 
 enum {
     POOL = 8,
-    PAIRS = 12000
+    PLAIN_PAIRS = 12000,
+    PAIRS = 2 * PLAIN_PAIRS
 };
 
 typedef struct workload {
-    figure figures[FIGURE_KINDS][POOL];
+    curved figures[ALL_KINDS][POOL];
     meeting pairs[PAIRS];
     manifold expected[PAIRS], found[PAIRS];
 } workload;
@@ -24,24 +25,24 @@ static abut_solver *make_figures(abut_backend backend)
 {
     abut_solver *solver = make_solver(backend, 1);
     uint64_t seed = 1;
-    for (figure_kind kind = SPHERE; kind < FIGURE_KINDS; kind++)
+    for (uint32_t kind = SPHERE; kind < ALL_KINDS; kind++)
         for (uint32_t i = 0; i < POOL; i++)
-            work.figures[kind][i] = draw_figure(solver, &seed, kind, 1);
-    work.figures[HULL][0] = make_prism(solver, 32, 0.5, 0.2);
-    work.figures[HULL][1] =
+            work.figures[kind][i] = draw_curved(solver, &seed, kind, 1);
+    work.figures[HULL][0].base = make_prism(solver, 32, 0.5, 0.2);
+    work.figures[HULL][1].base =
         make_hull(solver, (point[]){{0, 0.6, 0}, {0.05, -0.4, 0}, {0, -0.4, 0.05}, {-0.05, -0.4, 0}}, 4);
     const point peak[] = {{0, 0.2, 0}, {1, 0, 0}, {0, 0, -1}, {-1, 0.3, 0}, {0, 0, 1}};
     const uint32_t fan[] = {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1};
     abut_shape shapes[4];
     make_mesh(solver, peak, COUNT(peak), fan, 4, shapes);
     for (uint32_t i = 0; i < 4; i++)
-        work.figures[TRIANGLE][i] = read_figure(solver, shapes[i], TRIANGLE);
+        work.figures[TRIANGLE][i].base = read_figure(solver, shapes[i], TRIANGLE);
     return solver;
 }
 
-static const figure *draw_from_pool(uint64_t *seed)
+static const curved *draw_from_pool(uint64_t *seed, uint32_t first_kind, uint32_t end_kind)
 {
-    const uint32_t kind = random_below(seed, FIGURE_KINDS);
+    const uint32_t kind = first_kind + random_below(seed, end_kind - first_kind);
     return &work.figures[kind][random_below(seed, POOL)];
 }
 
@@ -49,9 +50,15 @@ static int draw_pairs(void **state)
 {
     *state = make_figures(ABUT_BACKEND_SCALAR);
     uint64_t seed = 2;
-    for (uint32_t i = 0; i < PAIRS; i++) {
-        const figure *a = draw_from_pool(&seed);
-        work.pairs[i] = draw_meeting(&seed, a, draw_from_pool(&seed), 1);
+    for (uint32_t i = 0; i < PLAIN_PAIRS; i++) {
+        const figure *a = &draw_from_pool(&seed, SPHERE, FIGURE_KINDS)->base;
+        work.pairs[i] = draw_meeting(&seed, a, &draw_from_pool(&seed, SPHERE, FIGURE_KINDS)->base, 1);
+    }
+    for (uint32_t i = PLAIN_PAIRS; i < PAIRS; i++) {
+        const curved *a = draw_from_pool(&seed, CYLINDER, ALL_KINDS),
+                     *b = draw_from_pool(&seed, SPHERE, ALL_KINDS);
+        const curved_meeting pair = draw_curved_meeting(&seed, i % 2 ? a : b, i % 2 ? b : a, 1);
+        work.pairs[i] = plain_meeting(&pair);
     }
     return 0;
 }

@@ -107,8 +107,7 @@ static void touch_faces(const wide_clip_input3 *input, wide_query3 *query, const
         KERNEL(abut3_clip_faces)(input, query, &a, &b, manifold);
         return;
     }
-    const wide zero = wide_zero(), one = wide_splat(1);
-    const wide_pose3 own = {wide_zero3(), {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}}};
+    const wide_pose3 own = no_pose();
     const wide_axis3 back = {wide_neg3(query->axis.normal), query->axis.separation};
     if (input->kind_a == FRUSTUM3)
         KERNEL(abut3_fit_cap)(input, pair->a, &own, &query->axis, &b, &a);

@@ -84,12 +84,16 @@ static wide_mask is_settled_on_box(const wide_cores *cores, const wide_axis3 *ax
     return wide_at_most(distance, wide_add(axis->separation, cores->precision));
 }
 
-static void try_both_ways(const wide_cores *cores, const wide_vec3 *normal, const wide *bias,
-                          wide_axis3 *best)
+// Both caps of a frustum with this axis. A face that is nearly parallel to one stays unless the cap is better
+// by the tolerance.
+static void try_caps(const wide_cores *cores, const wide_vec3 *axis, wide_axis3 *best)
 {
-    const wide_vec3 opposite = wide_neg3(*normal);
-    KERNEL(abut3_try_normal)(cores, normal, bias, best);
-    KERNEL(abut3_try_normal)(cores, &opposite, bias, best);
+    const wide_vec3 opposite = wide_neg3(*axis);
+    const wide_mask parallel =
+        wide_greater(wide_abs(wide_dot3(*axis, best->normal)), wide_splat(PARALLEL_FACES));
+    const wide bias = wide_select(parallel, cores->input->tolerance, cores->input->bias);
+    KERNEL(abut3_try_normal)(cores, axis, &bias, best);
+    KERNEL(abut3_try_normal)(cores, &opposite, &bias, best);
 }
 
 // Between the centres of a core's ends.
@@ -125,10 +129,10 @@ wide_axis3 KERNEL(abut3_frustum_axis)(const wide_clip_input3 *input)
     wide_vertices vertices[2];
     wide_cores cores;
     KERNEL(abut3_gather_cores)(input, mask_bits(near), vertices, &cores);
-    const wide_pose3 own = {.position = wide_zero3(), .rotation.z = unit_z()};
+    const wide_pose3 own = no_pose();
     wide_axis3 of_faces = no_axis();
     if (input->kind_a == FRUSTUM3)
-        try_both_ways(&cores, &own.rotation.z, &input->tolerance, &of_faces);
+        try_caps(&cores, &own.rotation.z, &of_faces);
     else
         of_faces = input->kind_a == BOX3 ? best_box_face(&cores) : best_hull_faces(&cores, near);
     wide_mask open = mask_and(near, wide_at_most(of_faces.separation, limit));
@@ -138,7 +142,7 @@ wide_axis3 KERNEL(abut3_frustum_axis)(const wide_clip_input3 *input)
     wide_axis3 best = of_faces;
     if (mask_any(open)) {
         if (input->kind_b == FRUSTUM3)
-            try_both_ways(&cores, &pose->rotation.z, &input->tolerance, &best);
+            try_caps(&cores, &pose->rotation.z, &best);
         if (input->kind_a == FRUSTUM3) {
             const wide_segment3 spine = spine_of(&cores.a, &own);
             try_spine(&cores, &spine, &best);
@@ -213,7 +217,7 @@ void KERNEL(abut3_curved_triangle_axes)(const wide_clip_input3 *input, const wid
     wide_cores cores;
     KERNEL(abut3_gather_cores)(input, mask_bits(open), vertices, &cores);
     if (is_frustum) {
-        try_both_ways(&cores, &input->pair->b_in_a.rotation.z, &input->bias, &best);
+        try_caps(&cores, &input->pair->b_in_a.rotation.z, &best);
         for (uint32_t i = 0; i < 3; i++) {
             const wide_segment3 edge = {sides[i].corner,
                                         wide_sub3(sides[(i + 1) % 3].corner, sides[i].corner)};

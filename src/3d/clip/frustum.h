@@ -4,6 +4,12 @@
 
 #include "patch.h"
 
+INLINE wide_pose3 no_pose(void)
+{
+    const wide zero = wide_zero(), one = wide_splat(1);
+    return (wide_pose3){wide_zero3(), {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}}};
+}
+
 // As in frustum3.
 typedef struct wide_frustum {
     wide bottom, top, bottom_radius, top_radius;

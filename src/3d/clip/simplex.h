@@ -22,6 +22,13 @@ typedef struct simplex {
     wide_mask spare[2];  // otherwise, point 0 or 1 is not on the closest edge; or else point 2 is not
 } simplex;
 
+// Any two edges give it, but those of a sliver that are both long are nearly parallel, and cancel.
+INLINE wide_vec3 triangle_normal(const wide_vec3 edge[3])
+{
+    const wide_mask last_is_short = wide_less(wide_dot3(edge[2], edge[2]), wide_dot3(edge[1], edge[1]));
+    return wide_cross3(edge[0], wide_select3(last_is_short, wide_neg3(edge[2]), edge[1]));
+}
+
 // The target projects inside the triangle if N·(y_i × e_i) >= 0 for each corner y_i, taken from the target,
 // and the edge e_i that leaves it. Otherwise the closest point is on the nearest edge.
 INLINE void find_closest(simplex *triangle, wide_vec3 target)
@@ -30,7 +37,7 @@ INLINE void find_closest(simplex *triangle, wide_vec3 target)
     UNROLL
     for (uint32_t i = 0; i < 3; i++)
         edge[i] = wide_sub3(triangle->point[(i + 1) % 3].at, triangle->point[i].at);
-    const wide_vec3 normal = wide_cross3(edge[0], edge[1]);
+    const wide_vec3 normal = triangle_normal(edge);
     const wide area = wide_dot3(normal, normal);
     wide_mask inside = wide_greater(area, wide_splat(GJK_LEAST_AREA * GJK_LEAST_AREA)), nearer[3];
     wide least = wide_splat(FLT_MAX);

@@ -112,7 +112,9 @@ static summit climb(const wide_cores *cores, const wide_vec3 *start, const wide 
         open = mask_and(open, is_unit(normal));
         const wide_mask stalled = mask_and(
             open, wide_at_least(wide_add(separation, precision), wide_dot3(normal, triangle.closest)));
-        best = select_axis(mask_or(stalled, mask_and(open, wide_greater(separation, best.separation))),
+        // The last normal is truer than its separation can show, so it may fall a little short of the best.
+        const wide to_beat = wide_sub(best.separation, wide_keep(stalled, precision));
+        best = select_axis(mask_and(open, wide_greater(separation, to_beat)),
                            (wide_axis3){normal, separation}, best);
         const wide_vec3 aside = wide_cross3(triangle.closest, normal);
         const wide_mask aligned =
@@ -168,6 +170,26 @@ static summit eroded_axis(const wide_cores *cores, const wide_vec3 *start, const
     return (summit){axis_along(cores, top.axis.normal), wide_sub(top.ceiling, both)};
 }
 
+// Erosion blunts a rim, and draws a tip far back, so it can miss a summit among the normals of a frustum's
+// side. This climbs from the best of a few of those. `facing` takes them from the frustum's frame to A's,
+// from A to B.
+static void climb_side(const wide_cores *cores, const wide_core *core, const wide_mat3 *facing,
+                       const wide *limit, wide_mask lanes, wide_axis3 *best)
+{
+    static const float cosine[8] = {1, 0.70710678f, 0, -0.70710678f, -1, -0.70710678f, 0, 0.70710678f};
+    if (core->kind != FRUSTUM3)
+        return;
+    const wide_vec3 side = side_normal(&core->frustum);
+    wide_axis3 start = no_axis();
+    for (uint32_t i = 0; i < 8; i++) {
+        const wide_vec3 normal = {wide_times(cosine[i], side.x), wide_times(cosine[(i + 6) % 8], side.x),
+                                  side.z};
+        improve_axis(&start, axis_along(cores, wide_rotate3(*facing, normal)));
+    }
+    const wide_axis3 top = climb(cores, &start.normal, limit, mask_bits(lanes)).axis;
+    improve_axis(best, (wide_axis3){top.normal, separation_if(lanes, top.separation)});
+}
+
 void KERNEL(abut3_search_axis)(const wide_cores *cores, uint32_t lanes, wide_axis3 *best)
 {
     const wide_clip_input3 *input = cores->input;
@@ -177,7 +199,8 @@ void KERNEL(abut3_search_axis)(const wide_cores *cores, uint32_t lanes, wide_axi
     wide_mask open = mask_and(mask_of_bits(lanes), wide_at_most(found.separation, limit));
     wide_mask unclimbed = open; // lanes whose best axis is still the one that they came with
     wide ceiling = wide_splat(NO_POINT);
-    open = mask_and(open, wide_is_negative(found.separation));
+    const wide_mask overlaps = mask_and(open, wide_is_negative(found.separation));
+    open = overlaps;
     for (uint32_t round = 0; round < MOST_EROSIONS && mask_any(open); round++) {
         const wide depth = wide_sub(clearance, found.separation);
         summit top = eroded_axis(cores, &found.normal, &depth, mask_bits(open));
@@ -199,5 +222,15 @@ void KERNEL(abut3_search_axis)(const wide_cores *cores, uint32_t lanes, wide_axi
     }
     if (mask_any(unclimbed))
         found = select_axis(unclimbed, climb(cores, &found.normal, &limit, mask_bits(unclimbed)).axis, found);
+
+    const wide_mask doubtful =
+        mask_and(mask_and(overlaps, wide_less(wide_add(found.separation, input->tolerance), ceiling)),
+                 wide_less(found.separation, wide_times(-DOUBTFUL_DEPTH, input->tolerance)));
+    if (mask_any(doubtful)) {
+        const wide_mat3 own = no_pose().rotation, *of_b = &input->pair->b_in_a.rotation;
+        const wide_mat3 inward = {wide_neg3(of_b->x), wide_neg3(of_b->y), wide_neg3(of_b->z)};
+        climb_side(cores, &cores->a, &own, &limit, doubtful, &found);
+        climb_side(cores, &cores->b, &inward, &limit, doubtful, &found);
+    }
     prefer_axis(best, found, bias);
 }

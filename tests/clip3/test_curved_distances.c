@@ -1,0 +1,190 @@
+// Random pairs of a cylinder, a cone or a rounded shape with every kind, against the reference. An argument
+// sets the seed.
+#include "polytope.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    POOL = 10,
+    BATCH = 100
+};
+
+static const struct {
+    double size_a, size_b, margin;
+} batches[] = {{1, 1, 0.02},    {1, 1, 0.02},   {1, 1, 0.02},   {1, 1, 0.1},
+               {1, 1, 3},       {1, 0.2, 0.02}, {0.2, 1, 0.02}, {0.02, 0.02, 0.02},
+               {100, 100, 0.5}, {100, 1, 0.02}, {1, 100, 0.02}};
+
+static uint64_t first_seed;
+
+typedef struct trial {
+    const curved_meeting *given;
+    bracket truth;
+    double margin, tolerance, size;
+    bool inexact; // the cores overlap, and the normal is not quite the shortest way out
+    const manifold *found;
+} trial;
+
+static bool check(bool holds, const char *what, const trial *pair)
+{
+    if (!holds)
+        print_error("%s: distance %g to %g, %u points, least separation %g\n", what, pair->truth.least,
+                    pair->truth.most, pair->found->count, least_separation(pair->found));
+    return holds;
+}
+
+// Of the core, which is what tells the two sides of a triangle apart.
+static point centre_of(const abut_solver *solver, const curved *source, pose at)
+{
+    abut_mass mass = {.size = sizeof mass};
+    assert_ok(abut_compute_mass(solver, source->core ? &source->core : &source->base.shape, 1, 1, &mass));
+    return placed(at, point_at(mass.centre));
+}
+
+static double distance_to_posed(const curved *source, pose at, point to)
+{
+    return distance_to_curved(
+        source, turned((turn){times(-1, at.rotation.axis), at.rotation.w}, minus(to, at.position)));
+}
+
+static bool depth_agrees(trial *pair)
+{
+    const double least = least_separation(pair->found), tolerance = pair->tolerance;
+    if (pair->found->count == 0)
+        return check(pair->truth.most > pair->margin - tolerance / 10, "no points within the margin", pair);
+    const point normal = point_at(pair->found->normal);
+    const curved *a = pair->given->a, *b = pair->given->b;
+    const double along = separation_between(pair->given, normal);
+    const bool cores_overlap = pair->truth.most + a->base.radius + b->base.radius < 0;
+    pair->inexact = fmin(least, along) < pair->truth.least - tolerance;
+    return check(fabs(norm(normal) - 1) < 1e-5, "normal not of length 1", pair) &&
+           check(least <= pair->truth.most + tolerance / 2, "separation over the distance", pair) &&
+           check(fabs(least - along) <= 1.5 * tolerance, "separation not that along the normal", pair) &&
+           check(!pair->inexact || (cores_overlap && a->disc_radius[0] + b->disc_radius[0] > 0),
+                 "not the best normal", pair);
+}
+
+// How far a point may be from its place on a curved surface. Within sqrt(2 r e) of its lowest point, a
+// surface of radius r is level to within e. A level cap is clipped as a polygon, which falls short of its
+// rim.
+static double side_allowance(const trial *pair, const curved *source, pose at)
+{
+    const point *ends = source->base.vertices;
+    const double disc = source->disc_radius[0], rounded = sqrt(2 * source->base.radius * pair->tolerance);
+    if (disc == 0)
+        return rounded;
+    const point axis = turned(at.rotation, direction(minus(ends[1], ends[0])));
+    const bool level = norm(outer(axis, point_at(pair->found->normal))) < 0.25;
+    return rounded + (level ? 0.04 * disc : 0) + sqrt(2 * disc * (1e-5 + 1e-5 * pair->size));
+}
+
+static bool point_agrees(const trial *pair, uint32_t i)
+{
+    const manifold *found = pair->found;
+    const point at = point_at(found->position[i]);
+    const double separation = found->separation[i];
+    bool holds = check(separation <= pair->margin, "point beyond the margin", pair);
+    for (uint32_t j = 0; j < i; j++)
+        holds &= check(found->feature[i] != found->feature[j], "repeated feature", pair) &&
+                 check(norm(minus(at, point_at(found->position[j]))) > pair->tolerance / 100,
+                       "repeated point", pair);
+    const curved_meeting *given = pair->given;
+    const double off =
+        fmax(distance_to_posed(given->a, given->pose_a, at), distance_to_posed(given->b, given->pose_b, at));
+    const double allowed = fmax(separation / 2, -separation) + pair->tolerance +
+                           side_allowance(pair, given->a, given->pose_a) +
+                           side_allowance(pair, given->b, given->pose_b);
+    return holds && check(off <= allowed, "point off a shape", pair);
+}
+
+static bool pair_agrees(const abut_solver *solver, trial *pair)
+{
+    const curved_meeting *given = pair->given;
+    pair->truth = bracket_distance(given, pair->tolerance / 100);
+    pair->inexact = false;
+    if (given->b->base.kind == TRIANGLE) {
+        const point *at = given->b->base.vertices;
+        const point up =
+            turned(given->pose_b.rotation, direction(outer(minus(at[1], at[0]), minus(at[2], at[0]))));
+        const double height =
+            inner(up, minus(centre_of(solver, given->a, given->pose_a), placed(given->pose_b, at[0])));
+        if (height < pair->tolerance)
+            return check(height > -pair->tolerance || pair->found->count == 0, "points from behind", pair);
+        // A shape whose centre is in front is not pushed out through the back, even where that is shorter.
+        if (-inner(pair->truth.normal, up) < (pair->truth.least < 0 ? 0 : -0.9))
+            return true;
+    }
+    bool holds = depth_agrees(pair);
+    for (uint32_t i = 0; i < pair->found->count; i++)
+        holds &= point_agrees(pair, i);
+    return holds;
+}
+
+static uint32_t count_wrong(abut_solver *solver, uint32_t kind_a, uint32_t kind_b)
+{
+    static curved pool[2][POOL];
+    static curved_meeting pairs[BATCH];
+    static meeting plain[BATCH];
+    static manifold found[BATCH];
+    uint64_t seed = (first_seed * ALL_KINDS + kind_a) * ALL_KINDS + kind_b;
+    uint32_t wrong = 0, touching = 0, inexact = 0;
+    for (uint32_t batch = 0; batch < COUNT(batches); batch++) {
+        const double size_a = batches[batch].size_a, size_b = batches[batch].size_b,
+                     size = fmax(size_a, size_b);
+        for (uint32_t i = 0; i < POOL; i++) {
+            pool[0][i] = draw_curved(solver, &seed, kind_a, size_a);
+            pool[1][i] = draw_curved(solver, &seed, kind_b, size_b);
+        }
+        for (uint32_t i = 0; i < BATCH; i++) {
+            pairs[i] = draw_curved_meeting(&seed, &pool[0][i % POOL], &pool[1][i / POOL % POOL], size);
+            plain[i] = plain_meeting(&pairs[i]);
+        }
+        clip_all(solver, plain, BATCH, batches[batch].margin, found);
+
+        // Faces are preferred twice by up to 0.25 mm, or 1% of a small shape; the rest is rounding.
+        trial pair = {.size = size,
+                      .margin = (float)batches[batch].margin,
+                      .tolerance = fmin(6e-4, 0.01 * size) + 5e-6 * size};
+        for (uint32_t i = 0; i < BATCH; i++) {
+            pair.given = &pairs[i];
+            pair.found = &found[i];
+            touching += found[i].count > 0;
+            if (!pair_agrees(solver, &pair)) {
+                print_error("in kinds %u and %u, batch %u, pair %u\n", kind_a, kind_b, batch, i);
+                wrong++;
+            }
+            inexact += pair.inexact;
+        }
+    }
+    assert_in_range(touching, 3 * BATCH, COUNT(batches) * BATCH - BATCH / 2);
+    assert_in_range(inexact, 0, touching / 100);
+    return wrong;
+}
+
+static void hold_against_all(abut_solver *solver, curved_kind first, curved_kind last)
+{
+    uint32_t wrong = 0;
+    for (uint32_t kind = first; kind <= last; kind++)
+        for (uint32_t other = SPHERE; other <= kind; other++)
+            wrong += count_wrong(solver, kind, other);
+    assert_int_equal(wrong, 0);
+}
+
+static void cylinders_agree_with_the_reference(void **state) { hold_against_all(*state, CYLINDER, CYLINDER); }
+static void cones_agree_with_the_reference(void **state) { hold_against_all(*state, CONE, CONE); }
+static void rounded_shapes_agree_with_the_reference(void **state)
+{
+    hold_against_all(*state, ROUNDED_BOX, ROUNDED_CONE);
+}
+
+int main(int argc, char **argv)
+{
+    first_seed = argc > 1 ? strtoull(argv[1], NULL, 10) : 0;
+    const struct CMUnitTest tests[] = {
+        SOLVER_TEST(cylinders_agree_with_the_reference),
+        SOLVER_TEST(cones_agree_with_the_reference),
+        SOLVER_TEST(rounded_shapes_agree_with_the_reference),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
