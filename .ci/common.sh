@@ -36,11 +36,12 @@ set_up_cross() {
     set_up "$1" --cross-file "cross/$1.ini" -Dc_args="-isystem $WORK/$1-include" "${@:2}"
 }
 
-# Builds the golden program and runs it, after any words given: check_golden BACKEND [emulator...]
+# Builds the golden programs and runs them, after any words given: check_golden BACKEND [emulator...]
 # BACKEND is the one that the library must choose, or "" for any.
 check_golden() {
-    ninja -C "$BUILD" tests/golden/golden
+    ninja -C "$BUILD" tests/golden/golden tests/golden/cooking
     "${@:2}" "$BUILD/tests/golden/golden" ${1:+"$1"}
+    "${@:2}" "$BUILD/tests/golden/cooking"
     pass "golden hashes in ${BUILD##*/}${2:+ under ${*:2}}"
 }
 

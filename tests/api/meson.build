@@ -1,5 +1,6 @@
 # The fuzz targets use the rig too, so it does without cmocka.
 rig_lib = static_library('rig', 'readings.c', 'rig.c', 'rig_composites.c', 'rig_pairs.c', 'rig_scenes.c',
+  'samples.c',
   include_directories: tools_include,
   dependencies: abut_dep,
 )
@@ -23,6 +24,11 @@ foreach name : [
   if name in ['memory', 'momentum', 'same_bits', 'snapshots']
     test(name + '_composites', program, args: '--composites', suite: 'api', timeout: 600)
   endif
+endforeach
+
+foreach name : ['compounds', 'cooked_leaves', 'cooker', 'real_meshes']
+  program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_dep)
+  test(name, program, workdir: meson.current_source_dir(), suite: 'api', timeout: 600)
 endforeach
 
 program = executable('test_format1', 'test_format1.c', 'format1_scenes.c', dependencies: check_dep)
