@@ -50,8 +50,8 @@ void abut_share_impulses(const merge_view *view)
     const dimension *dimension = view->env->dimension;
     merges *merges = view->merges;
     abut_return_manifolds(view);
-    for (const patch *patch = merges->patches.items;
-         merges->unshared && patch != merges->patches.items + merges->patch_count; patch++) {
+    for (uint32_t index = 0; merges->unshared && index < merges->patch_count; index++) {
+        const patch *patch = &merges->patches.items[index];
         float impulses[MAX_RECORD_FLOATS];
         memcpy(impulses, record_of(view->contacts, patch->leader) + dimension->impulses_at,
                dimension->impulse_floats * sizeof *impulses);

@@ -51,7 +51,7 @@ abut_status abut_list_composites(pairs *pairs, const shape_table *shapes, const 
 {
     const uint32_t *a = pairs->shape[0].items + pairs->count, *b = pairs->shape[1].items + pairs->count;
     for (uint32_t i = 0; i < block.count; i++)
-        if (names_composite(shapes, a[i]) | names_composite(shapes, b[i]))
+        if (names_composite(shapes, a[i]) || names_composite(shapes, b[i]))
             TRY(list_composite(pairs, shapes, from, block.first + i, pairs->count + i, named));
     return ABUT_OK;
 }
