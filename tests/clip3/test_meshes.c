@@ -210,6 +210,22 @@ static void a_box_against_a_step_is_not_lifted_onto_it(void **state)
     assert_near(least_separation(&found[3]), -0.002, 1e-6);
 }
 
+// Its lowest corner is deep under the triangle, and it passes the edge at 0.5 sin 16° less its thickness.
+static void a_plank_that_reaches_under_a_ledge_does_not_touch_it(void **state)
+{
+    const point vertices[] = {{0, 0, 9}, {0, 0, -9}, {-20, 0, 0}};
+    build_ground(*state, vertices, COUNT(vertices), (uint32_t[]){0, 1, 2}, 1);
+    const figure box = make_box(*state, (point){5, 0.02, 0.1}, shifted(0, 0, 0));
+    const figure planks[] = {box, make_hull(*state, box.vertices, 8)};
+    const double angle = 16 * PI / 180;
+    const pose leaning = {{0.5 + cos(angle), sin(angle), 0}, turn_about((point){0, 0, 1}, angle)};
+    for (uint32_t i = 0; i < COUNT(planks); i++) {
+        manifold found;
+        clip_ground(*state, &planks[i], leaning, MARGIN, &found);
+        assert_int_equal(found.count, 0);
+    }
+}
+
 static void two_triangles_never_meet(void **state)
 {
     lay_ground(*state, roof);
@@ -227,6 +243,7 @@ int main(void)
         SOLVER_TEST(a_peak_has_no_holes),
         SOLVER_TEST(a_valley_shows_only_its_two_slopes),
         SOLVER_TEST(a_box_against_a_step_is_not_lifted_onto_it),
+        SOLVER_TEST(a_plank_that_reaches_under_a_ledge_does_not_touch_it),
         SOLVER_TEST(two_triangles_never_meet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

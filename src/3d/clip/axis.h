@@ -32,7 +32,9 @@ typedef struct wide_query3 {
     wide_mask near;        // lanes that may have points
     wide_mask needs_point; // those of them that must have a point with the axis's separation
     wide_mask by_gjk;      // lanes whose axis came from GJK, which prefers no kind of axis to another
-    wide_word vertices;    // in those: the hulls' farthest along it, A's and in the next byte B's
+    // In those, and where the axis is a triangle's normal: the hulls' farthest vertices along the axis, A's
+    // and in the next byte B's.
+    wide_word vertices;
 } wide_query3;
 
 INLINE wide_vec3 gather_half_extents(const shape *const boxes[LANES])
@@ -64,11 +66,16 @@ INLINE void improve_axis(wide_axis3 *best, wide_axis3 other)
     best->separation = wide_max(best->separation, other.separation);
 }
 
-// Whether shapes that are separated along this axis can come within the leeway.
+// The greatest separation along this normal from which the shapes can come within the leeway.
+INLINE wide closable_gap(const wide_pair3 *pair, wide_vec3 normal)
+{
+    return wide_min(wide_add(pair->leeway, wide_positive_part(wide_neg(wide_dot3(normal, pair->travel)))),
+                    pair->margin);
+}
+
 INLINE wide_mask may_meet(const wide_pair3 *pair, wide_vec3 normal, wide separation)
 {
-    const wide reach = wide_add(pair->leeway, wide_positive_part(wide_neg(wide_dot3(normal, pair->travel))));
-    return wide_at_most(separation, wide_min(reach, pair->margin));
+    return wide_at_most(separation, closable_gap(pair, normal));
 }
 
 INLINE wide_pose3 invert_pose(const wide_pose3 *pose)

@@ -72,10 +72,14 @@ void KERNEL(abut3_find_hull_face)(const wide_clip_input3 *input, const wide_quer
 {
     const shape *const *hulls = side ? input->pair->b : input->pair->a;
     const uint32_t lanes = mask_bits(query->near);
+    const wide_vec3 normal = query->axis.normal;
+    const wide_mask known = input->kind_a == TRIANGLE3
+                                ? mask_and(wide_is_positive(normal.z),
+                                           wide_within(wide_add(wide_abs(normal.x), wide_abs(normal.y)), 0))
+                                : query->by_gjk;
     uint32_t vertex[LANES];
-    word_store(vertex,
-               word_and(word_shift_down(query->vertices, 8 * side), word_flag(query->by_gjk, UINT8_MAX)));
-    FOR_EACH_LANE (lane, lanes & ~mask_bits(query->by_gjk))
+    word_store(vertex, word_and(word_shift_down(query->vertices, 8 * side), word_flag(known, UINT8_MAX)));
+    FOR_EACH_LANE (lane, lanes & ~mask_bits(known))
         vertex[lane] = farthest_vertex((const hull3 *)hulls[lane], spread_lane3(direction, lane));
     choose_plane(hulls, level_edge(hulls, vertex, *direction), *direction, face);
 

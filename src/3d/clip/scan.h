@@ -6,11 +6,6 @@
 #include "3d/shapes/hull.h"
 #include "axis.h"
 
-// A scan that goes over the edges several times numbers each pass from a multiple of this.
-enum {
-    EDGE_PASS = HULL_BLOCK * HULL_BLOCKS(MAX_HULL_EDGES)
-};
-
 INLINE float lane_of(const wide *a, uint32_t lane)
 {
     float value;
@@ -146,6 +141,30 @@ INLINE scan_result finish_scan(scan search)
     return best;
 }
 
+// A cheaper search, where the last bits of a score do not matter. They are replaced by a tag, which is
+// `first` plus the lane, so that a maximum carries both.
+INLINE wide tag_scores(wide scores, uint32_t tag_bits, size_t first)
+{
+    return wide_of_bits(word_or(word_and(word_of_bits(scores), word_splat(~tag_bits)),
+                                word_or(word_lanes(), word_splat((uint32_t)first))));
+}
+
+// In each lane, the greatest of that lane's own scan.
+INLINE wide greatest_of_each(const wide scans[LANES])
+{
+#if LANES == 1
+    return scans[0];
+#else
+    wide greatest = wide_splat(-FLT_MAX);
+    UNROLL
+    for (size_t i = 0; i < LANES; i += 4) {
+        const wide_quad part = wide_gather_run((const float *)scans + i, LANES);
+        greatest = wide_max(greatest, wide_max(wide_max(part.x, part.y), wide_max(part.z, part.w)));
+    }
+    return greatest;
+#endif
+}
+
 // The best of a scan of separations along the hull's face normals.
 INLINE wide_axis3 best_plane(const hull3 *hull, scan faces)
 {
@@ -205,14 +224,18 @@ INLINE wide_mask is_on_outline(wide left, wide right, wide squared)
     return mask_and(wide_is_negative(wide_mul(left, right)), wide_greater(squared, wide_splat(FLT_MIN)));
 }
 
+INLINE wide_vec3 mix_normals(wide_edges edges, wide left, wide right)
+{
+    return wide_add_scaled3(wide_scale3(wide_abs(right), edges.left), wide_abs(left), edges.right);
+}
+
 // For each edge on the hull's outline as seen along a line, the outward axis square to both, and the line's
 // separation. The normal is mixed from those of the edge's faces, so it is sound for parallel lines too:
 //     n = unit(|right·along| left + |left·along| right),   separation = n·(point - tail).
 INLINE wide_axis3 outline_axes(wide_edges edges, wide_vec3 point, wide_vec3 along)
 {
     const wide left = wide_dot3(edges.left, along), right = wide_dot3(edges.right, along);
-    const wide_vec3 mixed =
-        wide_add_scaled3(wide_scale3(wide_abs(right), edges.left), wide_abs(left), edges.right);
+    const wide_vec3 mixed = mix_normals(edges, left, right);
     const wide squared = wide_dot3(mixed, mixed);
     const wide_mask on_outline = is_on_outline(left, right, squared);
     const wide_vec3 normal = wide_scale3(wide_div(wide_splat(1), wide_sqrt(squared)), mixed);

@@ -29,9 +29,6 @@ static wide_mask gather_edges(const shape *const triangles[LANES], wide_triangle
     return wide_is_negative(corners[0].z);
 }
 
-// For a vector `flat` that lies in the triangle's plane.
-INLINE wide flat_dot(wide_vec3 flat, wide_vec3 a) { return wide_add_mul(wide_mul(flat.x, a.x), flat.y, a.y); }
-
 INLINE wide unpack_spoke_part(wide_word half)
 {
     // A float from 2^23 to 2^24 counts in ones.
@@ -148,14 +145,14 @@ static wide_axis3 closest_direction(const wide_clip_input3 *input, const wide_tr
 }
 
 // Gives the height of B's core over the plane.
-static wide find_axes(const wide_clip_input3 *input, const wide_triangle_edge sides[3], wide_mask lanes,
+static wide find_axes(const wide_clip_input3 *input, const wide_triangle_edge sides[3], wide_query3 *query,
                       wide_triangle_axes *axes)
 {
     *axes = (wide_triangle_axes){no_axis(), no_axis(), no_axis()};
     if (input->kind_b == FRUSTUM3)
         return wide_zero();
     if (input->kind_b == HULL3)
-        return KERNEL(abut3_triangle_hull_axes)(input, sides, mask_bits(lanes), axes);
+        return KERNEL(abut3_triangle_hull_axes)(input, sides, query, axes);
 
     const wide_pose3 *pose = &input->pair->b_in_a;
     axes->corner = input->kind_b == BOX3 ? best_box_face(input, sides) : closest_direction(input, sides);
@@ -194,6 +191,28 @@ static wide_mask query_bounding_sphere(const wide_clip_input3 *input, const wide
     return over;
 }
 
+// Of two axes, keeps the one along which the shapes stay farther apart as they move.
+INLINE void widen_gap(const wide_clip_input3 *input, wide_axis3 other, wide_axis3 *gap, wide *spare)
+{
+    other.separation = wide_sub(other.separation, input->radius_b);
+    const wide own = wide_sub(other.separation, closable_gap(input->pair, other.normal));
+    *gap = select_axis(wide_greater(own, *spare), other, *gap);
+    *spare = wide_max(own, *spare);
+}
+
+// Takes the lanes that some axis keeps apart out of `near`.
+INLINE void find_gap(const wide_clip_input3 *input, wide_axis3 plane, const wide_triangle_axes *axes,
+                     wide_query3 *query)
+{
+    wide_axis3 gap = plane;
+    wide spare = wide_splat(-FLT_MAX);
+    widen_gap(input, plane, &gap, &spare);
+    widen_gap(input, axes->corner, &gap, &spare);
+    widen_gap(input, axes->any_edge, &gap, &spare);
+    query->gap = select_axis(query->near, gap, query->gap);
+    query->near = mask_but(query->near, wide_is_positive(spare));
+}
+
 void KERNEL(abut3_query_triangle)(const wide_clip_input3 *input, wide_query3 *query)
 {
     wide_triangle_edge sides[3];
@@ -203,18 +222,25 @@ void KERNEL(abut3_query_triangle)(const wide_clip_input3 *input, wide_query3 *qu
         return;
 
     wide_triangle_axes axes;
-    wide_axis3 best = {unit_z(), find_axes(input, sides, query->near, &axes)};
+    wide_axis3 best = {unit_z(), find_axes(input, sides, query, &axes)};
     if (is_curved((shape_kind3)input->pair->b[0]->kind))
         KERNEL(abut3_curved_triangle_axes)(input, sides, mask_bits(query->near), &best.separation, &axes);
     wide_axis3 gap = best;
     if (input->kind_b == SPHERE3)
         axes.corner.separation = separation_if(mask_not(over), axes.corner.separation);
+    find_gap(input, best, &axes, query);
+    if (!mask_any(query->near))
+        return;
+
     improve_axis(&gap, axes.corner);
     improve_axis(&gap, axes.any_edge);
     const wide bias = input->bias;
-    axes.corner.separation =
-        separation_if(mesh_has_normal(sides, axes.corner.normal), axes.corner.separation);
-    prefer_axis(&best, axes.corner, bias);
+    const wide_mask rivals = mask_and(query->near, wide_greater(axes.corner.separation, best.separation));
+    if (mask_any(rivals)) {
+        axes.corner.separation =
+            separation_if(mesh_has_normal(sides, axes.corner.normal), axes.corner.separation);
+        prefer_axis(&best, axes.corner, bias);
+    }
     prefer_axis(&best, axes.edge, bias);
     const wide_mask is_true = wide_at_least(wide_add(best.separation, bias), gap.separation);
     best.separation = wide_sub(best.separation, input->radius_b);
@@ -235,7 +261,6 @@ void KERNEL(abut3_query_triangle)(const wide_clip_input3 *input, wide_query3 *qu
                                 wide_positive_part(wide_neg(wide_add(best.separation, input->radius_b))));
     query->axis = best;
     query->gap = select_axis(query->near, gap, query->gap);
-    query->near = mask_and(mask_and(query->near, may_meet(input->pair, gap.normal, gap.separation)),
-                           mask_or(trusted, over));
+    query->near = mask_and(query->near, mask_or(trusted, over));
     query->needs_point = mask_and(query->near, needs_point);
 }

@@ -27,8 +27,12 @@ INLINE wide_mask edge_has_normal(wide_mask convex, wide along_neighbour, wide z)
                     wide_greater(z, wide_splat(LEAST_NORMAL_Z)));
 }
 
+// For a vector `flat` that lies in the triangle's plane.
+INLINE wide flat_dot(wide_vec3 flat, wide_vec3 a) { return wide_add_mul(wide_mul(flat.x, a.x), flat.y, a.y); }
+
 // Gives the height of each hull over the triangle's plane, and the other axes where they can be better.
+// Puts its lowest vertex in the query.
 wide KERNEL(abut3_triangle_hull_axes)(const wide_clip_input3 *input, const wide_triangle_edge sides[3],
-                                      uint32_t lanes, wide_triangle_axes *axes);
+                                      wide_query3 *query, wide_triangle_axes *axes);
 
 #endif
