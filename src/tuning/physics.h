@@ -136,6 +136,10 @@
 #define PITCH_DEPTHS 3.0f
 // The squared difference of two unit normals that are too alike to be worth turning.
 #define SAME_NORMALS 4e-6f
+// The nearest planes of tiles whose seams are smoothed for one convex shape, and how many may be parallel. A
+// corner of a room needs 3. The bound keeps the work linear in the number of tiles.
+#define MOST_SEAM_PLANES 16
+#define MOST_PARALLEL_SEAM_PLANES 4
 
 // Composite shapes
 

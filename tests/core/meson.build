@@ -6,6 +6,7 @@ endif
 core_tests = {
   'arena': {'needs': [cmocka_dep, abut_dep]},
   'format2': {'needs': [check_dep, forge_dep]},
+  'seam_work': {'needs': [cmocka_dep, abut_dep]},
   # It has its own copy of the validators, so it runs in a build without assertions too.
   'validators': {
     'needs': [cmocka_dep, rig_dep],
