@@ -43,7 +43,7 @@ page_text = custom_target('page_text',
   depend_files: [
     'page/basics.js', 'page/camera.js', 'page/controls.js', 'page/inspector.js', 'page/meshes.js',
     'page/overlays.js', 'page/page.css', 'page/player.js', 'page/plots.js', 'page/recording.js',
-    'page/renderer.js', 'page/shaders.js',
+    'page/renderer.js', 'page/shaders.js', 'page/solids.js',
   ],
 )
 

@@ -6,7 +6,10 @@ fuzz_targets = {
   'scene': {
     'sources': ['scene.c'],
     'needs': scene_reader_dep,
-    'args': ['300', files('../tools/fixtures/version1_2d.json', '../tools/fixtures/version1_3d.json')],
+    'args': ['300', files(
+      '../tools/fixtures/version1_2d.json', '../tools/fixtures/version1_3d.json',
+      '../tools/fixtures/shapes_2d.json', '../tools/fixtures/shapes_3d.json',
+    )],
   },
 }
 if get_option('default_library') != 'shared'

@@ -119,6 +119,45 @@ class Page(CommandTest):
         page.click("forward")
         self.assertAlmostEqual(float(page.text("overlap-value")), 0.2, delta=0.001)
 
+    def is_drawn_at(self, point):
+        """Whether a click on this point of the plane z = 0 finds a body, when seen along z from far off."""
+        place = self.browser.evaluate(f"""(() => {{
+            const player = window.probe ??= new Player();
+            player.renderer.setBodies(player.recording.posesAt(0), () => [0, 0, 0]);
+            Object.assign(player.camera, {{yaw: 0, pitch: 0, target: [{point[0]}, {point[1]}, 0], halfHeight: 20}});
+            return player.renderer.pick(player.camera.canvas.clientWidth / 2, player.camera.canvas.clientHeight / 2);
+        }})()""")
+        return place is not None
+
+    def test_each_shape_is_drawn_inside_its_outline_and_nowhere_else(self):
+        upright = {"from": [0, -4, 0], "to": [0, 4, 0], "radius": 3}
+        cases = [
+            (2, {"box": [3, 3], "rounding": 2}, [(4.7, 0), (4.2, 4.2)], [(4.7, 4.7), (5.3, 0)]),
+            (3, {"box": [3, 3, 3], "rounding": 2}, [(4.7, 0), (0, 4.7), (4.2, 4.2), (3.4, 3.4)], [(4.7, 4.7), (5.3, 0)]),
+            (3, {"cylinder": upright}, [(2.7, 3.7)], [(3.3, 0), (0, 4.3)]),
+            (3, {"cylinder": upright, "rounding": 2}, [(4.7, 0), (4.2, 5.2)], [(4.7, 5.7)]),
+            (3, {"cone": upright}, [(2.5, -3.7), (0, 3)], [(2, 2)]),
+            (3, {"cone": upright, "rounding": 2}, [(0, 5.7), (4.6, -4)], [(0, 6.3), (4, 2)]),
+        ]
+        for d, shape, inside, outside in cases:
+            with self.subTest(shape):
+                self.show(self.save(d, [box(d, "it", 0, 0, shapes=[shape])], ticks=0))
+                self.assertEqual([point for point in inside + outside if self.is_drawn_at(point)], inside)
+
+    def test_a_height_field_is_drawn_without_the_triangles_at_its_holes(self):
+        field = {"heights": {"cell": 4, "rows": [[0, 0, None], [0, 0, 0]]}, "offset": [-4, 0, 0]}
+        # Turned so that it faces the viewer, with its rows going down.
+        self.show(self.save(3, [box(3, "it", 0, 0, type="static", rotation=[1, 0, 0, 1], shapes=[field])], ticks=0))
+        points = [(-3, -3), (-1, -1), (1, -3), (3, -1), (-5, -1)]
+        self.assertEqual([self.is_drawn_at(point) for point in points], [True, True, True, False, False])
+
+    def test_a_click_goes_through_a_sensor_and_lists_the_shapes_behind_it(self):
+        gate = box(3, "gate", 0, 0, type="static", sensor=True, shapes=[{"ball": 1.2}])
+        shapes = [{"box": [0.5] * 3}, *({"ball": 0.1, "offset": [x, 0, 0]} for x in (-0.5, 0.5))]
+        page = self.show(self.save(3, [gate, box(3, "it", 0, 0, shapes=shapes)], ticks=0))
+        page.click("view")
+        self.assertRegex(page.text("inspector"), r"(?s)^it.*shapes\s+box, 2 × ball")
+
     def test_names_stay_text(self):
         name = '</script><!--<img src=x onerror="window.broken=1">&amp;é'
         page = self.show_resting_box(2, name)

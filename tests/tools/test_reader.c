@@ -2,6 +2,7 @@
 #include "check.h"
 #include "reader/reader.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -104,6 +105,29 @@ TEST(version_1_keeps_the_meaning_of_every_3d_key)
     scene_free(&stage);
 }
 
+TEST(round_shapes_heights_locks_and_inertia_keep_their_meaning)
+{
+    scene stage = read_fixture("fixtures/shapes_3d.json");
+    const scene_shape *shapes = stage.shapes;
+    assert_true(shapes[0].kind == SCENE_HEIGHTS && shapes[0].row_length == 3 && isnan(shapes[0].points[7]));
+    assert_floats(shapes[0].points + 3, 2, 0.25f, 0);
+    assert_floats(shapes[0].points + 15, 4, 0.5f, 2);
+    assert_true(shapes[1].two_sided && shapes[2].kind == SCENE_CYLINDER && shapes[3].kind == SCENE_CONE);
+    assert_true(shapes[2].radius == 0.375f && shapes[2].rounding == 0.125f);
+    assert_floats(shapes[3].to, 0, 1, 0);
+    assert_int_equal(stage.bodies[1].locks, ABUT_LOCK_Y | ABUT_LOCK_TURN_X);
+    assert_floats(stage.bodies[1].inertia, 2, 0.5f, 0, 0.5f, 3, 0, 0, 0, 4);
+    assert_floats(stage.bodies[2].inertia, 1, 0, 0, 0, 2, 0, 0, 0, 2);
+    assert_true(stage.bodies[3].sensor && stage.bodies[3].has_inertia && !stage.bodies[0].has_inertia);
+    scene_free(&stage);
+
+    stage = read_fixture("fixtures/shapes_2d.json");
+    const scene_body *body = &stage.bodies[2];
+    assert_int_equal(body->locks, ABUT_LOCK_X | ABUT_LOCK_TURN_Z);
+    assert_true(body->inertia[0] == 2.5f && body->restitution_threshold == 0.25f);
+    scene_free(&stage);
+}
+
 TEST(absent_keys_take_their_defaults)
 {
     char digits[SCENE_INDEX_DIGITS];
@@ -203,6 +227,36 @@ static const char *const bad_files[][3] = {
     {IN_3D(SHAPED("{'chain': [[0, 0, 0], [1, 0, 0]]}")), "body 'rock', shapes[1], 'chain'", "2D"},
     {IN_3D(SHAPED("{'mesh': {'vertices': [[0, 0, 0], [1, 0, 0], [0, 0, 1]], 'triangles': [[0, 1, 3]]}}")),
      "body 'rock', shapes[1], 'triangles'", "from 0 to 2"},
+    {IN_2D(SHAPED("{'cylinder': {'from': [0, 0], 'to': [1, 0], 'radius': 1}}")), "shapes[1], 'cylinder'",
+     "3D"},
+    {IN_3D(SHAPED("{'cylinder': {'from': [0, 0, 0], 'to': [0, 0, 0], 'radius': 1}}")),
+     "shapes[1], 'cylinder'", ""},
+    {IN_3D(SHAPED("{'cone': {'from': [0, 0, 0], 'to': [0, 1, 0]}}")), "shapes[1], 'radius'", "missing"},
+    {IN_3D(SHAPED("{'box': [1, 1, 1], 'rounding': -1}")), "shapes[1], 'rounding'", "not -1"},
+    {IN_2D(SHAPED("{'chain': [[0, 0], [1, 0]], 'rounding': 1}")), "shapes[1], 'rounding'", "convex"},
+    {IN_2D(SHAPED("{'hull': [[0, 0], [1, 0], [2, 0], [3, 0], [4, 0], [5, 0], [6, 0], [7, 0], [8, 0]]}")),
+     "shapes[1], 'hull'", "flat"},
+    {IN_3D(SHAPED("{'mesh': {}, 'two_sided': true}")), "shapes[1], 'two_sided'", "inside 'mesh'"},
+    {IN_3D(SHAPED("{'heights': {'cell': 1, 'rows': [[0, 0]]}}")), "shapes[1], 'rows'", "at least 2 rows"},
+    {IN_3D(SHAPED("{'heights': {'cell': 1, 'rows': [0, 0]}}")), "shapes[1], 'rows'",
+     "row 0 must be an array"},
+    {IN_3D(SHAPED("{'heights': {'cell': 1, 'rows': [[0, 0], [0]]}}")), "shapes[1], 'rows'", "row 1 has 1"},
+    {IN_3D(SHAPED("{'heights': {'cell': 1, 'rows': [[0, 0], ['', 0]]}}")), "height 0 of row 1",
+     "null for a hole"},
+    {IN_3D(SHAPED("{'heights': {'cell': 0, 'rows': [[0, 0], [0, 0]]}}")), "shapes[1], 'heights'", "cell"},
+    {IN_3D("{'shapes': [{'heights': {'cell': 1, 'rows': [[0, 0], [0, 0]]}}]}"), "shapes[0], 'heights'",
+     "static"},
+    {IN_2D(CRATE("'sensor': 'yes'")), "body 'crate', 'sensor'", "true or false"},
+    {IN_2D(CRATE("'restitution_threshold': -1")), "body 'crate', 'restitution_threshold'", "not -1"},
+    {IN_2D(CRATE("'locks': 64")), "body 'crate', 'locks'", "to 63"},
+    {IN_2D(CRATE("'locks': 'x'")), "body 'crate', 'locks'", "array"},
+    {IN_2D(CRATE("'locks': ['trun_z']")), "body 'crate', 'locks'", "did you mean 'turn_z'"},
+    {IN_2D(CRATE("'inertia': [1, 1, 1]")), "body 'crate', 'inertia'", "a number"},
+    {IN_2D(CRATE("'inertia': 1e20")), "body 'crate', 'inertia'", "radius of gyration"},
+    {IN_3D(CRATE("'inertia': 1")), "body 'crate', 'inertia'", "3 moments"},
+    {IN_3D(CRATE("'inertia': [1, 0, 1]")), "body 'crate', 'inertia'", "'locks'"},
+    {IN_3D(CRATE("'inertia': [1, 2, 0, 2, 1, 0, 0, 0, 1]")), "body 'crate', 'inertia'", "positive definite"},
+    {IN_3D(CRATE("'inertia': [[2, 1, 0], [0, 2, 0], [0, 0, 2]]")), "body 'crate', 'inertia'", "symmetric"},
     {ACTING("{'tick': 1, 'body': 'crat', 'remove': true}"), "actions[0], 'body'", "did you mean 'crate'"},
     {ACTING("{'tick': 1, 'velocity': [1, 0]}"), "actions[0], 'body'", "missing"},
     {ACTING("{'dt': 0}"), "actions[0], 'tick'", "missing"},
@@ -246,6 +300,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(version_1_keeps_the_meaning_of_every_2d_key),
         cmocka_unit_test(version_1_keeps_the_meaning_of_every_3d_key),
+        cmocka_unit_test(round_shapes_heights_locks_and_inertia_keep_their_meaning),
         cmocka_unit_test(absent_keys_take_their_defaults),
         cmocka_unit_test(filters_keep_all_64_bits),
         cmocka_unit_test(a_byte_order_mark_crlf_and_30_point_0_read_as_usual),

@@ -83,6 +83,7 @@ TEST(a_contact_names_the_segment_that_it_is_on)
     uint32_t count;
     assert_int_equal(world_read_contacts(run, &contacts, &count), ABUT_OK);
     assert_int_equal(count, 1);
+    assert_int_equal(world_counters(run).pairs, 1);
     assert_true(contacts->a == 0 && contacts->b == 1 && contacts->part_a == 3 && contacts->part_b == 0);
     finish(run, &stage);
 }
@@ -176,6 +177,28 @@ TEST(a_fast_ball_that_is_far_from_a_tilted_wall_keeps_its_own_box)
     finish(run, &stage);
 }
 
+TEST(a_fast_ball_in_a_loop_has_its_box_grown_only_near_the_wall)
+{
+    enum {
+        SEGMENTS = 100
+    };
+    float points[SEGMENTS + 1][3] = {{0}};
+    for (int i = 0; i <= SEGMENTS; i++) {
+        points[i][0] = (float)(20 * cos(FULL_TURN * (i % SEGMENTS) / SEGMENTS));
+        points[i][1] = (float)(20 * sin(FULL_TURN * (i % SEGMENTS) / SEGMENTS));
+    }
+    for (int near = 0; near < 2; near++) {
+        scene stage = scene_make(2);
+        scene_add_body(&stage, ABUT_STATIC, 0, 0, 0, scene_chain(points[0], SEGMENTS + 1));
+        scene_add_body(&stage, ABUT_DYNAMIC, near ? 19.5 : 0, 0, 0, scene_ball(0.1f))->velocity[0] = 60;
+        scene_add_body(&stage, ABUT_DYNAMIC, near ? 19.5 : 0, 0.5, 0, scene_ball(0.1f));
+        world *run = start(&stage, ABUT_BACKEND_AUTO);
+        run_for(run, 1);
+        assert_int_equal(is_paired(run, 1, 2), near);
+        finish(run, &stage);
+    }
+}
+
 TEST(built_in_scenes_have_their_stated_sizes_and_start_clear_of_overlap)
 {
     const uint32_t dynamic_bodies[] = {5050, 5050, 22000, 10780, 2025, 4000, 10000, 10000,
@@ -216,6 +239,7 @@ int main(void)
         cmocka_unit_test(a_ball_about_to_be_hit_is_paired_with_the_wall_behind_it),
         cmocka_unit_test(a_hard_hit_is_passed_down_a_row_of_balls_to_a_wall),
         cmocka_unit_test(a_fast_ball_that_is_far_from_a_tilted_wall_keeps_its_own_box),
+        cmocka_unit_test(a_fast_ball_in_a_loop_has_its_box_grown_only_near_the_wall),
         cmocka_unit_test(built_in_scenes_have_their_stated_sizes_and_start_clear_of_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -114,6 +114,19 @@ abut_status block_of_details(block *out, world *run)
     return status;
 }
 
+// The points in the body's frame, and then a mesh's triangles.
+void block_of_surface(block *out, const scene_shape *shape)
+{
+    out->length = 0;
+    put_integer(out, shape->point_count, 4);
+    for (size_t i = 0; i < shape->point_count; i++) {
+        for (uint32_t axis = 0; axis < out->stage->dimension; axis++)
+            put_float(out, shape->points[3 * i + axis] + shape->offset[axis]);
+    }
+    for (size_t i = 0; i < 3 * (size_t)shape->triangle_count; i++)
+        put_integer(out, shape->triangles[i], 3);
+}
+
 void block_write_base64(const block *data, FILE *out)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

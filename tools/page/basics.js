@@ -19,6 +19,9 @@ const scaled = (a, scale) => a.map(part => part * scale);
 /** @type {(a: Vector) => Vector} */
 const unit = a => scaled(a, 1 / (Math.hypot(...a) || 1));
 
+/** @type {(a: Vector, b: Vector, c: Vector) => Vector} of a triangle, on its counter-clockwise side */
+const normalOf = (a, b, c) => unit(cross(add(b, a, -1), add(c, a, -1)));
+
 /** @type {(quaternion: Vector, a: Vector) => Vector} */
 const rotated = (quaternion, a) => add(a, cross(quaternion, add(cross(quaternion, a), a, quaternion[3])), 2);
 

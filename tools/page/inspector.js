@@ -31,10 +31,18 @@ function describeContact(run, contact, id) {
     return Object.assign(element("details", element("summary", `with ${other.name}`), table(rows)), {open: true});
 }
 
+/** @type {(run: Run, body: SceneBody) => string} such as "4 × cylinder, box" */
+function listShapes(run, body) {
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    for (const index of body.shapes) counts.set(run.shapes[index].kind, (counts.get(run.shapes[index].kind) ?? 0) + 1);
+    return Array.from(counts, ([kind, count]) => count > 1 ? `${count} × ${kind}` : kind).join(", ");
+}
+
 /** @type {(recording: Recording, details: Details, id: number) => HTMLElement[]} */
 function describeBody(recording, details, id) {
     const run = recording.run, body = run.bodies[id], pose = poseOf(recording.poses.at(details.tick), id);
-    const kind = BODY_TYPES[body.type] + (pose.state === ASLEEP ? ", asleep" : "");
+    const kind = BODY_TYPES[body.type] + (body.sensor ? " sensor" : "") + (pose.state === ASLEEP ? ", asleep" : "");
     const heading = [element("h2", body.name), remark(`${kind}, at tick ${details.tick}`)];
     if (pose.state === REMOVED) return [...heading, remark("It has been removed.")];
     const rows = [
@@ -44,6 +52,7 @@ function describeBody(recording, details, id) {
         ["velocity", formatVector(details.velocities[id], run.dimension, 3)],
         ["spin", formatVector(details.spins[id], 3, 3)],
         ...body.type === DYNAMIC ? [["mass", formatNumber(body.mass)]] : [],
+        ["shapes", listShapes(run, body)],
     ];
     const contacts = details.contacts.filter(contact => contact.a === id || contact.b === id);
     const cut = contacts.length > MAX_LISTED_CONTACTS ? `; the first ${MAX_LISTED_CONTACTS} follow` : "";

@@ -1,4 +1,4 @@
-// Triangles and edges to draw, from shapes: the points within a radius of the hull of some vertices.
+// Triangles and edges to draw, from shapes. A convex one is all within a radius of the hull of its vertices.
 "use strict";
 
 /**
@@ -8,6 +8,7 @@
  * @property {number[]} edges the same for each end of each line
  * @property {number[]} bodies
  * @property {boolean} nonDynamic whether its bodies are static or kinematic
+ * @property {boolean} sensor
  * @property {boolean} sheet segments or triangles, which have no inside
  * @property {Vector} lower the corners of its box
  * @property {Vector} upper
@@ -15,8 +16,12 @@
 
 const FACING_VIEWER = [0, 0, 1];
 const CIRCLE_STEPS = 32;
+const MOST_OUTLINED_TRIANGLES = 200000; // the edges of a finer surface would hide its faces
 
-/** @type {(shape: SceneShape, dimension: number) => Vector[]} */
+/** @type {(shape: SceneShape) => shape is SurfaceShape} */
+const isSurface = shape => "surface" in shape;
+
+/** @type {(shape: ConvexShape, dimension: number) => Vector[]} */
 function verticesOf(shape, dimension) {
     const vertices = [];
     for (let at = 0; at < shape.vertices.length; at += dimension)
@@ -29,19 +34,31 @@ function addFlat(list, normal, ...points) {
     for (const point of points) list.push(...point, ...normal);
 }
 
+/**
+ * An arc at each corner, from the normal of the side before it to that of the side after.
+ * @type {(vertices: Vector[], radius: number) => Vector[]}
+ */
+function roundCorners(vertices, radius) {
+    const headings = vertices.map((from, i) => {
+        const to = vertices[(i + 1) % vertices.length];
+        return Math.atan2(to[1] - from[1], to[0] - from[0]) - Math.PI / 2;
+    });
+    return vertices.flatMap((corner, i) => {
+        const start = headings[(i + vertices.length - 1) % vertices.length];
+        const turn = vertices.length === 1 ? 2 * Math.PI : (headings[i] - start + 2 * Math.PI) % (2 * Math.PI);
+        const steps = Math.max(1, Math.round(CIRCLE_STEPS * turn / (2 * Math.PI)));
+        return Array.from({length: steps + 1}, (_, step) => {
+            const angle = start + turn * step / steps;
+            return add(corner, [Math.cos(angle), Math.sin(angle), 0], radius);
+        });
+    });
+}
+
 /** @type {(mesh: Mesh, vertices: Vector[], radius: number) => void} */
 function addOutline(mesh, vertices, radius) {
-    let outline = vertices;
-    if (radius > 0) {
-        const from = vertices[0], to = vertices[vertices.length - 1];
-        const heading = Math.atan2(to[1] - from[1], to[0] - from[0]) - Math.PI / 2;
-        outline = [to, from].flatMap((end, half) => Array.from({length: CIRCLE_STEPS / 2 + 1}, (_, step) => {
-            const angle = heading + Math.PI * (half + 2 * step / CIRCLE_STEPS);
-            return add(end, [Math.cos(angle), Math.sin(angle), 0], radius);
-        }));
-        // A spoke shows a circle's turning.
-        if (vertices.length === 1) addFlat(mesh.edges, FACING_VIEWER, from, add(from, [radius, 0, 0]));
-    }
+    const outline = radius > 0 ? roundCorners(vertices, radius) : vertices;
+    // A spoke shows a circle's turning.
+    if (vertices.length === 1) addFlat(mesh.edges, FACING_VIEWER, vertices[0], add(vertices[0], [radius, 0, 0]));
     outline.forEach((point, i) => {
         addFlat(mesh.edges, FACING_VIEWER, point, outline[(i + 1) % outline.length]);
         if (i >= 2) addFlat(mesh.faces, FACING_VIEWER, outline[0], outline[i - 1], point);
@@ -52,7 +69,7 @@ function addOutline(mesh, vertices, radius) {
  * A sphere or a capsule, with a line around it that shows its turning.
  * @type {(mesh: Mesh, from: Vector, to: Vector, radius: number, steps: number) => void}
  */
-function addRounded(mesh, from, to, radius, steps) {
+function addCapsule(mesh, from, to, radius, steps) {
     const along = from === to ? [1, 0, 0] : unit(add(to, from, -1));
     const side = unit(cross(along, Math.abs(along[2]) < 0.9 ? [0, 0, 1] : [0, 1, 0])), up = cross(along, side);
     /** @type {(ring: number, step: number) => number[]} */
@@ -75,36 +92,33 @@ function addRounded(mesh, from, to, radius, steps) {
     }
 }
 
-/**
- * Edges between triangles of one plane are left out.
- * @type {(mesh: Mesh, vertices: Vector[], triangles: number[]) => void}
- */
-function addPolyhedron(mesh, vertices, triangles) {
-    /** @type {Map<string, Vector>} the normal beside each edge */
-    const beside = new Map();
-    for (let at = 0; at < triangles.length; at += 3) {
-        const corners = triangles.slice(at, at + 3), [a, b, c] = corners.map(index => vertices[index]);
-        const normal = unit(cross(add(b, a, -1), add(c, a, -1)));
-        addFlat(mesh.faces, normal, a, b, c);
-        corners.forEach((from, i) => {
-            const to = corners[(i + 1) % 3], neighbour = beside.get(`${to} ${from}`);
-            beside.set(`${from} ${to}`, normal);
-            if (mesh.sheet || (neighbour && dot(neighbour, normal) < 0.9999))
-                addFlat(mesh.edges, normal, vertices[from], vertices[to]);
-        });
-    }
+/** @type {(mesh: Mesh, vertex: Vector, radius: number) => void} */
+function growBox(mesh, vertex, radius) {
+    mesh.lower = mesh.lower.map((low, axis) => Math.min(low, vertex[axis] - radius));
+    mesh.upper = mesh.upper.map((high, axis) => Math.max(high, vertex[axis] + radius));
 }
 
-/** @type {(mesh: Mesh, shape: SceneShape, run: Run) => void} */
-function addShape(mesh, shape, run) {
+/** @type {(mesh: Mesh, shape: SurfaceShape, run: Run) => void} */
+function addSurface(mesh, shape, run) {
+    const {vertices, triangles} = decodeSurface(shape, run.dimension);
+    for (let i = 1; run.dimension === 2 && i < vertices.length; i++)
+        addFlat(mesh.edges, FACING_VIEWER, vertices[i - 1], vertices[i]);
+    for (let at = 0; at < triangles.length; at += 3) {
+        const a = vertices[triangles[at]], b = vertices[triangles[at + 1]], c = vertices[triangles[at + 2]];
+        const normal = normalOf(a, b, c);
+        addFlat(mesh.faces, normal, a, b, c);
+        if (triangles.length <= 3 * MOST_OUTLINED_TRIANGLES) addFlat(mesh.edges, normal, a, b, b, c, c, a);
+    }
+    for (const vertex of vertices) growBox(mesh, isNaN(vertex[1]) ? [vertex[0], 0, vertex[2]] : vertex, 0);
+}
+
+/** @type {(mesh: Mesh, shape: ConvexShape, run: Run) => void} */
+function addConvex(mesh, shape, run) {
     const vertices = verticesOf(shape, run.dimension), steps = run.bodies.length > 2000 ? 12 : 32;
     if (run.dimension === 2) addOutline(mesh, vertices, shape.radius);
-    else if (shape.radius > 0) addRounded(mesh, vertices[0], vertices[vertices.length - 1], shape.radius, steps);
-    else addPolyhedron(mesh, vertices, mesh.sheet ? [0, 1, 2] : shape.triangles);
-    for (const vertex of vertices) {
-        mesh.lower = mesh.lower.map((low, axis) => Math.min(low, vertex[axis] - shape.radius));
-        mesh.upper = mesh.upper.map((high, axis) => Math.max(high, vertex[axis] + shape.radius));
-    }
+    else if (vertices.length <= 2) addCapsule(mesh, vertices[0], vertices[vertices.length - 1], shape.radius, steps);
+    else addSolid(mesh, shape, vertices, steps);
+    for (const vertex of vertices) growBox(mesh, vertex, shape.radius);
 }
 
 /**
@@ -114,16 +128,18 @@ function addShape(mesh, shape, run) {
 function buildMeshes(run) {
     /** @type {Map<string, Mesh>} */
     const meshes = new Map();
-    /** @type {(shape: SceneShape) => boolean} */
-    const isSheet = shape => shape.radius === 0 && shape.vertices.length === run.dimension ** 2;
     run.bodies.forEach((body, id) => {
         for (const sheet of [false, true]) {
-            const shapes = body.shapes.filter(index => isSheet(run.shapes[index]) === sheet);
-            const nonDynamic = body.type !== DYNAMIC, key = `${nonDynamic} ${shapes}`;
+            const shapes = body.shapes.filter(index => isSurface(run.shapes[index]) === sheet);
+            const nonDynamic = body.type !== DYNAMIC, sensor = Boolean(body.sensor);
+            const key = `${nonDynamic} ${sensor} ${shapes}`;
             if (shapes.length > 0 && !meshes.has(key)) {
                 const lower = Array(3).fill(Infinity), upper = Array(3).fill(-Infinity);
-                const mesh = {faces: [], edges: [], bodies: [], nonDynamic, sheet, lower, upper};
-                for (const index of shapes) addShape(mesh, run.shapes[index], run);
+                const mesh = {faces: [], edges: [], bodies: [], nonDynamic, sensor, sheet, lower, upper};
+                for (const shape of shapes.map(index => run.shapes[index])) {
+                    if (isSurface(shape)) addSurface(mesh, shape, run);
+                    else addConvex(mesh, shape, run);
+                }
                 meshes.set(key, mesh);
             }
             meshes.get(key)?.bodies.push(id);

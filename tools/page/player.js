@@ -15,8 +15,8 @@ class Player {
         /** @type {Set<Overlay>} */
         this.shown = new Set();
         // A non-dynamic body made of many solids is likely to be a container.
-        const solids = run.bodies.map(body => body.type === DYNAMIC ? 0 : body.shapes.filter(
-            index => run.shapes[index].vertices.length > 9).length);
+        const solids = run.bodies.map(body => body.type === DYNAMIC || body.sensor ? 0 : body.shapes.filter(
+            index => !isSurface(run.shapes[index])).length);
         if (run.dimension === 3 && solids.some(count => count >= 4)) this.shown.add("glass");
         /** @type {number | null} */
         this.selected = null;

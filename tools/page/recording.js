@@ -2,8 +2,10 @@
 "use strict";
 
 /**
- * @typedef {{name: string, mass: number, type: number, shapes: number[]}} SceneBody
- * @typedef {{radius: number, vertices: number[], triangles: number[]}} SceneShape
+ * @typedef {{name: string, mass: number, type: number, sensor?: boolean, shapes: number[]}} SceneBody
+ * @typedef {{kind: string, radius: number, vertices: number[], triangles: number[]}} ConvexShape
+ * @typedef {{kind: string, rowLength: number, surface: string}} SurfaceShape a chain, a mesh or a height field
+ * @typedef {ConvexShape | SurfaceShape} SceneShape
  * @typedef {object} Run
  * @property {string} title
  * @property {string} backend
@@ -41,6 +43,7 @@ class BlockReader {
     get done() { return this.offset >= this.view.byteLength; }
     byte() { return this.view.getUint8(this.offset++); }
     id() { return this.byte() | this.byte() << 8 | this.byte() << 16; }
+    count() { return this.view.getUint32((this.offset += 4) - 4, true); }
     float() { return this.view.getFloat32((this.offset += 4) - 4, true); }
     fraction() { return this.view.getInt16((this.offset += 2) - 2, true) / 32767; }
 
@@ -116,6 +119,21 @@ function decodeDetails(run, reader, tick) {
     }
     while (!reader.done) details.contacts.push(decodeContact(run.dimension, reader));
     return details;
+}
+
+/**
+ * A height field's cells are split as the library splits them, and have no triangle at a hole.
+ * @type {(shape: SurfaceShape, dimension: number) => {vertices: Vector[], triangles: number[]}}
+ */
+function decodeSurface(shape, dimension) {
+    const reader = new BlockReader(shape.surface), row = shape.rowLength, triangles = [];
+    const vertices = Array.from({length: reader.count()}, () => reader.vector(dimension));
+    while (!reader.done) triangles.push(reader.id());
+    for (let at = 0; row > 0 && at + row + 1 < vertices.length; at++) {
+        for (const corners of [[at, at + row, at + row + 1], [at, at + row + 1, at + 1]])
+            if ((at + 1) % row > 0 && !corners.some(index => isNaN(vertices[index][1]))) triangles.push(...corners);
+    }
+    return {vertices, triangles};
 }
 
 /** @type {(poses: Float32Array, id: number) => {position: Vector, rotation: Vector, state: number}} */

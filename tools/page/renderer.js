@@ -92,7 +92,7 @@ class Renderer {
     }
 
     /** @param {Batch} batch */
-    isGlass({mesh}) { return this.glass && mesh.nonDynamic && !mesh.sheet; }
+    isGlass({mesh}) { return mesh.sensor || (this.glass && mesh.nonDynamic && !mesh.sheet); }
 
     /** @param {Colour} background */
     begin(background) {

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const double LEAST_GYRATION = 1e-6, MOST_GYRATION = 1e6; // metres; see abut_bodies.inertia
+
 // Handles, by the bytes that describe them.
 typedef struct shape_cache {
     intern_table keys;
@@ -277,6 +279,27 @@ static abut_status weigh(world *run, uint32_t id)
     return ABUT_OK;
 }
 
+// The library would set such a body aside in the first tick.
+static bool check_inertia(const world *run, uint32_t id, scene_error *error)
+{
+    const abut_mass *mass = &run->masses[id];
+    const float *inertia = mass->inertia;
+    double moment =
+        run->stage->dimension == 2 ? inertia[0] : ((double)inertia[0] + inertia[4] + inertia[8]) / 3;
+    if (!run->stage->bodies[id].has_inertia || moment == 0)
+        return true;
+    double radius = sqrt(moment / mass->mass) / run->stage->length_unit;
+    if (radius >= LEAST_GYRATION && radius <= MOST_GYRATION)
+        return true;
+    char digits[SCENE_INDEX_DIGITS];
+    snprintf(error->text, sizeof error->text,
+             "body \"%.100s\", \"inertia\": with a mass of %g its radius of gyration is %g m, and must be "
+             "from %g to %g",
+             scene_body_name(run->stage, id, digits), (double)mass->mass, radius, LEAST_GYRATION,
+             MOST_GYRATION);
+    return false;
+}
+
 static bool make_body(shape_maker *maker, scene_error *error)
 {
     world *run = maker->run;
@@ -296,7 +319,7 @@ static bool make_body(shape_maker *maker, scene_error *error)
     if (body->shape_count > 0 &&
         join_shapes(maker, handles, body->shape_count, &run->bodies[maker->body].shape) == ABUT_OK &&
         (body->type != ABUT_DYNAMIC || weigh(run, maker->body) == ABUT_OK))
-        return true;
+        return check_inertia(run, maker->body, error);
     snprintf(error->text, sizeof error->text, "body \"%.100s\", \"shapes\": %s",
              scene_body_name(run->stage, maker->body, digits),
              body->shape_count > 0 ? abut_error(run->solver) : "it has none");
