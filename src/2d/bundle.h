@@ -38,20 +38,25 @@ typedef struct rare2 {
     wide_vec2 inverse_mass[2]; // along each axis
     wide surface_speed;
     wide rolling_resistance, rolling_mass, rolling, rolling_total;
-    wide_bounce bounce;
-    wide bounce_friction;
 } rare2;
 
-// One bundle, its rare part (or null), and its bodies' velocities.
+// The third piece of a bundle that is not plain: the bounce's friction impulse, a wide_bounce with room for
+// its points alone, and if it is rare a rare2.
+#define IMPACT2_FLOATS(points) (1 + BOUNCE_FLOATS(points))
+#define RARE2_FLOATS (IMPACT2_FLOATS(2) + sizeof(rare2) / sizeof(wide))
+
+// One bundle, the parts that its kind has (or null), and its bodies' velocities.
 typedef struct rows2 {
     bundle2 bundle;
+    wide *bounce_friction;
+    wide_bounce *bounce;
     rare2 *rare;
     const uint32_t *body[2];
     float *velocities;
     wide_quad a, b;
 } rows2;
 
-INLINE rows2 find_rows2(const bundle_run *run, size_t index, size_t points, bool rare)
+INLINE rows2 find_rows2(const bundle_run *run, size_t index, size_t points, bundle_kind kind)
 {
     front2 *front = (front2 *)find_piece(run, PIECE_FRONT, index, FRONT2_FLOATS(points));
     back2 *back = (back2 *)find_piece(run, PIECE_BACK, index, BACK2_FLOATS(points));
@@ -66,7 +71,12 @@ INLINE rows2 find_rows2(const bundle_run *run, size_t index, size_t points, bool
                             .back = back,
                             .start = back->more,
                             .total = back->more + points};
-    rows.rare = rare ? (rare2 *)run->piece[PIECE_RARE] + index : NULL;
+    wide *third = kind == KIND_PLAIN ? NULL
+                                     : find_piece(run, PIECE_RARE, index,
+                                                  kind == KIND_RARE ? RARE2_FLOATS : IMPACT2_FLOATS(points));
+    rows.bounce_friction = third;
+    rows.bounce = kind == KIND_PLAIN ? NULL : (wide_bounce *)(third + 1);
+    rows.rare = kind == KIND_RARE ? (rare2 *)(third + IMPACT2_FLOATS(2)) : NULL;
     rows.body[0] = run->body_a + index * LANES;
     rows.body[1] = run->body_b + index * LANES;
     rows.velocities = run->space->velocity;

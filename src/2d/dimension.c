@@ -56,7 +56,7 @@ const dimension_tables abut2_tables = {
             .mass_floats = MASS2_FLOATS,
             .inverse_inertia_at = {2},
             .record_floats = RECORD2_FLOATS,
-            .total_floats = {TOTAL_AT2(second_impulse), TOTAL_AT2(rolling), TOTALS2_FLOATS},
+            .total_floats = {TOTAL_AT2(second_impulse), TOTAL_AT2(rolling), [CLASS_RARE] = TOTALS2_FLOATS},
             .base_at = {AT2(base_a), AT2(base_b)},
             .separation_at = AT2(separation),
             .closing_at = AT2(closing),

@@ -5,28 +5,31 @@
 #include "kernels.h"
 #include "manifold.h"
 
-// The speed along one direction from a unit impulse along another, for one side.
-INLINE wide response(const rows2 *rows, size_t side, wide_vec2 direction, wide arm, wide other_arm, bool rare)
+// The speed along one direction from a unit impulse along another, for one side. An impact rounds
+// as a rare contact does.
+INLINE wide response(const rows2 *rows, size_t side, wide_vec2 direction, wide arm, wide other_arm,
+                     bundle_kind kind)
 {
-    const wide linear = rare ? wide_dot2(wide_mul2(rows->rare->inverse_mass[side], direction), direction)
-                             : rows->bundle.front->inverse_mass[side];
+    const wide even = rows->bundle.front->inverse_mass[side];
+    const wide_vec2 by_axis = kind == KIND_RARE ? rows->rare->inverse_mass[side] : (wide_vec2){even, even};
+    const wide linear = kind == KIND_PLAIN ? even : wide_dot2(wide_mul2(by_axis, direction), direction);
     return wide_add_mul(linear, wide_mul(rows->bundle.front->inverse_inertia[side], arm), other_arm);
 }
 
-INLINE wide effective_mass(const rows2 *rows, wide_vec2 direction, wide arm_a, wide arm_b, bool rare)
+INLINE wide effective_mass(const rows2 *rows, wide_vec2 direction, wide arm_a, wide arm_b, bundle_kind kind)
 {
-    return wide_div_or_zero(wide_splat(1), wide_add(response(rows, 0, direction, arm_a, arm_a, rare),
-                                                    response(rows, 1, direction, arm_b, arm_b, rare)));
+    return wide_div_or_zero(wide_splat(1), wide_add(response(rows, 0, direction, arm_a, arm_a, kind),
+                                                    response(rows, 1, direction, arm_b, arm_b, kind)));
 }
 
 INLINE void prepare_normals(const tick_params *params, const rows2 *rows, const world_manifold2 *world,
-                            const wide share[2], size_t points, bool rare)
+                            const wide share[2], size_t points, bundle_kind kind)
 {
     const bundle2 *bundle = &rows->bundle;
     const wide_vec2 normal = world->normal;
     const wide arm_a = wide_cross2(world->base_a, normal), arm_b = wide_cross2(world->base_b, normal);
-    const wide responses[2] = {response(rows, 0, normal, arm_a, arm_a, rare),
-                               response(rows, 1, normal, arm_b, arm_b, rare)};
+    const wide responses[2] = {response(rows, 0, normal, arm_a, arm_a, kind),
+                               response(rows, 1, normal, arm_b, arm_b, kind)};
     bundle->front->normal = normal;
     const wide_vec2 centres = wide_sub2(world->base_a, world->base_b);
     bundle->front->softness = make_wide_softness(params, responses, share, wide_dot2(centres, centres));
@@ -38,14 +41,14 @@ INLINE void prepare_normals(const tick_params *params, const rows2 *rows, const 
         bundle->arm_a[1] = wide_add(arm_a, further);
         bundle->arm_b[1] = wide_add(arm_b, further);
         bundle->mass[1] = wide_keep(wide_is_point(world->separation[1]),
-                                    effective_mass(rows, normal, bundle->arm_a[1], bundle->arm_b[1], rare));
-        bundle->coupling[0] = wide_add(response(rows, 0, normal, arm_a, bundle->arm_a[1], rare),
-                                       response(rows, 1, normal, arm_b, bundle->arm_b[1], rare));
+                                    effective_mass(rows, normal, bundle->arm_a[1], bundle->arm_b[1], kind));
+        bundle->coupling[0] = wide_add(response(rows, 0, normal, arm_a, bundle->arm_a[1], kind),
+                                       response(rows, 1, normal, arm_b, bundle->arm_b[1], kind));
     }
 }
 
 // Friction acts at the deepest point, and across a gap on each surface. Gives its anchors.
-INLINE void prepare_friction(const rows2 *rows, const world_manifold2 *world, size_t points, bool rare,
+INLINE void prepare_friction(const rows2 *rows, const world_manifold2 *world, size_t points, bundle_kind kind,
                              wide_vec2 anchor[2])
 {
     const bundle2 *bundle = &rows->bundle;
@@ -58,7 +61,7 @@ INLINE void prepare_friction(const rows2 *rows, const world_manifold2 *world, si
     bundle->back->friction_arm[0] = wide_sub(wide_dot2(anchor[0], world->normal), gap);
     bundle->back->friction_arm[1] = wide_add(wide_dot2(anchor[1], world->normal), gap);
     bundle->back->friction_mass = effective_mass(
-        rows, wide_left2(world->normal), bundle->back->friction_arm[0], bundle->back->friction_arm[1], rare);
+        rows, wide_left2(world->normal), bundle->back->friction_arm[0], bundle->back->friction_arm[1], kind);
 }
 
 static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_extras *extras,
@@ -66,16 +69,13 @@ static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_ex
 {
     const bundle2 *bundle = &rows->bundle;
     rare2 *rare = rows->rare;
-    wide_quad start[2];
-    wide_vec2 carried[2], pull[2];
+    wide_vec2 carried[2];
     for (size_t side = 0; side < 2; side++) {
-        start[side] = wide_gather(run->space->saved, rows->body[side], 1);
-        pull[side] = wide_first2(wide_gather(run->space->acceleration, rows->body[side], 1));
+        const wide spin = wide_gather(run->space->saved, rows->body[side], 1).z;
         // A turning kinematic body carries its load along the chord of the tick's arc, or the load would
         // creep outward.
-        const wide inward =
-            wide_keep(wide_equal(share[side], wide_zero()),
-                      wide_times(run->params->tick.dt / 2, wide_mul(start[side].z, start[side].z)));
+        const wide inward = wide_keep(wide_equal(share[side], wide_zero()),
+                                      wide_times(run->params->tick.dt / 2, wide_mul(spin, spin)));
         carried[side] = wide_sub_scaled2(
             wide_rotate2(wide_first2(extras->rotation[side]), wide_first2(extras->belt[side])), inward,
             anchor[side]);
@@ -86,30 +86,45 @@ static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_ex
     rare->rolling_resistance = extras->material.w;
     rare->rolling_mass = wide_div_or_zero(
         wide_splat(1), wide_add(bundle->front->inverse_inertia[0], bundle->front->inverse_inertia[1]));
-    rare->rolling_total = rare->bounce_friction = wide_zero();
-
-    wide speed[2];
-    along_normal2(bundle, start[0], start[1], 2, speed);
-    rare->bounce.pull = wide_dot2(wide_sub2(pull[1], pull[0]), bundle->front->normal);
-    prepare_bounce(run->params, extras->material, extras->state, speed, bundle->start, 2, &rare->bounce);
+    rare->rolling_total = wide_zero();
 }
 
-INLINE void prefetch_next(const bundle_run *run, size_t index, size_t points, size_t quarter)
+INLINE void prepare_impact(const bundle_run *run, const tick_params *params, const rows2 *rows,
+                           const uint32_t *slot, size_t points)
 {
+    const workspace *space = run->space;
+    const wide_vec2 pull = wide_sub2(wide_first2(wide_gather(space->acceleration, rows->body[1], 1)),
+                                     wide_first2(wide_gather(space->acceleration, rows->body[0], 1)));
+    wide speed[2];
+    along_normal2(&rows->bundle, wide_gather(space->saved, rows->body[0], 1),
+                  wide_gather(space->saved, rows->body[1], 1), points, speed);
+    *rows->bounce_friction = wide_zero();
+    rows->bounce->pull = wide_dot2(pull, rows->bundle.front->normal);
+    prepare_bounce(params, gather_materials(run->contacts, slot), gather_states(run->contacts, slot), speed,
+                   rows->bundle.start, points, rows->bounce);
+}
+
+INLINE void prefetch_next(const bundle_run *run, size_t index, size_t points, bundle_kind kind,
+                          size_t quarter)
+{
+    if (kind != KIND_PLAIN)
+        prefetch_materials(run, index, quarter);
     prefetch_for_prepare(run, index, (record_part){sizeof(record2), 0, offsetof(record2, drift)},
                          FRONT2_FLOATS(points), BACK2_FLOATS(points), quarter);
 }
 
-INLINE void prepare(const bundle_run *run, const tick_params *params, size_t index, size_t points, bool rare)
+INLINE void prepare(const bundle_run *run, const tick_params *params, size_t index, size_t points,
+                    bundle_kind kind)
 {
+    const bool rare = kind == KIND_RARE;
     const uint32_t *slot = run->slot + index * LANES;
     uint32_t offset[LANES];
     const lane_records records = records_of_slots(run->contacts, slot, RECORD2_FLOATS, offset);
-    rows2 rows = find_rows2(run, index, points, rare);
+    rows2 rows = find_rows2(run, index, points, kind);
     const bundle2 *bundle = &rows.bundle;
     wide_extras extras;
     wide share[2];
-    prefetch_next(run, index, points, 0);
+    prefetch_next(run, index, points, kind, 0);
     if (rare)
         extras = gather_extras(run, slot);
     UNROLL
@@ -122,20 +137,20 @@ INLINE void prepare(const bundle_run *run, const tick_params *params, size_t ind
             rows.rare->inverse_mass[side] = wide_scale2(extras.belt[side].w, wide_first2(mass));
     }
 
-    prefetch_next(run, index, points, 1);
+    prefetch_next(run, index, points, kind, 1);
     const world_manifold2 world = get_manifold2(&records);
     const wide_quad impulses = get(&records, AT2(impulse));
     wide_vec2 anchor[2];
-    prepare_normals(params, &rows, &world, share, points, rare);
-    prefetch_next(run, index, points, 2);
-    prepare_friction(&rows, &world, points, rare, anchor);
+    prepare_normals(params, &rows, &world, share, points, kind);
+    prefetch_next(run, index, points, kind, 2);
+    prepare_friction(&rows, &world, points, kind, anchor);
     UNROLL
     for (size_t i = 0; i < points; i++) {
         bundle->separation[i] = bundle->start[i] = world.separation[i];
         bundle->impulse[i] = i ? impulses.y : impulses.x;
         bundle->total[i] = wide_zero();
     }
-    if (points == 2 && !rare) {
+    if (points == 2 && kind == KIND_PLAIN) {
         const wide factor = over_relaxation(run, slot, share);
         // The spring stays as it was.
         bundle->front->softness.bias_rate = wide_div(bundle->front->softness.bias_rate, factor);
@@ -147,11 +162,13 @@ INLINE void prepare(const bundle_run *run, const tick_params *params, size_t ind
     bundle->back->friction_coefficient = gather_frictions(run->contacts, slot);
     bundle->back->friction = impulses.z;
     bundle->back->friction_total = wide_zero();
+    if (kind != KIND_PLAIN)
+        prepare_impact(run, params, &rows, slot, points);
     if (rare) {
         prepare_rare(run, &rows, &extras, share, anchor);
         rows.rare->rolling = wide_keep(wide_is_positive(extras.material.w), impulses.w);
     }
-    prefetch_next(run, index, points, 3);
+    prefetch_next(run, index, points, kind, 3);
     warm_start2(&rows, points, rare);
 }
 
@@ -160,11 +177,11 @@ void KERNEL(abut2_prepare)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, prep
 // Applies the stored impulses to both bodies:
 //     v += M⁻¹ Jᵀ impulse
 INLINE void warm_start(const bundle_run *run, const tick_params *params, size_t index, size_t points,
-                       bool rare)
+                       bundle_kind kind)
 {
     (void)params;
-    rows2 rows = find_rows2(run, index, points, rare);
-    warm_start2(&rows, points, rare);
+    rows2 rows = find_rows2(run, index, points, kind);
+    warm_start2(&rows, points, kind == KIND_RARE);
 }
 
 void KERNEL(abut2_warm_start)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, warm_start); }

@@ -59,11 +59,12 @@ typedef struct pass_state {
     wide_quad a, b;
     wide speed[2];  // that opens each point
     wide change[2]; // of each point's impulse
+    wide load;      // that a bounce adds
 } pass_state;
 
 INLINE rows2 rows_of_state(bundle_at at, const pass_state *state)
 {
-    rows2 rows = find_rows2(at.run, at.index, at.points, at.rare);
+    rows2 rows = find_rows2(at.run, at.index, at.points, at.kind);
     rows.a = state->a;
     rows.b = state->b;
     return rows;
@@ -71,7 +72,7 @@ INLINE rows2 rows_of_state(bundle_at at, const pass_state *state)
 
 INLINE void open_rows(bundle_at at, pass_state *state)
 {
-    rows2 rows = find_rows2(at.run, at.index, at.points, at.rare);
+    rows2 rows = find_rows2(at.run, at.index, at.points, at.kind);
     gather_velocities2(&rows);
     along_normal2(&rows.bundle, rows.a, rows.b, at.points, state->speed);
     state->a = rows.a;
@@ -88,8 +89,8 @@ INLINE void solve_push(bundle_at at, pass_state *state)
     const rows2 rows = rows_of_state(at, state);
     const bundle2 *bundle = &rows.bundle;
     wide bias[2], scale[2];
-    find_push_terms(at, &bundle->front->softness, bundle->separation, bundle->impulse,
-                    at.rare ? &rows.rare->bounce.overlap : NULL, bias, scale);
+    find_push_terms(at, &bundle->front->softness, bundle->separation, bundle->impulse, rows.bounce, bias,
+                    scale);
     solve_normals(bundle, state->speed, bias, scale, bundle->impulse, at.points, state->change);
 }
 
@@ -102,10 +103,11 @@ INLINE void close_push(bundle_at at, pass_state *state)
 
 // Separations follow the deltas along the rows, so a rolling ball's does not change:
 //     separation = its value as the tick began + normal · (B's delta at the point - A's)
-INLINE void separate(const bundle_run *run, const tick_params *params, size_t index, size_t points, bool rare)
+INLINE void separate(const bundle_run *run, const tick_params *params, size_t index, size_t points,
+                     bundle_kind kind)
 {
     (void)params;
-    const rows2 rows = find_rows2(run, index, points, rare);
+    const rows2 rows = find_rows2(run, index, points, kind);
     wide opening[2];
     along_normal2(&rows.bundle, wide_gather(run->space->delta, rows.body[0], 1),
                   wide_gather(run->space->delta, rows.body[1], 1), points, opening);
@@ -134,7 +136,7 @@ INLINE void prefetch_relax(bundle_at at, size_t quarter)
 INLINE void open_relax(bundle_at at, pass_state *state)
 {
     open_rows(at, state);
-    separate(at.run, at.params, at.index, at.points, at.rare);
+    separate(at.run, at.params, at.index, at.points, at.kind);
 }
 
 INLINE void solve_relax(bundle_at at, pass_state *state)
@@ -175,28 +177,56 @@ void KERNEL(abut2_relax)(const bundle_run *run)
     PIPELINE_BUNDLES(run, 2, pass_state, prefetch_relax, open_relax, solve_relax, close_relax);
 }
 
+INLINE void prefetch_bounce(bundle_at at, size_t quarter)
+{
+    (void)at;
+    (void)quarter;
+}
+
+// A bundle in which no lane takes part is passed over.
+INLINE bool takes_part(bundle_at at)
+{
+    return at.kind != KIND_PLAIN &&
+           mask_any(wide_is_positive(find_rows2(at.run, at.index, at.points, at.kind).bounce->coupled));
+}
+
+INLINE void open_bounce(bundle_at at, pass_state *state)
+{
+    if (takes_part(at))
+        open_rows(at, state);
+}
+
 // Solves for the whole tick's impulse, with the speed v_out that solve/restitution.h derives:
 //     impulse = max(0, impulse - m (speed - v_out))
-// Friction is then solved against the load that this adds.
+INLINE void solve_bounce(bundle_at at, pass_state *state)
+{
+    if (!takes_part(at))
+        return;
+    const rows2 rows = rows_of_state(at, state);
+    wide_bounce *bounce = rows.bounce;
+    wide bias[2], whole[2];
+    join_impulses(bounce, rows.bundle.total, at.points, whole);
+    UNROLL
+    for (size_t i = 0; i < at.points; i++)
+        bias[i] = bounce_bias(at.params, bounce, i, rows.bundle.total[i], rows.bundle.separation[i]);
+    // A scale of 0 keeps the other lanes out of it.
+    solve_normals(&rows.bundle, state->speed, bias, (const wide[]){bounce->coupled, bounce->coupled}, whole,
+                  at.points, state->change);
+    state->load = split_impulses(bounce, rows.bundle.total, at.points, whole);
+}
+
+// Friction is solved against the load that the bounce adds.
+INLINE void close_bounce(bundle_at at, pass_state *state)
+{
+    if (!takes_part(at))
+        return;
+    rows2 rows = rows_of_state(at, state);
+    apply_normals2(&rows, state->change, at.points, at.rare);
+    solve_friction(&rows, state->load, rows.bounce_friction, at.rare);
+    scatter_velocities2(&rows);
+}
+
 void KERNEL(abut2_bounce)(const bundle_run *run)
 {
-    for (size_t index = 0; index < run->count; index++) {
-        rows2 rows = find_rows2(run, index, 2, true);
-        wide_bounce *bounce = &rows.rare->bounce;
-        if (!mask_any(wide_is_positive(bounce->coupled)))
-            continue;
-        wide speed[2], bias[2], whole[2], change[2];
-        gather_velocities2(&rows);
-        along_normal2(&rows.bundle, rows.a, rows.b, 2, speed);
-        join_impulses(bounce, rows.bundle.total, 2, whole);
-        for (size_t i = 0; i < 2; i++)
-            bias[i] = bounce_bias(run->params, bounce, i, rows.bundle.total[i], rows.bundle.separation[i]);
-        // A scale of 0 keeps the other lanes out of it.
-        solve_normals(&rows.bundle, speed, bias, (const wide[]){bounce->coupled, bounce->coupled}, whole, 2,
-                      change);
-        apply_normals2(&rows, change, 2, true);
-        solve_friction(&rows, split_impulses(bounce, rows.bundle.total, 2, whole),
-                       &rows.rare->bounce_friction, true);
-        scatter_velocities2(&rows);
-    }
+    PIPELINE_BUNDLES(run, 2, pass_state, prefetch_bounce, open_bounce, solve_bounce, close_bounce);
 }

@@ -5,25 +5,32 @@
 #include "bundle.h"
 #include "kernels.h"
 
-INLINE void store(const bundle_run *run, const tick_params *params, size_t index, size_t points, bool rare)
+INLINE void store(const bundle_run *run, const tick_params *params, size_t index, size_t points,
+                  bundle_kind kind)
 {
-    const rows2 rows = find_rows2(run, index, points, rare);
+    const bool rare = kind == KIND_RARE;
+    const rows2 rows = find_rows2(run, index, points, kind);
     const bundle2 *bundle = &rows.bundle;
     const uint32_t *slot = run->slot + index * LANES;
     wide_quad last = {bundle->impulse[0], points == 2 ? bundle->impulse[1] : wide_zero(),
                       bundle->back->friction, wide_zero()};
     wide_quad total = {bundle->total[0], points == 2 ? bundle->total[1] : wide_zero(),
                        bundle->back->friction_total, wide_zero()};
-    if (rare) {
+    if (kind != KIND_PLAIN) {
         // What stopped a body that then bounced is no guess at the next tick's load.
-        const wide_bounce *bounce = &rows.rare->bounce;
-        const wide_mask stays =
-            mask_but(mask_not(mask_or(bounces(bounce, 0, total.x), bounces(bounce, 1, total.y))),
-                     is_unloaded(params, &bounce->overlap, wide_add(last.x, last.y), bundle->mass[0]));
+        const wide_bounce *bounce = rows.bounce;
+        wide_mask stays =
+            mask_not(mask_or(bounces(bounce, 0, total.x),
+                             is_unloaded(params, bounce, wide_add(last.x, last.y), bundle->mass[0])));
+        if (points == 2) {
+            stays = mask_but(stays, bounces(bounce, 1, total.y));
+            total.y = wide_add(total.y, bounce->point[1].impulse);
+        }
         last = (wide_quad){wide_keep(stays, last.x), wide_keep(stays, last.y), wide_keep(stays, last.z),
-                           flush_tiny(wide_keep(stays, rows.rare->rolling))};
-        total = (wide_quad){wide_add(total.x, bounce->impulse[0]), wide_add(total.y, bounce->impulse[1]),
-                            wide_add(total.z, rows.rare->bounce_friction), rows.rare->rolling_total};
+                           rare ? flush_tiny(wide_keep(stays, rows.rare->rolling)) : wide_zero()};
+        total = (wide_quad){wide_add(total.x, bounce->point[0].impulse), total.y,
+                            wide_add(total.z, *rows.bounce_friction),
+                            rare ? rows.rare->rolling_total : wide_zero()};
     }
 
     const lane_records records = records_at(run->contacts->record.items, slot, RECORD2_FLOATS);

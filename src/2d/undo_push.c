@@ -2,15 +2,17 @@
 #include "bundle.h"
 #include "kernels.h"
 
-void KERNEL(abut2_undo_push)(const bundle_run *run)
+INLINE void undo_push(const bundle_run *run, const tick_params *params, size_t index, size_t points,
+                      bundle_kind kind)
 {
-    for (size_t index = 0; index < run->count; index++) {
-        rows2 rows = find_rows2(run, index, 2, true);
-        wide change[2];
-        if (!take_push_back(&rows.rare->bounce.overlap, rows.bundle.impulse, 2, change))
-            continue;
-        gather_velocities2(&rows);
-        apply_normals2(&rows, change, 2, true);
-        scatter_velocities2(&rows);
-    }
+    (void)params;
+    rows2 rows = find_rows2(run, index, points, kind);
+    wide change[2];
+    if (kind == KIND_PLAIN || !take_push_back(rows.bounce, rows.bundle.impulse, points, change))
+        return;
+    gather_velocities2(&rows);
+    apply_normals2(&rows, change, points, kind == KIND_RARE);
+    scatter_velocities2(&rows);
 }
+
+void KERNEL(abut2_undo_push)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, undo_push); }

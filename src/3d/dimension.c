@@ -61,7 +61,7 @@ const dimension_tables abut3_tables = {
             .mass_floats = MASS3_FLOATS,
             .inverse_inertia_at = {4, 7, 8, 7, 5, 9, 8, 9, 6},
             .record_floats = RECORD3_FLOATS,
-            .total_floats = {TOTAL_AT3(other_impulses), TOTAL_AT3(rolling), TOTALS3_FLOATS},
+            .total_floats = {TOTAL_AT3(other_impulses), TOTAL_AT3(rolling), [CLASS_RARE] = TOTALS3_FLOATS},
             .base_at = {AT3(base_a), AT3(base_b)},
             .separation_at = AT3(separation),
             .closing_at = AT3(closing),

@@ -163,7 +163,7 @@ INLINE void solve_push(bundle_at at, pass_state *state)
     const bundle3 *bundle = &rows.bundle;
     wide bias[4], scale[4];
     find_push_terms(at, &bundle->front->softness, bundle->separation, bundle->impulse,
-                    at.rare ? &rows.rare->bounce.overlap : NULL, bias, scale);
+                    at.rare ? &rows.rare->bounce : NULL, bias, scale);
     state->wrench = solve_normals(&rows, state->relative, bias, scale, bundle->impulse, at.points, at.rare);
 }
 

@@ -51,11 +51,10 @@ INLINE void store(const bundle_run *run, const tick_params *params, size_t index
     // What stopped a body that then bounced is no guess at the next tick's load.
     wide_mask stays = mask_splat(true);
     if (rare) {
-        stays = mask_not(
-            is_unloaded(params, &rows.rare->bounce.overlap, sum_of(last.normal, 4), bundle->mass[0]));
+        stays = mask_not(is_unloaded(params, &rows.rare->bounce, sum_of(last.normal, 4), bundle->mass[0]));
         for (size_t i = 0; i < 4; i++) {
             stays = mask_but(stays, bounces(&rows.rare->bounce, i, total.normal[i]));
-            total.normal[i] = wide_add(total.normal[i], rows.rare->bounce.impulse[i]);
+            total.normal[i] = wide_add(total.normal[i], rows.rare->bounce.point[i].impulse);
         }
         total.friction = wide_add2(total.friction, rows.rare->bounce_friction);
         total.twist = wide_add(total.twist, rows.rare->bounce_twist);

@@ -7,7 +7,7 @@ void KERNEL(abut3_undo_push)(const bundle_run *run)
     for (size_t index = 0; index < run->count; index++) {
         rows3 rows = find_rows3(run, index, 4, true);
         wide change[4];
-        if (!take_push_back(&rows.rare->bounce.overlap, rows.bundle.impulse, 4, change))
+        if (!take_push_back(&rows.rare->bounce, rows.bundle.impulse, 4, change))
             continue;
         gather_velocities3(&rows);
         apply_wrench3(&rows, wrench_of(&rows.bundle, change, 4), wide_zero2(), wide_zero(), 4, true);

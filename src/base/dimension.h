@@ -27,7 +27,9 @@ static inline size_t whole_bundles(size_t count)
 typedef enum contact_class {
     CLASS_POINT,
     CLASS_PATCH,
-    CLASS_RARE, // restitution, impacts, rolling resistance, belts, mass scales, linear locks
+    CLASS_POINT_IMPACT, // these two may bounce, or overlap deeply; with a block solver they are rare instead
+    CLASS_PATCH_IMPACT,
+    CLASS_RARE, // all that, and rolling resistance, belts, mass scales and linear locks
     CLASS_COUNT
 } contact_class;
 
@@ -48,8 +50,17 @@ typedef struct dimension {
     uint32_t base_at[2], separation_at, closing_at, slack_at, extent_at[2]; // in a contact's record
     uint32_t offset_at[MAX_POINTS];       // likewise: of each point but the first, from the first
     uint32_t impulses_at, impulse_floats; // likewise
-    uint32_t total_floats[CLASS_COUNT];   // of a tick's impulses that each class fills; rolling comes last
+    uint32_t total_floats[CLASS_COUNT];   // of a tick's impulses that a class with no impact fills; rolling
+                                          // comes last
     bool has_block_solver;                // whether solving a patch's points together takes the rare kernel
 } dimension;
+
+// The class that a contact takes if it may bounce or overlaps deeply.
+static inline contact_class with_impact(const dimension *dimension, contact_class own)
+{
+    if (own > CLASS_PATCH)
+        return own;
+    return dimension->has_block_solver ? CLASS_RARE : own + CLASS_POINT_IMPACT;
+}
 
 #endif

@@ -59,7 +59,16 @@ INLINE void put_states(contacts *contacts, const uint32_t slot[LANES], wide_word
         heads[slot[LANES - i]].state = states[LANES - i];
 }
 
-// The same for some lanes alone.
+// Takes CONTACT_COUPLED from a bundle's worth of slots.
+INLINE void uncouple_run(contacts *contacts, uint32_t first)
+{
+    contact_head *heads = writable_heads(contacts) + first;
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++)
+        heads[lane].state &= ~(uint32_t)CONTACT_COUPLED;
+}
+
+// Like put_states, for some lanes alone.
 INLINE void put_some_states(contacts *contacts, const uint32_t slot[LANES], uint32_t lanes, wide_word state)
 {
     uint32_t states[LANES];

@@ -2,19 +2,27 @@
 #include "bodies/flag_lanes.h"
 #include "contacts/state_lanes.h"
 
-// `body_flags` are those of both sides together.
-INLINE wide_word find_keys(wide_word state, wide_word body_flags, wide_mask uncoloured)
+// The class that a contact's own state calls for.
+INLINE wide_word own_class(const dimension *dimension, wide_word state)
 {
-    _Static_assert(CLASS_COUNT == 3, "a colour is multiplied by adding");
-    const wide_mask plain = mask_and(word_lacks(state, CONTACT_UNSETTLED | CONTACT_HAS_EXTRAS),
-                                     word_lacks(body_flags, BODY_LINEAR_LOCKS | BODY_TURNING));
+    const wide_word plain = word_flag(word_has(state, CONTACT_MULTI), CLASS_PATCH),
+                    impact =
+                        word_add(plain, word_flag(word_has(state, CONTACT_UNSETTLED), CLASS_POINT_IMPACT));
+    const uint32_t rare = CONTACT_HAS_EXTRAS | (dimension->has_block_solver ? CONTACT_UNSETTLED : 0U);
+    return word_select(word_has(state, rare), word_splat(CLASS_RARE), impact);
+}
+
+// `body_flags` are those of both sides together.
+INLINE wide_word find_keys(wide_word own, wide_word state, wide_word body_flags, wide_mask uncoloured)
+{
+    _Static_assert(CLASS_COUNT == 5, "a colour is multiplied by shifting and adding");
     const wide_word contact_class =
-        word_select(plain, word_flag(word_has(state, CONTACT_MULTI), CLASS_PATCH), word_splat(CLASS_RARE));
+        word_select(word_lacks(body_flags, BODY_LINEAR_LOCKS | BODY_TURNING), own, word_splat(CLASS_RARE));
     const wide_word colour = word_select(
         uncoloured, word_splat(ABUT_NO_COLOUR),
         word_add(word_shift_down(word_and(state, word_splat(CONTACT_COLOUR)), CONTACT_COLOUR_SHIFT),
                  word_splat(NONE)));
-    return word_add(word_add(colour, colour), word_add(colour, contact_class));
+    return word_add(word_shift_up(colour, 2), word_add(colour, contact_class));
 }
 
 // The schedule passes over a merged contact, as it does over one with neither points nor a colour.
@@ -26,14 +34,11 @@ INLINE wide_heads load_unmerged(const contact_head *heads, uint32_t first)
     return head;
 }
 
-INLINE wide_word wide_assigned_class(wide_word state)
+INLINE wide_word wide_assigned_class(wide_word own, wide_word state)
 {
-    const wide_word plain =
-        word_select(word_has(state, CONTACT_MULTI), word_splat((CLASS_PATCH + 1) * ASSIGNED_CLASS),
-                    word_splat((CLASS_POINT + 1) * ASSIGNED_CLASS));
-    const wide_word kind = word_select(word_has(state, CONTACT_UNSETTLED | CONTACT_HAS_EXTRAS),
-                                       word_splat((CLASS_RARE + 1) * ASSIGNED_CLASS), plain);
-    return word_select(wide_is_solid(state), kind, word_splat(0));
+    return word_select(wide_is_solid(state),
+                       word_shift_up(word_add(own, word_splat(1)), lowest_bit(ASSIGNED_CLASS)),
+                       word_splat(0));
 }
 
 INLINE wide_mask may_bounce(wide_word state)
@@ -52,12 +57,15 @@ void KERNEL(abut_classify)(const schedule_view *view, worklist *work, uint32_t *
     contact_counts found = {0};
     for (uint32_t slot = 0, end = view->contacts->count; slot < end; slot += LANES) {
         const wide_heads head = load_unmerged(heads, slot);
+        const wide_word called_for = own_class(view->env->dimension, head.state);
         const wide_mask solid = wide_is_solid(head.state),
                         uncoloured = word_lacks(head.state, CONTACT_COLOUR);
-        FOR_EACH_LANE (lane, mask_bits(mask_or(word_has(head.state, CONTACT_COUPLED),
-                                               mask_not(mask_or(solid, uncoloured)))))
+        const wide_mask coupled = word_has(head.state, CONTACT_COUPLED);
+        if (mask_any(coupled))
+            uncouple_run(view->contacts, slot);
+        FOR_EACH_LANE (lane, mask_bits(mask_but(mask_or(coupled, mask_not(uncoloured)), solid)))
             abut_unschedule_contact(view->contacts, slot + lane);
-        word_store(assignments + slot, wide_assigned_class(head.state));
+        word_store(assignments + slot, wide_assigned_class(called_for, head.state));
         if (!mask_any(solid))
             continue;
         const wide_word a = words_of_rows(flags, head.row[0]), b = words_of_rows(flags, head.row[1]);
@@ -68,7 +76,7 @@ void KERNEL(abut_classify)(const schedule_view *view, worklist *work, uint32_t *
         found.overflow += count_bits(mask_bits(mask_and(solved, overflows)));
         found.bounces |= mask_any(mask_and(solved, may_bounce(head.state)));
         uint32_t key[LANES];
-        word_store(key, find_keys(head.state, word_or(a, b), uncoloured));
+        word_store(key, find_keys(called_for, head.state, word_or(a, b), uncoloured));
         FOR_EACH_LANE (lane, mask_bits(solved)) {
             const contact_head *own = &heads[slot + lane];
             // No colour, and the one for overflow, both fall outside the word.
@@ -92,11 +100,12 @@ bool KERNEL(abut_list_changes)(const schedule_view *view, uint32_t most, worklis
     uint32_t count = 0;
     for (uint32_t slot = 0, end = view->contacts->count; slot < end; slot += LANES) {
         const wide_heads head = load_unmerged(heads, slot);
+        const wide_word called_for = own_class(view->env->dimension, head.state);
         const wide_mask solid = wide_is_solid(head.state),
                         uncoloured = word_lacks(head.state, CONTACT_COLOUR);
         const wide_mask same =
             mask_and(word_equal(word_and(word_load(assignments + slot), word_splat(~ASSIGNED_LANE)),
-                                wide_assigned_class(head.state)),
+                                wide_assigned_class(called_for, head.state)),
                      mask_or(mask_but(solid, uncoloured), mask_but(uncoloured, solid)));
         const wide_mask changed = mask_not(same), bounces = mask_and(solid, may_bounce(head.state));
         if (!mask_any(mask_or(changed, bounces)))
@@ -107,7 +116,7 @@ bool KERNEL(abut_list_changes)(const schedule_view *view, uint32_t most, worklis
             mask_any(mask_but(mask_and(changed, solid), awake)))
             return false;
         uint32_t key[LANES];
-        word_store(key, find_keys(head.state, word_or(a, b), uncoloured));
+        word_store(key, find_keys(called_for, head.state, word_or(a, b), uncoloured));
         FOR_EACH_LANE (lane, mask_bits(changed))
             work->entries[count++] = (entry){slot + lane, key[lane]};
     }

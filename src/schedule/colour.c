@@ -4,7 +4,7 @@
 
 static bool may_bounce(uint32_t state)
 {
-    return state & CONTACT_BOUNCY && state & (CONTACT_UNSETTLED | CONTACT_HAS_EXTRAS);
+    return ((state & CONTACT_BOUNCY) != 0) & ((state & (CONTACT_UNSETTLED | CONTACT_HAS_EXTRAS)) != 0);
 }
 
 static const contact_head *head_of(const schedule_view *view, const worklist *work, uint32_t index)
@@ -101,20 +101,26 @@ static void evict_crowded(const schedule_view *view, const worklist *work)
 // join the bounce pass.
 static abut_status couple_bounces(const schedule_view *view, const worklist *work, scope scratch)
 {
-    bool *bouncing = NULL; // by row
+    const contact_head *heads = view->contacts->head.items;
+    const uint32_t *flags = view->bodies->flags.items;
+    entry *const end = work->entries + work->entry_count;
+    uint32_t *bouncing = NULL; // by row: 1 or 0
     TRY(TAKE_ZEROED(&scratch, bouncing, view->bodies->now->count));
-    for (uint32_t i = 0; i < work->entry_count; i++) {
-        const contact_head *head = &view->contacts->head.items[work->entries[i].slot];
-        for (uint32_t side = 0; side < 2 && may_bounce(head->state); side++)
-            bouncing[head->row[side]] = is_dynamic(view->bodies->flags.items[head->row[side]]);
+    // Branches on single contacts would be mispredicted.
+    for (const entry *entry = work->entries; entry < end; entry++) {
+        const contact_head head = heads[entry->slot];
+        bouncing[head.row[0]] |= may_bounce(head.state);
+        bouncing[head.row[1]] |= may_bounce(head.state);
     }
-    for (uint32_t i = 0; i < work->entry_count; i++) {
-        entry *entry = &work->entries[i];
-        const contact_head *head = &view->contacts->head.items[entry->slot];
-        if (bouncing[head->row[0]] | bouncing[head->row[1]]) {
-            set_coupled(view->contacts, entry->slot);
-            entry->key += CLASS_RARE - entry->key % CLASS_COUNT;
-        }
+    for (size_t row = 0, count = view->bodies->now->count; row < count; row++)
+        bouncing[row] &= is_dynamic(flags[row]);
+    uint32_t rise[CLASS_COUNT];
+    for (contact_class own = 0; own < CLASS_COUNT; own++)
+        rise[own] = with_impact(view->env->dimension, own) - own;
+    for (entry *entry = work->entries; entry < end; entry++) {
+        const uint32_t *row = heads[entry->slot].row, joins = bouncing[row[0]] | bouncing[row[1]];
+        couple_if(view->contacts, entry->slot, joins);
+        entry->key += joins * rise[entry->key % CLASS_COUNT];
     }
     return ABUT_OK;
 }

@@ -21,7 +21,7 @@ enum {
 typedef enum piece {
     PIECE_FRONT, // all that the push needs
     PIECE_BACK,  // what the relax pass needs as well
-    PIECE_RARE,  // what only CLASS_RARE has
+    PIECE_RARE,  // what only impacts and rare contacts have
     PIECE_COUNT
 } piece;
 
@@ -80,9 +80,9 @@ typedef struct group {
     bool large; // solved in the leader's workspace, before the groups that are a task each
 } group;
 
-// The low bits of a contact's assignment are its lane + 1, or 0 if it has none. The top two are its
+// The low bits of a contact's assignment are its lane + 1, or 0 if it has none. The top three are its
 // class + 1, as its state called for when the schedule last saw it, or 0 if it was not solid.
-#define ASSIGNED_CLASS (UINT32_C(1) << 30)
+#define ASSIGNED_CLASS (UINT32_C(1) << 29)
 #define ASSIGNED_LANE (ASSIGNED_CLASS - 1)
 
 typedef struct schedule {

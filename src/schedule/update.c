@@ -20,11 +20,12 @@ static group *group_of_row(const schedule *schedule, uint32_t row)
 }
 
 // 1 + the class that a solid contact's own state calls for.
-static uint32_t assigned_class(uint32_t state)
+static uint32_t assigned_class(const dimension *dimension, uint32_t state)
 {
-    const uint32_t own_class = (state & (CONTACT_UNSETTLED | CONTACT_HAS_EXTRAS)) ? CLASS_RARE
-                               : state & CONTACT_MULTI                            ? CLASS_PATCH
-                                                                                  : CLASS_POINT;
+    const contact_class plain = state & CONTACT_MULTI ? CLASS_PATCH : CLASS_POINT;
+    const uint32_t own_class = state & CONTACT_HAS_EXTRAS  ? CLASS_RARE
+                               : state & CONTACT_UNSETTLED ? with_impact(dimension, plain)
+                                                           : plain;
     return takes_lane(state) ? (own_class + 1) * ASSIGNED_CLASS : 0;
 }
 
@@ -152,7 +153,7 @@ static uint32_t remove_changed(const schedule_view *view, worklist *work, uint32
         if (*own & ASSIGNED_LANE)
             remove_contact(view, slot, takes_lane(state) && state & CONTACT_COLOUR);
         view->schedule->manifold_count += (uint32_t)takes_lane(state) - (*own >= ASSIGNED_CLASS);
-        *own = assigned_class(state);
+        *own = assigned_class(view->env->dimension, state);
         if (!takes_lane(state)) {
             abut_unschedule_contact(view->contacts, slot);
             continue;

@@ -60,9 +60,10 @@ static void validate_lane(const schedule_view *view, const batch *batch, uint32_
     const contact_head *head = &view->contacts->head.items[slot];
     ASSERT(slot == 0 || (is_solved(view, slot) && lane_of(schedule, slot) == lane &&
                          colour_of(head->state) == batch->colour));
-    ASSERT(batch->contact_class == CLASS_RARE ||
-           !(head->state & (CONTACT_UNSETTLED | CONTACT_HAS_EXTRAS | CONTACT_COUPLED)));
-    ASSERT(batch->contact_class != CLASS_POINT || !(head->state & CONTACT_MULTI));
+    ASSERT(batch->contact_class == CLASS_RARE || !(head->state & CONTACT_HAS_EXTRAS));
+    ASSERT(batch->contact_class > CLASS_PATCH || !(head->state & (CONTACT_UNSETTLED | CONTACT_COUPLED)));
+    ASSERT((batch->contact_class != CLASS_POINT && batch->contact_class != CLASS_POINT_IMPACT) ||
+           !(head->state & CONTACT_MULTI));
     for (uint32_t side = 0; side < 2; side++) {
         const uint32_t own = schedule->lane_body[side].items[lane] / view->env->dimension->motion_floats,
                        body = group->first_body + own;

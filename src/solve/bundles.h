@@ -7,21 +7,38 @@
 #include "kernels.h"
 #include "shapes/clip_lanes.h"
 
-// Calls body(run, params, index, points, rare) on each bundle, with constants for the run's class, so that
-// the compiler makes one loop a class.
-#define FOR_EACH_BUNDLE(run, most_points, body)                \
-    do {                                                       \
-        const bundle_run own_ = *(run);                        \
-        const tick_params params_ = *own_.params;              \
-        if (own_.contact_class == CLASS_PATCH)                 \
-            for (size_t i_ = 0; i_ < own_.count; i_++)         \
-                body(&own_, &params_, i_, most_points, false); \
-        else if (own_.contact_class == CLASS_POINT)            \
-            for (size_t i_ = 0; i_ < own_.count; i_++)         \
-                body(&own_, &params_, i_, 1, false);           \
-        else                                                   \
-            for (size_t i_ = 0; i_ < own_.count; i_++)         \
-                body(&own_, &params_, i_, most_points, true);  \
+// What a bundle has besides its plain rows. Each kind has all that the one before has.
+typedef enum bundle_kind {
+    KIND_PLAIN,
+    KIND_IMPACT, // restitution, and the undoing of a deep push
+    KIND_RARE
+} bundle_kind;
+
+// Expands loop(points, kind, ...) with constants for a class, so that the compiler makes one loop a class.
+// 3D, whose patches have more than 2 points, has no impact classes.
+#define SWITCH_CLASS(contact_class, most_points, loop, ...)                   \
+    if ((contact_class) == CLASS_PATCH) {                                     \
+        loop(most_points, KIND_PLAIN, __VA_ARGS__)                            \
+    } else if ((contact_class) == CLASS_POINT) {                              \
+        loop(1, KIND_PLAIN, __VA_ARGS__)                                      \
+    } else if ((most_points) == 2 && (contact_class) == CLASS_POINT_IMPACT) { \
+        loop(1, KIND_IMPACT, __VA_ARGS__)                                     \
+    } else if ((most_points) == 2 && (contact_class) == CLASS_PATCH_IMPACT) { \
+        loop(most_points, KIND_IMPACT, __VA_ARGS__)                           \
+    } else {                                                                  \
+        loop(most_points, KIND_RARE, __VA_ARGS__)                             \
+    }
+
+#define EACH_BUNDLE_(points, kind, body)       \
+    for (size_t i_ = 0; i_ < own_.count; i_++) \
+        body(&own_, &params_, i_, points, kind);
+
+// Calls body(run, params, index, points, kind) on each bundle. 3D takes the kind as whether it is rare.
+#define FOR_EACH_BUNDLE(run, most_points, body)                           \
+    do {                                                                  \
+        const bundle_run own_ = *(run);                                   \
+        const tick_params params_ = *own_.params;                         \
+        SWITCH_CLASS(own_.contact_class, most_points, EACH_BUNDLE_, body) \
     } while (0)
 
 INLINE wide *find_piece(const bundle_run *run, piece piece, size_t index, size_t floats)
@@ -54,6 +71,17 @@ INLINE void prefetch_for_prepare(const bundle_run *run, size_t index, record_par
         fetch_bundle(run, lane, front_floats, back_floats, quarter);
 }
 
+// For prepare, where it needs the materials and states too.
+INLINE void prefetch_materials(const bundle_run *run, size_t index, size_t quarter)
+{
+    const uint32_t *slot = run->slot + index * LANES + AHEAD;
+    UNROLL
+    for (size_t lane = quarter_of(LANES, quarter); lane < quarter_of(LANES, quarter + 1); lane++) {
+        PREFETCH(&run->contacts->info.items[slot[lane]].material.restitution);
+        PREFETCH(&run->contacts->head.items[slot[lane]]);
+    }
+}
+
 // A rare contact's extras, and the rotations that its belts need.
 typedef struct wide_extras {
     wide_word state;
@@ -62,6 +90,11 @@ typedef struct wide_extras {
     wide_quad surface_velocity;
     wide_quad rotation[2];
 } wide_extras;
+
+INLINE wide_quad gather_materials(const contacts *contacts, const uint32_t *slot)
+{
+    return wide_gather(&contacts->info.items->material.friction, slot, sizeof(contact_info) / sizeof(float));
+}
 
 INLINE wide_extras gather_extras(const bundle_run *run, const uint32_t *slot)
 {
@@ -75,13 +108,12 @@ INLINE wide_extras gather_extras(const bundle_run *run, const uint32_t *slot)
         for (size_t side = 0; side < 2; side++)
             frame[side][lane] = frame_of(run->bodies, head->row[side]);
     }
-    return (wide_extras){
-        gather_states(contacts, slot),
-        wide_gather(&contacts->info.items->material.friction, slot, sizeof(contact_info) / sizeof(float)),
-        {wide_gather_each(from, FLOAT_AT(contact_extras, belt_a)),
-         wide_gather_each(from, FLOAT_AT(contact_extras, belt_b))},
-        wide_gather_each(from, FLOAT_AT(contact_extras, surface_velocity)),
-        {wide_gather_each(frame[0], 0), wide_gather_each(frame[1], 0)}};
+    return (wide_extras){gather_states(contacts, slot),
+                         gather_materials(contacts, slot),
+                         {wide_gather_each(from, FLOAT_AT(contact_extras, belt_a)),
+                          wide_gather_each(from, FLOAT_AT(contact_extras, belt_b))},
+                         wide_gather_each(from, FLOAT_AT(contact_extras, surface_velocity)),
+                         {wide_gather_each(frame[0], 0), wide_gather_each(frame[1], 0)}};
 }
 
 #endif

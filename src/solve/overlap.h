@@ -5,30 +5,25 @@
 #ifndef ABUT_SOLVE_OVERLAP_H
 #define ABUT_SOLVE_OVERLAP_H
 
-#include "rows.h"
-
-typedef struct wide_overlap {
-    wide deep;                 // 1 where the overlap is deep
-    wide unpushed[MAX_POINTS]; // the impulses before this substep's push
-} wide_overlap;
+#include "impacts.h"
 
 // Gives the change to apply, or false if no lane has any.
-INLINE bool take_push_back(const wide_overlap *overlap, wide *impulse, size_t points, wide *change)
+INLINE bool take_push_back(const wide_bounce *bounce, wide *impulse, size_t points, wide *change)
 {
-    const wide_mask deep = wide_is_positive(overlap->deep);
+    const wide_mask deep = wide_is_positive(bounce->deep);
     if (!mask_any(deep))
         return false;
     for (size_t i = 0; i < points; i++) {
-        change[i] = wide_keep(deep, wide_sub(overlap->unpushed[i], impulse[i]));
-        impulse[i] = wide_select(deep, overlap->unpushed[i], impulse[i]);
+        change[i] = wide_keep(deep, wide_sub(bounce->point[i].unpushed, impulse[i]));
+        impulse[i] = wide_select(deep, bounce->point[i].unpushed, impulse[i]);
     }
     return true;
 }
 
 // Rounding leaves a trace of an impulse in an overlap that carries nothing. That is no load.
-INLINE wide_mask is_unloaded(const tick_params *params, const wide_overlap *overlap, wide load, wide mass)
+INLINE wide_mask is_unloaded(const tick_params *params, const wide_bounce *bounce, wide load, wide mass)
 {
-    return mask_and(wide_is_positive(overlap->deep),
+    return mask_and(wide_is_positive(bounce->deep),
                     wide_less(load, wide_times(TRACE_SLOPS * params->slop, mass)));
 }
 

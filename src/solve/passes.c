@@ -28,7 +28,7 @@ static void run_batches(const group_run *run, const phase *phase, pass pass)
 {
     const batch *batches = run->view->schedule->batches.items;
     for (uint32_t i = phase->first_batch; i != NONE; i = batches[i].next)
-        if (batches[i].contact_class == CLASS_RARE || (pass != PASS_BOUNCE && pass != PASS_UNDO_PUSH))
+        if (batches[i].contact_class > CLASS_PATCH || (pass != PASS_BOUNCE && pass != PASS_UNDO_PUSH))
             run_batch(run, &batches[i], pass, phase->kind == PHASE_COLOUR);
 }
 

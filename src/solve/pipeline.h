@@ -10,6 +10,7 @@ typedef struct bundle_at {
     const bundle_run *run;
     const tick_params *params;
     size_t index, points;
+    bundle_kind kind;
     bool rare;
 } bundle_at;
 
@@ -21,67 +22,64 @@ INLINE void prefetch_bundle_ahead(bundle_at at, size_t front_floats, size_t back
         fetch_bundle(at.run, index * LANES, front_floats, back_floats, quarter);
 }
 
-// Each point's bias and scale for the push. A rare bundle also saves its impulses in `overlap`, so that the
-// push can be undone.
+// Each point's bias and scale for the push. A bundle that is not plain also saves its impulses in `bounce`,
+// so that the push can be undone.
 INLINE void find_push_terms(bundle_at at, const wide_softness *softness, const wide *separation,
-                            const wide *impulse, wide_overlap *overlap, wide *bias, wide *scale)
+                            const wide *impulse, wide_bounce *bounce, wide *bias, wide *scale)
 {
     UNROLL
     for (size_t i = 0; i < at.points; i++) {
         bias[i] = push_bias(at.params, softness, separation[i]);
         scale[i] = push_scale(softness, separation[i]);
-        if (at.rare)
-            overlap->unpushed[i] = impulse[i];
+        if (at.kind != KIND_PLAIN)
+            bounce->point[i].unpushed = impulse[i];
     }
 }
 
-#define OVERLAPPED_(points, state_type, prefetch, open, solve, close)      \
-    state_type next_ = {0};                                                \
-    for (size_t i_ = 0; i_ <= own_.count; i_++) {                          \
-        const bundle_at at_ = {&own_, &params_, i_ - 1, points, false};    \
-        state_type this_ = next_;                                          \
-        prefetch(at_, 0);                                                  \
-        if (i_ > 0)                                                        \
-            solve(at_, &this_);                                            \
-        prefetch(at_, 1);                                                  \
-        if (i_ < own_.count)                                               \
-            open((bundle_at){&own_, &params_, i_, points, false}, &next_); \
-        prefetch(at_, 2);                                                  \
-        if (i_ > 0)                                                        \
-            close(at_, &this_);                                            \
-        prefetch(at_, 3);                                                  \
+#define OVERLAPPED_(points, kind, state_type, prefetch, open, solve, close)      \
+    state_type next_ = {0};                                                      \
+    for (size_t i_ = 0; i_ <= own_.count; i_++) {                                \
+        const bundle_at at_ = {&own_, &params_, i_ - 1, points, kind, false};    \
+        state_type this_ = next_;                                                \
+        prefetch(at_, 0);                                                        \
+        if (i_ > 0)                                                              \
+            solve(at_, &this_);                                                  \
+        prefetch(at_, 1);                                                        \
+        if (i_ < own_.count)                                                     \
+            open((bundle_at){&own_, &params_, i_, points, kind, false}, &next_); \
+        prefetch(at_, 2);                                                        \
+        if (i_ > 0)                                                              \
+            close(at_, &this_);                                                  \
+        prefetch(at_, 3);                                                        \
     }
 
-#define IN_TURN_(points, rare, state_type, prefetch, open, solve, close) \
-    for (size_t i_ = 0; i_ < own_.count; i_++) {                         \
-        const bundle_at at_ = {&own_, &params_, i_, points, rare};       \
-        state_type this_;                                                \
-        prefetch(at_, 0);                                                \
-        open(at_, &this_);                                               \
-        prefetch(at_, 1);                                                \
-        solve(at_, &this_);                                              \
-        prefetch(at_, 2);                                                \
-        close(at_, &this_);                                              \
-        prefetch(at_, 3);                                                \
+#define IN_TURN_(points, kind, state_type, prefetch, open, solve, close)                \
+    for (size_t i_ = 0; i_ < own_.count; i_++) {                                        \
+        const bundle_at at_ = {&own_, &params_, i_, points, kind, (kind) == KIND_RARE}; \
+        state_type this_;                                                               \
+        prefetch(at_, 0);                                                               \
+        open(at_, &this_);                                                              \
+        prefetch(at_, 1);                                                               \
+        solve(at_, &this_);                                                             \
+        prefetch(at_, 2);                                                               \
+        close(at_, &this_);                                                             \
+        prefetch(at_, 3);                                                               \
+    }
+
+#define IN_STAGES_(points, kind, ...)           \
+    if ((kind) != KIND_RARE && own_.disjoint) { \
+        OVERLAPPED_(points, kind, __VA_ARGS__)  \
+    } else {                                    \
+        IN_TURN_(points, kind, __VA_ARGS__)     \
     }
 
 // Like FOR_EACH_BUNDLE, for a pass in three stages. After `most_points` come the state's type, a function
 // prefetch(at, quarter), and the stages.
-#define PIPELINE_BUNDLES(run, most_points, ...)                          \
-    do {                                                                 \
-        const bundle_run own_ = *(run);                                  \
-        const tick_params params_ = *own_.params;                        \
-        if (own_.contact_class == CLASS_RARE) {                          \
-            IN_TURN_(most_points, true, __VA_ARGS__)                     \
-        } else if (own_.contact_class == CLASS_POINT && own_.disjoint) { \
-            OVERLAPPED_(1, __VA_ARGS__)                                  \
-        } else if (own_.contact_class == CLASS_POINT) {                  \
-            IN_TURN_(1, false, __VA_ARGS__)                              \
-        } else if (own_.disjoint) {                                      \
-            OVERLAPPED_(most_points, __VA_ARGS__)                        \
-        } else {                                                         \
-            IN_TURN_(most_points, false, __VA_ARGS__)                    \
-        }                                                                \
+#define PIPELINE_BUNDLES(run, most_points, ...)                                \
+    do {                                                                       \
+        const bundle_run own_ = *(run);                                        \
+        const tick_params params_ = *own_.params;                              \
+        SWITCH_CLASS(own_.contact_class, most_points, IN_STAGES_, __VA_ARGS__) \
     } while (0)
 
 #endif

@@ -8,16 +8,6 @@
 
 #include "overlap.h"
 
-typedef struct wide_bounce {
-    wide pull;                 // the acceleration along the normal
-    wide energy[MAX_POINTS];   // e² (v² - 2 a s_start): the squared speed to leave the surface with
-    wide eligible[MAX_POINTS]; // 1 where the point came in fast enough
-    wide leeway[MAX_POINTS];   // how fast a point that was leaving may be sent back
-    wide impulse[MAX_POINTS];
-    wide coupled; // 1 where the contact takes part in the bounce pass
-    wide_overlap overlap;
-} wide_bounce;
-
 INLINE void prepare_bounce(const tick_params *params, wide_quad material, wide_word state, const wide *speed,
                            const wide *separation, size_t points, wide_bounce *bounce)
 {
@@ -27,7 +17,7 @@ INLINE void prepare_bounce(const tick_params *params, wide_quad material, wide_w
     const wide_mask deep =
         wide_less(least_of(separation, points),
                   wide_select(slow, wide_zero(), wide_neg(wide_splat(DEEP_OVERLAP_SLOPS * params->slop))));
-    bounce->overlap.deep = wide_keep(mask_and(word_has(state, CONTACT_UNSETTLED), deep), one);
+    bounce->deep = wide_keep(mask_and(word_has(state, CONTACT_UNSETTLED), deep), one);
     for (size_t i = 0; i < points; i++) {
         const wide_mask eligible =
             mask_and(mask_and(wide_is_positive(material.y), wide_less(speed[i], wide_neg(material.z))),
@@ -35,28 +25,28 @@ INLINE void prepare_bounce(const tick_params *params, wide_quad material, wide_w
         const wide true_speed = wide_add(speed[i], wide_times(params->h / 2, bounce->pull));
         const wide at_surface =
             wide_sub_mul(wide_mul(true_speed, true_speed), wide_times(2, bounce->pull), separation[i]);
-        bounce->eligible[i] = wide_keep(eligible, bounce->coupled);
-        bounce->energy[i] = wide_keep(eligible, wide_mul(wide_mul(material.y, material.y), at_surface));
-        bounce->leeway[i] = wide_mul(material.y, wide_positive_part(speed[i]));
-        bounce->impulse[i] = wide_zero();
+        bounce->point[i].eligible = wide_keep(eligible, bounce->coupled);
+        bounce->point[i].energy = wide_keep(eligible, wide_mul(wide_mul(material.y, material.y), at_surface));
+        bounce->point[i].leeway = wide_mul(material.y, wide_positive_part(speed[i]));
+        bounce->point[i].impulse = wide_zero();
     }
 }
 
 // A point bounces if the tick stopped it.
 INLINE wide_mask bounces(const wide_bounce *bounce, size_t point, wide total)
 {
-    return mask_and(wide_is_positive(bounce->eligible[point]), wide_is_positive(total));
+    return mask_and(wide_is_positive(bounce->point[point].eligible), wide_is_positive(total));
 }
 
 INLINE wide bounce_bias(const tick_params *params, const wide_bounce *bounce, size_t point, wide total,
                         wide separation)
 {
-    const wide square = wide_add_mul(bounce->energy[point], wide_times(2, bounce->pull), separation);
+    const wide square = wide_add_mul(bounce->point[point].energy, wide_times(2, bounce->pull), separation);
     const wide bias =
         wide_sub(wide_times(params->h / 2, bounce->pull), wide_sqrt(wide_positive_part(square)));
     // Holding back a point that was leaving would add energy (Moreau's law); the next tick takes its impact.
     return wide_select(bounces(bounce, point, total), bias,
-                       wide_max(gap_bias(params, separation), bounce->leeway[point]));
+                       wide_max(gap_bias(params, separation), bounce->point[point].leeway));
 }
 
 // A point that bounces may also give back what stopped it: the rebound of the others may have made that too
@@ -69,15 +59,16 @@ INLINE wide already_given(const wide_bounce *bounce, size_t point, wide total)
 INLINE void join_impulses(const wide_bounce *bounce, const wide *total, size_t points, wide *whole)
 {
     for (size_t i = 0; i < points; i++)
-        whole[i] = wide_add(bounce->impulse[i], already_given(bounce, i, total[i]));
+        whole[i] = wide_add(bounce->point[i].impulse, already_given(bounce, i, total[i]));
 }
 
 // Keeps the bounce's part of the whole impulses. Gives the load that this part adds.
 INLINE wide split_impulses(wide_bounce *bounce, const wide *total, size_t points, const wide *whole)
 {
+    wide own[MAX_POINTS];
     for (size_t i = 0; i < points; i++)
-        bounce->impulse[i] = wide_sub(whole[i], already_given(bounce, i, total[i]));
-    return wide_positive_part(sum_of(bounce->impulse, points));
+        own[i] = bounce->point[i].impulse = wide_sub(whole[i], already_given(bounce, i, total[i]));
+    return wide_positive_part(sum_of(own, points));
 }
 
 #endif
