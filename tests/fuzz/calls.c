@@ -7,8 +7,13 @@
 
 enum {
     MOST_MOVES = 96,
+    MOST_LEAVES = 48, // of a compound, which keeps a crowd of them quick
     MOST_SUBSTEPS = 10
 };
+
+static uint32_t composite_ticks, drawn_compounds;
+
+void check_reach(void) { REQUIRE(composite_ticks > 0 && drawn_compounds > 0); }
 
 static abut_status change_number(game *g)
 {
@@ -102,12 +107,48 @@ static abut_status change_settings(game *g)
     return status;
 }
 
+static float ripple(float x, float z) { return 0.1f * fabsf(x + z); }
+
+// A box, a mesh or chain, or a compound of the game's own shapes, which may be composite. 0 if it is refused.
+static abut_shape draw_shape(game *g, float width, float height)
+{
+    const uint32_t choice = draw_byte(&g->input), count = 1 + choice / 4 % 3;
+    if (choice % 4 == 0)
+        return rig_box(g->r, width, height);
+    if (choice % 4 == 1)
+        return rig_ground(
+            g->r, (ground){2 * count, count, fabsf(width), choice & 64 ? ripple : NULL, choice & 128});
+    abut_shape shapes[3], made = 0;
+    float positions[3][3], scales[3];
+    uint32_t surfaces[3], leaves = 0, total = 0;
+    body turned;
+    rig_tilt(g->r, &turned, (float)choice / 40);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t own = draw_byte(&g->input);
+        shapes[i] = g->shapes[own % 4];
+        surfaces[i] = own / 4 % 8 == 7;
+        scales[i] = own < 128 ? 1 : fabsf(draw_number(&g->input));
+        draw_numbers(&g->input, positions[i], 3);
+        total += abut_count_leaves(g->r->solver, shapes[i], &leaves) == ABUT_OK ? leaves : 0;
+    }
+    const abut_children children = {sizeof children,
+                                    {shapes, 0, 0},
+                                    {positions, sizeof *positions, 0},
+                                    {turned.rotation, 0, ABUT_SHARED},
+                                    {scales, 0, 0},
+                                    {surfaces, 0, 0}};
+    if (total <= MOST_LEAVES)
+        (void)abut_create_compound(g->r->solver, &children, count, &made);
+    drawn_compounds += made != 0;
+    return made;
+}
+
 static abut_status replace_shape(game *g)
 {
     abut_shape *shape = &g->shapes[draw_below(&g->input, 4)];
     const abut_shape old = *shape;
     const float width = draw_number(&g->input), height = draw_number(&g->input);
-    const abut_shape made = rig_box(g->r, width, height);
+    const abut_shape made = draw_shape(g, width, height);
     *shape = made ? made : old;
     for (uint32_t i = 0; height < 3 && i < g->r->count; i++)
         if (g->r->bodies[i].shape == old)
@@ -137,6 +178,8 @@ static abut_status run_ticks(game *g)
         free(snapshot);
         g->paused = g->r->tick.dt == 0;
         RIG_CALL(g->r, rig_tick(g->r));
+        const abut_counters counters = rig_counters(g->r);
+        composite_ticks += counters.reports > counters.pairs && counters.manifolds > 0;
     }
     return collect(g);
 }
@@ -194,7 +237,7 @@ static abut_status change_history(game *g)
     return status;
 }
 
-static void set_stage(game *g)
+static void set_stage(game *g, bool composite)
 {
     g->shapes[0] = rig_box(g->r, 0.5f, 0.5f);
     g->shapes[1] = rig_ball(g->r, 0.5f);
@@ -202,6 +245,11 @@ static void set_stage(game *g)
     g->shapes[3] = rig_ball(g->r, 0.05f);
     rig_stack(g->r, 2);
     rig_add(g->r, ABUT_DYNAMIC, g->shapes[1], 1.5, 0.5);
+    if (composite) {
+        g->r->bodies[0].shape = g->shapes[2] = rig_ground(g->r, (ground){.cells = 6, .width = 2, .cell = 1});
+        g->r->bodies[0].position[1] = 0;
+        g->r->bodies[1].shape = g->shapes[0] = rig_row_of(g->r, g->shapes[0], 2, 1, 0.5f);
+    }
     g->r->tick.sleep = 1;
     g->r->tick.sleep_time = 0.02f;
     g->r->tick.sleep_speed = 1;
@@ -219,7 +267,7 @@ static uint64_t play(tape input, uint32_t axes, abut_backend backend, bool starv
     abut_options options = ledger_options(&g.book);
     options.backend = backend;
     g.r = rig_create(axes, &options, MOST_BODIES);
-    set_stage(&g);
+    set_stage(&g, draw_below(&g.input, 2));
     for (uint32_t move = 0; move < MOST_MOVES && g.input.at < g.input.end; move++) {
         const uint32_t choice = draw_byte(&g.input);
         if (starved && choice >= 128)

@@ -1,7 +1,11 @@
 # Each target runs as a short seeded test under driver.c. With clang, `ninja tests/fuzz/fuzz_NAME` builds it
 # for libFuzzer: see "Fuzzing" in docs/limits.md.
 fuzz_targets = {
-  'calls': {'sources': ['calls.c', 'call_arguments.c'], 'needs': rig_dep, 'args': ['1500']},
+  'calls': {
+    'sources': ['calls.c', 'call_arguments.c'],
+    'needs': declare_dependency(compile_args: '-DCHECKS_REACH', dependencies: rig_dep),
+    'args': ['1500'],
+  },
   'hull': {'sources': ['hull.c'], 'needs': rig_dep, 'args': ['3000']},
   'scene': {
     'sources': ['scene.c'],
@@ -25,6 +29,15 @@ if get_option('default_library') != 'shared'
       dependencies: forge_dep,
     ),
     'args': ['20000'],
+  }}
+  fuzz_targets += {'cooked': {
+    'sources': ['cooked.c'],
+    'needs': declare_dependency(
+      compile_args: '-DCHECKS_REACH',
+      include_directories: private_include,
+      dependencies: rig_dep,
+    ),
+    'args': ['10000'],
   }}
 endif
 
