@@ -227,11 +227,13 @@ static abut_status claim_span(const lookup_view *view, cursor *at, uint32_t firs
                               uint32_t last_first)
 {
     const bool faults = may_have_faults(view);
+    // A run takes every pair for one of shapes.
+    const bool in_runs = !view->dynamic_set_changed && view->pairs->given_count == 0;
     at->last = view->pairs->last_rank.items[at_most(last_first, view->pairs->last_count)];
     for (; first < end; first += PAIR_BLOCK) {
         open_block(view, first, at_most(first + PAIR_BLOCK, end), faults, at);
         while (at->next < at->count) {
-            if (!view->dynamic_set_changed && at->last < at->last_count)
+            if (in_runs && at->last < at->last_count)
                 claim_run(view, at);
             if (at->next < at->count)
                 TRY(at->last == at->last_count ? claim_batch(view, at) : claim_pair(view, at));
