@@ -68,7 +68,7 @@ const dimension_tables abut2_tables = {
             .has_block_solver = false,
         },
     .shapes = {abut2_shape_mass, abut2_shape_bounds, abut2_box_shape, abut2_place_shape,
-               abut2_place_cooked_leaf, CHAIN2_BYTES},
+               abut2_place_cooked_leaf, CHAIN2_BYTES, NULL},
     .unpack = unpack,
     .codec = {.save = abut2_save_manifold, .load = abut2_load_manifold},
     .kernels = BUILT_KERNELS(abut2_kernels),

@@ -97,7 +97,11 @@ INLINE wide_mask follow(const collide_view *view, const tick_params *params, col
     since.slack = drifted.first.w;
     since.drift = wide_length3(drift);
     since.speed = wide_length3(relative_motion3(&world, moves->speed[0], moves->speed[1]));
-    since.relative_turn = wide_length3(wide_sub3(turn_b, turn_a));
+    // The least tilt moves a rim's lowest point to another side.
+    const wide_mask on_rim = mask_and(word_has(world.feature[0], RIM_INDEX | RIM_INDEX << 8),
+                                      word_lacks(slots->state, CONTACT_GIVEN));
+    since.relative_turn = wide_mul(wide_length3(wide_sub3(turn_b, turn_a)),
+                                   wide_select(on_rim, wide_splat(RIM_TURN), wide_splat(1)));
     since.relative_spin = wide_length3(wide_sub3(moves->speed[1].angular, moves->speed[0].angular));
     since.turn[0] = wide_length3(turn_a);
     since.turn[1] = wide_length3(turn_b);

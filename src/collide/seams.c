@@ -118,6 +118,30 @@ static bool hides(const collide_view *view, seam_plane plane, const tile_contact
            (!can_hide(view, tile) || height < unevenness(view, plane_of(view, tile), plane.contact));
 }
 
+// A cylinder meets the next tile's edge ahead of its lowest line. As it rolls, a point there falls faster
+// than the cylinder does, and would act as a bump. So each point moves round to that line.
+static void roll_points(const collide_view *view, const tile_contact *tile, const float to[3],
+                        manifold_view *points)
+{
+    const shape *own = shape_on(view, head_of(view, tile), tile->side);
+    const float *frame = frame_of(view->bodies, head_of(view, tile)->row[tile->side]);
+    const float *centre = frame + view->env->dimension->rotation_floats, down[3] = {-to[0], -to[1], -to[2]};
+    float way[MAX_POINTS][3] = {{0}};
+    for (uint32_t i = 0; i < points->count; i++) {
+        float core[3];
+        for (uint32_t axis = 0; axis < 3; axis++)
+            core[axis] = centre[axis] + points->base[tile->side][axis] + points->offset[i][axis] +
+                         (points->separation[i] / 2 + own->radius) * tile->normal[axis];
+        view->shapes->geometry->roll(own, frame, down, core, way[i]);
+    }
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        points->base[0][axis] += way[0][axis];
+        points->base[1][axis] += way[0][axis];
+        for (uint32_t i = 1; i < points->count; i++)
+            points->offset[i][axis] += way[i][axis] - way[0][axis];
+    }
+}
+
 // Gives a tile's contact the plane's normal, with the same points of the body's core.
 static void turn_to(const collide_view *view, const tile_contact *plane, const tile_contact *tile)
 {
@@ -127,6 +151,8 @@ static void turn_to(const collide_view *view, const tile_contact *plane, const t
     float *record = record_to_fill(view->contacts, tile->slot), separation[MAX_POINTS] = {0};
     manifold_view points = {0};
     view->contacts->unpack(record, NULL, &points);
+    if (view->shapes->geometry->roll)
+        roll_points(view, tile, to, &points);
     for (uint32_t i = 0; i < points.count; i++) {
         const float core = dot(points.base[tile->side], to) + dot(points.offset[i], to) +
                            (points.separation[i] / 2 + radius) * dot(from, to);
@@ -136,11 +162,15 @@ static void turn_to(const collide_view *view, const tile_contact *plane, const t
         separation[i] = greater(core - radius - top, greater(plane->separation, lesser(tile->separation, 0)));
     }
     for (uint32_t axis = 0; axis < dimension->axes; axis++) {
-        const float shift =
-            (points.separation[0] / 2 + radius) * from[axis] - (separation[0] / 2 + radius) * to[axis];
+        float shift[MAX_POINTS] = {0};
+        for (uint32_t i = 0; i < points.count; i++)
+            shift[i] =
+                (points.separation[i] / 2 + radius) * from[axis] - (separation[i] / 2 + radius) * to[axis];
         record[axis] = tile->side ? to[axis] : 0 - to[axis];
-        record[dimension->base_at[0] + axis] += shift;
-        record[dimension->base_at[1] + axis] += shift;
+        record[dimension->base_at[0] + axis] = points.base[0][axis] + shift[0];
+        record[dimension->base_at[1] + axis] = points.base[1][axis] + shift[0];
+        for (uint32_t i = 1; i < points.count; i++)
+            record[dimension->offset_at[i] + axis] = points.offset[i][axis] + (shift[i] - shift[0]);
     }
     memcpy(record + dimension->separation_at, separation, points.count * sizeof *separation);
     record[dimension->closing_at] = 0;

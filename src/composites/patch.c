@@ -28,7 +28,10 @@ INLINE void add_member(const merge_view *view, const dimension *dimension, const
     const float spin[3] = {motion->spin[1][0] - motion->spin[0][0], motion->spin[1][1] - motion->spin[0][1],
                            motion->spin[1][2] - motion->spin[0][2]};
     cross(normal, spin, tilt);
-    sums->square_speed = greater(sums->square_speed, dot(velocity, velocity));
+    // A shape that rolls is not at rest, though its lowest point is.
+    sums->square_speed =
+        greater(sums->square_speed,
+                greater(dot(velocity, velocity), dot(tilt, tilt) * dot(base, normal) * dot(base, normal)));
     for (uint32_t i = 0; i < dimension->max_points && record[dimension->separation_at + i] < NO_POINT; i++) {
         float offset[3] = {0};
         if (i > 0)

@@ -7,6 +7,11 @@
 // The separation of a point that a manifold does not have.
 #define NO_POINT 1e15f
 
+// Both indices of a feature id have room for this flag. It marks the points that stand for a level cap's rim.
+enum {
+    RIM_INDEX = 128
+};
+
 // The same feature id with A and B swapped.
 static inline uint32_t flipped_feature(uint32_t feature)
 {

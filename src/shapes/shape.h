@@ -66,6 +66,11 @@ typedef struct shape_geometry {
     void (*cooked_leaf)(const struct cooked_shape *cooked, uint32_t leaf, const placement *where,
                         shape *made);
     size_t cooked_leaf_bytes;
+    // For a point on the turned core, from its body's origin: the way round the core's axis to where it lies
+    // farthest along a unit direction. Writes nothing unless the core is curved that way. Null if none can
+    // be.
+    void (*roll)(const shape *shape, const float *rotation, const float *direction, const float *point,
+                 float *way);
 } shape_geometry;
 
 #endif

@@ -81,6 +81,10 @@
 
 // rad. How far a body that rests on a loaded face may turn before its contact is clipped again.
 #define FIRM_TURN 0.05f
+// A factor. A turn counts this much more against a manifold on a cylinder's cap. Its four points hold only
+// 71% of the radius, so it must be clipped again before the cylinder gains the speed to tip over the true
+// rim.
+#define RIM_TURN 32.0f
 // A fraction of that turn, and of the slack, for any other contact, which can roll or tip.
 #define LOOSE_FRACTION 0.05f
 // A fraction of the slack. Points that are closer than this count towards a face.

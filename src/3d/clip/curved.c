@@ -136,6 +136,7 @@ static void touch(core_input *cores, wide_query3 *query, wide_manifold3 *manifol
     cores->pair.margin = wide_add(margin, roundings);
     query->limit = wide_add(query->limit, roundings);
     query->axis.separation = wide_add(query->axis.separation, roundings);
+    query->gap.separation = wide_add(query->gap.separation, roundings);
     if (input->kind_b == SPHERE3)
         touch_centre(input, query, manifold);
     else

@@ -11,8 +11,8 @@
 enum {
     CAP_CORNERS = 12,
     // Indices, for feature ids. Each rim's corners are numbered from these.
-    BOTTOM_RIM = 0,
-    TOP_RIM = 16,
+    BOTTOM_RIM = RIM_INDEX,
+    TOP_RIM = RIM_INDEX + 16,
     LINE_ENDS = 32
 };
 
@@ -133,7 +133,7 @@ void KERNEL(abut3_find_frustum_face)(const wide_clip_input3 *input, const shape 
     face->normal =
         wide_keep3(disc.level, wide_select3(disc.is_top, pose->rotation.z, wide_neg3(pose->rotation.z)));
     face->offset = wide_keep(disc.level, wide_add(wide_dot3(face->normal, pose->position), wide_abs(disc.z)));
-    face->index = word_flag(disc.is_top, 1);
+    face->index = word_or(word_flag(disc.level, RIM_INDEX), word_flag(disc.is_top, 1));
     if (!mask_any(disc.level))
         return;
     spread_evenly(&disc);

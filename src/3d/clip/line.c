@@ -17,6 +17,24 @@ static void move_onto(const wide_segment3 *line, const wide_vec3 *normal, wide_m
     *point = wide_select3(lanes, wide_sub3(*point, offset_from(seen, wide_zero3())), *point);
 }
 
+// A triangle that a fast shape is not yet over gives it a point all the same, with the separation from its
+// plane. That belongs at the line's lower end.
+static void move_to_lower_end(const wide_clip_input3 *input, const wide_query3 *query,
+                              const wide_segment3 *line, wide_mask lanes, wide_manifold3 *manifold)
+{
+    const wide_vec3 normal = query->axis.normal;
+    const wide_segment3 seen = {flatten(wide_sub3(line->tail, manifold->point[0]), normal),
+                                flatten(line->span, normal)};
+    const wide rise = wide_dot3(line->span, normal), end = wide_keep(wide_is_negative(rise), wide_splat(1));
+    const wide above = wide_mul(rise, wide_sub(nearest_fraction(seen, wide_zero3()), end));
+    const wide_mask misplaced =
+        mask_and(wide_less(query->axis.separation, wide_sub(query->gap.separation, input->tolerance)),
+                 wide_greater(above, input->tolerance));
+    const wide_vec3 lowest =
+        wide_sub_scaled3(point_along(*line, end), wide_times(0.5f, manifold->separation[0]), normal);
+    manifold->point[0] = wide_select3(mask_and(lanes, misplaced), lowest, manifold->point[0]);
+}
+
 typedef struct ridge {
     wide_segment3 edge;
     wide_word index;
@@ -122,6 +140,8 @@ void KERNEL(abut3_touch_along_line)(const wide_clip_input3 *input, const wide_qu
         return;
     const wide_segment3 line = {b->corner[0].at, wide_sub3(b->corner[1].at, b->corner[0].at)};
     move_onto(&line, &query->axis.normal, lanes, &manifold->point[0]);
+    if (input->kind_a == TRIANGLE3)
+        move_to_lower_end(input, query, &line, mask_and(lanes, query->needs_point), manifold);
     const wide_mask single =
         mask_but(mask_and(lanes, query->needs_point), wide_is_point(manifold->separation[1]));
     if (mask_any(single))

@@ -2,6 +2,7 @@
 
 #include "moments.h"
 #include "outline.h"
+#include "tuning/geometry.h"
 
 // A cylinder between two half balls.
 static moments round_moments(const shape *round, const basis3 *basis)
@@ -122,4 +123,23 @@ void abut3_shape_bounds(const shape *solid, const float *rotation, float *lower,
     const vector3 skin = {solid->radius, solid->radius, solid->radius};
     store3(lower, add3(centre, sub3(least, skin)));
     store3(upper, add3(centre, add3(most, skin)));
+}
+
+void abut3_roll_point(const shape *solid, const float *rotation, const float *direction, const float *point,
+                      float *way)
+{
+    if (solid->kind != FRUSTUM3)
+        return;
+    const frustum3 *frustum = (const frustum3 *)solid;
+    const basis3 body = basis_of(rotation);
+    const vector3 axis = rotate3(&body, basis_of(frustum->frame.rotation).z), along = load3(direction);
+    const vector3 lean = sub3(along, scale3(dot3(along, axis), axis));
+    // A level cap is flat that way.
+    if (length3(lean) < LEVEL_CAP_SINE)
+        return;
+    const vector3 arm = sub3(load3(point), rotate3(&body, load3(solid->centre)));
+    const double z = larger(frustum->bottom, smaller(dot3(arm, axis), frustum->top));
+    const double taper = (frustum->top_radius - frustum->bottom_radius) / (frustum->top - frustum->bottom);
+    const double radius = frustum->bottom_radius + taper * (z - frustum->bottom);
+    store3(way, sub3(add3(scale3(z, axis), scale3(radius, unit3(lean))), arm));
 }

@@ -9,4 +9,7 @@ shape_mass abut3_shape_mass(const shape *solid);
 // The shape's box, from its body's origin, when the body has this unit rotation.
 void abut3_shape_bounds(const shape *solid, const float *rotation, float *lower, float *upper);
 
+void abut3_roll_point(const shape *solid, const float *rotation, const float *direction, const float *point,
+                      float *way);
+
 #endif
