@@ -4,7 +4,7 @@ tools_include = include_directories('.')
 world_lib = static_library('world',
   'world/actions.c', 'world/array.c', 'world/broadphase.c', 'world/builtin.c', 'world/builtin_rain.c',
   'world/builtin_logs.c', 'world/builtin_mixer.c', 'world/builtin_rocks.c', 'world/builtin_shards.c',
-  'world/builtin_stacks.c', 'world/builtin_tumbler.c', 'world/extents.c', 'world/hard_hits.c', 'world/intern.c',
+  'world/builtin_stacks.c', 'world/builtin_tumbler.c', 'world/hard_hits.c', 'world/intern.c',
   'world/pairs.c', 'world/rows.c', 'world/scene.c', 'world/shapes.c', 'world/stage.c', 'world/tree.c',
   'world/world.c',
   dependencies: abut_dep,

@@ -48,6 +48,30 @@ typedef struct abut_sweeps {
 ABUT_API abut_status abut_compute_bounds(const abut_solver *solver, const abut_tick *tick,
                                          const abut_sweeps *sweeps, uint32_t count);
 
+// The bodies of a tick, and the pairs of their shapes whose boxes overlap. Leave out sensors, and pairs that
+// are filtered out.
+typedef struct abut_deflections {
+    uint32_t size;
+    uint32_t body_count, pair_count;
+    uint32_t reserved; // 0
+    // For each body, as in abut_bodies.
+    abut_column type, position, rotation, velocity, spin, centre, mass;
+    // For each pair.
+    abut_column body_a, body_b;   // integer: an index into the columns above. Required
+    abut_column shape_a, shape_b; // integer. Required
+    abut_column restitution;      // of the pair, 0 to 10. Default 0
+    // Vectors for each body: what to add to the lower and the upper corner of each of its boxes.
+    abut_output lower, upper;
+} abut_deflections;
+
+// A body that is hit hard leaves the box of abut_compute_bounds, and can be driven through a wall in the same
+// tick unless that pair is submitted too. This finds how far the hits among the given pairs can deflect each
+// body, and writes to `deflected` the number whose boxes must grow. Grow them, and search for pairs again. If
+// that finds new ones, call this again with all the pairs, up to three times in all; add each result to the
+// boxes as they first were. A body or a restitution that the tick would set aside is passed over.
+ABUT_API abut_status abut_compute_deflections(abut_solver *solver, const abut_tick *tick,
+                                              const abut_deflections *deflections, uint32_t *deflected);
+
 // The poses of both sides of a batch. Columns are as in abut_bodies.
 typedef struct abut_poses {
     uint32_t size;

@@ -1,5 +1,5 @@
 // The calls on shapes of either dimension.
-#include "collide/standalone.h"
+#include "collide/deflections.h"
 #include "columns/descriptor.h"
 #include "shapes/measure.h"
 #include "solver.h"
@@ -65,6 +65,23 @@ static standalone_view standalone_view_of(const abut_solver *solver)
 {
     return (standalone_view){&solver->env, &solver->kernels->collide, &solver->shapes,
                              solver->tables->unpack};
+}
+
+static abut_status compute_deflections(abut_solver *solver, const abut_tick *tick,
+                                       const abut_deflections *given, uint32_t *deflected)
+{
+    const standalone_view view = standalone_view_of(solver);
+    tick_params params;
+    if (!deflected)
+        return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_compute_deflections: deflected is null");
+    TRY(abut_take_tick(solver, tick, &params));
+    return abut_find_deflections(&view, &params, given, solver->scratch, deflected);
+}
+
+abut_status abut_compute_deflections(abut_solver *solver, const abut_tick *tick,
+                                     const abut_deflections *deflections, uint32_t *deflected)
+{
+    RETURN_IN_PLAIN_MODE(solver, compute_deflections(solver, tick, deflections, deflected));
 }
 
 abut_status abut_clip(const abut_solver *solver, const abut_poses *poses, const abut_column *shape_a,

@@ -1,5 +1,6 @@
 sources += files(
   'collide.c',
+  'deflections.c',
   'hard_hits.c',
   'offsets.c',
   'seams.c',

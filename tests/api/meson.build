@@ -15,7 +15,7 @@ check_lib = static_library('check', 'check.c', dependencies: [cmocka_dep, rig_de
 check_dep = declare_dependency(link_with: check_lib, dependencies: [cmocka_dep, rig_dep])
 
 foreach name : [
-  'bodies', 'columns', 'composites', 'culling', 'doors', 'edits', 'events', 'faults', 'memory', 'merging',
+  'bodies', 'columns', 'composites', 'culling', 'deflections', 'doors', 'edits', 'events', 'faults', 'memory', 'merging',
   'momentum', 'motion', 'refusals',
   'pair_lists', 'reports', 'same_bits', 'simplify', 'sleep', 'snapshots', 'warm_start',
 ]

@@ -30,12 +30,11 @@ static abut_status place_batch(world *run, bounds_query *batch, uint32_t count)
     };
     abut_status status = abut_compute_bounds(run->solver, &run->settings, &sweeps, count);
     for (uint32_t i = 0; i < count && status == ABUT_OK; i++) {
-        part *piece = &run->parts[batch[i].proxy];
+        float *motion = run->bodies[batch[i].proxy].motion;
         for (int axis = 0; axis < 3; axis++)
-            piece->motion[axis] = batch[i].body.velocity[axis] * run->settings.dt;
-        piece->turning = piece->reach * smaller(2, length3(batch[i].body.spin) * run->settings.dt);
+            motion[axis] = batch[i].body.velocity[axis] * run->settings.dt;
         run->boxes[batch[i].proxy] = batch[i].box;
-        broadphase_place(run->finder, batch[i].proxy, &batch[i].box, piece->motion);
+        broadphase_place(run->finder, batch[i].proxy, &batch[i].box, motion);
     }
     return status;
 }

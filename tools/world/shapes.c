@@ -275,7 +275,6 @@ static abut_status weigh(world *run, uint32_t id)
     }
     if (body->has_inertia)
         memcpy(mass->inertia, body->inertia, sizeof mass->inertia);
-    run->bodies[id].inverse_mass = 1 / mass->mass;
     return ABUT_OK;
 }
 

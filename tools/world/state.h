@@ -7,7 +7,7 @@
 #include "vectors.h"
 #include "world.h"
 
-// What the world keeps of a body, by id.
+// What the world keeps of a body, by id. That is also its proxy in the broadphase.
 typedef struct body_record {
     uint32_t row;
     abut_shape shape; // a compound, if the body has several
@@ -17,18 +17,9 @@ typedef struct body_record {
     bool changed; // by an action, since the last tick that took time
     bool active;  // its pairs are submitted in this tick
     bool placed;  // its proxy holds the bounds of its present state
-    float inverse_mass, restitution;
+    float restitution;
+    float motion[3]; // of its centre of mass in this tick
 } body_record;
-
-// The extent of a body's shapes, and their motion. A body's id is also its proxy in the broadphase.
-typedef struct part {
-    float thickness;          // half the least width of any; infinite for surfaces, which have none
-    float reach;              // from the centre of mass to the farthest point whose turning moves the outline
-    float turning;            // how far rotation moves such a point in this tick
-    float motion[3];          // of the centre of mass in this tick
-    float lower[3], upper[3]; // a box around it, in the body's frame
-    struct sections *sections; // smaller boxes that cover it; null unless it has many leaves
-} part;
 
 // The arrays that the library reads and writes, by row and packed for the scene's dimension.
 typedef struct body_rows {
@@ -46,12 +37,12 @@ typedef struct pair_side {
     uint32_t *row, *shape, *surface;
 } pair_side;
 
-// A body that a hard hit may deflect from its path in this tick.
-typedef struct hit_body {
-    uint32_t id;
-    bounds deflection; // how far off, as a box around 0
-    bounds pending;    // the same, with what the present round has found
-} hit_body;
+// A pair as abut_compute_deflections takes it.
+typedef struct encounter {
+    uint32_t row[2];
+    abut_shape shape[2];
+    float restitution;
+} encounter;
 
 struct world {
     const scene *stage;
@@ -66,16 +57,15 @@ struct world {
 
     abut_shape *shapes; // by their index in the scene
     world_simplified simplified;
-    part *parts;   // by id
     bounds *boxes; // by id, without deflections
 
     const scene_action **actions; // by tick
     uint32_t next_action;
 
     broadphase *finder;
-    hit_body *hit_bodies;
-    uint32_t *hit_index; // by id: 1 + its index in `hit_bodies`, or 0
-    uint32_t hit_count, hit_capacity;
+    bounds *deflections; // by row: how far hard hits may take it off its path, as a box around 0
+    encounter *encounters;
+    uint32_t encounter_capacity;
 
     pair_side sides[2];
     uint32_t pair_count, pair_capacity;
@@ -86,12 +76,6 @@ struct world {
 
 // shapes.c: makes every body's shape, and works out its mass.
 bool world_make_shapes(world *run, scene_error *error);
-
-// extents.c
-void world_measure_bodies(world *run);
-void world_free_extents(world *run);
-// False if none of a body's shapes is within `distance` of a point in its frame.
-bool world_is_near(const part *extent, const float point[3], float distance);
 
 // rows.c
 void world_make_rows(world *run);

@@ -49,7 +49,7 @@ static void make_surfaces(world *run)
 static void make_proxies(world *run)
 {
     run->boxes = array_make(run->stage->body_count, sizeof *run->boxes);
-    run->hit_index = array_make(run->stage->body_count, sizeof *run->hit_index);
+    run->deflections = array_make(run->stage->body_count, sizeof *run->deflections);
     run->finder = broadphase_create(run->stage->body_count);
     // A sensor is paired with bodies of every type, as a dynamic body is.
     for (uint32_t id = 0; id < run->stage->body_count; id++)
@@ -70,7 +70,6 @@ world *world_create(const scene *stage, const abut_options *options, scene_error
         world_destroy(run);
         return NULL;
     }
-    world_measure_bodies(run);
     world_make_rows(run);
     make_surfaces(run);
     make_proxies(run);
@@ -82,11 +81,10 @@ void world_destroy(world *run)
 {
     if (!run)
         return;
-    void *arrays[] = {run->bodies,     run->masses,    run->shapes,       run->boxes,        run->actions,
-                      run->hit_bodies, run->hit_index, run->sides[0].row, run->sides[1].row, run->contacts};
+    void *arrays[] = {run->bodies,      run->masses,     run->shapes,       run->boxes,        run->actions,
+                      run->deflections, run->encounters, run->sides[0].row, run->sides[1].row, run->contacts};
     for (size_t i = 0; i < ARRAY_LENGTH(arrays); i++)
         free(arrays[i]);
-    world_free_extents(run);
     world_free_rows(&run->rows);
     intern_free(&run->surfaces);
     broadphase_destroy(run->finder);

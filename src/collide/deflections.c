@@ -1,0 +1,364 @@
+// Whatever its normal, an impact adds no energy. So the change of motion that it gives a body lies in the
+// ball which has the other body's relative motion m as a diameter, grown by what their turning adds:
+//     deflection ∈ (1 + restitution) * share * ball(m / 2, |m| / 2 +
+//     turning)
+// A deflected body passes its share of that on to those that it can then reach.
+#include "deflections.h"
+#include "columns/descriptor.h"
+#include "columns/rotation.h"
+#include "tuning/limits.h"
+#include "tuning/physics.h"
+
+#include <float.h>
+
+enum {
+    BLOCK = 64
+};
+
+typedef struct deflection {
+    float lower[3], upper[3];
+} deflection;
+
+// Its motion and its turn are those of one tick.
+typedef struct mover {
+    double position[3];
+    float rotation[4], motion[3], turn[3], centre[3];
+    float mass, inverse_mass; // the second is 0 unless it is dynamic
+    float angle, travel;      // the lengths of the turn and of the motion
+    uint32_t type;
+    bool sound;
+    deflection pending, earlier; // with this round's, and without
+    float farthest;              // that `earlier` reaches
+} mover;
+
+typedef struct encounter {
+    uint32_t body[2], handle[2];
+    float restitution;
+} encounter;
+
+typedef struct estimate {
+    const standalone_view *view;
+    const tick_params *params;
+    const abut_deflections *from;
+    mover *movers;
+} estimate;
+
+static float length_of(const float vector[3]) { return sqrtf(dot(vector, vector)); }
+
+static void check_mover(const estimate *estimate, mover *own)
+{
+    const dimension *dimension = estimate->view->env->dimension;
+    const float unit = estimate->view->env->length_unit, dt = estimate->params->tick.dt;
+    const bool dynamic = own->type == ABUT_DYNAMIC, inverse = estimate->from->mass.format & ABUT_INVERSE;
+    own->sound = (dynamic || own->type == ABUT_KINEMATIC || own->type == ABUT_STATIC) &&
+                 position_within(own->position, 3, MAX_POSITION * unit) &&
+                 abut_normalise(own->rotation, dimension->rotation_floats) &&
+                 all_within(own->motion, 3, MAX_SPEED * unit) && all_within(own->turn, 3, MAX_SPIN) &&
+                 all_within(own->centre, 3, MAX_LENGTH * unit) &&
+                 (!dynamic || (inverse ? in_range(own->mass, 1 / MAX_MASS, 1 / MIN_MASS)
+                                       : in_range(own->mass, MIN_MASS, MAX_MASS)));
+    if (!own->sound)
+        return;
+    own->inverse_mass = !dynamic ? 0 : inverse ? own->mass : 1 / own->mass;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        own->motion[axis] *= own->type == ABUT_STATIC ? 0 : dt;
+        own->turn[axis] *= own->type == ABUT_STATIC ? 0 : dt;
+    }
+    own->angle = length_of(own->turn);
+    own->travel = length_of(own->motion);
+}
+
+static void read_movers(const estimate *estimate)
+{
+    const dimension *dimension = estimate->view->env->dimension;
+    const abut_deflections *from = estimate->from;
+    const uint32_t axes = dimension->axes, stride = sizeof(mover) / sizeof(float);
+    for (uint32_t first = 0; first < from->body_count; first += BLOCK) {
+        const uint32_t count = at_most(from->body_count - first, BLOCK);
+        mover *own = memset(estimate->movers + first, 0, count * sizeof *own);
+        abut_read_doubles(&from->position, (span){first, count, axes, sizeof(mover) / sizeof(double)},
+                          own->position);
+        abut_read_rotations(dimension, &from->rotation, (span){first, count, 0, stride}, own->rotation);
+        abut_read_floats(&from->velocity, (span){first, count, axes, stride}, 0, own->motion);
+        abut_read_floats(&from->spin, (span){first, count, dimension->turn_axes, stride}, 0,
+                         own->turn + 3 - dimension->turn_axes);
+        abut_read_floats(&from->centre, (span){first, count, axes, stride}, 0, own->centre);
+        abut_read_floats(&from->mass, (span){first, count, 1, stride}, 1, &own->mass);
+        (void)abut_read_integers(&from->type, (span){first, count, 1, stride}, ABUT_DYNAMIC, &own->type);
+        for (uint32_t i = 0; i < count; i++)
+            check_mover(estimate, own + i);
+    }
+}
+
+static abut_status read_encounters(const estimate *estimate, uint32_t first, uint32_t count, encounter *block)
+{
+    const abut_deflections *from = estimate->from;
+    const span each = {first, count, 1, sizeof(encounter) / sizeof(uint32_t)};
+    (void)abut_read_integers(&from->body_a, each, 0, &block->body[0]);
+    (void)abut_read_integers(&from->body_b, each, 0, &block->body[1]);
+    (void)abut_read_integers(&from->shape_a, each, 0, &block->handle[0]);
+    (void)abut_read_integers(&from->shape_b, each, 0, &block->handle[1]);
+    abut_read_floats(&from->restitution, each, 0, &block->restitution);
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        const uint32_t body = block[i / 2].body[i % 2], handle = block[i / 2].handle[i % 2];
+        if (body >= from->body_count)
+            return abut_fail(
+                estimate->view->env, ABUT_BAD_ARGUMENT,
+                "abut_deflections, pair %u, side %c: body %u is out of range, since body_count is %u",
+                first + i / 2, "AB"[i % 2], body, from -> body_count);
+        if (!is_shape(estimate->view->shapes, handle))
+            return abut_fail(estimate->view->env, ABUT_BAD_ARGUMENT,
+                             "abut_deflections, pair %u, side %c: 0x%x is not a shape of this solver",
+                             first + i / 2, "AB"[i % 2], handle);
+    }
+    return ABUT_OK;
+}
+
+// Adds `share` of a deflection to a body's, if that can carry it further than `thickness`.
+static void add_share(mover *own, const deflection *whole, float share, float thickness)
+{
+    float farthest = 0;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        farthest = greater(farthest, greater(whole->upper[axis], -whole->lower[axis]));
+    for (uint32_t axis = 0; share * farthest > thickness && axis < 3; axis++) {
+        own->pending.lower[axis] = lesser(own->pending.lower[axis], share * whole->lower[axis]);
+        own->pending.upper[axis] = greater(own->pending.upper[axis], share * whole->upper[axis]);
+    }
+}
+
+// How much of the closing speed a body takes, in an impact with no bounce.
+static float mass_share(const mover *own, const mover *other)
+{
+    return own->inverse_mass / (own->inverse_mass + other->inverse_mass);
+}
+
+// A segment or a triangle has no inside for another shape to be driven into.
+static float thickness_of(const shape *any) { return any->thickness > 0 ? any->thickness : FLT_MAX; }
+
+static float extent_of(const mover *own, const shape *any)
+{
+    const float arm[3] = {any->centre[0] - own->centre[0], any->centre[1] - own->centre[1],
+                          any->centre[2] - own->centre[2]};
+    return length_of(arm) + any->reach;
+}
+
+// Two shapes, of which the second is the smaller.
+typedef struct meeting {
+    mover *mover[2];
+    const shape *shape[2];
+    float offset[3]; // between their bodies' origins
+    float motion[3]; // of the second's centre of mass, against the point of the first that it is at
+    float turning;   // what their turning can add to that, in any direction
+} meeting;
+
+// The far end of a long wall moves faster than the rest, so only the part near the smaller shape counts.
+static void find_motion(const dimension *dimension, meeting *pair)
+{
+    const mover *large = pair->mover[0], *small = pair->mover[1];
+    float centre[2][3], arm[3], carried[3];
+    for (uint32_t side = 0; side < 2; side++)
+        abut_rotate(dimension, pair->mover[side]->rotation, pair->mover[side]->centre, centre[side]);
+    for (uint32_t axis = 0; axis < 3; axis++)
+        arm[axis] = pair->offset[axis] + centre[1][axis] - centre[0][axis];
+    cross(large->turn, arm, carried);
+    const float extent[2] = {extent_of(large, pair->shape[0]), extent_of(small, pair->shape[1])};
+    for (uint32_t axis = 0; axis < 3; axis++)
+        pair->motion[axis] = small->motion[axis] - large->motion[axis];
+    const float whole = extent[0] * lesser(large->angle, 2),
+                local = large->angle * (extent[1] + pair->shape[1]->radius + length_of(pair->motion) +
+                                        length_of(carried) / 2);
+    for (uint32_t axis = 0; local < whole && axis < 3; axis++)
+        pair->motion[axis] -= carried[axis];
+    pair->turning = extent[1] * lesser(small->angle, 2) + lesser(local, whole);
+}
+
+static bool can_meet(const estimate *estimate, const meeting *pair)
+{
+    const dimension *dimension = estimate->view->env->dimension;
+    placement back = {.scale = 1}, own = {.scale = 1};
+    memcpy(own.position, pair->offset, sizeof own.position);
+    memcpy(own.rotation, pair->mover[1]->rotation, sizeof own.rotation);
+    for (uint32_t i = 0; i < 4; i++)
+        back.rotation[i] =
+            i == (dimension->axes == 2 ? 0 : 3) ? pair->mover[0]->rotation[i] : -pair->mover[0]->rotation[i];
+    leaf_query query = {.a = pair->shape[0],
+                        .b = pair->shape[1],
+                        .b_in_a = abut_chain_placements(dimension->axes, &back, &own),
+                        .margin = lesser(estimate->params->margin + estimate->params->fall + pair->turning,
+                                         MAX_LENGTH * estimate->view->env->length_unit)};
+    abut_rotate(dimension, back.rotation, pair->motion, query.sweep);
+    leaf_pair found;
+    return estimate->view->kernels->find_leaves(&query, &found, 1) > 0;
+}
+
+// False if the pair is passed over. Its sides are in an order that does not depend on which is A.
+static bool open_meeting(const estimate *estimate, const encounter *given, meeting *pair)
+{
+    const shape *a = entry_of(estimate->view->shapes, given->handle[0])->shape,
+                *b = entry_of(estimate->view->shapes, given->handle[1])->shape;
+    const float size_a = a->reach + a->radius, size_b = b->reach + b->radius;
+    const bool swapped = size_a != size_b ? size_a < size_b : given->body[0] > given->body[1];
+    pair->mover[swapped] = &estimate->movers[given->body[0]];
+    pair->mover[!swapped] = &estimate->movers[given->body[1]];
+    pair->shape[swapped] = a;
+    pair->shape[!swapped] = b;
+    if (!pair->mover[0]->sound || !pair->mover[1]->sound || !in_range(given->restitution, 0, MAX_RESTITUTION))
+        return false;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        pair->offset[axis] = (float)(pair->mover[1]->position[axis] - pair->mover[0]->position[axis]);
+    return pair->mover[0]->inverse_mass + pair->mover[1]->inverse_mass > 0;
+}
+
+// The least that the spheres around the shapes can be apart within the tick, less the margin.
+static float least_gap(const estimate *estimate, const encounter *given, const meeting *pair)
+{
+    float motion[3], nearest[3], reach = estimate->params->margin + estimate->params->fall;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        motion[axis] = pair->mover[1]->motion[axis] - pair->mover[0]->motion[axis];
+    const float towards = -dot(pair->offset, motion), square = dot(motion, motion),
+                part = towards <= 0       ? 0
+                       : towards < square ? towards / square
+                                          : 1;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        nearest[axis] = pair->offset[axis] + part * motion[axis];
+    for (uint32_t side = 0; side < 2; side++) {
+        const mover *own = &estimate->movers[given->body[side]];
+        reach += entry_of(estimate->view->shapes, given->handle[side])->outer_radius +
+                 length_of(own->centre) * lesser(own->angle, 2);
+    }
+    return length_of(nearest) - reach;
+}
+
+static void find_hit(const estimate *estimate, const encounter *given)
+{
+    meeting pair;
+    if (estimate->movers[given->body[0]].travel + estimate->movers[given->body[0]].angle +
+                estimate->movers[given->body[1]].travel + estimate->movers[given->body[1]].angle ==
+            0 ||
+        !open_meeting(estimate, given, &pair))
+        return;
+    const float thickness = lesser(thickness_of(pair.shape[0]), thickness_of(pair.shape[1])),
+                bounce = 1 + given->restitution;
+    float most = 0;
+    for (uint32_t side = 0; side < 2; side++)
+        most += pair.mover[side]->travel +
+                pair.mover[side]->angle * extent_of(pair.mover[side], pair.shape[side]);
+    if (bounce * most <= thickness || least_gap(estimate, given, &pair) > 0)
+        return;
+    find_motion(estimate->view->env->dimension, &pair);
+    const float length = length_of(pair.motion), closing = length + pair.turning;
+    if (bounce * closing <= thickness || !can_meet(estimate, &pair))
+        return;
+    for (uint32_t side = 0; side < 2; side++) {
+        deflection ball = {{0}, {0}};
+        for (uint32_t axis = 0; axis < estimate->view->env->dimension->axes; axis++) {
+            const float middle = (side ? -0.5f : 0.5f) * pair.motion[axis];
+            ball.lower[axis] = middle - length / 2 - pair.turning;
+            ball.upper[axis] = middle + length / 2 + pair.turning;
+        }
+        // The share is doubled, since the other body may have something behind it.
+        const float share = lesser(2 * mass_share(pair.mover[side], pair.mover[!side]), 1);
+        add_share(pair.mover[side], &ball, bounce * share, thickness);
+    }
+}
+
+static void pass_on(const estimate *estimate, const encounter *given)
+{
+    meeting pair;
+    if (estimate->movers[given->body[0]].farthest + estimate->movers[given->body[1]].farthest == 0 ||
+        !open_meeting(estimate, given, &pair))
+        return;
+    for (uint32_t side = 0; side < 2; side++) {
+        const mover *hitter = pair.mover[!side];
+        mover *own = pair.mover[side];
+        const float share = lesser((1 + given->restitution) * mass_share(own, hitter), 1),
+                    thickness = thickness_of(pair.shape[side]);
+        if (share * hitter->farthest > thickness &&
+            least_gap(estimate, given, &pair) < hitter->farthest + own->farthest)
+            add_share(own, &hitter->earlier, share, thickness);
+    }
+}
+
+static abut_status visit_pairs(const estimate *estimate,
+                               void (*visit)(const struct estimate *, const encounter *))
+{
+    for (uint32_t first = 0; first < estimate->from->pair_count; first += BLOCK) {
+        const uint32_t count = at_most(estimate->from->pair_count - first, BLOCK);
+        encounter block[BLOCK];
+        TRY(read_encounters(estimate, first, count, block));
+        for (uint32_t i = 0; i < count; i++)
+            visit(estimate, &block[i]);
+    }
+    return ABUT_OK;
+}
+
+// Gives how many bodies are deflected. Sets `grew` if any is by more than before.
+static uint32_t close_round(const estimate *estimate, bool *grew)
+{
+    uint32_t count = 0;
+    *grew = false;
+    for (mover *own = estimate->movers; own < estimate->movers + estimate->from->body_count; own++) {
+        float farthest[3];
+        *grew |= !same_bytes(&own->earlier, &own->pending, sizeof own->earlier);
+        own->earlier = own->pending;
+        for (uint32_t axis = 0; axis < 3; axis++)
+            farthest[axis] = greater(own->earlier.upper[axis], -own->earlier.lower[axis]);
+        own->farthest = length_of(farthest);
+        count += own->farthest > 0;
+    }
+    return count;
+}
+
+static abut_status take_deflections(const environment *env, const abut_deflections *given,
+                                    abut_deflections *from)
+{
+#define IN(field, kind) RULE(abut_deflections, field, kind, OPTIONAL_INPUT)
+    static const column_rule rules[] = {IN(type, COLUMN_INTEGER),
+                                        IN(position, COLUMN_VECTOR),
+                                        IN(rotation, COLUMN_ROTATION),
+                                        IN(velocity, COLUMN_VECTOR),
+                                        IN(spin, COLUMN_AXIAL),
+                                        IN(centre, COLUMN_VECTOR),
+                                        IN(mass, COLUMN_MASS),
+                                        IN(restitution, COLUMN_NUMBER),
+                                        RULE(abut_deflections, lower, COLUMN_VECTOR, OUTPUT),
+                                        RULE(abut_deflections, upper, COLUMN_VECTOR, OUTPUT),
+                                        {0}};
+#undef IN
+    static const descriptor_type type = {"abut_deflections", sizeof(abut_deflections), rules, 0};
+    TRY(abut_take_descriptor(env, &type, given, from, 1));
+    if (from->reserved)
+        return abut_fail(env, ABUT_UNSUPPORTED, "abut_deflections.reserved must be 0");
+    if (from->body_count > ABUT_MAX_BODIES || from->pair_count > ABUT_MAX_PAIRS)
+        return abut_fail(env, ABUT_OVER_LIMIT,
+                         "abut_deflections has at most %d bodies and %d pairs, not %u and %u",
+                         ABUT_MAX_BODIES, ABUT_MAX_PAIRS, from->body_count, from->pair_count);
+    if (from->pair_count == 0)
+        return ABUT_OK;
+    TRY(abut_check_column(env, "abut_deflections.body_a", &from->body_a, COLUMN_INTEGER));
+    TRY(abut_check_column(env, "abut_deflections.body_b", &from->body_b, COLUMN_INTEGER));
+    TRY(abut_check_column(env, "abut_deflections.shape_a", &from->shape_a, COLUMN_INTEGER));
+    return abut_check_column(env, "abut_deflections.shape_b", &from->shape_b, COLUMN_INTEGER);
+}
+
+abut_status abut_find_deflections(const standalone_view *view, const tick_params *params,
+                                  const abut_deflections *given, scope scratch, uint32_t *deflected)
+{
+    abut_deflections from;
+    estimate estimate = {view, params, &from, NULL};
+    TRY(take_deflections(view->env, given, &from));
+    TRY(TAKE(&scratch, estimate.movers, from.body_count + 1));
+    read_movers(&estimate);
+    TRY(visit_pairs(&estimate, find_hit));
+    bool grew = false;
+    uint32_t count = close_round(&estimate, &grew);
+    for (uint32_t round = 1; grew && round < HARD_HIT_ROUNDS; round++) {
+        TRY(visit_pairs(&estimate, pass_on));
+        count = close_round(&estimate, &grew);
+    }
+    const span vectors = {0, from.body_count, view->env->dimension->axes, sizeof(mover) / sizeof(float)};
+    abut_write_floats(&from.lower, vectors, estimate.movers->earlier.lower);
+    abut_write_floats(&from.upper, vectors, estimate.movers->earlier.upper);
+    *deflected = count;
+    return ABUT_OK;
+}
