@@ -2,6 +2,9 @@
 #include "check.h"
 #include "ledger.h"
 #include "samples.h"
+#include "world/random.h"
+
+#include <time.h>
 
 enum {
     FORMAT_AT = 8 // bytes into the header
@@ -295,6 +298,37 @@ TEST(bytes_are_for_one_dimension_and_length_unit)
     assert_says(same, abut_create_cooked(same->solver, cooked.bytes, cooked.length, NULL), ABUT_BAD_ARGUMENT,
                 "null");
     abut_destroy_cooker(cooker);
+}
+
+// The seconds that each of `count` triangles takes. With `reach` 0 they are small and far apart, and with 1
+// they all cross.
+static double time_loose_triangles(uint32_t count, float reach)
+{
+    float *vertices = malloc(count * sizeof(float[9]));
+    uint32_t *indices = malloc(count * sizeof(uint32_t[3]));
+    assert_true(vertices && indices);
+    uint64_t seed = 1;
+    for (uint32_t i = 0; i < 9 * count; i++) {
+        const uint32_t triangle = i / 9;
+        vertices[i] = random_between(&seed, 0, 1) + (1 - reach) * (float)triangle;
+        indices[i / 3] = i / 3;
+    }
+    const abut_mesh mesh = {sizeof mesh, 3 * count, count, 0, {vertices, 0, 0}, {indices, 0, 0}, {0}};
+    abut_cooker *cooker = make_cooker((abut_options){0});
+    abut_cooked cooked = {0};
+    const clock_t start = clock();
+    assert_int_equal(abut3_cook_mesh(cooker, &mesh, &cooked), ABUT_OK);
+    const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
+    abut_destroy_cooker(cooker);
+    free(vertices);
+    free(indices);
+    return seconds / count;
+}
+
+TEST(a_tangle_of_triangles_takes_only_a_few_times_as_long_as_separate_ones)
+{
+    if (r->axes == 3)
+        assert_near(time_loose_triangles(40000, 1) / time_loose_triangles(40000, 0), 0, 20);
 }
 
 TEST(a_shape_with_nothing_solid_is_taken_and_meets_nothing)

@@ -82,14 +82,19 @@ static void with_degenerates(soup *floor)
         }
 }
 
-static void cracked(soup *floor)
+static void crack(soup *floor)
 {
     uint64_t seed = 1;
-    unwelded(floor);
     for (uint32_t i = 0; i < 3 * floor->count; i++) {
         floor->corners[i / 3][i % 3].x += random_between(&seed, -2e-5f, 2e-5f);
         floor->corners[i / 3][i % 3].z += random_between(&seed, -2e-5f, 2e-5f);
     }
+}
+
+static void cracked(soup *floor)
+{
+    unwelded(floor);
+    crack(floor);
 }
 
 // Two flaps meet each seam from below, so four triangles share it. They face down, and would make the seam a
@@ -124,6 +129,13 @@ static void fanned(soup *floor)
         rim[i] = plus(centre, xyz(5 * sin(0.0628318 * i), 0, 5 * cos(0.0628318 * i)));
     for (uint32_t i = 0; i < COUNT_OF(rim); i++)
         add_triangle(floor, centre, rim[i], rim[(i + 1) % COUNT_OF(rim)]);
+}
+
+// The box of each long edge meets those of a hundred others.
+static void cracked_fan(soup *floor)
+{
+    fanned(floor);
+    crack(floor);
 }
 
 // Two of every three triangles face down.
@@ -249,8 +261,10 @@ TEST_FLOOR(non_manifold)
 // As separate shapes so many triangles would overflow the colours, which is no matter of seams.
 TEST(bodies_glide_over_the_centre_of_a_fan)
 {
-    if (r->axes == 3)
-        assert_near(roughness(r, fanned, COOKED), 0, SMOOTH);
+    if (r->axes == 2)
+        return;
+    assert_near(roughness(r, fanned, COOKED), 0, SMOOTH);
+    assert_near(roughness(r, cracked_fan, COOKED), 0, SMOOTH);
 }
 
 TEST(bodies_glide_over_either_side_of_a_two_sided_floor)

@@ -2,6 +2,7 @@
 // may have many neighbours, so the bend is found at even steps along it, and the median is taken.
 #include "junctions.h"
 
+#include "base/vector.h"
 #include "bend.h"
 
 #include <float.h>
@@ -11,8 +12,11 @@
 
 enum {
     SAMPLES = 8,
-    // Nodes that one edge may visit. It keeps the work linear where very many open edges cross.
+    // These keep the work linear where very many open edges cross. One edge may visit so many nodes. It may
+    // try so many other edges, and also use the tries that earlier edges have left.
     MAX_VISITS = 64,
+    TRIES_AN_EDGE = 48, // a grid with a crack at every edge needs 27
+    FIRST_SPARE_TRIES = 1 << 20,
     EDGES_IN_RUN = 4
 };
 
@@ -102,7 +106,8 @@ static bool boxes_meet(const item_box *a, const item_box *b)
     return !apart;
 }
 
-static void find_seams(const seam_search *search, uint32_t index)
+// Gives how many of the tries are left.
+static uint32_t find_seams(const seam_search *search, uint32_t index, uint32_t tries)
 {
     const item_box *box = &search->boxes[index];
     uint32_t stack[TREE_DEPTH * TREE_WIDTH], pending = 1;
@@ -115,10 +120,14 @@ static void find_seams(const seam_search *search, uint32_t index)
             if (count == 0)
                 stack[pending++] = first;
             for (uint32_t i = first; i < first + count; i++)
-                if (boxes_meet(box, &search->boxes[search->tree.order[i]]))
+                if (boxes_meet(box, &search->boxes[search->tree.order[i]])) {
+                    if (tries-- == 0)
+                        return 0;
                     try_seam(search->mesh, &search->edges[index], &search->edges[search->tree.order[i]]);
+                }
         }
     }
+    return tries;
 }
 
 // The least bend that half of the samples reach.
@@ -148,8 +157,8 @@ abut_status abut3_close_junctions(mesh3 *mesh, scope scratch)
         if (mesh->bends[corner] == OPEN_BEND)
             start_edge(&search, index++, corner, SEAM_WIDTH * scratch.arena->env->length_unit);
     TRY(abut_build_tree(search.boxes, count, EDGES_IN_RUN, &scratch, &search.tree));
-    for (uint32_t i = 0; i < count; i++)
-        find_seams(&search, search.tree.order[i]);
+    for (uint32_t i = 0, spare = FIRST_SPARE_TRIES; i < count; i++)
+        spare = find_seams(&search, search.tree.order[i], at_most(spare, UINT32_MAX / 2) + TRIES_AN_EDGE);
     for (uint32_t i = 0; i < count; i++)
         mesh->bends[search.edges[i].corner] = median_bend(&search.edges[i]);
     return ABUT_OK;
