@@ -169,8 +169,9 @@ static void write_geometry(const report_view *view, const abut_reports *reports,
         const member *member = points && !is_contact_asleep(view->contacts, view->bodies, slot)
                                    ? member_of(view->merges, view->contacts, slot)
                                    : NULL;
-        const float *record = member ? patch_record(view->merges, view->env->dimension, member->patch)
-                                     : record_of(view->contacts, slot);
+        const float *record = member   ? patch_record(view->merges, view->env->dimension, member->patch)
+                              : points ? record_of(view->contacts, slot)
+                                       : NULL;
         least[i] = points ? least_separation_of(view->contacts, slot) : 0;
         for (uint32_t axis = 0; axis < axes; axis++)
             normal[i][axis] = points ? sign * record[axis] + 0.0f : 0;
