@@ -53,7 +53,7 @@ static const char *describe(const json_t *value)
 static void refuse_key(reading *file, const char *key, const char *const *keys)
 {
     hint guess = hint_among(key, keys);
-    char list[256] = "";
+    char list[384] = "";
     for (size_t used = 0; *keys && used < sizeof list; keys++)
         used +=
             (size_t)snprintf(list + used, sizeof list - used, "%s%s", used ? ", " : "; the keys are ", *keys);
