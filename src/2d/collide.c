@@ -68,9 +68,9 @@ INLINE void find_closing(const world_manifold2 *world, const wide_quad speed[2],
 
 INLINE void measure_slip(const moving_pair *pair, const world_manifold2 *world, manifold_update *update)
 {
-    const wide *extent = pair->sweeper.approach.extent;
+    const wide *reach = pair->sweeper.approach.reach;
     const wide_quad a = pair->speed[0], b = pair->speed[1];
-    update->slip = wide_add_mul(wide_length2(relative_motion2(world, a, b)), wide_min(extent[0], extent[1]),
+    update->slip = wide_add_mul(wide_length2(relative_motion2(world, a, b)), wide_min(reach[0], reach[1]),
                                 wide_abs(wide_sub(b.z, a.z)));
     update->spin = wide_max(wide_abs(a.z), wide_abs(b.z));
 }
@@ -156,7 +156,7 @@ uint32_t KERNEL(abut2_collide)(const collide_view *view, collide_counts *counts,
 static void guard_centre(const tick_params *params, moving_pair *pair, wide_swept *swept)
 {
     world_manifold2 *kept = &pair->kept;
-    const wide_mask of_b = wide_less(pair->sweeper.approach.extent[1], pair->sweeper.approach.extent[0]);
+    const wide_mask of_b = wide_less(pair->sweeper.approach.reach[1], pair->sweeper.approach.reach[0]);
     const wide_vec2 to_centre = wide_select2(of_b, wide_sub2(pair->poses.arm_b, kept->base_b),
                                              wide_sub2(pair->poses.arm_a, kept->base_a));
     const wide_vec2 tangent = wide_left2(kept->normal);

@@ -89,9 +89,9 @@ static void find_closing(const world_manifold3 *world, const wide_motion3 *speed
 
 static void measure_slip(const moving_pair *pair, const world_manifold3 *world, manifold_update *update)
 {
-    const wide *extent = pair->sweeper.approach.extent;
+    const wide *reach = pair->sweeper.approach.reach;
     const wide_motion3 a = pair->speed[0], b = pair->speed[1];
-    update->slip = wide_add_mul(wide_length3(relative_motion3(world, a, b)), wide_min(extent[0], extent[1]),
+    update->slip = wide_add_mul(wide_length3(relative_motion3(world, a, b)), wide_min(reach[0], reach[1]),
                                 wide_length3(wide_sub3(b.angular, a.angular)));
     update->spin = wide_sqrt(wide_max(wide_dot3(a.angular, a.angular), wide_dot3(b.angular, b.angular)));
 }
@@ -235,7 +235,7 @@ static wide_mask is_outside(const world_manifold3 *world, const wide_vec3 *posit
 static void guard_centre(const tick_params *params, moving_pair *pair, wide_swept *swept)
 {
     world_manifold3 *kept = &pair->kept;
-    const wide_mask of_b = wide_less(pair->sweeper.approach.extent[1], pair->sweeper.approach.extent[0]);
+    const wide_mask of_b = wide_less(pair->sweeper.approach.reach[1], pair->sweeper.approach.reach[0]);
     const wide_vec3 to_centre = wide_select3(of_b, wide_sub3(pair->poses.arm_b, kept->base_b),
                                              wide_sub3(pair->poses.arm_a, kept->base_a));
     const wide along = wide_dot3(to_centre, kept->normal);

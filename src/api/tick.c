@@ -7,6 +7,7 @@
 #include "bodies/results.h"
 #include "collide/collide.h"
 #include "composites/expand.h"
+#include "composites/loads.h"
 #include "composites/share.h"
 #include "contacts/input.h"
 #include "contacts/lookup.h"
@@ -99,6 +100,9 @@ static abut_status expand_pairs(abut_solver *solver)
 {
     const collide_view collide = collide_view_of(solver);
     const expand_view view = expand_view_of(solver, &collide);
+    const merge_view merged = merge_view_of(solver);
+    abut_rescale_impulses(&solver->contacts, solver->params.h);
+    TRY(abut_note_loads(&merged, solver->scratch));
     TRY(abut_cull_pairs(&collide, &solver->pairs, solver->caches.at_rest, solver->scratch));
     return abut_expand_pairs(&view, solver->scratch);
 }
@@ -135,7 +139,6 @@ static abut_status clip_pairs(abut_solver *solver)
 {
     const collide_view view = collide_view_of(solver);
     VALIDATE(abut_validate_table(&solver->contacts, &solver->pairs, &solver->bodies));
-    abut_rescale_impulses(&solver->contacts, solver->params.h);
     if (!solver->caches.at_rest)
         abut_collide_contacts(&view, &solver->tasks, &solver->counts);
     return ABUT_OK;

@@ -8,6 +8,7 @@
 
 typedef struct wide_approach {
     wide extent[2]; // from each centre of mass to the farthest point of its shape's core
+    wide reach[2];  // the same from the shape's own centre
     wide speed;     // no point of one shape moves faster against the other
     wide tip_speed; // the part of that which is due to spin
     wide spin;      // the faster side's, if that matters
@@ -50,6 +51,7 @@ INLINE wide_approach make_approach(const collide_view *view, const pair_lanes *l
     UNROLL
     for (size_t side = 0; side < 2; side++) {
         const wide_quad sizes = gather_shapes(lanes->shape[side], FLOAT_AT(shape, radius));
+        approach.reach[side] = sizes.y;
         approach.extent[side] = wide_add(turning[side].arm, sizes.y);
         const wide spin = turning[side].spin, rim_speed = wide_mul(sizes.y, spin),
                    tip_speed = wide_add(rim_speed, turning[side].stray);

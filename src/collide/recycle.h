@@ -75,8 +75,11 @@ INLINE wide count_near(const wide *separation, size_t points, wide slack)
 INLINE wide_mask is_at_rest(const tick_params *params, const wide_slots *slots, const wide_drift *since,
                             float face_points)
 {
-    const wide_mask firm =
-        mask_and(wide_is_positive(since->load), wide_at_least(since->near_points, wide_splat(face_points)));
+    // A leaf that carries nothing cannot roll or tip, and is clipped again as soon as it is loaded.
+    const wide_mask loaded = wide_is_positive(since->load),
+                    firm =
+                        mask_or(mask_and(loaded, wide_at_least(since->near_points, wide_splat(face_points))),
+                                mask_not(mask_or(loaded, word_lacks(slots->state, CONTACT_LEAF))));
     const wide extent = wide_min(since->extent[0], since->extent[1]),
                shared_turn = wide_min(since->turn[0], since->turn[1]);
     const wide speed = wide_add_mul(since->speed, extent, since->relative_spin);
@@ -96,8 +99,7 @@ INLINE wide_mask is_at_rest(const tick_params *params, const wide_slots *slots, 
         rests = mask_and(rests, wide_less(since->turn[side], most));
     }
     // An overlap that is being resolved is clipped until it is gone.
-    rests =
-        mask_and(rests, mask_or(wide_is_positive(since->load), word_lacks(slots->state, CONTACT_UNSETTLED)));
+    rests = mask_and(rests, mask_or(loaded, word_lacks(slots->state, CONTACT_UNSETTLED)));
     // The caller's manifolds are only ever held for the sake of a stack.
     const wide_mask may = mask_or(firm, word_lacks(slots->state, CONTACT_GIVEN));
     return mask_and(mask_and(rests, may),

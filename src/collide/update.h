@@ -21,7 +21,8 @@ INLINE wide_mask is_too_fast_to_recycle(const tick_params *params, const manifol
                                         const wide *separation, size_t points)
 {
     const wide_mask present = wide_is_point(separation[0]),
-                    loose = mask_but(present, wide_is_point(separation[points / 2]));
+                    loose = mask_and(mask_but(present, wide_is_point(separation[points / 2])),
+                                     word_lacks(update->state, CONTACT_LEAF));
     const wide time =
         wide_select(loose, wide_splat(params->horizon / LOOSE_FRACTION), wide_splat(params->horizon));
     return mask_or(wide_greater(wide_mul(time, update->slip), update->slack),
@@ -108,8 +109,9 @@ INLINE void keep_points(const tick_params *params, const wide_approach *approach
     update->slack = wide_select(kept, wide_times(params->margin, approach->scale), slack);
     update->slip = wide_select(kept, update->slip, approach->speed);
     update->on_tile = mask_and(kept, approach->with_tile);
-    update->extent[0] = approach->extent[0];
-    update->extent[1] = approach->extent[1];
+    // A manifold's drift is measured at its first point, so only the shapes' own sizes add to it.
+    update->extent[0] = wide_select(kept, approach->reach[0], approach->extent[0]);
+    update->extent[1] = wide_select(kept, approach->reach[1], approach->extent[1]);
 }
 
 // A pair that carried load and is still close is no ghost collision, and a sensor pushes nothing: neither is

@@ -1,28 +1,84 @@
 #include "expansions.h"
 #include "base/digest.h"
 #include "base/vector.h"
+#include "tuning/speed.h"
 
-void abut_let_go_of_leaves(shape_table *shapes, const held_leaves *leaves, uint32_t count)
+static abut_status reserve_candidates(expansions *expansions, const environment *env, uint64_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        abut_let_go(shapes, leaves[i].entry[0]);
-        abut_let_go(shapes, leaves[i].entry[1]);
+    TRY(RESERVE(env, expansions->candidates, count));
+    return RESERVE(env, expansions->held, count);
+}
+
+abut_status abut_pack_candidates(expansions *expansions, const environment *env, scope scratch)
+{
+    const uint32_t live = expansions->used - expansions->dropped;
+    // This is room for the dropped ones too, and for a tick in which every pair is searched again.
+    TRY(reserve_candidates(expansions, env, 3 * (uint64_t)live + FIRST_LEAF_ROOM));
+    if (expansions->dropped <= live)
+        return ABUT_OK;
+    leaf_pair *candidates = NULL;
+    held_leaves *held = NULL;
+    TRY(TAKE(&scratch, candidates, live));
+    TRY(TAKE(&scratch, held, live));
+    uint32_t count = 0;
+    for (size_t i = 0; i < expansions->now.count; i++) {
+        expansion *own = &expansions->now.list.items[i];
+        for (size_t k = 0; k < own->count; k++) {
+            candidates[count + k] = expansions->candidates.items[own->first + k];
+            held[count + k] = expansions->held.items[own->first + k];
+        }
+        own->first = count;
+        count += own->count;
     }
+    ASSERT(count == live);
+    memcpy(expansions->candidates.items, candidates, count * sizeof *candidates);
+    memcpy(expansions->held.items, held, count * sizeof *held);
+    expansions->used = count;
+    expansions->dropped = 0;
+    return ABUT_OK;
+}
+
+abut_status abut_add_candidates(expansions *expansions, const environment *env, const leaf_pair *found,
+                                uint32_t count, expansion *own)
+{
+    TRY(reserve_candidates(expansions, env, (uint64_t)expansions->used + count));
+    own->first = expansions->used;
+    own->count = count;
+    for (size_t i = 0; i < count; i++) {
+        expansions->candidates.items[own->first + i] = found[i];
+        expansions->held.items[own->first + i].entry[0] = NONE;
+    }
+    expansions->used += count;
+    return ABUT_OK;
+}
+
+void abut_drop_candidates(expansions *expansions, shape_table *shapes, const expansion *own)
+{
+    for (size_t i = 0; i < own->count; i++) {
+        const held_leaves *held = &expansions->held.items[own->first + i];
+        for (size_t side = 0; side < 2 && held->entry[0] != NONE; side++)
+            abut_let_go(shapes, held->entry[side]);
+    }
+    expansions->dropped += own->count;
 }
 
 void abut_clear_expansions(expansions *expansions, shape_table *shapes)
 {
-    abut_let_go_of_leaves(shapes, expansions->now.leaves.items, expansions->now.leaf_count);
-    expansions->now.count = expansions->now.leaf_count = 0;
+    for (size_t i = 0; i < expansions->now.count; i++)
+        abut_drop_candidates(expansions, shapes, &expansions->now.list.items[i]);
+    ASSERT(expansions->dropped == expansions->used);
+    expansions->now.count = expansions->now.listed_count = expansions->used = expansions->dropped = 0;
 }
 
 void abut_release_expansions(expansions *expansions, shape_table *shapes)
 {
     abut_clear_expansions(expansions, shapes);
     RELEASE(shapes->env, expansions->now.list);
-    RELEASE(shapes->env, expansions->now.leaves);
+    RELEASE(shapes->env, expansions->now.listed);
     RELEASE(shapes->env, expansions->next.list);
-    RELEASE(shapes->env, expansions->next.leaves);
+    RELEASE(shapes->env, expansions->next.listed);
+    RELEASE(shapes->env, expansions->candidates);
+    RELEASE(shapes->env, expansions->held);
 }
 
 abut_status abut_reserve_expansions(expansions *expansions, const environment *env, uint32_t count)
@@ -30,11 +86,10 @@ abut_status abut_reserve_expansions(expansions *expansions, const environment *e
     return RESERVE(env, expansions->now.list, count);
 }
 
-void abut_restore_expansion(expansions *expansions, const expansion_key *key, const search_region *region,
-                            bool lasting)
+void abut_restore_expansion(expansions *expansions, const expansion *restored)
 {
-    expansions->now.list.items[expansions->now.count++] =
-        (expansion){.key = *key, .region = *region, .flags = lasting ? EXPANSION_LASTING : 0U};
+    ASSERT(restored->count == 0 && !(restored->flags & EXPANSION_SEARCHED));
+    expansions->now.list.items[expansions->now.count++] = *restored;
 }
 
 // The same for the sides in either order, and whatever their shapes.

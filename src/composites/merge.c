@@ -2,7 +2,7 @@
 #include "merge.h"
 #include "contacts/list_slots.h"
 #include "contacts/state.h"
-#include "patch.h"
+#include "loads.h"
 #include "tuning/physics.h"
 
 // A patch that is taking members. The first one's normal and material stand for it.
@@ -16,6 +16,7 @@ typedef struct open_patch {
 typedef struct merger {
     const merge_view *view;
     uint32_t *next;
+    uint32_t next_load;
     patch_point *points; // room for those of any body pair
 } merger;
 
@@ -103,8 +104,9 @@ static void close_patch(const merger *merger, const pair_motion *motion, const u
     }
     const uint32_t leader = choose_leader(contacts, members, open->count);
     float *record = patch_record(merges, view->env->dimension, merges->patch_count);
-    const uint32_t flags = abut_make_patch(view, motion, members, open->count, merger->points, record);
     leave_unmerged(contacts, leader);
+    const uint32_t flags = abut_make_patch(view, motion, members, open->count,
+                                           colour_of(state_of(contacts, leader)), merger->points, record);
     for (uint32_t i = 0; i < open->count; i++) {
         const uint32_t slot = members[i].slot, state = state_of(contacts, slot);
         set_state(contacts, slot,
@@ -116,11 +118,12 @@ static void close_patch(const merger *merger, const pair_motion *motion, const u
 }
 
 // `slots` are all the solid leaves of one body pair, in the order of their keys.
-static void merge_pair(const merger *merger, const uint32_t *slots, uint32_t count)
+static void merge_pair(merger *merger, const uint32_t *slots, uint32_t count)
 {
     const merge_view *view = merger->view;
     const pair_motion motion = motion_of(view->bodies, view->contacts->head.items[slots[0]].row,
                                          record_of(view->contacts, slots[0]));
+    abut_restore_loads(view, &motion, slots, count, &merger->next_load);
     open_patch open[MOST_OPEN_PATCHES];
     uint32_t open_count = 0;
     for (uint32_t leaf = 0; leaf < count; leaf++) {
@@ -166,10 +169,7 @@ abut_status abut_merge_leaves(const merge_view *view, scope scratch)
         return ABUT_OK;
     uint32_t *slots = NULL, *room = NULL;
     TRY(TAKE(&scratch, slots, contacts->live));
-    const uint32_t wanted = CONTACT_LEAF | CONTACT_POINTS,
-                   count = keep_awake(view, slots,
-                                      contacts->scans->list_by_state(
-                                          contacts, wanted | CONTACT_OFF | CONTACT_SENSOR, wanted, slots));
+    const uint32_t count = keep_awake(view, slots, list_solid_leaves(contacts, slots));
     merger merger = {.view = view};
     TRY(TAKE(&scratch, room, (uint64_t)count * SORT_ROOM));
     TRY(TAKE(&scratch, merger.next, count));
@@ -200,4 +200,6 @@ void abut_release_merges(merges *merges, const environment *env)
     RELEASE(env, merges->members);
     RELEASE(env, merges->records);
     RELEASE(env, merges->by_report);
+    RELEASE(env, merges->load_ids);
+    RELEASE(env, merges->load_records);
 }

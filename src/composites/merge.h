@@ -9,7 +9,7 @@
 
 #include "base/arena.h"
 #include "base/params.h"
-#include "contacts/contacts.h"
+#include "contacts/list_slots.h"
 
 enum {
     NO_PATCH_POINT = UINT8_MAX
@@ -33,6 +33,9 @@ typedef struct merges {
     ARRAY(float) records;      // for each patch: its own, or while that is lent, its leader's
     ARRAY(uint32_t) by_report; // an index into `members`; that of a contact which is in no patch is stale
     uint32_t patch_count, member_count;
+    ARRAY(uint64_t) load_ids; // the two bodies and the record of each load of the last tick; see loads.h
+    ARRAY(float) load_records;
+    uint32_t load_count;
     uint32_t merged_count; // contacts that take no lane because of a patch, asleep or not
     bool lent;             // the leaders hold the patches' manifolds
     bool unshared;         // the leaders hold the patches' impulses
@@ -46,6 +49,12 @@ typedef struct merge_view {
     contacts *contacts;
     merges *merges;
 } merge_view;
+
+static inline uint32_t list_solid_leaves(const contacts *contacts, uint32_t *slots)
+{
+    const uint32_t wanted = CONTACT_LEAF | CONTACT_POINTS;
+    return contacts->scans->list_by_state(contacts, wanted | CONTACT_OFF | CONTACT_SENSOR, wanted, slots);
+}
 
 // Makes the patches of the bodies that are awake, and gives the contacts the states that the schedule needs.
 abut_status abut_merge_leaves(const merge_view *view, scope scratch);

@@ -1,2 +1,3 @@
-sources += files('expand.c', 'expansions.c', 'merge.c', 'patch.c', 'share.c')
+sources += files('expand.c', 'expansions.c', 'late_leaves.c', 'loads.c', 'merge.c', 'patch.c', 'plan.c',
+  'share.c')
 kernel_sources += files('reach.c')

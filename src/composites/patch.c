@@ -2,8 +2,9 @@
 // already picked, with a gap s, is met after a tilt of s / d. So each pick is the point with the greatest
 //     d * worth,   worth = tolerance / (tolerance + s)
 // which gives the corners of a flat patch, and the true supports of an uneven one. The load of every other
-// point goes to the nearest that was picked, as its warm start. A patch at rest first keeps the points that
-// carry it, since it would rock for ever between two choices that are about as good.
+// point goes to the nearest that was picked, as its warm start. A patch at rest keeps the points that carry
+// it unless the new picks are clearly better, since it would rock for ever between two that are about as
+// good.
 #include "patch.h"
 #include "tuning/physics.h"
 
@@ -126,27 +127,51 @@ INLINE const patch_point *pick_next(const patch_point *points, uint32_t count,
     return best;
 }
 
-// Gives 0 if they are too many, or if another point has sunk past them.
-static uint32_t pick_loaded(const merge_view *view, const patch_point *points, uint32_t count,
-                            const patch_point *deepest, const patch_point *picked[MAX_POINTS])
+// Adds to the `have` points that are picked, and gives how many there are then.
+static uint32_t pick_more(const patch_point *points, uint32_t count, uint32_t most,
+                          const patch_point *picked[MAX_POINTS], uint32_t have)
+{
+    if (have == 1)
+        have += (picked[1] = pick_next(points, count, picked, 1)) != NULL;
+    if (have == 2 && most > 2)
+        have += (picked[2] = pick_next(points, count, picked, 2)) != NULL;
+    if (have == 3)
+        have += (picked[3] = pick_next(points, count, picked, 3)) != NULL;
+    return have;
+}
+
+// Gives 0 if they are too many, or if none is as deep as `least`.
+static uint32_t pick_loaded(const patch_point *points, uint32_t count, uint32_t most, float least,
+                            const patch_point *picked[MAX_POINTS])
 {
     uint32_t have = 0;
-    float least = NO_POINT;
+    bool deep = false;
     for (const patch_point *point = points; point < points + count; point++) {
         if (!(point->impulse > 0))
             continue;
-        if (have == view->env->dimension->max_points)
+        if (have == most)
             return 0;
         picked[have++] = point;
-        least = lesser(least, point->least);
+        deep |= point->least <= least;
     }
-    return least <= deepest->least + PATCH_SUNK_SLOPS * view->params->slop ? have : 0;
+    return deep ? have : 0;
+}
+
+// In proportion to the stiffness with which these points resist a tilt.
+static float spread_of(const patch_point *const *picked, uint32_t have)
+{
+    float spread = 0;
+    for (uint32_t i = 1; i < have; i++)
+        for (uint32_t j = 0; j < i; j++)
+            spread += picked[i]->worth * picked[j]->worth * square_distance(picked[i], picked[j]);
+    return spread;
 }
 
 static uint32_t pick_points(const merge_view *view, const patch_point *points, const patch_sums *sums,
                             const patch_point *picked[MAX_POINTS])
 {
     const uint32_t most = view->env->dimension->max_points, count = sums->point_count;
+    const float slop = view->params->slop;
     if (count <= most) {
         for (uint32_t i = 0; i < count; i++)
             picked[i] = &points[i];
@@ -155,24 +180,50 @@ static uint32_t pick_points(const merge_view *view, const patch_point *points, c
     const patch_point *deepest = points;
     for (const patch_point *point = points; point < points + count; point++)
         deepest = point->least < deepest->least ? point : deepest;
-    const float resting = PATCH_REST_SLOPS * view->params->slop;
-    uint32_t have =
-        sums->square_speed < resting * resting ? pick_loaded(view, points, count, deepest, picked) : 0;
-    if (have == 0) {
-        // On a flat patch rounding picks the deepest, maybe in the middle: a far corner is as deep, and holds
-        // more.
-        picked[have++] = deepest;
-        const patch_point *corner = pick_next(points, count, picked, 1);
-        if (corner && corner->least <= deepest->least + PATCH_GAP_SLOPS * view->params->slop)
-            picked[0] = corner;
-    }
-    if (have == 1)
-        have += (picked[1] = pick_next(points, count, picked, 1)) != NULL;
-    if (have == 2 && most > 2)
-        have += (picked[2] = pick_next(points, count, picked, 2)) != NULL;
-    if (have == 3)
-        have += (picked[3] = pick_next(points, count, picked, 3)) != NULL;
-    return have;
+    // On a flat patch rounding picks the deepest, maybe in the middle: a far corner is as deep, and holds
+    // more.
+    picked[0] = deepest;
+    const patch_point *corner = pick_next(points, count, picked, 1);
+    if (corner && corner->least <= deepest->least + PATCH_GAP_SLOPS * slop)
+        picked[0] = corner;
+    const uint32_t have = pick_more(points, count, most, picked, 1);
+    if (!(sums->square_speed < PATCH_REST_SLOPS * slop * (PATCH_REST_SLOPS * slop)))
+        return have;
+
+    const patch_point *kept[MAX_POINTS];
+    const uint32_t loaded = pick_loaded(points, count, most, deepest->least + PATCH_SUNK_SLOPS * slop, kept),
+                   kept_count = pick_more(points, count, most, kept, loaded);
+    if (loaded == 0 || spread_of(picked, have) > PATCH_BETTER_SPREAD * spread_of(kept, kept_count))
+        return have;
+    for (uint32_t i = 0; i < kept_count; i++)
+        picked[i] = kept[i];
+    return kept_count;
+}
+
+static void swap_picks(const patch_point **picked, uint32_t a, uint32_t b)
+{
+    const patch_point *held = picked[a];
+    picked[a] = picked[b];
+    picked[b] = held;
+}
+
+// The solver takes the points in turn, which tilts the bodies a little. A stack sways if that order changes
+// from tick to tick, or is the same in every layer. So it follows from the points alone, however they were
+// picked, and starts at the opposite corner in every other colour. Two opposite corners come first.
+static void order_picks(const patch_point **picked, uint32_t have, uint32_t colour)
+{
+    for (uint32_t i = 1; i < have; i++)
+        if (picked[i] < picked[0])
+            swap_picks(picked, 0, i);
+    for (uint32_t i = 1; i < have; i++)
+        for (uint32_t k = i + 1; k < have; k++)
+            if (area(picked[0], picked[i], picked[k]) < 0)
+                swap_picks(picked, i, k);
+    if (have < 4)
+        return;
+    swap_picks(picked, 1, 2);
+    for (uint32_t i = 0; i < 4 && colour % 2; i += 2)
+        swap_picks(picked, i, i + 1);
 }
 
 static void gather_loads(const patch_point *points, uint32_t count, const patch_point *const *picked,
@@ -205,7 +256,7 @@ static void write_points(const dimension *dimension, const float *owner, const p
 }
 
 uint32_t abut_make_patch(const merge_view *view, const pair_motion *motion, member *members, uint32_t count,
-                         patch_point *points, float *record)
+                         uint32_t colour, patch_point *points, float *record)
 {
     const dimension *dimension = view->env->dimension;
     const float *first = record_of(view->contacts, members[0].slot);
@@ -228,6 +279,7 @@ uint32_t abut_make_patch(const merge_view *view, const pair_motion *motion, memb
     memset(record, 0, dimension->record_floats * sizeof *record);
     if (have == 0)
         return 0;
+    order_picks(picked, have, colour);
     memcpy(record, normal, dimension->axes * sizeof *normal);
     write_points(dimension, record_of(view->contacts, members[picked[0]->member].slot), picked, have, record);
     gather_loads(points, sums.point_count, picked, have, sums.others);

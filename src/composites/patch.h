@@ -63,8 +63,8 @@ typedef struct patch_point {
 } patch_point;
 
 // Fills the patch's record and the members' `point`. Gives the flags that the record calls for in the
-// leader's state. `points` is room for all the members'.
+// leader's state, whose colour this is. `points` is room for all the members'.
 uint32_t abut_make_patch(const merge_view *view, const pair_motion *motion, member *members, uint32_t count,
-                         patch_point *points, float *record);
+                         uint32_t colour, patch_point *points, float *record);
 
 #endif

@@ -1,10 +1,11 @@
 // In the frame of side 0, a point at r from the centre of side 1's box moves at v + w × r. So within the
-// horizon T the box keeps to a straight sweep v T, give or take
-//     stray = T * greatest |w × r| + T² / 2 * (the acceleration of its centre, as the bodies turn)
-// A pair that moves little is searched with no sweep and a wider margin, which serves for several ticks:
-// until
+// horizon T it keeps to the straight path (v + w × r) T, give or take
+//     bend = T² / 2 * (its acceleration, as the bodies turn)
+// A pair that turns too fast for that is taken to move by v T as a whole, give or take
+//     stray = T * greatest |w × r| + bend,  or else the most that any turn could move it
+// A region holds the motion while
 //     the farthest that a corner has moved + |v T| + stray + the speculative margin
-// exceeds it. 2D is the plane z = 0.
+// is within its margin. 2D is the plane z = 0.
 #include "reach.h"
 #include "collide/pair_lanes.h"
 #include "kernels.h"
@@ -86,8 +87,8 @@ INLINE wide farthest_move(const wide_box *from, const wide_box *to)
 }
 
 typedef struct wide_path {
-    wide_vec3 velocity; // of the box's centre
-    wide stray;
+    wide_vec3 velocity, spin; // the first is that of the box's centre
+    wide bend, stray;
 } wide_path;
 
 // `body` and `position` are along the axes of side 0, whose origin is theirs.
@@ -98,16 +99,27 @@ INLINE wide_path find_path(float horizon, const wide_body body[2], wide_vec3 pos
     const wide_vec3 swing = wide_cross3(body[1].spin, arm[1]), spin = wide_sub3(body[1].spin, body[0].spin),
                     own = wide_add3(wide_sub3(body[1].velocity, body[0].velocity), swing),
                     carried = wide_cross3(body[0].spin, arm[0]);
-    const wide rate[2] = {wide_length3(body[0].spin), wide_length3(body[1].spin)};
+    const wide rate[2] = {wide_length3(body[0].spin), wide_length3(body[1].spin)},
+               swing_speed = wide_length3(swing), own_speed = wide_length3(own);
     const wide turning = farthest_corner(wide_cross3(spin, box->half.x), wide_cross3(spin, box->half.y),
                                          wide_cross3(spin, box->half.z)),
                size = farthest_corner(box->half.x, box->half.y, box->half.z);
     // Centripetal and Coriolis terms, and the turning of the axis that the two turn about against each other.
-    const wide bend = wide_add_mul(
-        wide_mul(rate[1], wide_length3(swing)), rate[0],
-        wide_add_mul(wide_add_mul(wide_length3(carried), wide_splat(2), wide_length3(own)), rate[1], size));
-    return (wide_path){wide_sub3(own, carried),
-                       wide_add(wide_times(horizon, turning), wide_times(horizon * horizon / 2, bend))};
+    const wide acceleration = wide_add_mul(
+        wide_mul(rate[1], swing_speed), rate[0],
+        wide_add_mul(wide_add_mul(wide_length3(carried), wide_splat(2), own_speed), rate[1], size));
+    const wide centre_bend = wide_times(horizon * horizon / 2, acceleration);
+
+    // A turn of any size moves a point by no more than twice its distance from the centre of mass.
+    const wide turned = wide_add(wide_times(2, wide_add(wide_length3(arm[1]), size)),
+                                 wide_times(horizon, swing_speed)),
+               distance = wide_add(wide_add(wide_length3(arm[0]), size),
+                                   wide_add(turned, wide_times(horizon, own_speed))),
+               most = wide_add_mul(turned, wide_times(2 * horizon, rate[0]), distance);
+    return (wide_path){
+        wide_sub3(own, carried), spin,
+        wide_add_mul(centre_bend, wide_times(horizon * horizon / 2, wide_length3(spin)), turning),
+        wide_min(wide_add(wide_times(horizon, turning), centre_bend), most)};
 }
 
 // Adds the hard hits' changes to the velocities. Gives when the later one comes, and how far side 1 lags.
@@ -149,34 +161,46 @@ static void reach_bundle(const collide_view *view, const float *expansions, floa
     }
     const wide_quad rotation = relative_rotation(body[0].rotation, body[1].rotation, flat);
     const wide_vec3 position = wide_unrotate3(frame, wide_first3(OF_REACH(offset)));
-    const wide_box box = place_box(wide_first3(centre), half, position, axes_of(rotation, flat)),
-                   then =
-                       place_box(wide_first3(centre), half, wide_first3(OF_EXPANSION(region.pose.position)),
-                                 axes_of(OF_EXPANSION(region.pose.rotation), flat));
+    const wide_box box = place_box(wide_first3(centre), half, position, axes_of(rotation, flat));
     const wide_path path = find_path(params->horizon, body, position, &box);
-
     const wide near = wide_splat(params->margin + params->fall),
                travel = wide_add(wide_times(params->horizon, wide_length3(path.velocity)), path.stray);
-    const wide spare = wide_clamp(wide_times(LEAF_SPARE_THICKNESS, centre.w), wide_splat(params->slop),
-                                  wide_splat(MOST_LEAF_SPARE * view->env->length_unit));
-    const wide_mask lasting = mask_but(wide_less(wide_times(LEAST_LASTING_TICKS, travel), spare),
-                                       mask_splat(view->path_changes)),
-                    covered = wide_less(wide_add(wide_add(farthest_move(&then, &box), travel), near),
-                                        OF_EXPANSION(region.sweep).w);
+
+    wide_word flags = word_splat(0);
+    UNROLL
+    for (size_t i = 0; i < 2; i++) {
+        const wide_quad was = i ? OF_EXPANSION(path.start.position) : OF_EXPANSION(region.position);
+        if (!mask_any(wide_is_positive(was.w)))
+            continue;
+        const wide_box then =
+            place_box(wide_first3(centre), half, wide_first3(was),
+                      axes_of(i ? OF_EXPANSION(path.start.rotation) : OF_EXPANSION(region.rotation), flat));
+        flags = word_or(
+            flags, word_flag(wide_less(wide_add(wide_add(farthest_move(&then, &box), travel), near), was.w),
+                             i ? REACH_IN_PATH : REACH_IN_REGION));
+    }
+
+    const wide_vec3 turn = wide_scale3(wide_splat(params->horizon), path.spin);
+    const wide_mask turns =
+        mask_but(wide_less(wide_dot3(turn, turn), wide_splat(MOST_LEAF_TURN * MOST_LEAF_TURN)),
+                 mask_splat(view->path_changes));
     const wide_vec3 from = wide_sub3(wide_add_scaled3(position, start, path.velocity),
                                      wide_unrotate3(frame, lag)),
-                    sweep = wide_scale3(wide_positive_part(wide_sub(wide_splat(params->horizon), start)),
-                                        path.velocity);
-    const wide margin = wide_min(wide_add(near, wide_select(lasting, wide_add(travel, spare), path.stray)),
-                                 wide_splat(MAX_LENGTH * view->env->length_unit));
-    const wide_word flags = word_or(word_flag(lasting, REACH_LASTING), word_flag(covered, REACH_COVERED));
+                    sweep = wide_add3(
+                        wide_scale3(wide_positive_part(wide_sub(wide_splat(params->horizon), start)),
+                                    path.velocity),
+                        wide_keep3(turns, wide_cross3(turn, wide_sub3(position, box.centre))));
+    const wide margin = wide_min(wide_add(near, wide_select(turns, path.bend, path.stray)),
+                                 wide_splat(MAX_LENGTH * view->env->length_unit)),
+               spare = wide_clamp(wide_times(LEAF_SPARE_THICKNESS, centre.w), wide_splat(params->slop),
+                                  wide_splat(MOST_LEAF_SPARE * view->env->length_unit));
 
     const lane_records records = records_at(reaches, index, REACH_FLOATS);
     const uint32_t lanes = first_lanes(count);
-    put_some(&records, lanes, FLOAT_AT(pair_reach, region.pose.position), wide_join3(from, wide_splat(1)));
-    put_some(&records, lanes, FLOAT_AT(pair_reach, region.pose.rotation), rotation);
-    put_some(&records, lanes, FLOAT_AT(pair_reach, region.sweep),
-             wide_join3(wide_keep3(mask_not(lasting), sweep), margin));
+    put_some(&records, lanes, FLOAT_AT(pair_reach, path.start.position), wide_join3(from, margin));
+    put_some(&records, lanes, FLOAT_AT(pair_reach, path.start.rotation), rotation);
+    put_some(&records, lanes, FLOAT_AT(pair_reach, path.sweep), wide_join3(sweep, travel));
+    put_some(&records, lanes, FLOAT_AT(pair_reach, path.turn), wide_join3(wide_keep3(turns, turn), spare));
     put_some(&records, lanes, FLOAT_AT(pair_reach, offset),
              wide_join3(wide_first3(OF_REACH(offset)), wide_of_bits(flags)));
 #undef OF_EXPANSION

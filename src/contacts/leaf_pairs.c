@@ -103,29 +103,33 @@ abut_status abut_open_leaf_pairs(pairs *pairs, uint64_t count)
     return RESERVE(pairs->env, pairs->surface, pairs->surface.items || pairs->palette_count ? total : 0);
 }
 
-abut_status abut_append_leaf_pairs(pairs *pairs, mixer *mixer, uint32_t composite, const held_leaves *leaves,
-                                   uint32_t count, bool swapped)
+abut_status abut_append_leaf_pairs(pairs *pairs, mixer *mixer, uint32_t composite, const leaf_list *leaves,
+                                   bool swapped)
 {
     const composite_pair *own = &pairs->composites.items[composite];
     const size_t first = pairs->count;
-    for (uint32_t side = 0; side < 2; side++) {
-        const uint32_t row = pairs->row[side].items[own->pair], part = pairs->part[side].items[own->pair];
-        for (size_t i = 0; i < count; i++) {
-            pairs->row[side].items[first + i] = row;
-            pairs->part[side].items[first + i] = part + leaves[i].leaf[side ^ swapped];
+    const uint32_t row[2] = {pairs->row[0].items[own->pair], pairs->row[1].items[own->pair]},
+                   part[2] = {pairs->part[0].items[own->pair], pairs->part[1].items[own->pair]};
+    for (size_t i = 0; i < leaves->count; i++) {
+        const size_t index = listed_index(leaves, i);
+        UNROLL
+        for (size_t side = 0; side < 2; side++) {
+            pairs->row[side].items[first + i] = row[side];
+            pairs->part[side].items[first + i] = part[side] + leaves->pairs[index].leaf[side ^ swapped];
             // Only the index of a handle is read from here on, but 0 would mean a manifold from the caller.
-            pairs->shape[side].items[first + i] = leaves[i].entry[side ^ swapped] | ~(uint32_t)SHAPE_INDEX;
+            pairs->shape[side].items[first + i] =
+                leaves->held[index].entry[side ^ swapped] | ~(uint32_t)SHAPE_INDEX;
         }
     }
-    for (size_t i = 0; pairs->surface.items && i < count; i++) {
+    for (size_t i = 0; pairs->surface.items && i < leaves->count; i++) {
+        const uint32_t *surface = leaves->held[listed_index(leaves, i)].surface;
         uint32_t *index = &pairs->surface.items[first + i];
         *index = pairs->surface.items[own->pair];
         if (own->surface[0] != NONE)
-            TRY(abut_mix_leaves(pairs, mixer, own,
-                                (const uint32_t[2]){leaves[i].surface[swapped], leaves[i].surface[!swapped]},
+            TRY(abut_mix_leaves(pairs, mixer, own, (const uint32_t[2]){surface[swapped], surface[!swapped]},
                                 index));
     }
     pairs->all_surfaces = pairs->surface_count;
-    repeat_leaf_pairs(pairs, composite, count);
+    repeat_leaf_pairs(pairs, composite, leaves->count);
     return ABUT_OK;
 }

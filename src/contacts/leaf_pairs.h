@@ -28,16 +28,29 @@ abut_status abut_copy_palette(pairs *pairs, const abut_pairs *from, uint32_t nam
 // The composite pair that a submitted pair is, or that a pair of leaves is one of; otherwise null.
 const composite_pair *abut_composite_of(const pairs *pairs, uint32_t pair);
 
-// Two leaves that are held as shapes.
+// Two leaves that are held as shapes. The first entry is NONE while they are not.
 typedef struct held_leaves {
-    uint32_t leaf[2], entry[2], surface[2];
+    uint32_t entry[2], surface[2];
 } held_leaves;
+
+// Some elements of two arrays.
+typedef struct leaf_list {
+    const leaf_pair *pairs;
+    held_leaves *held;
+    const uint32_t *indices; // null for the first `count`
+    uint32_t count;
+} leaf_list;
+
+static inline size_t listed_index(const leaf_list *list, size_t i)
+{
+    return list->indices ? list->indices[i] : i;
+}
 
 // Makes room for `count` pairs of leaves, and drops those that the list has.
 abut_status abut_open_leaf_pairs(pairs *pairs, uint64_t count);
 // Appends those of one composite pair. With `swapped` their first side is the pair's B.
-abut_status abut_append_leaf_pairs(pairs *pairs, mixer *mixer, uint32_t composite, const held_leaves *leaves,
-                                   uint32_t count, bool swapped);
+abut_status abut_append_leaf_pairs(pairs *pairs, mixer *mixer, uint32_t composite, const leaf_list *leaves,
+                                   bool swapped);
 
 // For a list that repeats the last one: takes the last tick's pairs of leaves again, where they stand.
 static inline void repeat_leaf_pairs(pairs *pairs, uint32_t composite, uint32_t count)

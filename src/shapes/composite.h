@@ -53,9 +53,19 @@ static inline uint32_t leaf_count_of(const shape *any)
     return is_composite(any) ? as_composite(any)->leaf_count : 1;
 }
 
+static inline const compound_child *child_with(const composite *whole, uint32_t leaf)
+{
+    if (whole->leaf_count == whole->child_count)
+        return &whole->children[leaf];
+    const compound_child *first = whole->children;
+    for (uint32_t count = whole->child_count; count > 1; count -= count / 2)
+        first += first[count / 2].first_leaf <= leaf ? count / 2 : 0;
+    return first;
+}
+
 INLINE void box_composite(const composite *whole, boxed_shape *boxed)
 {
-    *boxed = (boxed_shape){.shape = &whole->base, .own = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0}, 1}};
+    *boxed = (boxed_shape){.shape = &whole->base, .own = no_transform()};
     for (uint32_t i = 0; i < 3; i++) {
         boxed->middle[i] = whole->base.centre[i];
         boxed->half[i] = (whole->bounds.upper[i] - whole->bounds.lower[i]) / 2;

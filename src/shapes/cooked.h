@@ -141,12 +141,17 @@ static inline uint32_t grid_edge_of(uint32_t record, uint32_t corner)
     return (record >> GRID_CORNER_BITS * corner & ((1U << GRID_CORNER_BITS) - 1)) >> GRID_SPOKE_BITS;
 }
 
+static inline bool record_has_area(const cooked_shape *shape, const uint8_t *record)
+{
+    return read_half_word(record + rim_offset(shape->index_bytes, 0)) != BEND_OF_NO_AREA;
+}
+
 static inline bool mesh_corners(const cooked_shape *shape, uint32_t item, float corners[3][3])
 {
     const uint8_t *record = cooked_record(shape, item);
     for (uint32_t i = 0; i < 3; i++)
         memcpy(corners[i], shape->points + 3 * (size_t)read_index(shape, record, i), sizeof corners[i]);
-    return read_half_word(record + rim_offset(shape->index_bytes, 0)) != BEND_OF_NO_AREA;
+    return record_has_area(shape, record);
 }
 
 static inline bool heights_corners(const cooked_shape *shape, uint32_t item, float corners[3][3])

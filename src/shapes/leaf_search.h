@@ -1,96 +1,15 @@
-// The search for the leaves of two shapes that are near each other, as both dimensions do it. The file that
-// includes this defines AXES first, and afterwards the two tests of leaves that are declared below.
+// The search for the leaves of two shapes that are near each other, as both dimensions do it.
 //
 // A tree is descended in its own frame, by a probe: the oriented box of one convex shape. When both shapes
-// are composite, each child of one of them probes the other. Every test is a lower bound of the distance: the
-// separation along some axes. B is put in the middle of its sweep, and half of the sweep's length along an
-// axis is taken from the separation along it, so it does not matter which side moves.
+// are composite, each child of one of them probes the other.
 #ifndef ABUT_SHAPES_LEAF_SEARCH_H
 #define ABUT_SHAPES_LEAF_SEARCH_H
 
-#include "base/lanes.h"
-#include "base/vector.h"
-#include "composite.h"
-#include "leaves.h"
+#include "leaf_retest.h"
 
 enum {
-    SEARCH_STACK = (TREE_WIDTH - 1) * TREE_DEPTH + 2,
-    ITEM_BATCH = 64 // triangles or segments that are listed before they are tested
+    SEARCH_STACK = (TREE_WIDTH - 1) * TREE_DEPTH + 2
 };
-
-// In the query's units.
-typedef struct search {
-    leaf_pair *found;
-    uint32_t count, capacity;
-    float rounding; // the most by which a separation can be too large
-    float limit;    // the margin plus that
-} search;
-
-// A composite that is being descended, and the query in its frame and units.
-typedef struct target {
-    const composite *whole;
-    uint32_t first_leaf, side;
-    float unit; // the query's length that is 1 here
-    float limit;
-    float sweep[3]; // half of it
-} target;
-
-// A shape, or all that is under one box of a tree, in a target's frame.
-typedef struct probe {
-    const boxed_shape *boxed;
-    transform own;
-    uint32_t first_leaf;
-    float centre[3], half[3]; // of its swept core, along its own axes
-    float lower[3], upper[3]; // of its swept core, along the target's
-    float reach;              // the limit plus its radius
-} probe;
-
-// Each gives or reports a lower bound of the distance along the sweep, in the target's units. Once that is
-// above the limit it need not be improved.
-static float gap_between(const target *target, const boxed_shape *leaf, const probe *probe);
-static void test_items(search *search, const target *target, const probe *probe, uint32_t *items,
-                       uint32_t count);
-
-INLINE bool has_overflowed(const search *search) { return search->count > ABUT_MAX_PAIRS; }
-
-INLINE void report_pair(search *search, const target *target, uint32_t leaf, const probe *probe, float gap)
-{
-    if (search->count < search->capacity) {
-        leaf_pair *pair = &search->found[search->count];
-        pair->leaf[target->side] = target->first_leaf + leaf;
-        pair->leaf[target->side ^ 1] = probe->first_leaf;
-        pair->gap = greater(gap * target->unit - search->rounding, 0);
-    }
-    search->count++;
-}
-
-// Fills in the boxes of a probe whose frame is set.
-INLINE void aim_probe(const target *target, const float *middle, const float *half, float radius,
-                      probe *probe)
-{
-    const transform *own = &probe->own;
-    float scaled[3];
-    transform_point(AXES, own, middle, probe->centre);
-    UNROLL
-    for (uint32_t i = 0; i < AXES; i++) {
-        scaled[i] = own->scale * half[i];
-        probe->half[i] = scaled[i] + fabsf(dot_in(AXES, own->axis[i], target->sweep));
-    }
-    UNROLL
-    for (uint32_t i = 0; i < AXES; i++) {
-        const float row[3] = {fabsf(own->axis[0][i]), fabsf(own->axis[1][i]),
-                              AXES == 2 ? 0 : fabsf(own->axis[2][i])};
-        const float extent = dot_in(AXES, row, scaled) + fabsf(target->sweep[i]);
-        probe->lower[i] = probe->centre[i] - extent;
-        probe->upper[i] = probe->centre[i] + extent;
-    }
-    probe->reach = target->limit + own->scale * radius;
-}
-
-INLINE void aim_at_shape(const target *target, probe *probe)
-{
-    aim_probe(target, probe->boxed->middle, probe->boxed->half, probe->boxed->radius, probe);
-}
 
 // Gives a bit for each of a node's boxes that is within the probe's reach. With s the separations of two
 // boxes along the axes of either, their distance is at least |max(s, 0)|.
@@ -138,7 +57,7 @@ INLINE uint32_t near_boxes(const tree_node *node, const probe *probe)
 static void descend_cooked(search *search, const target *target, uint32_t start, const probe *probe)
 {
     const tree *tree = &target->whole->tree;
-    uint32_t stack[SEARCH_STACK], depth = 0, items[ITEM_BATCH + TREE_WIDTH * TREE_RUN + MAX_LANES], count = 0;
+    uint32_t stack[SEARCH_STACK], depth = 0, items[ITEM_ROOM], count = 0;
     for (stack[depth++] = start; depth > 0 && !has_overflowed(search);) {
         const tree_node *node = &tree->nodes[stack[--depth]];
         FOR_EACH_LANE (box, near_boxes(node, probe)) {
@@ -155,26 +74,12 @@ static void descend_cooked(search *search, const target *target, uint32_t start,
     }
 }
 
-// The target for a composite whose frame stands at `own` in the frame of `outer`.
-INLINE target enter(const target *outer, const shape *whole, const transform *own, uint32_t first_leaf,
-                    uint32_t side)
-{
-    const float inverse = 1 / own->scale;
-    target inner = {as_composite(whole),    first_leaf, side, outer->unit * own->scale,
-                    inverse * outer->limit, {0}};
-    unturn_vector(AXES, own, outer->sweep, inner.sweep);
-    UNROLL
-    for (uint32_t i = 0; i < AXES; i++)
-        inner.sweep[i] *= inverse;
-    return inner;
-}
-
 // NOLINTBEGIN(misc-no-recursion): each call enters a compound, and they nest at most ABUT_MAX_NESTING deep
 static void descend(search *search, const target *target, uint32_t start, const probe *probe);
 
 static void enter_child(search *search, const target *outer, const compound_child *child, const probe *given)
 {
-    const target inner = enter(outer, child->boxed.shape, &child->boxed.own,
+    const target inner = enter(search, outer, child->boxed.shape, &child->boxed.own,
                                outer->first_leaf + child->first_leaf, outer->side);
     probe moved;
     moved.boxed = given->boxed;
@@ -204,7 +109,7 @@ static void descend(search *search, const target *target, uint32_t start, const 
             } else {
                 const float gap = gap_between(target, &whole->children[index].boxed, probe);
                 if (gap <= target->limit)
-                    report_pair(search, target, whole->children[index].first_leaf, probe, gap);
+                    add_found(search, pair_of(search, target, whole->children[index].first_leaf, probe, gap));
             }
         }
     }
@@ -284,11 +189,10 @@ static void probe_with_children(search *search, const target *probed, const targ
 static void meet(search *search, const target *first, const shape *other, const transform *own,
                  uint32_t first_leaf)
 {
-    static const transform unmoved = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0}, 1};
-    const target second = enter(first, other, own, first_leaf, first->side ^ 1);
+    const target second = enter(search, first, other, own, first_leaf, first->side ^ 1);
     const uint32_t first_count = first->whole->child_count, second_count = second.whole->child_count;
     transform reverse;
-    relative_transform(AXES, own, &unmoved, &reverse);
+    invert_transform(AXES, own, &reverse);
     if (second_count > 0 && (first_count == 0 || second_count <= first_count))
         probe_with_children(search, first, &second, own, &reverse);
     else if (first_count > 0)
@@ -300,21 +204,13 @@ static void meet(search *search, const target *first, const shape *other, const 
 INLINE uint32_t find_leaves(const leaf_query *query, leaf_pair *found, uint32_t capacity,
                             void (*box)(const shape *, boxed_shape *))
 {
-    const placement *where = &query->b_in_a;
-    transform b_in_a = transform_of(AXES, where->position, where->rotation, 1);
-    target a = {.unit = 1};
-    float size = query->margin;
-    UNROLL
-    for (uint32_t i = 0; i < AXES; i++) {
-        a.sweep[i] = query->sweep[i] / 2;
-        b_in_a.origin[i] += a.sweep[i];
-        size += fabsf(where->position[i]) + fabsf(query->sweep[i]);
+    search search;
+    transform b_in_a;
+    const target a = open_search(query, found, capacity, &search, &b_in_a);
+    if (query->candidates) {
+        retest_candidates(&search, &a, &b_in_a, box);
+        return search.count;
     }
-    const float rounding = rounding_of(query->a) + rounding_of(query->b) + rounding_at(size);
-    search search = {found, 0, capacity, rounding, query->margin + rounding};
-    a.limit = search.limit;
-    if (is_composite(query->a))
-        a.whole = as_composite(query->a);
     if (is_composite(query->a) && is_composite(query->b)) {
         meet(&search, &a, query->b, &b_in_a, 0);
         return search.count;
@@ -325,7 +221,7 @@ INLINE uint32_t find_leaves(const leaf_query *query, leaf_pair *found, uint32_t 
     probe.boxed = &convex;
     probe.first_leaf = 0;
     if (is_composite(query->b)) {
-        const target b = enter(&a, query->b, &b_in_a, 0, 1);
+        const target b = enter(&search, &a, query->b, &b_in_a, 0, 1);
         box(query->a, &convex);
         relative_transform(AXES, &b_in_a, &convex.own, &probe.own);
         aim_at_shape(&b, &probe);
@@ -342,7 +238,7 @@ INLINE uint32_t find_leaves(const leaf_query *query, leaf_pair *found, uint32_t 
         box(query->a, &alone);
         const float gap = gap_between(&a, &alone, &probe);
         if (gap <= a.limit)
-            report_pair(&search, &a, 0, &probe, gap);
+            add_found(&search, pair_of(&search, &a, 0, &probe, gap));
     }
     return search.count;
 }

@@ -32,16 +32,6 @@ typedef struct leaf_source {
     const placement *steps[ABUT_MAX_NESTING]; // those that move it, from the outermost compound in
 } leaf_source;
 
-static const compound_child *child_with(const composite *whole, uint32_t leaf)
-{
-    if (whole->leaf_count == whole->child_count)
-        return &whole->children[leaf];
-    const compound_child *first = whole->children;
-    for (uint32_t count = whole->child_count; count > 1; count -= count / 2)
-        first += first[count / 2].first_leaf <= leaf ? count / 2 : 0;
-    return first;
-}
-
 static void find_source(const shape_table *table, uint32_t index, uint32_t leaf, leaf_source *source)
 {
     const shape *at = table->entries.items[index].shape;

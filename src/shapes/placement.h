@@ -94,6 +94,14 @@ INLINE void relative_transform(uint32_t axes, const transform *own, const transf
     between->scale = inverse * other->scale;
 }
 
+INLINE transform no_transform(void) { return (transform){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0}, 1}; }
+
+INLINE void invert_transform(uint32_t axes, const transform *own, transform *inverse)
+{
+    const transform unmoved = no_transform();
+    relative_transform(axes, own, &unmoved, inverse);
+}
+
 // Whether it leaves every point where it is.
 bool abut_is_no_placement(uint32_t axes, const placement *where);
 // `inner`, then `outer`. It is worked out in double precision, and rounded once.

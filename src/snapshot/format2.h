@@ -148,16 +148,22 @@ typedef struct saved_gap {
     float normal[3], arm[2][3];
 } saved_gap;
 
-// Where the leaves of a composite pair were last searched for: within `margin` of side 1, as it moves by
-// `sweep` from this pose in the frame of side 0. A 2D rotation is cos, sin, 0, 0.
+// All that is within `margin` of side 1, at this pose in the frame of side 0. A margin of 0 means that there
+// is no region. A 2D rotation is cos, sin, 0, 0.
+typedef struct saved_region {
+    float position[3], rotation[4], margin;
+} saved_region;
+
+// Where the candidates of a composite pair were searched for, and along which path its leaves were listed.
 typedef struct saved_expansion {
     uint64_t id[2];
     uint32_t part[2], shape_digest[2];
-    float position[3], rotation[4], sweep[3], margin;
-    uint32_t lasting; // 1 if it may serve later ticks
+    saved_region region, start;
+    float sweep[3], turn[3];
+    uint32_t still, rested; // 1 if the path may serve later ticks; 1 if neither body was active
 } saved_expansion;
 
-_Static_assert(sizeof(saved_expansion) == 80 && sizeof(saved_header) == 24 && sizeof(saved_section) == 12 &&
+_Static_assert(sizeof(saved_expansion) == 128 && sizeof(saved_header) == 24 && sizeof(saved_section) == 12 &&
                    sizeof(saved_world) == 16 && sizeof(saved_request) == 16 && sizeof(saved_body) == 16 &&
                    sizeof(saved_contact) == 60 && sizeof(saved_extras) == 44 && sizeof(saved_gap) == 36 &&
                    sizeof(saved_manifold2) == 84 && sizeof(saved_manifold3) == 188,

@@ -153,6 +153,14 @@
 #define MOST_LEAF_SPARE 0.05f
 // Ticks. A pair that would use up the spare sooner is searched along its path in every tick instead.
 #define LEAST_LASTING_TICKS 3
+// Pairs of leaves. Of more than this many, only those that are near in this tick get contacts.
+#define FEW_LEAVES 16
+// Slops. Those are picked with this much to spare if the pair is almost at rest.
+#define RESTING_SPARE_SLOPS 0.5f
+// A cosine. A triangle that faces this much the same way as one that a shape touches gets a smaller margin.
+#define SHADOWED_NORMALS 0.9f
+// rad a tick. Up to this turn of one side against the other, each leaf is swept along its own path.
+#define MOST_LEAF_TURN 0.25f
 
 // The sine of the widest angle between the normals of two leaves that are merged: 5 degrees, as in Box3D.
 #define MERGED_SINE 0.087f
@@ -164,10 +172,17 @@
 #define MERGED_SLOPS 0.05f
 // Slops. A gap of this much halves what a point is worth to a patch, against one that touches.
 #define PATCH_GAP_SLOPS 0.1f
-// Slops a second, and slops. A patch that moves more slowly keeps its loaded points, until another one is
-// this much deeper.
+// Slops a second, slops, and a factor. A patch that moves more slowly keeps its loaded points, until another
+// one is this much deeper, or others would resist a tilt this much better.
 #define PATCH_REST_SLOPS 10.0f
 #define PATCH_SUNK_SLOPS 0.2f
+#define PATCH_BETTER_SPREAD 1.1f
+// A fraction. A body pair's last loads are dealt out again if its leaves have lost this much of them.
+#define LEAST_LOST_LOAD 0.01f
+// Margins. Each goes to a point that is within this distance, plus what the bodies move in a tick.
+#define LOAD_RANGE_MARGINS 5
+// Loaded leaves. A body pair that has more does without, which keeps the work linear.
+#define MOST_RESTORED_LOADS 32
 // Patches of one body pair that a leaf is compared with, which keeps the work linear.
 #define MOST_OPEN_PATCHES 32
 

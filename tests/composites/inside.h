@@ -14,6 +14,7 @@ typedef struct search_request {
 typedef struct near_pair {
     uint32_t leaf[2];
     float gap;
+    uint32_t cooked;
 } near_pair;
 
 // False if the build or the CPU lacks the back end.

@@ -48,13 +48,13 @@ INLINE float separate_by_faces(const shape2 *first, const shape2 *second, const 
 }
 
 // The same in the target's units.
-INLINE float separate_from(const target *target, const shape2 *first, const transform *first_own,
+INLINE float separate_from(const probe *probe, const shape2 *first, const transform *first_own,
                            const shape2 *second, const transform *second_own)
 {
     transform between;
     float sweep[2];
     relative_transform(2, first_own, second_own, &between);
-    unturn_vector(2, first_own, target->sweep, sweep);
+    unturn_vector(2, first_own, probe->sweep, sweep);
     sweep[0] /= first_own->scale;
     sweep[1] /= first_own->scale;
     const float gap = separate_by_faces(first, second, &between, sweep);
@@ -69,10 +69,11 @@ static float gap_between(const target *target, const boxed_shape *leaf, const pr
     const shape2 *a = as_shape2(leaf->shape), *b = as_shape2(probe->boxed->shape);
     if (is_flat(&a->base) && is_flat(&b->base))
         return FLT_MAX;
-    const float radii = leaf->own.scale * leaf->radius + probe->own.scale * probe->boxed->radius;
-    const float gap = separate_from(target, a, &leaf->own, b, &probe->own) - radii;
+    const float radii =
+        leaf->own.scale * leaf->radius + probe->own.scale * probe->boxed->radius + probe->stray;
+    const float gap = separate_from(probe, a, &leaf->own, b, &probe->midway) - radii;
     return gap > target->limit ? gap
-                               : greater(gap, separate_from(target, b, &probe->own, a, &leaf->own) - radii);
+                               : greater(gap, separate_from(probe, b, &probe->midway, a, &leaf->own) - radii);
 }
 
 INLINE wide_vec2 splat2(const float a[2]) { return (wide_vec2){wide_splat(a[0]), wide_splat(a[1])}; }
@@ -97,9 +98,9 @@ INLINE wide_vec2 shorten_to_unit(wide_vec2 a)
 }
 
 // In the frame and units of the convex shape.
-INLINE wide separate_segments(const shape2 *whole, const wide_vec2 ends[2], wide_vec2 sweep)
+INLINE wide separate_segments(const shape2 *whole, const wide_vec2 ends[2], wide_vec2 tangent,
+                              wide_vec2 sweep)
 {
-    const wide_vec2 tangent = shorten_to_unit(wide_sub2(ends[1], ends[0]));
     wide gap = separate_along(whole, ends, sweep, (wide_vec2){wide_neg(tangent.y), tangent.x});
     if (whole->summary.count < 3) {
         // The axis from the middle of a round shape to the nearer end.
@@ -122,14 +123,14 @@ static void test_items(search *search, const target *target, const probe *probe,
     const shape2 *whole = as_shape2(probe->boxed->shape);
     if (is_flat(&whole->base))
         return;
-    const transform *own = &probe->own;
+    const transform *own = &probe->midway;
     const wide inverse = wide_splat(1 / own->scale);
     const wide_vec2 axis[2] = {wide_scale2(inverse, splat2(own->axis[0])),
                                wide_scale2(inverse, splat2(own->axis[1]))};
-    const wide_vec2 sweep = {wide_dot2(axis[0], splat2(target->sweep)),
-                             wide_dot2(axis[1], splat2(target->sweep))};
+    const wide_vec2 sweep = {wide_dot2(axis[0], splat2(probe->sweep)),
+                             wide_dot2(axis[1], splat2(probe->sweep))};
     for (uint32_t first = 0; first < count; first += LANES) {
-        float corners[LANES][4][3] = {{{0}}}, gaps[LANES];
+        float corners[LANES][4][3] = {{{0}}};
         uint32_t solid = 0;
         for (uint32_t lane = 0; lane < at_most(count - first, LANES); lane++)
             solid |= (uint32_t)abut_cooked_corners(&target->whole->cooked, items[first + lane], corners[lane])
@@ -140,11 +141,12 @@ static void test_items(search *search, const target *target, const probe *probe,
                 wide_sub2(wide_first2(wide_gather_run(corners[0][i], 12)), splat2(own->origin));
             ends[i] = (wide_vec2){wide_dot2(axis[0], offset), wide_dot2(axis[1], offset)};
         }
-        const wide gap = wide_times(
-            own->scale, wide_sub(separate_segments(whole, ends, sweep), wide_splat(whole->base.radius)));
-        wide_store(gaps, gap);
-        FOR_EACH_LANE (lane, solid & mask_bits(wide_at_most(gap, wide_splat(target->limit))))
-            report_pair(search, target, items[first + lane], probe, gaps[lane]);
+        const wide_vec2 tangent = shorten_to_unit(wide_sub2(ends[1], ends[0]));
+        const wide gap = wide_sub(wide_times(own->scale, separate_segments(whole, ends, tangent, sweep)),
+                                  wide_splat(own->scale * whole->base.radius + probe->stray));
+        report_items(search, target, probe, items + first,
+                     solid & mask_bits(wide_at_most(gap, wide_splat(target->limit))), gap,
+                     (const wide[2]){tangent.y, wide_neg(tangent.x)});
     }
 }
 
