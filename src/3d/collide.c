@@ -101,9 +101,10 @@ static void clip(moving_pair *pair, const wide_poses3 *poses, wide_sample *sampl
     const wide_approach *approach = &pair->sweeper.approach;
     const wide_vec3 velocity = centres_velocity(pair, poses);
     const wide horizon = wide_splat(pair->params->horizon);
-    const wide_margins3 margins = {approach->margin,
-                                   wide_add_mul(approach->near, horizon, approach->tip_speed),
-                                   wide_scale3(horizon, velocity)};
+    const wide_vec3 spin = wide_sub3(pair->speed[1].angular, pair->speed[0].angular);
+    const wide_margins3 margins = {
+        approach->margin, wide_add_mul(approach->near, horizon, approach->tip_speed),
+        wide_scale3(horizon, velocity), wide_scale3(wide_splat(pair->params->tick.dt), spin)};
     KERNEL(abut3_clip_posed)(pair->lanes, poses, &margins, pair->params->slop, &pair->world);
     find_closing(&pair->world, pair->speed, sample);
     sample_gap(approach, pair->world.gap, wide_dot3(velocity, pair->world.normal), sample);

@@ -25,7 +25,7 @@ typedef struct wide_poses3 {
 // As in wide_pair3, but along the world's axes.
 typedef struct wide_margins3 {
     wide margin, leeway;
-    wide_vec3 travel;
+    wide_vec3 travel, turn;
 } wide_margins3;
 
 // A motion record.

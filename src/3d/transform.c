@@ -60,6 +60,7 @@ void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses,
     pair.margin = margins->margin;
     pair.leeway = margins->leeway;
     pair.travel = wide_unrotate3(rotation, margins->travel);
+    pair.turn = wide_unrotate3(rotation, margins->turn);
     pair.tie = wide_scale3(sign, wide_transpose3(rotation).x);
     pair.slop = slop;
     wide_manifold3 manifold;
@@ -146,7 +147,7 @@ void KERNEL(abut3_make_manifolds)(const pair_lanes *lanes, const float *frames, 
     if (lanes->given[0]) {
         KERNEL(abut3_transform)(lanes, frames, &world);
     } else {
-        const wide_margins3 margins = {wide_splat(margin), wide_splat(margin), wide_zero3()};
+        const wide_margins3 margins = {wide_splat(margin), wide_splat(margin), wide_zero3(), wide_zero3()};
         wide_poses3 poses;
         KERNEL(abut3_pose_shapes)(lanes, frames, &poses);
         KERNEL(abut3_clip_posed)(lanes, &poses, &margins, slop, &world);

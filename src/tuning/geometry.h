@@ -80,6 +80,15 @@
 #define PARALLEL_FACES 0.9999f
 // Tolerances. A rim that is level to within this has no lowest point, so its points stay where they are.
 #define RIM_TIE 0.05f
+// Fractions of a tick. A rolling rim's point is placed where the rim will be lowest after this long. A half
+// keeps the energy, and more loses some, which lets a barrel that wobbles on its end settle.
+#define RIM_LEAD 0.5f
+#define LEVEL_RIM_LEAD 1.0f
+// A sine, and rad a tick. A rim that leans less, or whose axis swings more, is not rolling.
+#define LEAST_LEADING_LEAN 1e-4f
+#define MOST_LEADING_SWING 0.15f
+// A tangent. No point is placed farther round the rim.
+#define MOST_LEAD 0.3f
 // rad. A cap's corners spread at least this far to either side of a small face, so that rounding keeps their
 // order.
 #define LEAST_ARC 0.01f

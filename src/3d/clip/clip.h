@@ -24,8 +24,9 @@ typedef struct wide_pair3 {
     // Shapes need no points if they stay farther apart than `leeway` while B moves by `travel`.
     wide leeway;
     wide_vec3 travel;
-    wide_vec3 tie; // the normal of two spheres whose centres coincide
-    float slop;    // 5 mm in world units; every tolerance is a multiple of it
+    wide_vec3 turn; // of B against A in this tick, as an axis times an angle
+    wide_vec3 tie;  // the normal of two spheres whose centres coincide
+    float slop;     // 5 mm in world units; every tolerance is a multiple of it
 } wide_pair3;
 
 // Shapes that can come within the leeway get at least one point, and the least separation is never

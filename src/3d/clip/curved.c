@@ -28,6 +28,7 @@ static void take_cores(const wide_clip_input3 *given, core_input *cores)
         memcpy(cores->pair.b, given->pair->a, sizeof cores->pair.b);
         cores->pair.b_in_a = invert_pose(&given->pair->b_in_a);
         cores->pair.travel = wide_neg3(wide_rotate3(cores->pair.b_in_a.rotation, given->pair->travel));
+        cores->pair.turn = wide_neg3(wide_rotate3(cores->pair.b_in_a.rotation, given->pair->turn));
     }
     cores->rounding[0] = swapped ? given->radius_b : given->radius_a;
     cores->rounding[1] = swapped ? given->radius_a : given->radius_b;
@@ -122,6 +123,11 @@ static void touch_faces(const wide_clip_input3 *input, wide_query3 *query, const
     wide *first = &manifold->separation[0];
     *first = wide_select(mask_and(query->needs_point, wide_is_point(*first)), wide_min(*first, most), *first);
     KERNEL(abut3_touch_along_line)(input, query, &a, &b, rounding, manifold);
+    const wide_vec3 turn_of_a = wide_neg3(pair->turn);
+    if (input->kind_a == FRUSTUM3)
+        KERNEL(abut3_lead_rim)(input, &own, &turn_of_a, &query->axis.normal, &a, &b, manifold);
+    if (input->kind_b == FRUSTUM3)
+        KERNEL(abut3_lead_rim)(input, &pair->b_in_a, &pair->turn, &back.normal, &b, &a, manifold);
 }
 
 // The query comes in between the surfaces. A point midway between the cores moves by (radius_a - radius_b)

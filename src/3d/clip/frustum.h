@@ -84,6 +84,12 @@ void KERNEL(abut3_fit_cap)(const wide_clip_input3 *input, const shape *const fru
                            const wide_pose3 *pose, const wide_axis3 *outward, const wide_face3 *other,
                            wide_face3 *face);
 
+// Where frustums roll on the other shape's face, moves their points on round the rim to where it will be
+// lowest later in the tick. They turn by `turn` against that shape, and `outward` points to it.
+void KERNEL(abut3_lead_rim)(const wide_clip_input3 *input, const wide_pose3 *pose, const wide_vec3 *turn,
+                            const wide_vec3 *outward, const wide_face3 *own, const wide_face3 *other,
+                            wide_manifold3 *manifold);
+
 INLINE wide_mask is_line(const wide_face3 *face)
 {
     return wide_equal(wide_dot3(face->normal, face->normal), wide_zero());

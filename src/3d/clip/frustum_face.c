@@ -203,3 +203,47 @@ void KERNEL(abut3_fit_cap)(const wide_clip_input3 *input, const shape *const fru
     move_nearest_corner(&disc, &deepest, mask_and(fitted, on_corner));
     place_corners(&disc, pose, fitted, face);
 }
+
+// The solver holds a point for a whole tick, while the lowest point of a rim that is tilted by t runs on by
+// an angle p. With the point at the fraction f of that way, the rim ends the tick at the height
+//     r sin t p² (f - 1/2).
+// A rim that sank would be pushed out for free, and a barrel would wobble ever more. A line also swings with
+// the axis, which keeps a cone's tip down.
+void KERNEL(abut3_lead_rim)(const wide_clip_input3 *input, const wide_pose3 *pose, const wide_vec3 *turn,
+                            const wide_vec3 *outward, const wide_face3 *own, const wide_face3 *other,
+                            wide_manifold3 *manifold)
+{
+    const wide_vec3 axis = pose->rotation.z, normal = *outward;
+    const wide_vec3 across = wide_cross3(axis, normal), swing = wide_cross3(*turn, axis);
+    const wide_mask on_face = wide_less(wide_dot3(other->normal, normal), wide_splat(-PARALLEL_FACES));
+    const wide_mask rolls = mask_and(wide_greater(wide_length3(across), wide_splat(LEAST_LEADING_LEAN)),
+                                     wide_less(wide_length3(swing), wide_splat(MOST_LEADING_SWING)));
+    const wide_mask lanes = mask_and(mask_and(on_face, rolls), wide_is_point(manifold->separation[0]));
+    if (!mask_any(lanes))
+        return;
+    const wide_vec3 forward = wide_unit3(across), lean = wide_cross3(forward, axis);
+    const wide fraction = wide_select(is_line(own), wide_splat(RIM_LEAD), wide_splat(LEVEL_RIM_LEAD));
+    const wide_vec3 later = wide_add_scaled3(axis, fraction, swing);
+    const wide_vec3 later_lean = wide_unit3(wide_cross3(wide_cross3(later, normal), later));
+    const wide tangent =
+        wide_clamp(wide_dot3(later_lean, forward), wide_splat(-MOST_LEAD), wide_splat(MOST_LEAD));
+    const wide_vec3 step = wide_sub3(wide_unit3(wide_add_scaled3(lean, tangent, forward)), lean);
+    const wide_vec3 by_radius = wide_sub_scaled3(step, wide_dot3(step, normal), normal);
+    // Under a fast spin about the axis, so small a shift would itself act as a bump.
+    const wide_mask swings =
+        mask_and(is_line(own), wide_less(wide_length3(*turn), wide_splat(MOST_LEADING_SWING)));
+    const wide_vec3 by_height =
+        wide_scale3(wide_keep(swings, wide_times(RIM_LEAD, wide_dot3(swing, forward))), forward);
+    for (uint32_t i = 0; i < 4; i++) {
+        wide_vec3 *point = &manifold->point[i];
+        const wide_vec3 arm = wide_sub3(
+            wide_sub_scaled3(*point, wide_times(0.5f, manifold->separation[i]), normal), pose->position);
+        const wide radius = wide_dot3(arm, lean);
+        const wide_mask lowest = wide_at_most(wide_abs(wide_dot3(arm, forward)),
+                                              wide_add(wide_times(MOST_LEAD, radius), input->tolerance));
+        const wide_vec3 way =
+            wide_add_scaled3(wide_scale3(radius, by_radius), wide_dot3(arm, axis), by_height);
+        *point = wide_select3(mask_and(mask_and(lanes, lowest), wide_is_point(manifold->separation[i])),
+                              wide_add3(*point, way), *point);
+    }
+}
