@@ -180,7 +180,11 @@ _Static_assert(sizeof(saved_expansion) == 128 && sizeof(saved_header) == 24 && s
 // the struct is several times slower, since its wide loads must wait for the narrow stores that filled it.
 #define FIELD_IN(bytes, type, field) \
     (*(uint8_t(*)[sizeof((type *)NULL)->field])((bytes) + offsetof(type, field)))
-#define PUT_FIELD(bytes, type, field, from) COPY_FIELD(FIELD_IN(bytes, type, field), from)
+#define PUT_FIELD(bytes, type, field, from)              \
+    do {                                                 \
+        uint8_t *const start_ = (bytes);                 \
+        COPY_FIELD(FIELD_IN(start_, type, field), from); \
+    } while (0)
 #define GET_FIELD(bytes, type, field, to) COPY_FIELD(to, FIELD_IN(bytes, type, field))
 
 #endif
