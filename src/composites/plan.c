@@ -99,18 +99,19 @@ abut_status abut_search_region(planner *planner, const plan *plan, const search_
     return run_query(planner, &query);
 }
 
-// A shape that touches a triangle or segment can reach those that face the same way only by tilting. For
-// them, a slop is enough in place of the speculative margin.
+// A shape that touches a triangle or segment can reach those that face the same way only by tilting, which
+// the path foresees. So they need next to no speculative margin.
 static void drop_shadowed(planner *planner, float margin)
 {
     const tick_params *params = planner->view->collide->params;
-    leaf_pair *found = planner->found, nearest = {.gap = params->slop, .cooked = COOKED_NEITHER};
+    leaf_pair *found = planner->found,
+              nearest = {.gap = SHADOWED_SLOPS * params->slop, .cooked = COOKED_NEITHER};
     for (size_t i = 0; i < planner->found_count; i++)
         if (found[i].gap < nearest.gap && found[i].cooked != COOKED_NEITHER)
             nearest = found[i];
     if (nearest.cooked == COOKED_NEITHER)
         return;
-    const float lit = margin - (params->margin - params->slop);
+    const float lit = margin - (params->margin + params->fall) + SHADOWED_SLOPS * params->slop;
     const int32_t least_facing = (int32_t)(SHADOWED_NORMALS * (float)(NORMAL_STEPS * NORMAL_STEPS));
     uint32_t kept = 0;
     for (size_t i = 0; i < planner->found_count; i++) {

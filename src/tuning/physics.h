@@ -157,8 +157,10 @@
 #define FEW_LEAVES 16
 // Slops. Those are picked with this much to spare if the pair is almost at rest.
 #define RESTING_SPARE_SLOPS 0.5f
-// A cosine. A triangle that faces this much the same way as one that a shape touches gets a smaller margin.
+// A cosine, and slops. A triangle that faces this much the same way as one that a shape touches has only this
+// margin, so it is not reported as touching until it is that close.
 #define SHADOWED_NORMALS 0.9f
+#define SHADOWED_SLOPS 0.4f
 // rad a tick. Up to this turn of one side against the other, each leaf is swept along its own path.
 #define MOST_LEAF_TURN 0.25f
 

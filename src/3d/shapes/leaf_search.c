@@ -67,34 +67,67 @@ INLINE uint32_t load_triangles(const cooked_shape *cooked, const uint32_t items[
     return solid;
 }
 
+// The faces to try follow from the first item, which is the same on every back end.
+INLINE void face_first_item(const cooked_shape *cooked, uint32_t item, const probe *probe,
+                            hull_plane facing[FACING_FACES])
+{
+    float corners[3][3], placed[3][3];
+    (void)abut_cooked_corners(cooked, item, corners);
+    for (size_t i = 0; i < 3; i++) {
+        for (size_t k = 0; k < 3; k++)
+            corners[i][k] -= probe->own.origin[k];
+        unturn_vector(3, &probe->own, corners[i], placed[i]);
+    }
+    find_facing(probe->boxed, placed, facing);
+}
+
+// The probe stays where it starts, and each corner of a triangle goes the other way along its own path. That
+// is the path of the probe's point which is where the corner is, and not of the point that comes to it.
 static void test_items(search *search, const target *target, const probe *probe, uint32_t *items,
                        uint32_t count)
 {
-    if (probe->boxed->shape->kind == TRIANGLE3)
+    const cooked_shape *cooked = &target->whole->cooked;
+    const boxed_shape *boxed = probe->boxed;
+    const transform *own = &probe->own;
+    if (boxed->shape->kind == TRIANGLE3)
         return;
-    const transform *own = &probe->midway;
-    const float inverse = 1 / own->scale;
+    const float inverse = 1 / own->scale, rate = sqrtf(dot(target->turn, target->turn)),
+                travel = 2 * sqrtf(dot(probe->sweep, probe->sweep)) + probe->stray,
+                grown = own->scale * boxed->radius + rate * (probe->reach + travel);
+    float at_origin[3], sweep[3], turn[3];
+    sweep_at(target, own->origin, at_origin);
+    unturn_vector(3, own, at_origin, sweep);
+    unturn_vector(3, own, target->turn, turn);
+    hull_plane facing[FACING_FACES] = {{{0}, 0}};
+    if (has_faces(boxed->shape))
+        face_first_item(cooked, items[0], probe, facing);
     const wide_mat3 axes = {wide_scale3(wide_splat(inverse), wide_splat3(own->axis[0])),
                             wide_scale3(wide_splat(inverse), wide_splat3(own->axis[1])),
                             wide_scale3(wide_splat(inverse), wide_splat3(own->axis[2]))};
     wide_triangles triangles;
-    triangles.sweep = wide_unrotate3(axes, wide_splat3(probe->sweep));
-    triangles.limit = wide_splat(inverse * probe->reach);
+    triangles.limit = wide_splat(inverse * (target->limit + grown));
     word_store(items + count, word_splat(items[count - 1]));
     for (uint32_t first = 0; first < count; first += LANES) {
-        triangles.lanes =
-            first_lanes(count - first) &
-            load_triangles(&target->whole->cooked, items + first, wide_splat3(own->origin), triangles.corner);
+        wide_vec3 *corner = triangles.corner;
+        triangles.lanes = first_lanes(count - first) &
+                          load_triangles(cooked, items + first, wide_splat3(own->origin), corner);
         UNROLL
         for (size_t i = 0; i < 3; i++)
-            triangles.corner[i] = wide_unrotate3(axes, triangles.corner[i]);
-        separate_triangles(probe->boxed, &triangles);
-        if (!triangles.lanes)
-            continue;
-        const wide gap = wide_sub(wide_times(own->scale, triangles.gap),
-                                  wide_splat(own->scale * probe->boxed->radius + probe->stray));
-        report_items(search, target, probe, items + first, triangles.lanes, gap,
-                     (const wide[3]){triangles.normal.x, triangles.normal.y, triangles.normal.z});
+            corner[i] = wide_unrotate3(axes, corner[i]);
+        if (travel > 0) {
+            UNROLL
+            for (size_t i = 0; i < 3; i++)
+                corner[3 + i] =
+                    wide_sub3(wide_sub_scaled3(corner[i], wide_splat(inverse), wide_splat3(sweep)),
+                              wide_cross3(wide_splat3(turn), corner[i]));
+            separate_triangles(boxed, facing, &triangles, 6);
+        } else {
+            separate_triangles(boxed, facing, &triangles, 3);
+        }
+        if (triangles.lanes)
+            report_items(search, target, probe, items + first, triangles.lanes,
+                         wide_sub(wide_times(own->scale, triangles.gap), wide_splat(grown)),
+                         (const wide[3]){triangles.normal.x, triangles.normal.y, triangles.normal.z});
     }
 }
 

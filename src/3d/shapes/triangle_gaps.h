@@ -7,10 +7,14 @@
 #include "place.h"
 #include "vec3.h"
 
-// In the frame and units of the convex shape.
+enum {
+    FACING_FACES = 3
+};
+
+// In the frame and units of the convex shape. Functions that take `count` use that many corners: 3 for
+// triangles that stay where they are, or 6 with the same corners at the end of their paths.
 typedef struct wide_triangles {
-    wide_vec3 corner[3], normal;
-    wide_vec3 sweep; // either way from there
+    wide_vec3 corner[6], normal;
     wide gap, limit;
     uint32_t lanes; // those whose gaps are within the limit so far; the others' need not be improved
 } wide_triangles;
@@ -18,7 +22,7 @@ typedef struct wide_triangles {
 // The half-space normal · x <= offset holds the core, and each corner is `height` outside it.
 typedef struct wide_side {
     wide_vec3 normal;
-    wide height[3];
+    wide height[6];
 } wide_side;
 
 INLINE wide_vec3 shorten_to_unit(wide_vec3 a)
@@ -32,18 +36,13 @@ INLINE bool keep_near(wide_triangles *triangles)
     return (triangles->lanes &= mask_bits(wide_at_most(triangles->gap, triangles->limit))) != 0;
 }
 
-INLINE wide_side measure_side(const wide_triangles *triangles, wide_vec3 normal, wide offset)
+INLINE void try_side(wide_triangles *triangles, size_t count, wide_vec3 normal, wide offset, wide_side *side)
 {
-    wide_side side = {.normal = normal};
+    side->normal = normal;
     UNROLL
-    for (size_t i = 0; i < 3; i++)
-        side.height[i] = wide_sub(wide_dot3(normal, triangles->corner[i]), offset);
-    return side;
-}
-
-INLINE wide gap_beyond(const wide_triangles *triangles, const wide_side *side)
-{
-    return wide_sub(least_of(side->height, 3), wide_abs(wide_dot3(side->normal, triangles->sweep)));
+    for (size_t i = 0; i < count; i++)
+        side->height[i] = wide_sub(wide_dot3(normal, triangles->corner[i]), offset);
+    triangles->gap = wide_max(triangles->gap, least_of(side->height, count));
 }
 
 // How far the core reaches along a unit vector.
@@ -67,113 +66,151 @@ INLINE wide support(const boxed_shape *boxed, wide_vec3 axis)
     return wide_dot3(wide_abs3(axis), wide_splat3(boxed->half));
 }
 
-// Tries a unit axis in the direction in which the first corner lies from the shape's centre. Gives that.
-INLINE wide_vec3 try_axis(const boxed_shape *boxed, wide_triangles *triangles, wide_vec3 axis)
+// Tries a unit axis in the direction in which the first corner lies from the shape's centre.
+static void try_axis(const boxed_shape *boxed, wide_triangles *triangles, size_t count,
+                     const wide_vec3 *given)
 {
-    axis = wide_select3(wide_is_negative(wide_dot3(axis, triangles->corner[0])), wide_neg3(axis), axis);
-    const wide_side side = measure_side(triangles, axis, support(boxed, axis));
-    triangles->gap = wide_max(triangles->gap, gap_beyond(triangles, &side));
-    return axis;
+    const wide_vec3 axis =
+        wide_select3(wide_is_negative(wide_dot3(*given, triangles->corner[0])), wide_neg3(*given), *given);
+    wide least = wide_splat(FLT_MAX);
+    for (size_t i = 0; i < count; i++)
+        least = wide_min(least, wide_dot3(axis, triangles->corner[i]));
+    triangles->gap = wide_max(triangles->gap, wide_sub(least, support(boxed, axis)));
+}
+
+INLINE void try_box(const boxed_shape *boxed, wide_triangles *triangles, size_t count)
+{
+    UNROLL
+    for (size_t k = 0; k < 3; k++) {
+        wide least = wide_splat(FLT_MAX), most = wide_splat(-FLT_MAX);
+        UNROLL
+        for (size_t i = 0; i < count; i++) {
+            const wide_vec3 *corner = &triangles->corner[i];
+            const wide along = k == 0 ? corner->x : k == 1 ? corner->y : corner->z;
+            least = i ? wide_min(least, along) : along;
+            most = i ? wide_max(most, along) : along;
+        }
+        triangles->gap =
+            wide_max(triangles->gap, wide_max(wide_sub(least, wide_splat(boxed->middle[k] + boxed->half[k])),
+                                              wide_sub(wide_splat(boxed->middle[k] - boxed->half[k]), most)));
+    }
 }
 
 // Any mix of two faces' half-spaces holds the core too. Those along which two corners are equally high are
 // the axes between the faces' common edge and the edges of the triangle.
-INLINE void try_between(wide_triangles *triangles, const wide_side *first, const wide_side *second)
+INLINE void try_between(wide_triangles *triangles, size_t count, const wide_side *first,
+                        const wide_side *second)
 {
-    const wide cosine = wide_dot3(first->normal, second->normal),
-               swept[2] = {wide_dot3(first->normal, triangles->sweep),
-                           wide_dot3(second->normal, triangles->sweep)};
+    // The mix of faces that are nearly opposite is taken as longer than it is, which keeps rounding small.
+    const wide crossed = wide_times(2, wide_max(wide_dot3(first->normal, second->normal), wide_splat(-0.5f)));
     UNROLL
     for (size_t i = 0; i < 3; i++) {
         const wide a = wide_abs(wide_sub(second->height[i], second->height[(i + 1) % 3])),
                    b = wide_abs(wide_sub(first->height[i], first->height[(i + 1) % 3]));
-        wide height[3];
+        wide height[6];
         UNROLL
-        for (size_t k = 0; k < 3; k++)
+        for (size_t k = 0; k < count; k++)
             height[k] = wide_add_mul(wide_mul(a, first->height[k]), b, second->height[k]);
-        // The mix of faces that are nearly opposite is taken as longer than it is, which keeps rounding
-        // small.
-        const wide square = wide_add_mul(wide_add_mul(wide_add_mul(wide_splat(1e-30f), a, a), b, b),
-                                         wide_times(2, wide_max(cosine, wide_splat(-0.5f))), wide_mul(a, b));
-        const wide gap =
-            wide_sub(least_of(height, 3), wide_abs(wide_add_mul(wide_mul(a, swept[0]), b, swept[1])));
-        triangles->gap = wide_max(triangles->gap, wide_div(gap, wide_sqrt(square)));
+        const wide square =
+            wide_add_mul(wide_add_mul(wide_add_mul(wide_splat(1e-30f), a, a), b, b), crossed, wide_mul(a, b));
+        triangles->gap = wide_max(triangles->gap, wide_div(least_of(height, count), wide_sqrt(square)));
     }
 }
 
-// Tries every face, and the edge between the two that best face the triangle, which lies in the direction
-// `towards`.
-INLINE void try_faces(const hull_plane *planes, uint32_t count, wide_vec3 towards, wide_triangles *triangles)
+// The faces of a box or a hull that best face a triangle, the best first.
+INLINE void find_facing(const boxed_shape *boxed, float corners[3][3], hull_plane facing[FACING_FACES])
 {
-    wide best[2] = {wide_splat(-2), wide_splat(-2)};
-    wide_word which[2] = {word_splat(0), word_splat(0)};
+    float edges[2][3], towards[3], best[FACING_FACES + 1] = {FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX};
+    for (size_t k = 0; k < 3; k++) {
+        edges[0][k] = corners[1][k] - corners[0][k];
+        edges[1][k] = corners[2][k] - corners[0][k];
+    }
+    cross(edges[0], edges[1], towards);
+    const float sign = dot(towards, corners[0]) < 0 ? -1.0f : 1.0f;
+    const hull_plane *planes = NULL;
+    hull_plane of_box[3] = {{{0}, 0}};
+    uint32_t count = 3, index[FACING_FACES + 1] = {0};
+    if (core_kind(boxed->shape->kind) == HULL3) {
+        planes = hull_planes((const hull3 *)boxed->shape);
+        count = ((const hull3 *)boxed->shape)->face_count;
+    } else {
+        for (size_t k = 0; k < 3; k++) {
+            of_box[k].normal[k] = sign * towards[k] < 0 ? -1.0f : 1.0f;
+            of_box[k].offset = boxed->half[k];
+        }
+        planes = of_box;
+    }
     for (uint32_t i = 0; i < count; i++) {
-        const wide_side side =
-            measure_side(triangles, wide_splat3(planes[i].normal), wide_splat(planes[i].offset));
-        const wide facing = wide_dot3(side.normal, towards);
-        const wide_mask first = wide_greater(facing, best[0]), second = wide_greater(facing, best[1]);
-        triangles->gap = wide_max(triangles->gap, gap_beyond(triangles, &side));
-        which[1] = word_select(first, which[0], word_select(second, word_splat(i), which[1]));
-        which[0] = word_select(first, word_splat(i), which[0]);
-        best[1] = wide_max(best[1], wide_min(best[0], facing));
-        best[0] = wide_max(best[0], facing);
+        const float along = sign * dot(planes[i].normal, towards);
+        UNROLL
+        for (size_t at = FACING_FACES; at > 0; at--) {
+            index[at] = along > best[at - 1] ? index[at - 1] : along > best[at] ? i : index[at];
+            best[at] = greater(best[at], lesser(best[at - 1], along));
+        }
     }
-    if (!keep_near(triangles))
-        return;
-    wide_side sides[2];
+    for (size_t i = 0; i < FACING_FACES; i++)
+        facing[i] = planes[index[i + 1]];
+}
+
+// Tries those faces, and the edges of the first with the others. False if no lane is left.
+INLINE bool try_facing(const boxed_shape *boxed, const hull_plane facing[FACING_FACES],
+                       wide_triangles *triangles, size_t count)
+{
+    wide_side sides[FACING_FACES];
+    try_box(boxed, triangles, count);
     UNROLL
-    for (size_t i = 0; i < 2; i++) {
-        uint32_t index[LANES];
-        word_store(index, which[i]);
-        const wide_quad plane = wide_gather(planes->normal, index, 4);
-        sides[i] = measure_side(triangles, wide_first3(plane), plane.w);
+    for (size_t i = 0; i < FACING_FACES; i++) {
+        if (i % 2 == 0 && !keep_near(triangles))
+            return false;
+        try_side(triangles, count, wide_splat3(facing[i].normal), wide_splat(facing[i].offset), &sides[i]);
     }
-    try_between(triangles, &sides[0], &sides[1]);
+    for (size_t i = 1; i < FACING_FACES && keep_near(triangles); i++)
+        try_between(triangles, count, &sides[0], &sides[i]);
+    return keep_near(triangles);
 }
 
 // For a core about the z axis: tries the direction from that axis to the middle of a small triangle, and for
 // a large one those that are square to its edges.
-INLINE void try_round(const boxed_shape *boxed, wide_triangles *triangles)
+static void try_round(const boxed_shape *boxed, wide_triangles *triangles, size_t count)
 {
     const wide_vec3 *corner = triangles->corner, z = {wide_zero(), wide_zero(), wide_splat(1)};
-    wide_vec3 middle =
-        wide_scale3(wide_splat(1.0f / 3), wide_add3(wide_add3(corner[0], corner[1]), corner[2]));
-    middle.z = wide_sub(middle.z, wide_clamp(middle.z, wide_splat(boxed->middle[2] - boxed->half[2]),
-                                             wide_splat(boxed->middle[2] + boxed->half[2])));
-    (void)try_axis(boxed, triangles, shorten_to_unit(middle));
+    wide_vec3 axis = wide_scale3(wide_splat(1.0f / 3), wide_add3(wide_add3(corner[0], corner[1]), corner[2]));
+    axis.z = wide_sub(axis.z, wide_clamp(axis.z, wide_splat(boxed->middle[2] - boxed->half[2]),
+                                         wide_splat(boxed->middle[2] + boxed->half[2])));
+    axis = shorten_to_unit(axis);
+    try_axis(boxed, triangles, count, &axis);
     if (boxed->shape->kind == FRUSTUM3)
-        (void)try_axis(boxed, triangles, z);
+        try_axis(boxed, triangles, count, &z);
     for (size_t i = 0; i < 3 && keep_near(triangles); i++) {
         const wide_vec3 edge = wide_sub3(corner[(i + 1) % 3], corner[i]);
-        const wide_vec3 across = boxed->shape->kind == SPHERE3 ? wide_cross3(edge, corner[i]) : z;
-        (void)try_axis(boxed, triangles, shorten_to_unit(wide_cross3(edge, across)));
-        if (boxed->shape->kind != SPHERE3)
-            (void)try_axis(boxed, triangles, shorten_to_unit(wide_cross3(edge, triangles->normal)));
+        axis = shorten_to_unit(
+            wide_cross3(edge, boxed->shape->kind == SPHERE3 ? wide_cross3(edge, corner[i]) : z));
+        try_axis(boxed, triangles, count, &axis);
+        if (boxed->shape->kind == SPHERE3)
+            continue;
+        axis = shorten_to_unit(wide_cross3(edge, triangles->normal));
+        try_axis(boxed, triangles, count, &axis);
     }
 }
 
+INLINE bool has_faces(const shape *shape)
+{
+    return core_kind(shape->kind) == BOX3 || core_kind(shape->kind) == HULL3;
+}
+
 // Fills in the normals and the gaps, and leaves in `lanes` those that are within the limit.
-INLINE void separate_triangles(const boxed_shape *boxed, wide_triangles *triangles)
+INLINE void separate_triangles(const boxed_shape *boxed, const hull_plane facing[FACING_FACES],
+                               wide_triangles *triangles, size_t count)
 {
     const wide_vec3 *corner = triangles->corner;
-    const shape_kind3 kind = core_kind(boxed->shape->kind);
+    triangles->gap = wide_splat(-FLT_MAX);
+    if (has_faces(boxed->shape) && !try_facing(boxed, facing, triangles, count))
+        return;
     triangles->normal =
         shorten_to_unit(wide_cross3(wide_sub3(corner[1], corner[0]), wide_sub3(corner[2], corner[0])));
-    triangles->gap = wide_splat(-FLT_MAX);
-    const wide_vec3 towards = try_axis(boxed, triangles, triangles->normal);
-    if (!keep_near(triangles))
-        return;
-    if (kind == HULL3) {
-        const hull3 *hull = (const hull3 *)boxed->shape;
-        try_faces(hull_planes(hull), hull->face_count, towards, triangles);
-    } else if (kind == BOX3) {
-        const float *half = boxed->half;
-        const hull_plane planes[6] = {{{1, 0, 0}, half[0]},  {{0, 1, 0}, half[1]},  {{0, 0, 1}, half[2]},
-                                      {{-1, 0, 0}, half[0]}, {{0, -1, 0}, half[1]}, {{0, 0, -1}, half[2]}};
-        try_faces(planes, 6, towards, triangles);
-    } else {
-        try_round(boxed, triangles);
-    }
+    try_axis(boxed, triangles, count, &triangles->normal);
+    if (!has_faces(boxed->shape) && keep_near(triangles))
+        try_round(boxed, triangles, count);
     (void)keep_near(triangles);
 }
 
