@@ -13,6 +13,9 @@ typedef struct moving_pair {
     world_manifold2 world, kept;
 } moving_pair;
 
+_Static_assert(sizeof(world_manifold2) <= CLIPPED_VALUES * sizeof(wide),
+               "a manifold must fit in the sweep's queue");
+
 INLINE void load_speeds(const collide_view *view, const pair_lanes *lanes, wide_quad speed[2])
 {
     speed[0] = wide_gather(view->bodies->velocity.items, lanes->row[0], MOTION2_FLOATS);
@@ -75,13 +78,19 @@ INLINE void measure_slip(const moving_pair *pair, const world_manifold2 *world, 
     update->spin = wide_max(wide_abs(a.z), wide_abs(b.z));
 }
 
+// Of the latest manifold.
+INLINE void take_sample(const moving_pair *pair, wide_sample *sample)
+{
+    find_closing(&pair->world, pair->speed, sample);
+    sample_gap(&pair->sweeper.approach, pair->world.gap,
+               wide_dot2(relative_velocity(pair), pair->world.normal), sample);
+    sample->lag = wide_dot2(pair->lag, pair->world.normal);
+}
+
 INLINE void clip(moving_pair *pair, const wide_poses2 *poses, wide_sample *sample)
 {
-    const wide_approach *approach = &pair->sweeper.approach;
-    KERNEL(abut2_clip_posed)(pair->lanes, poses, &approach->margin, pair->slop, &pair->world);
-    find_closing(&pair->world, pair->speed, sample);
-    sample_gap(approach, pair->world.gap, wide_dot2(relative_velocity(pair), pair->world.normal), sample);
-    sample->lag = wide_dot2(pair->lag, pair->world.normal);
+    KERNEL(abut2_clip_posed)(pair->lanes, poses, &pair->sweeper.approach.margin, pair->slop, &pair->world);
+    take_sample(pair, sample);
 }
 
 static void sample_path(sweeper *sweeper, const wide *time, const wide *push, wide_sample *sample)
@@ -120,7 +129,7 @@ static void store(const collide_view *view, collide_counts *counts, const pair_l
 }
 
 uint32_t KERNEL(abut2_collide)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
-                               const pair_lanes *next)
+                               const pair_lanes *next, float *clipped)
 {
     manifold_update update;
     begin_update(lanes, &update);
@@ -144,6 +153,7 @@ uint32_t KERNEL(abut2_collide)(const collide_view *view, collide_counts *counts,
         wide_gather(view->contacts->record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
     const wide load = wide_add(impulses.x, impulses.y);
     measure_slip(&pair, &pair.world, &update);
+    memcpy(clipped, &pair.world, sizeof pair.world);
     const uint32_t to_sweep =
         keep_clipped(view->params, &pair.sweeper.approach, &sample, load, pair.world.separation, 2, &update);
     if (update.lanes)
@@ -181,14 +191,22 @@ static void guard_centre(const tick_params *params, moving_pair *pair, wide_swep
     swept->separation[1] = wide_select(guarded, separation, swept->separation[1]);
 }
 
-void KERNEL(abut2_sweep)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes)
+void KERNEL(abut2_sweep)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
+                         const float *clipped)
 {
     manifold_update update;
     begin_update(lanes, &update);
     moving_pair pair = {.sweeper = {.sample = sample_path, .keep = keep_sample, .points = 2}};
     wide_swept swept;
     open_pair(view, lanes, &pair);
-    KERNEL(abut_sweep)(view->params, &pair.sweeper, &swept);
+    wide_sample first;
+    if (pair.sweeper.redirected) {
+        sample_path(&pair.sweeper, &pair.sweeper.start, &(wide){0}, &first);
+    } else {
+        memcpy(&pair.world, clipped, sizeof pair.world);
+        take_sample(&pair, &first);
+    }
+    KERNEL(abut_sweep)(view->params, &pair.sweeper, &first, &swept);
     guard_centre(view->params, &pair, &swept);
     pair.kept.base_a = wide_add_scaled2(pair.kept.base_a, swept.shift, pair.kept.normal);
     pair.kept.base_b = wide_sub_scaled2(pair.kept.base_b, swept.shift, pair.kept.normal);

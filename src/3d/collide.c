@@ -13,7 +13,11 @@ typedef struct moving_pair {
     wide_motion3 speed[2];
     wide_vec3 lag;
     world_manifold3 world, kept;
+    bool warm; // a clip starts from the latest manifold
 } moving_pair;
+
+_Static_assert(sizeof(world_manifold3) <= CLIPPED_VALUES * sizeof(wide),
+               "a manifold must fit in the sweep's queue");
 
 static void load_speeds(const collide_view *view, const pair_lanes *lanes, wide_motion3 speed[2])
 {
@@ -66,6 +70,7 @@ static void open_pair(const collide_view *view, const pair_lanes *lanes, moving_
     pair->lanes = lanes;
     pair->params = view->params;
     pair->lag = wide_zero3();
+    pair->warm = false;
     pair->sweeper.start = wide_zero();
     pair->sweeper.redirected = view->path_changes != NULL;
     KERNEL(abut3_pose_shapes)(lanes, view->bodies->frame.items, &pair->poses);
@@ -96,6 +101,14 @@ static void measure_slip(const moving_pair *pair, const world_manifold3 *world, 
     update->spin = wide_sqrt(wide_max(wide_dot3(a.angular, a.angular), wide_dot3(b.angular, b.angular)));
 }
 
+// Of the latest manifold. `velocity` is that of the shapes' centres.
+INLINE void take_sample(const moving_pair *pair, wide_vec3 velocity, wide_sample *sample)
+{
+    find_closing(&pair->world, pair->speed, sample);
+    sample_gap(&pair->sweeper.approach, pair->world.gap, wide_dot3(velocity, pair->world.normal), sample);
+    sample->lag = wide_dot3(pair->lag, pair->world.normal);
+}
+
 static void clip(moving_pair *pair, const wide_poses3 *poses, wide_sample *sample)
 {
     const wide_approach *approach = &pair->sweeper.approach;
@@ -105,10 +118,8 @@ static void clip(moving_pair *pair, const wide_poses3 *poses, wide_sample *sampl
     const wide_margins3 margins = {
         approach->margin, wide_add_mul(approach->near, horizon, approach->tip_speed),
         wide_scale3(horizon, velocity), wide_scale3(wide_splat(pair->params->tick.dt), spin)};
-    KERNEL(abut3_clip_posed)(pair->lanes, poses, &margins, pair->params->slop, &pair->world);
-    find_closing(&pair->world, pair->speed, sample);
-    sample_gap(approach, pair->world.gap, wide_dot3(velocity, pair->world.normal), sample);
-    sample->lag = wide_dot3(pair->lag, pair->world.normal);
+    KERNEL(abut3_clip_posed)(pair->lanes, poses, &margins, pair->params->slop, pair->warm, &pair->world);
+    take_sample(pair, velocity, sample);
 }
 
 // Turns one side, and gives how far that swings its shape's centre.
@@ -181,8 +192,24 @@ static void store(const collide_view *view, collide_counts *counts, const pair_l
     KERNEL(abut3_match)(view, counts, lanes, world, update);
 }
 
+// What the next bundle reads of one side's bodies, and of its shapes, which may be too many for the cache.
+INLINE void fetch_side(const bodies *bodies, const pair_lanes *next, size_t side)
+{
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const size_t at = (size_t)next->row[side][lane] * MOTION3_FLOATS;
+        PREFETCH(bodies->frame.items + at);
+        PREFETCH(bodies->velocity.items + at);
+        PREFETCH(bodies->moved.items + at);
+    }
+    for (size_t lane = 0; lane < LANES && side == 0 && !next->given[0]; lane++) {
+        PREFETCH(next->shape[0][lane]);
+        PREFETCH((const uint8_t *)next->shape[0][lane] + sizeof(triangle3) - 1);
+    }
+}
+
 uint32_t KERNEL(abut3_collide)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
-                               const pair_lanes *next)
+                               const pair_lanes *next, float *clipped)
 {
     manifold_update update;
     begin_update(lanes, &update);
@@ -201,12 +228,15 @@ uint32_t KERNEL(abut3_collide)(const collide_view *view, collide_counts *counts,
     wide_sample sample;
     open_pair(view, lanes, &pair);
     fetch_pairs(view, next, sizeof(record3), 1);
+    fetch_side(view->bodies, next, 0);
     clip(&pair, &pair.poses, &sample);
+    fetch_side(view->bodies, next, 1);
     fetch_pairs(view, next, sizeof(record3), 2);
     const wide_quad impulses =
         wide_gather(view->contacts->record.items + AT3(impulse), lanes->slot, RECORD3_FLOATS);
     const wide load = wide_add(wide_add(impulses.x, impulses.y), wide_add(impulses.z, impulses.w));
     measure_slip(&pair, &pair.world, &update);
+    memcpy(clipped, &pair.world, sizeof pair.world);
     const uint32_t to_sweep =
         keep_clipped(view->params, &pair.sweeper.approach, &sample, load, pair.world.separation, 4, &update);
     if (update.lanes) {
@@ -258,14 +288,25 @@ static void guard_centre(const tick_params *params, moving_pair *pair, wide_swep
     }
 }
 
-void KERNEL(abut3_sweep)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes)
+void KERNEL(abut3_sweep)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
+                         const float *clipped)
 {
     manifold_update update;
     begin_update(lanes, &update);
     moving_pair pair = {.sweeper = {.sample = sample_path, .keep = keep_sample, .points = 4}};
     wide_swept swept;
     open_pair(view, lanes, &pair);
-    KERNEL(abut_sweep)(view->params, &pair.sweeper, &swept);
+    wide_sample first;
+    if (pair.sweeper.redirected) {
+        sample_path(&pair.sweeper, &pair.sweeper.start, &(wide){0}, &first);
+    } else {
+        memcpy(&pair.world, clipped, sizeof pair.world);
+        take_sample(&pair, centres_velocity(&pair, &pair.poses), &first);
+    }
+    pair.warm = true;
+    KERNEL(abut_sweep)(view->params, &pair.sweeper, &first, &swept);
+    // A lane's latest manifold now depends on how long the others were followed.
+    pair.warm = false;
     guard_centre(view->params, &pair, &swept);
     pair.kept.base_a = wide_add_scaled3(pair.kept.base_a, swept.shift, pair.kept.normal);
     pair.kept.base_b = wide_sub_scaled3(pair.kept.base_b, swept.shift, pair.kept.normal);

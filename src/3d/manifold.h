@@ -13,6 +13,7 @@ typedef struct world_manifold3 {
     wide separation[4];
     wide_word feature[4];
     wide gap;
+    wide_simplex3 simplex;
 } world_manifold3;
 
 // Where two shapes are.
@@ -35,8 +36,9 @@ typedef struct wide_motion3 {
 
 // transform.c
 void KERNEL(abut3_pose_shapes)(const pair_lanes *lanes, const float *frames, wide_poses3 *poses);
+// If `warm`, the manifold comes in as that of the same pair in a nearby pose.
 void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses, const wide_margins3 *margins,
-                              float slop, world_manifold3 *world);
+                              float slop, bool warm, world_manifold3 *world);
 void KERNEL(abut3_transform)(const pair_lanes *lanes, const float *frames, world_manifold3 *world);
 
 INLINE wide_motion3 gather_motion3(const float *records, const uint32_t index[LANES], size_t stride)

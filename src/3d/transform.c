@@ -48,7 +48,7 @@ void KERNEL(abut3_pose_shapes)(const pair_lanes *lanes, const float *frames, wid
 }
 
 void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses, const wide_margins3 *margins,
-                              float slop, world_manifold3 *world)
+                              float slop, bool warm, world_manifold3 *world)
 {
     const wide_mat3 rotation = quat_matrix(poses->rotation_a);
     const wide sign = wide_negate_if(mask_of_bits(lanes->swapped), wide_splat(1));
@@ -63,6 +63,11 @@ void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses,
     pair.turn = wide_unrotate3(rotation, margins->turn);
     pair.tie = wide_scale3(sign, wide_transpose3(rotation).x);
     pair.slop = slop;
+    pair.warm = warm;
+    if (warm) {
+        pair.last_normal = wide_unrotate3(rotation, world->normal);
+        pair.last_simplex = world->simplex;
+    }
     wide_manifold3 manifold;
     KERNEL(abut3_clip)(&pair, &manifold);
 
@@ -71,6 +76,7 @@ void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses,
     world->base_a = wide_add3(poses->arm_a, first);
     world->base_b = wide_add3(poses->arm_b, wide_sub3(first, poses->between));
     world->gap = manifold.gap;
+    world->simplex = manifold.simplex;
     for (size_t i = 0; i < 4; i++) {
         const wide_mask present = wide_is_point(manifold.separation[i]);
         world->offset[i] =
@@ -150,7 +156,7 @@ void KERNEL(abut3_make_manifolds)(const pair_lanes *lanes, const float *frames, 
         const wide_margins3 margins = {wide_splat(margin), wide_splat(margin), wide_zero3(), wide_zero3()};
         wide_poses3 poses;
         KERNEL(abut3_pose_shapes)(lanes, frames, &poses);
-        KERNEL(abut3_clip_posed)(lanes, &poses, &margins, slop, &world);
+        KERNEL(abut3_clip_posed)(lanes, &poses, &margins, slop, false, &world);
     }
     unswap3(&world, mask_of_bits(lanes->swapped));
     const lane_records out = records_in_run(records, RECORD3_FLOATS);

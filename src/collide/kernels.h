@@ -57,7 +57,8 @@ typedef struct hit_paths {
 enum {
     STRAIGHT_PATH_FLOATS = sizeof(straight_path) / sizeof(float),
     PATH_CHANGE_FLOATS = sizeof(path_change) / sizeof(float),
-    COLLIDE_BLOCK = 256 // slots that are sorted out together
+    CLIPPED_VALUES = 32, // room for a bundle's manifolds, in bundles of floats
+    COLLIDE_BLOCK = 256  // slots that are sorted out together
 };
 
 typedef struct collide_view {
@@ -81,10 +82,13 @@ typedef struct collide_counts {
 // Carries over those of the listed contacts that can be, and lists the others in `due`. Gives how many.
 typedef uint32_t refresh_kernel(const collide_view *view, collide_counts *counts, const uint32_t *slots,
                                 uint32_t count, uint32_t *due);
-// Makes and matches manifolds. Gives the lanes that it left for the sweep. `next` is only prefetched.
+// Makes and matches manifolds. Gives the lanes that it left for the sweep, and puts the
+// manifolds in `clipped`. `next` is only prefetched.
 typedef uint32_t collide_kernel(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
-                                const pair_lanes *next);
-typedef void sweep_kernel(const collide_view *view, collide_counts *counts, const pair_lanes *lanes);
+                                const pair_lanes *next, float *clipped);
+// Starts from the manifolds in `clipped`, unless the view has path changes.
+typedef void sweep_kernel(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
+                          const float *clipped);
 // Refreshes or clips every contact in a run of slots.
 typedef void collide_slots_kernel(const collide_view *view, collide_counts *counts, uint32_t begin,
                                   uint32_t end);

@@ -7,13 +7,19 @@ enum {
     KIND_COUNT
 };
 
+// Less than a bundle of pairs of one kind, and the manifolds that their sweeps start from.
+typedef struct sweep_queue {
+    uint32_t kind, count, entries[LANES];
+    float clipped[CLIPPED_VALUES][LANES];
+} sweep_queue;
+
 // A queue's entry is a contact's slot, doubled, plus 1 if the kernel's first side is the contact's B.
 typedef struct queues {
     const collide_view *view;
     collide_counts *counts;
 
     uint32_t clip_count[KIND_COUNT], clips[KIND_COUNT][QUEUE_LENGTH];
-    uint32_t sweep_count[SHAPE_PAIR_KINDS], sweeps[SHAPE_PAIR_KINDS][LANES];
+    sweep_queue sweeps[SWEEP_QUEUES];
     // A bundle is clipped only once the next is filled, which is time enough to fetch what it will read.
     pair_lanes lanes[2];
     uint32_t pending, pending_kind;
@@ -66,7 +72,8 @@ static void start(queues *queues, const collide_view *view, collide_counts *coun
     queues->view = view;
     queues->counts = counts;
     memset(queues->clip_count, 0, sizeof queues->clip_count);
-    memset(queues->sweep_count, 0, sizeof queues->sweep_count);
+    for (size_t i = 0; i < SWEEP_QUEUES; i++)
+        queues->sweeps[i].kind = queues->sweeps[i].count = 0;
     queues->pending = queues->pending_kind = queues->lanes[0].count = 0;
 }
 
@@ -120,21 +127,46 @@ static void find_offsets(const collide_view *view, pair_lanes *lanes)
     abut_find_offsets(lanes, LANES, view->bodies->now->position.items, view->env->dimension->axes);
 }
 
-static void sweep(queues *queues, uint32_t kind)
+INLINE void copy_clipped(const float *from, size_t from_lane, sweep_queue *queue, size_t lane)
 {
-    pair_lanes lanes;
-    fill(queues->view, kind, queues->sweeps[kind], queues->sweep_count[kind], &lanes);
-    find_offsets(queues->view, &lanes);
-    queues->sweep_count[kind] = 0;
-    queues->counts->swept += lanes.count;
-    queues->view->kernels->sweep(queues->view, queues->counts, &lanes);
+    UNROLL
+    for (size_t i = 0; i < CLIPPED_VALUES; i++)
+        memcpy(&queue->clipped[i][lane], from + i * LANES + from_lane, sizeof(float));
 }
 
-static void queue_sweep(queues *queues, uint32_t kind, uint32_t entry)
+static void sweep(queues *queues, sweep_queue *queue)
 {
-    queues->sweeps[kind][queues->sweep_count[kind]++] = entry;
-    if (queues->sweep_count[kind] == LANES)
-        sweep(queues, kind);
+    pair_lanes lanes;
+    fill(queues->view, queue->kind, queue->entries, queue->count, &lanes);
+    find_offsets(queues->view, &lanes);
+    for (size_t lane = queue->count; lane < LANES && !queues->view->path_changes; lane++)
+        copy_clipped(queue->clipped[0], 0, queue, lane);
+    queue->count = 0;
+    queues->counts->swept += lanes.count;
+    queues->view->kernels->sweep(queues->view, queues->counts, &lanes, queue->clipped[0]);
+}
+
+// The kind's own queue, or else an empty one, or else the fullest, once it has been swept.
+static sweep_queue *find_sweep_queue(queues *queues, uint32_t kind)
+{
+    sweep_queue *chosen = queues->sweeps;
+    for (sweep_queue *queue = queues->sweeps; queue < queues->sweeps + SWEEP_QUEUES; queue++) {
+        if (queue->kind == kind)
+            return queue;
+        if (chosen->count && (queue->count == 0 || queue->count > chosen->count))
+            chosen = queue;
+    }
+    if (chosen->count)
+        sweep(queues, chosen);
+    chosen->kind = kind;
+    return chosen;
+}
+
+static void queue_sweep(queues *queues, sweep_queue *queue, uint32_t entry)
+{
+    queue->entries[queue->count++] = entry;
+    if (queue->count == LANES)
+        sweep(queues, queue);
 }
 
 static void clip_pending(queues *queues, const pair_lanes *next)
@@ -143,8 +175,16 @@ static void clip_pending(queues *queues, const pair_lanes *next)
     if (lanes->count == 0)
         return;
     queues->counts->clipped += lanes->count;
-    FOR_EACH_LANE (lane, queues->view->kernels->collide(queues->view, queues->counts, lanes, next))
-        queue_sweep(queues, queues->pending_kind, 2 * lanes->slot[lane] + (lanes->swapped >> lane & 1));
+    float clipped[CLIPPED_VALUES * LANES];
+    const uint32_t to_sweep =
+        queues->view->kernels->collide(queues->view, queues->counts, lanes, next, clipped);
+    if (!to_sweep)
+        return;
+    sweep_queue *queue = find_sweep_queue(queues, queues->pending_kind);
+    FOR_EACH_LANE (lane, to_sweep) {
+        copy_clipped(clipped, lane, queue, queue->count);
+        queue_sweep(queues, queue, 2 * lanes->slot[lane] + (lanes->swapped >> lane & 1));
+    }
 }
 
 static void clip(queues *queues, uint32_t kind)
@@ -166,9 +206,9 @@ static void finish(queues *queues)
         if (queues->clip_count[kind])
             clip(queues, kind);
     clip_pending(queues, &queues->lanes[queues->pending]);
-    for (uint32_t kind = 0; kind < SHAPE_PAIR_KINDS; kind++)
-        if (queues->sweep_count[kind])
-            sweep(queues, kind);
+    for (size_t i = 0; i < SWEEP_QUEUES; i++)
+        if (queues->sweeps[i].count)
+            sweep(queues, &queues->sweeps[i]);
 }
 
 // Each contact's kind of pair, doubled, plus 1 if the kernel's first side is its B.
@@ -237,11 +277,12 @@ void KERNEL(abut_sweep_slots)(const collide_view *view, collide_counts *counts, 
                               uint32_t count)
 {
     queues queues;
+    ASSERT(view->path_changes);
     start(&queues, view, counts);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t route = 0;
         find_routes(view, &slots[i], 1, &route);
-        queue_sweep(&queues, route / 2, 2 * slots[i] + route % 2);
+        queue_sweep(&queues, find_sweep_queue(&queues, route / 2), 2 * slots[i] + route % 2);
     }
     finish(&queues);
 }

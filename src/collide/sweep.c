@@ -61,13 +61,13 @@ static void rewind_sample(size_t points, const wide_sample *sample, wide time, w
     swept->time = wide_select(lanes, time, swept->time);
 }
 
-void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, wide_swept *swept)
+void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, const wide_sample *first,
+                        wide_swept *swept)
 {
     const wide_approach *approach = &sweeper->approach;
     const size_t points = sweeper->points;
-    wide time = sweeper->start, push = wide_zero();
-    wide_sample sample;
-    sweeper->sample(sweeper, &time, &push, &sample);
+    wide time = sweeper->start;
+    wide_sample sample = *first;
     sweeper->keep(sweeper, ALL_LANES);
     memcpy(swept->separation, sample.separation, sizeof swept->separation);
     swept->shift = wide_zero();
@@ -89,7 +89,7 @@ void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, wide_swept 
         wide_max(wide_times(0.25f, approach->thickness), wide_times(4, approach->depth)), approach->speed);
     const wide end =
         wide_add(wide_splat(params->horizon), wide_select(approach->spinning, wide_zero(), beyond));
-    push = wide_keep(pushed, wide_add(least_now, wide_times(2, approach->depth)));
+    const wide push = wide_keep(pushed, wide_add(least_now, wide_times(2, approach->depth)));
 
     wide_mask open = mask_splat(true);
     for (uint32_t steps = 1; steps <= MOST_SWEEP_STEPS; steps++) {

@@ -23,7 +23,9 @@ typedef struct wide_swept {
     wide_mask hit;
 } wide_swept;
 
-void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, wide_swept *swept);
+// `first` is the sample at the start of the path, whose manifold is the latest.
+void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, const wide_sample *first,
+                        wide_swept *swept);
 
 // The centre of a swept pair's smaller shape, as the kept manifold has it.
 typedef struct wide_centre {

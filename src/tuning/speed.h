@@ -51,6 +51,9 @@ enum {
     SHORT_LIST = 24,
     // Pairs of one kind that are clipped in a row, so that their bundles take the same branches.
     QUEUE_LENGTH = 64,
+    // Kinds of pair that can wait for a sweep at once, with their manifolds. One more sends a bundle off
+    // unfilled.
+    SWEEP_QUEUES = 14,
     // Pairs of leaves that a search first has room for. One that finds more is run again.
     FIRST_LEAF_ROOM = 4096,
 

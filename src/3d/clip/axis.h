@@ -35,6 +35,7 @@ typedef struct wide_query3 {
     // In those, and where the axis is a triangle's normal: the hulls' farthest vertices along the axis, A's
     // and in the next byte B's.
     wide_word vertices;
+    wide_simplex3 simplex;
 } wide_query3;
 
 INLINE wide_vec3 gather_half_extents(const shape *const boxes[LANES])
@@ -86,7 +87,7 @@ INLINE wide_pose3 invert_pose(const wide_pose3 *pose)
 
 // Each finds the axis between the cores, without B's radius. Past the margin it may be any that shows so.
 wide_axis3 KERNEL(abut3_box_axis)(const wide_clip_input3 *input);
-// Fills the query's axis, `by_gjk` and `vertices`.
+// Fills the query's axis, and if it takes GJK, `by_gjk`, `vertices` and `simplex`.
 void KERNEL(abut3_hull_axis)(const wide_clip_input3 *input, wide_query3 *query);
 
 void KERNEL(abut3_query_triangle)(const wide_clip_input3 *input, wide_query3 *query);

@@ -28,6 +28,7 @@ static void clear_manifold(wide_manifold3 *manifold)
 {
     manifold->normal = unit_z();
     manifold->gap = wide_splat(NO_POINT);
+    manifold->simplex = (wide_simplex3){word_splat(0), word_splat(0)};
     for (uint32_t i = 0; i < 4; i++) {
         manifold->point[i] = wide_zero3();
         manifold->separation[i] = wide_splat(NO_POINT);
@@ -96,7 +97,9 @@ static void clip_hull(const wide_clip_input3 *input, wide_manifold3 *manifold)
 {
     wide_query3 query;
     start_query(&query);
+    query.simplex = manifold->simplex;
     KERNEL(abut3_hull_axis)(input, &query);
+    manifold->simplex = query.simplex;
     clip_solids(input, &query, manifold);
 }
 

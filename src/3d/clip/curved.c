@@ -23,6 +23,7 @@ static void take_cores(const wide_clip_input3 *given, core_input *cores)
     const bool swapped = flatness(kind_a) < flatness(kind_b);
     cores->swapped = swapped;
     cores->pair = *given->pair;
+    cores->pair.warm = false;
     if (swapped) {
         memcpy(cores->pair.a, given->pair->b, sizeof cores->pair.a);
         memcpy(cores->pair.b, given->pair->a, sizeof cores->pair.b);

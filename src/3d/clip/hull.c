@@ -133,10 +133,12 @@ void KERNEL(abut3_hull_axis)(const wide_clip_input3 *input, wide_query3 *query)
     if (!mask_any(near))
         return;
     wide_gjk_result found;
-    KERNEL(abut3_hull_gjk)(input, &query->axis.normal, mask_bits(near), &found);
+    KERNEL(abut3_hull_gjk)
+    (input, input->pair->warm ? &input->pair->last_normal : &query->axis.normal, mask_bits(near), &found);
     query->axis = select_axis(found.solved, found.axis, query->axis);
     query->by_gjk = found.solved;
     query->vertices = found.vertices;
+    query->simplex = found.simplex;
 
     const wide_mask unsolved = mask_but(near, found.solved);
     if (!mask_any(unsolved))

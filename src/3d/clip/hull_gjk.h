@@ -9,6 +9,7 @@ typedef struct wide_gjk_result {
     wide_axis3 axis;    // between the cores; past the margin it may be any that shows so
     wide_word vertices; // that lie farthest along it: A's index, and in the next byte B's if it is a hull
     wide_mask solved;   // in the other lanes, the axis is only a lower bound
+    wide_simplex3 simplex;
 } wide_gjk_result;
 
 // A is a hull. `guess` is of length 1.
