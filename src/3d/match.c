@@ -31,20 +31,28 @@ static void load_turns(const collide_view *view, const pair_lanes *lanes, wide_q
 
 // A point matches in either body's frame: a box that rides a platform keeps its place on both, and a box
 // that slides keeps it on itself.
-static void find_costs(const world_manifold3 *world, size_t points, const world_manifold3 *old,
-                       size_t old_points, const wide_quad turn[2], wide_mask agrees, wide cost[][MAX_POINTS])
+INLINE wide_word match_positions(const world_manifold3 *world, const world_manifold3 *old, size_t points,
+                                 const wide_quad turn[2], wide_mask agrees, const wide old_impulse[4],
+                                 wide impulse[4])
 {
-    for (size_t from = 0; from < old_points; from++) {
-        const wide_vec3 on_a = wide_sub3(quat_rotate(turn[0], anchor_of(old, 0, from)), world->base_a);
-        const wide_vec3 on_b = wide_sub3(quat_rotate(turn[1], anchor_of(old, 1, from)), world->base_b);
-        for (size_t point = 0; point < points; point++) {
-            const wide distance = wide_min(square_distance(world->offset[point], on_a),
-                                           square_distance(world->offset[point], on_b));
-            const wide_mask possible = mask_and(agrees, mask_and(wide_is_point(world->separation[point]),
-                                                                 wide_is_point(old->separation[from])));
-            cost[point][from] = match_cost(distance, world->feature[point], old->feature[from], possible);
+    wide cost[4][MAX_POINTS];
+    wide_vec3 on_a[4], on_b[4];
+    const wide_mat3 turn_a = quat_matrix(turn[0]), turn_b = quat_matrix(turn[1]);
+    for (size_t from = 0; from < points; from++) {
+        on_a[from] = wide_sub3(wide_rotate3(turn_a, anchor_of(old, 0, from)), world->base_a);
+        on_b[from] = wide_sub3(wide_rotate3(turn_b, anchor_of(old, 1, from)), world->base_b);
+    }
+    for (size_t point = 0; point < points; point++) {
+        const wide_mask present = mask_and(agrees, wide_is_point(world->separation[point]));
+        UNROLL
+        for (size_t from = 0; from < points; from++) {
+            const wide distance = wide_min(square_distance(world->offset[point], on_a[from]),
+                                           square_distance(world->offset[point], on_b[from]));
+            cost[point][from] = match_cost(distance, world->feature[point], old->feature[from],
+                                           mask_and(present, wide_is_point(old->separation[from])));
         }
     }
+    return match_points(cost, points, points, old_impulse, impulse);
 }
 
 static void inherit(const collide_view *view, const pair_lanes *lanes, const lane_records *records,
@@ -54,20 +62,27 @@ static void inherit(const collide_view *view, const pair_lanes *lanes, const lan
     wide_quad turn[2];
     load_turns(view, lanes, turn);
     wide agreement = wide_dot3(old->normal, world->normal);
-    for (size_t side = 0;
-         side < 2 && mask_any(mask_but(both, wide_greater(agreement, wide_splat(AGREEING_NORMALS)))); side++)
-        agreement = wide_max(agreement, wide_dot3(quat_rotate(turn[side], old->normal), world->normal));
+    if (mask_any(mask_but(both, wide_greater(agreement, wide_splat(AGREEING_NORMALS)))))
+        for (size_t side = 0; side < 2; side++)
+            agreement = wide_max(agreement, wide_dot3(quat_rotate(turn[side], old->normal), world->normal));
     const wide_mask agrees = mask_and(both, wide_greater(agreement, wide_splat(AGREEING_NORMALS)));
-    const size_t points = most_points(world->separation, 4, agrees),
-                 old_points = most_points(old->separation, 4, agrees);
+    wide either[4];
+    UNROLL
+    for (size_t i = 0; i < 4; i++)
+        either[i] = wide_min(world->separation[i], old->separation[i]);
+    const size_t points = most_points(either, 4, agrees);
 
-    wide cost[4][MAX_POINTS], old_impulse[4];
-    cost[0][0] = wide_select(agrees, wide_zero(), wide_splat(NO_MATCH));
-    if (points > 1 || old_points > 1)
-        find_costs(world, points, old, old_points, turn, agrees, cost);
+    wide old_impulse[4];
     const wide_octet last = get_octet(records, AT3(impulse));
     spread_quad(last.first, old_impulse);
-    update->matched = match_points(cost, points, old_points, old_impulse, impulses->normal);
+    if (points > 2) {
+        update->matched = match_positions(world, old, 4, turn, agrees, old_impulse, impulses->normal);
+    } else if (points == 2) {
+        update->matched = match_positions(world, old, 2, turn, agrees, old_impulse, impulses->normal);
+    } else {
+        update->matched = word_flag(agrees, 1U << CONTACT_MATCHED_SHIFT);
+        impulses->normal[0] = wide_keep(agrees, old_impulse[0]);
+    }
     // Friction stays a world vector, which prepare projects on the new tangents.
     impulses->friction = keep_quad(agrees, last.second);
     impulses->rolling = keep_quad(agrees, get(records, AT3(rolling)));

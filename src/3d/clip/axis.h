@@ -31,6 +31,7 @@ typedef struct wide_query3 {
     wide overhang;         // how far beside A's face a corner of B may be, and still be a point
     wide_mask near;        // lanes that may have points
     wide_mask needs_point; // those of them that must have a point with the axis's separation
+    wide_mask by_plane;    // lanes where a triangle's plane stands in for a greater separation
     wide_mask by_gjk;      // lanes whose axis came from GJK, which prefers no kind of axis to another
     // In those, and where the axis is a triangle's normal: the hulls' farthest vertices along the axis, A's
     // and in the next byte B's.

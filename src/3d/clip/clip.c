@@ -70,7 +70,7 @@ static void clip_along(const wide_clip_input3 *input, wide_query3 *query, wide_m
 
 INLINE void start_query(wide_query3 *query)
 {
-    query->by_gjk = mask_splat(false);
+    query->by_plane = query->by_gjk = mask_splat(false);
     query->vertices = word_splat(0);
 }
 

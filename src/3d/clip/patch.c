@@ -166,6 +166,22 @@ static void add_closest_edges(patch *found, const wide_face3 *a, const wide_face
     found->candidates[found->count++] = closest;
 }
 
+// The corner of B that gave the separation along a triangle's normal, though it is beside the triangle.
+static void add_lowest_corner(patch *found, const wide_face3 *a, const wide_face3 *b, wide separation,
+                              wide_mask lanes)
+{
+    wide_corner3 lowest = b->corner[0];
+    for (uint32_t i = 1; i < b->count; i++) {
+        const wide_mask lower = wide_less(b->corner[i].at.z, lowest.at.z);
+        lowest = (wide_corner3){wide_select3(lower, b->corner[i].at, lowest.at),
+                                word_select(lower, b->corner[i].index, lowest.index)};
+    }
+    lowest.at.z = wide_sub(lowest.at.z, wide_add_mul(found->radius, wide_splat(0.5f), separation));
+    found->candidates[found->count++] =
+        (wide_candidate3){lowest.at, wide_select(lanes, separation, wide_splat(NO_POINT)),
+                          pack_feature(a->index, lowest.index, ABUT_FACE, ABUT_VERTEX)};
+}
+
 static void swap_faces(wide_mask swapped, wide_face3 *a, wide_face3 *b)
 {
     const uint32_t count = a->count > b->count ? a->count : b->count;
@@ -221,8 +237,11 @@ void KERNEL(abut3_clip_faces)(const wide_clip_input3 *input, const wide_query3 *
     add_corners_of_a(&found, a, b, query->near);
     const wide_mask missed =
         mask_and(query->needs_point, wide_greater(found.least, wide_add(axis->separation, input->tolerance)));
-    if (mask_any(missed))
-        add_closest_edges(&found, a, b, axis->separation, missed);
+    const wide_mask beside = mask_and(missed, query->by_plane);
+    if (mask_any(beside))
+        add_lowest_corner(&found, a, b, axis->separation, beside);
+    if (mask_any(mask_but(missed, beside)))
+        add_closest_edges(&found, a, b, axis->separation, mask_but(missed, beside));
 
     wide_candidate3 kept[4];
     KERNEL(abut3_reduce_patch)(input, query, found.candidates, found.count, kept);

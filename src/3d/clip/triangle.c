@@ -260,6 +260,7 @@ void KERNEL(abut3_query_triangle)(const wide_clip_input3 *input, wide_query3 *qu
     query->overhang = wide_keep(mask_but(trusted, needs_point),
                                 wide_positive_part(wide_neg(wide_add(best.separation, input->radius_b))));
     query->axis = best;
+    query->by_plane = mask_but(wide_equal(best.normal.z, wide_splat(1)), is_true);
     query->gap = select_axis(query->near, gap, query->gap);
     query->near = mask_and(query->near, mask_or(trusted, over));
     query->needs_point = mask_and(query->near, needs_point);
