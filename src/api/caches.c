@@ -20,6 +20,7 @@ void abut_note_changes(abut_solver *solver, uint32_t changes)
     caches->body_records &= !(changes & (NEW_WORLD | CHANGED_INPUT_SET));
     caches->dynamic_set &= !(changes & CHANGED_DYNAMIC_SET);
     caches->at_rest &= !(changes & SPOILS_REST);
+    caches->patches &= !(changes & CHANGED_EDITS);
     caches->touches &= !(changes & SPOILS_TOUCHES);
 
     // Links matter to the islands of sleep alone, and masses only to how hubs are split.

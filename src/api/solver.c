@@ -132,6 +132,7 @@ void abut_destroy(abut_solver *solver)
 {
     if (!solver)
         return;
+    abut_release_routes(&solver->routes, &solver->shapes);
     abut_release_expansions(&solver->expansions, &solver->shapes);
     abut_release_shapes(&solver->shapes);
     abut_release_bodies(&solver->bodies);

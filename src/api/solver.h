@@ -18,6 +18,8 @@ typedef enum stage {
     STAGE_LOOKED_UP,
     STAGE_CLIPPED,
     STAGE_SMOOTHED,
+    STAGE_FOLLOWED,
+    STAGE_EXTENDED,
     STAGE_COLLIDED,
     STAGE_VELOCITIES, // from here to FINISH, named for the call that is due
     STAGE_PUSH,
@@ -48,6 +50,7 @@ typedef struct caches {
     bool dynamic_set; // the same bodies are dynamic as when the pairs were last looked up
     bool at_rest;     // nothing in this tick can move a body or wake one, so the manifolds hold
     bool touches;     // no contact has begun or stopped touching since the last events
+    bool patches;     // those of this tick are made; abut_begin clears this one
     schedule_validity schedule;
 } caches;
 
@@ -65,13 +68,16 @@ struct abut_solver {
     uint32_t substep;
     tick_params params;
     caches caches;
-    scope scratch; // what the solve's workspaces leave of the arena
+    scope scratch; // what the hard hits' paths, or the solve's workspaces, leave of the arena
     collide_counts counts;
+    hard_hits hits;
+    bool has_late_leaves;
     double seconds[TIMER_COUNT];
 
     shape_table shapes;
     bodies bodies;
     pairs pairs;
+    routes routes;
     expansions expansions;
     contacts contacts;
     merges merges;

@@ -9,6 +9,7 @@
 #include "composites/expand.h"
 #include "composites/loads.h"
 #include "composites/share.h"
+#include "contacts/culled.h"
 #include "contacts/input.h"
 #include "contacts/lookup.h"
 #include "contacts/reorder.h"
@@ -96,6 +97,20 @@ static expand_view expand_view_of(abut_solver *solver, const collide_view *colli
                          &solver->pairs,  &solver->expansions};
 }
 
+static route_view route_view_of(abut_solver *solver, const collide_view *collide)
+{
+    return (route_view){collide, solver->kernels->is_clear, &solver->shapes, &solver->pairs, &solver->routes};
+}
+
+static abut_status cull_pairs(abut_solver *solver, const collide_view *view, scope scratch)
+{
+    const route_view routing = route_view_of(solver, view);
+    culling found;
+    TRY(abut_cull_pairs(view, solver->caches.at_rest, &scratch, &found));
+    TRY(abut_route_composites(&routing, &found, scratch));
+    return abut_mark_culled(&solver->pairs, found.bits, found.bits ? solver->pairs.submitted : 0);
+}
+
 static abut_status expand_pairs(abut_solver *solver)
 {
     const collide_view collide = collide_view_of(solver);
@@ -103,7 +118,7 @@ static abut_status expand_pairs(abut_solver *solver)
     const merge_view merged = merge_view_of(solver);
     abut_rescale_impulses(&solver->contacts, solver->params.h);
     TRY(abut_note_loads(&merged, solver->scratch));
-    TRY(abut_cull_pairs(&collide, &solver->pairs, solver->caches.at_rest, solver->scratch));
+    TRY(cull_pairs(solver, &collide, solver->scratch));
     return abut_expand_pairs(&view, solver->scratch);
 }
 
@@ -151,29 +166,49 @@ static abut_status smooth_seams(abut_solver *solver)
                                                           : ABUT_OK;
 }
 
-// A new path may lead to leaves that the first search did not find. Those get contacts, and the hits are then
-// followed again, among all the contacts.
+// The new paths stay in temporary memory for the next two stages.
 static abut_status follow_hard_hits(abut_solver *solver)
 {
-    if (!(solver->counts.contact_flags & CONTACT_HARD_HIT))
-        return ABUT_OK;
-    collide_view view = collide_view_of(solver);
-    const expand_view expanding = expand_view_of(solver, &view);
-    scope scratch = solver->scratch;
+    const collide_view view = collide_view_of(solver);
     const lookup_view table = lookup_view_of(solver);
-    const path_change *changes = NULL;
-    bool found = false;
-    TRY(abut_follow_hard_hits(&view, &table, &scratch, &solver->counts, &changes));
-    view.path_changes = changes;
-    if (changes && solver->pairs.composite_count)
-        TRY(abut_expand_after_hits(&expanding, scratch, &found));
-    if (!found)
+    scope scratch = solver->scratch;
+    solver->hits = (hard_hits){0};
+    if (solver->counts.contact_flags & CONTACT_HARD_HIT)
+        TRY(abut_follow_hard_hits(&view, &table, &scratch, &solver->counts, &solver->hits));
+    solver->scratch = scratch;
+    return ABUT_OK;
+}
+
+// A new path may lead to leaves that the first search did not find.
+static abut_status find_late_leaves(abut_solver *solver)
+{
+    collide_view view = collide_view_of(solver);
+    const route_view routing = route_view_of(solver, &view);
+    const expand_view expanding = expand_view_of(solver, &view);
+    view.path_changes = solver->hits.paths.sum;
+    solver->has_late_leaves = false;
+    if (!solver->hits.changed || solver->pairs.all_composite_count == 0)
         return ABUT_OK;
-    TRY(find_contacts(solver));
-    view.path_changes = NULL;
-    TRY(abut_clip_late_leaves(&expanding, solver->scratch, &solver->counts));
-    scratch = solver->scratch;
-    return abut_follow_hard_hits(&view, &table, &scratch, &solver->counts, &changes);
+    TRY(abut_route_after_hits(&routing, &solver->hits, solver->scratch));
+    return abut_expand_after_hits(&expanding, solver->scratch, &solver->has_late_leaves);
+}
+
+static abut_status follow_late_leaves(abut_solver *solver)
+{
+    const collide_view view = collide_view_of(solver);
+    const lookup_view table = lookup_view_of(solver);
+    const expand_view expanding = expand_view_of(solver, &view);
+    if (solver->has_late_leaves) {
+        scope scratch = solver->scratch;
+        slot_list late;
+        bool looked_up = false;
+        TRY(abut_look_up_late_leaves(&table, &looked_up));
+        TRY(looked_up ? ABUT_OK : find_contacts(solver));
+        TRY(abut_list_late_leaves(&expanding, &scratch, &late));
+        TRY(abut_follow_late_hits(&view, &table, scratch, &solver->counts, &solver->hits, late));
+    }
+    solver->scratch = open_scope(&solver->arena);
+    return ABUT_OK;
 }
 
 static abut_status make_schedule(abut_solver *solver, bool whole)
@@ -184,7 +219,10 @@ static abut_status make_schedule(abut_solver *solver, bool whole)
         TRY(abut_wake_islands(&view, solver->scratch, &changes));
     abut_note_changes(solver, changes);
     const merge_view merging = merge_view_of(solver);
-    TRY(abut_merge_leaves(&merging, solver->scratch));
+    // Patches depend on their contacts' colours, which a schedule that ran out of memory may have given.
+    if (!solver->caches.patches)
+        TRY(abut_merge_leaves(&merging, solver->scratch));
+    solver->caches.patches = true;
     abut_note_changes(solver, abut_take_contact_changes(&solver->contacts));
     const abut_status status = abut_make_schedule(&view, solver->caches.schedule, whole, solver->scratch);
     solver->caches.schedule = status == ABUT_OK ? SCHEDULE_CURRENT : SCHEDULE_INVALID;
@@ -297,7 +335,9 @@ static abut_status collide(abut_solver *solver)
     TRY(advance(solver, STAGE_EXPANDED, look_up_pairs, STAGE_LOOKED_UP, TIMER_TABLE));
     TRY(advance(solver, STAGE_LOOKED_UP, clip_pairs, STAGE_CLIPPED, TIMER_COLLIDE));
     TRY(advance(solver, STAGE_CLIPPED, smooth_seams, STAGE_SMOOTHED, TIMER_COLLIDE));
-    return advance(solver, STAGE_SMOOTHED, follow_hard_hits, STAGE_COLLIDED, TIMER_COLLIDE);
+    TRY(advance(solver, STAGE_SMOOTHED, follow_hard_hits, STAGE_FOLLOWED, TIMER_COLLIDE));
+    TRY(advance(solver, STAGE_FOLLOWED, find_late_leaves, STAGE_EXTENDED, TIMER_COLLIDE));
+    return advance(solver, STAGE_EXTENDED, follow_late_leaves, STAGE_COLLIDED, TIMER_COLLIDE);
 }
 
 static abut_status warn_of_faults(const abut_solver *solver)
@@ -383,6 +423,7 @@ static abut_status begin(abut_solver *solver, const abut_tick *given)
 
     solver->stage = STAGE_BODIES;
     solver->substep = 0;
+    solver->caches.patches = false;
     solver->scratch = open_scope(&solver->arena);
     solver->counts = (collide_counts){0};
     memset(solver->seconds, 0, sizeof solver->seconds);
@@ -404,7 +445,7 @@ abut_status abut_solve(abut_solver *solver)
 
 abut_status abut_collide(abut_solver *solver)
 {
-    TRY(run_stages(solver, "abut_collide", STAGE_BODIES, STAGE_SMOOTHED, collide));
+    TRY(run_stages(solver, "abut_collide", STAGE_BODIES, STAGE_EXTENDED, collide));
     return warn_of_faults(solver);
 }
 
@@ -447,6 +488,7 @@ void abut_drop_world(abut_solver *solver)
 {
     abut_clear_bodies(&solver->bodies);
     clear_pairs(&solver->pairs);
+    abut_clear_routes(&solver->routes, &solver->shapes);
     abut_clear_expansions(&solver->expansions, &solver->shapes);
     abut_clear_contacts(&solver->contacts);
     drop_patches(&solver->merges);

@@ -5,6 +5,7 @@
 #include "bodies/kernels.h"
 #include "collide/kernels.h"
 #include "composites/reach.h"
+#include "composites/route.h"
 #include "contacts/list_slots.h"
 #include "schedule/work.h"
 #include "snapshot/snapshot.h"
@@ -20,6 +21,7 @@ typedef struct kernel_tables {
     const contact_scans *contacts;
     collide_kernels collide;
     reach_kernel *find_reaches;
+    clear_kernel *is_clear;
     schedule_kernels schedule;
     solver_kernels solve;
 } kernel_tables;

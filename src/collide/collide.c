@@ -4,21 +4,21 @@
 #include "contacts/state.h"
 #include "tuning/speed.h"
 
-abut_status abut_cull_pairs(const collide_view *view, pairs *pairs, bool at_rest, scope scratch)
+abut_status abut_cull_pairs(const collide_view *view, bool at_rest, scope *scratch, culling *found)
 {
     const cull_kernels *kernels = view->kernels->culling;
-    if (at_rest || pairs->submitted == pairs->given_count || !kernels->has_fast_body(view))
-        return abut_mark_culled(pairs, NULL, 0);
-    straight_path *paths = NULL;
-    uint32_t *bits = NULL;
-    TRY(TAKE(&scratch, paths, whole_bundles(view->bodies->now->count)));
-    TRY(TAKE_ZEROED(&scratch, bits, words_for(pairs->submitted)));
-    kernels->find_paths(view, paths);
-    kernels->cull(view, paths, bits);
-    for (uint32_t i = 0; i < pairs->composite_count; i++)
-        bits[pairs->composites.items[i].pair / WORD_BITS] &=
-            ~(1U << pairs->composites.items[i].pair % WORD_BITS);
-    return abut_mark_culled(pairs, bits, pairs->submitted);
+    const pairs *pairs = view->pairs;
+    const bool fast = !at_rest && pairs->submitted > pairs->given_count && kernels->has_fast_body(view);
+    *found = (culling){0};
+    if (!fast && (at_rest || pairs->all_composite_count == 0))
+        return ABUT_OK;
+    TRY(TAKE(scratch, found->paths, whole_bundles(view->bodies->now->count)));
+    kernels->find_paths(view, found->paths);
+    if (!fast)
+        return ABUT_OK;
+    TRY(TAKE_ZEROED(scratch, found->bits, words_for(pairs->submitted)));
+    kernels->cull(view, found->paths, found->bits);
+    return ABUT_OK;
 }
 
 typedef struct own_counts {

@@ -7,8 +7,14 @@
 #include "contacts/lookup.h"
 #include "kernels.h"
 
-// Before the look-up: marks the submitted pairs that cannot meet in this tick. None is, in a tick at rest.
-abut_status abut_cull_pairs(const collide_view *view, pairs *pairs, bool at_rest, scope scratch);
+// Which submitted pairs cannot meet in this tick. Either may be null, where nothing can be culled.
+typedef struct culling {
+    straight_path *paths; // by row
+    uint32_t *bits;       // by pair
+} culling;
+
+// Before the look-up. Nothing is culled in a tick at rest.
+abut_status abut_cull_pairs(const collide_view *view, bool at_rest, scope *scratch, culling *found);
 
 // Recycles, clips or sweeps each contact.
 void abut_collide_contacts(const collide_view *view, const tasks *tasks, collide_counts *counts);
@@ -16,9 +22,19 @@ void abut_collide_contacts(const collide_view *view, const tasks *tasks, collide
 // Turns the contacts with the hidden sides and corners of flush tiles.
 abut_status abut_smooth_seams(const collide_view *view, scope scratch);
 
-// Sweeps the other pairs of bodies that are hit hard, along the paths that they will take. `changes`
-// receives those by row, in `scratch`, or null if no path changed.
+// The paths of a tick's bodies after its hard hits, in temporary memory.
+typedef struct hard_hits {
+    hit_paths paths;
+    straight_path *straight;
+    uint32_t *culled, culled_count; // the pairs that were, before any hit
+    bool changed;                   // some path
+} hard_hits;
+
+// Sweeps the other pairs of bodies that are hit hard, along the paths that they will take.
 abut_status abut_follow_hard_hits(const collide_view *view, const lookup_view *table, scope *scratch,
-                                  collide_counts *counts, const path_change **changes);
+                                  collide_counts *counts, hard_hits *hits);
+// The same for contacts that those paths led to later. It passes their hits on once more.
+abut_status abut_follow_late_hits(const collide_view *view, const lookup_view *table, scope scratch,
+                                  collide_counts *counts, hard_hits *hits, slot_list late);
 
 #endif

@@ -110,8 +110,6 @@ INLINE wide_mask either_changed(const hit_paths *paths, uint32_t bit, wide_word 
 static void list_contacts(const collide_view *view, const hit_paths *paths, uint32_t bit, slot_list *solid,
                           slot_list *separated)
 {
-    const uint32_t passed_over =
-        CONTACT_POINTS | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_FILTERED | CONTACT_SENSOR;
     const contact_head *heads = view->contacts->head.items;
     uint32_t solid_count = 0, separated_count = 0;
     for (uint32_t slot = 0, end = view->contacts->count; slot < end; slot += LANES) {
@@ -121,9 +119,9 @@ static void list_contacts(const collide_view *view, const hit_paths *paths, uint
             continue;
         solid_count +=
             list_lanes(solid->slot + solid_count, slot, mask_and(changed, wide_is_solid(head.state)));
-        separated_count +=
-            list_lanes(separated->slot + separated_count, slot,
-                       mask_and(changed, word_matches(head.state, passed_over | CONTACT_LIVE, CONTACT_LIVE)));
+        separated_count += list_lanes(
+            separated->slot + separated_count, slot,
+            mask_and(changed, word_matches(head.state, NOT_SWEPT_AFTER_HITS | CONTACT_LIVE, CONTACT_LIVE)));
     }
     solid->count = solid_count;
     separated->count = separated_count;

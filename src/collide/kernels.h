@@ -55,6 +55,7 @@ typedef struct hit_paths {
 } hit_paths;
 
 enum {
+    NOT_SWEPT_AFTER_HITS = CONTACT_POINTS | CONTACT_KEPT | CONTACT_GIVEN | CONTACT_FILTERED | CONTACT_SENSOR,
     STRAIGHT_PATH_FLOATS = sizeof(straight_path) / sizeof(float),
     PATH_CHANGE_FLOATS = sizeof(path_change) / sizeof(float),
     CLIPPED_VALUES = 32, // room for a bundle's manifolds, in bundles of floats
@@ -92,7 +93,7 @@ typedef void sweep_kernel(const collide_view *view, collide_counts *counts, cons
 // Refreshes or clips every contact in a run of slots.
 typedef void collide_slots_kernel(const collide_view *view, collide_counts *counts, uint32_t begin,
                                   uint32_t end);
-// Clips, or sweeps, the listed contacts.
+// Sweeps the listed contacts.
 typedef void listed_slots_kernel(const collide_view *view, collide_counts *counts, const uint32_t *slots,
                                  uint32_t count);
 // Writes the geometry of a record for each lane, outside any tick.
@@ -130,7 +131,7 @@ typedef struct collide_kernels {
     collide_kernel *collide;
     sweep_kernel *sweep;
     collide_slots_kernel *collide_slots;
-    listed_slots_kernel *clip_slots, *sweep_slots;
+    listed_slots_kernel *sweep_slots;
     manifold_kernel *make_manifolds;
     leaf_search_kernel *find_leaves;
     const cull_kernels *culling;

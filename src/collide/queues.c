@@ -263,16 +263,6 @@ void KERNEL(abut_collide_slots)(const collide_view *view, collide_counts *counts
     finish(&queues);
 }
 
-void KERNEL(abut_clip_slots)(const collide_view *view, collide_counts *counts, const uint32_t *slots,
-                             uint32_t count)
-{
-    queues queues;
-    start(&queues, view, counts);
-    for (uint32_t first = 0; first < count; first += COLLIDE_BLOCK)
-        queue_clips(&queues, slots + first, at_most(count - first, COLLIDE_BLOCK));
-    finish(&queues);
-}
-
 void KERNEL(abut_sweep_slots)(const collide_view *view, collide_counts *counts, const uint32_t *slots,
                               uint32_t count)
 {

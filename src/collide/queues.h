@@ -5,6 +5,6 @@
 #include "pair_lanes.h"
 
 collide_slots_kernel KERNEL(abut_collide_slots);
-listed_slots_kernel KERNEL(abut_clip_slots), KERNEL(abut_sweep_slots);
+listed_slots_kernel KERNEL(abut_sweep_slots);
 
 #endif

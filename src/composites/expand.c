@@ -9,18 +9,6 @@ typedef struct expander {
     bool same_leaves; // so far, the new expansions list what the last ones did, in the same places
 } expander;
 
-static tracked_box box_of(const shape_table *shapes, uint32_t entry)
-{
-    const shape *shape = entry_of(shapes, entry)->shape;
-    const shape_outline outline = abut_outline_of(shapes, shape);
-    tracked_box box = {.thickness = outline.thickness};
-    for (size_t i = 0; i < 3; i++) {
-        box.centre[i] = outline.centre[i];
-        box.half[i] = greater(outline.half[i] - shape->radius, 0);
-    }
-    return box;
-}
-
 // Starts each pair's next expansion from its last one.
 static abut_status open_expansions(planner *planner)
 {
@@ -35,7 +23,7 @@ static abut_status open_expansions(planner *planner)
         TRY(abut_find_expansion(&index, &key, &planner->scratch, &plan->last, &replaced));
         *next = plan->last == NONE ? (expansion){.key = key} : last->list.items[plan->last];
         if (!(next->flags & EXPANSION_SEARCHED))
-            next->box = box_of(view->shapes, plan->entry[1]);
+            next->box = abut_track_box(view->shapes, plan->entry[1]);
         // The contacts of the old shape's leaves would be kept, as if they had been left out.
         for (uint32_t side = 0; side < 2 && replaced; side++)
             disturb(view->bodies, planner->reaches[i].row[side]);
@@ -187,7 +175,7 @@ abut_status abut_expand_pairs(const expand_view *view, scope scratch)
     TRY(open_expansions(&expander.planner));
     view->find_reaches(view->collide, expansions->next.list.items, expander.planner.reaches, count);
     TRY(replace_expansions(&expander));
-    if (pairs->changed || pairs->count != pairs->last_submitted || !expander.same_leaves)
+    if (pairs->changed || !expander.same_leaves)
         return abut_list_leaves(&expander.planner);
     for (uint32_t i = 0; i < count; i++)
         repeat_leaf_pairs(pairs, i, expansions->now.list.items[i].listed_count);

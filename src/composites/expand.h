@@ -13,14 +13,14 @@ typedef struct expand_view {
     expansions *expansions;
 } expand_view;
 
-// Appends them to the submitted pairs.
+// Appends those of the pairs that are searched, once all have their routes.
 abut_status abut_expand_pairs(const expand_view *view, scope scratch);
 
 // For a view with the path changes of hard hits: adds the leaves along the new paths to the expansions, as
 // their late ones, and lists the pairs again. Sets `found` if there are any.
 abut_status abut_expand_after_hits(const expand_view *view, scope scratch, bool *found);
 
-// Once those pairs have their contacts: clips them, after which they are leaves like the others.
-abut_status abut_clip_late_leaves(const expand_view *view, scope scratch, collide_counts *counts);
+// Once those pairs have their contacts: lists them.
+abut_status abut_list_late_leaves(const expand_view *view, scope *scratch, slot_list *late);
 
 #endif

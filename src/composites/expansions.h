@@ -50,7 +50,7 @@ typedef struct expansion {
     uint32_t first, count;               // its candidates
     uint32_t first_listed, listed_count; // in `listed`, which has nothing for it if all are
     uint32_t flags;
-    uint32_t late; // how many of its last leaves were found after a hard hit, and are yet to be clipped
+    uint32_t late; // how many of its last leaves were found after a hard hit in this tick
     uint32_t unused[2];
 } expansion;
 

@@ -4,7 +4,9 @@
 
 #include "base/lanes.h"
 #include "reach.h"
+#include "route.h"
 
 reach_kernel KERNEL(abut_find_reaches);
+clear_kernel KERNEL(abut_is_clear);
 
 #endif

@@ -79,12 +79,20 @@ static abut_status extend_expansion(planner *planner, uint32_t index)
 
 abut_status abut_expand_after_hits(const expand_view *view, scope scratch, bool *found)
 {
-    const expansion_set *set = &view->expansions->now;
-    ASSERT(view->pairs->composite_count == set->count && view->collide->path_changes);
+    expansion_set *set = &view->expansions->now;
+    ASSERT(view->pairs->composite_count >= set->count && view->collide->path_changes);
     planner planner;
     TRY(abut_open_planner(view, scratch, &planner));
-    for (uint32_t i = 0; i < set->count; i++)
-        (void)abut_open_plan(&planner, i);
+    TRY(RESERVE(view->pairs->env, set->list, view->pairs->composite_count));
+    for (uint32_t i = 0; i < view->pairs->composite_count; i++) {
+        const expansion_key key = abut_open_plan(&planner, i);
+        // It was culled until now.
+        if (i == set->count)
+            set->list.items[set->count++] =
+                (expansion){.key = key,
+                            .box = abut_track_box(view->shapes, planner.plans[i].entry[1]),
+                            .flags = EXPANSION_SEARCHED};
+    }
     view->find_reaches(view->collide, set->list.items, planner.reaches, set->count);
     *found = false;
     for (uint32_t i = 0; i < set->count; i++) {
@@ -94,21 +102,18 @@ abut_status abut_expand_after_hits(const expand_view *view, scope scratch, bool 
     return *found ? abut_list_leaves(&planner) : ABUT_OK;
 }
 
-abut_status abut_clip_late_leaves(const expand_view *view, scope scratch, collide_counts *counts)
+abut_status abut_list_late_leaves(const expand_view *view, scope *scratch, slot_list *late)
 {
-    const collide_view *collide = view->collide;
-    uint32_t *slots = NULL, count = 0;
-    TRY(TAKE(&scratch, slots, view->pairs->count));
+    TRY(TAKE(scratch, late->slot, view->pairs->count - view->pairs->first_searched));
+    late->count = 0;
     for (uint32_t i = 0; i < view->pairs->composite_count; i++) {
         const composite_pair *composite = &view->pairs->composites.items[i];
         const uint32_t *end =
             view->pairs->slot.items + composite->first_leaf_pair + composite->leaf_pair_count;
-        for (uint32_t *late = &view->expansions->now.list.items[i].late; *late; --*late) {
-            slots[count] = *(end - *late);
-            count += slots[count] && !(state_of(collide->contacts, slots[count]) & CONTACT_FILTERED);
+        for (uint32_t left = view->expansions->now.list.items[i].late; left; left--) {
+            late->slot[late->count] = *(end - left);
+            late->count += *(end - left) != 0;
         }
     }
-    collide->kernels->clip_slots(collide, counts, slots, count);
-    note_state_changes(collide->contacts, counts->contact_changes);
     return ABUT_OK;
 }

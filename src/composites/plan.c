@@ -56,6 +56,18 @@ expansion_key abut_open_plan(const planner *planner, uint32_t index)
     return key;
 }
 
+tracked_box abut_track_box(const shape_table *shapes, uint32_t entry)
+{
+    const shape *shape = entry_of(shapes, entry)->shape;
+    const shape_outline outline = abut_outline_of(shapes, shape);
+    tracked_box box = {.thickness = outline.thickness};
+    for (size_t i = 0; i < 3; i++) {
+        box.centre[i] = outline.centre[i];
+        box.half[i] = greater(outline.half[i] - shape->radius, 0);
+    }
+    return box;
+}
+
 static placement pose_of(const search_region *region)
 {
     placement pose = {.scale = 1};

@@ -26,6 +26,8 @@ abut_status abut_open_planner(const expand_view *view, scope scratch, planner *p
 // Starts the plan and the reach of one pair, and gives its key.
 expansion_key abut_open_plan(const planner *planner, uint32_t index);
 
+tracked_box abut_track_box(const shape_table *shapes, uint32_t entry);
+
 // Each of these fills `found`. `from` has the candidates to try, or is null for all leaves.
 abut_status abut_search_region(planner *planner, const plan *plan, const search_region *region);
 abut_status abut_search_path(planner *planner, const plan *plan, const search_path *path,

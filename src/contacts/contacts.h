@@ -51,7 +51,7 @@ enum {
                         CONTACT_MULTI | CONTACT_UNSETTLED | CONTACT_COLOUR
 };
 
-// It is between leaves of a composite pair, so it may be merged with others of the same two bodies.
+// It is between leaves of a searched composite pair, so it may be merged with others of the same two bodies.
 #define CONTACT_LEAF UINT32_C(0x80000000)
 
 enum {

@@ -165,13 +165,13 @@ static abut_status append(pairs *pairs, const pair_input *input, uint32_t count)
 
 abut_status abut_append_pairs(pairs *pairs, const pair_input *input, uint32_t count)
 {
-    const uint32_t had_given = pairs->given_count, had_composites = pairs->composite_count;
+    const uint32_t had_given = pairs->given_count, had_composites = pairs->all_composite_count;
     const abut_status status = append(pairs, input, count);
     if (status != ABUT_OK) {
         pairs->count = pairs->submitted;
         pairs->surface_count = pairs->submitted_surfaces;
         pairs->given_count = had_given;
-        pairs->composite_count = had_composites;
+        pairs->all_composite_count = had_composites;
     }
     pairs->submitted = pairs->count;
     pairs->submitted_surfaces = pairs->surface_count;
@@ -222,7 +222,9 @@ void abut_release_pairs(pairs *pairs)
     RELEASE(pairs->env, pairs->surfaces);
     RELEASE(pairs->env, pairs->given);
     RELEASE(pairs->env, pairs->given_index);
+    RELEASE(pairs->env, pairs->all_composites);
     RELEASE(pairs->env, pairs->composites);
+    RELEASE(pairs->env, pairs->composite_bits);
     RELEASE(pairs->env, pairs->palette);
     RELEASE(pairs->env, pairs->slot);
     RELEASE(pairs->env, pairs->last_slot);

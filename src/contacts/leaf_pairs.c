@@ -1,31 +1,39 @@
 #include "leaf_pairs.h"
 #include "base/vector.h"
+#include "shapes/composite.h"
 
 // Checks that every leaf of one side has a part and a surface. Gives its greatest own index of a surface.
-static abut_status check_side(const pairs *pairs, const shape_table *shapes, const abut_pairs *from,
+INLINE abut_status check_side(const pairs *pairs, const shape_table *shapes, const abut_pairs *from,
                               uint32_t element, uint32_t pair, uint32_t side, uint32_t *most_surface)
 {
     const abut_shape handle = pairs->shape[side].items[pair];
     *most_surface = 0;
     if (!names_composite(shapes, handle))
         return ABUT_OK;
-    const shape_outline outline = abut_outline_of(shapes, entry_of(shapes, handle)->shape);
-    if (outline.leaf_count - 1 > UINT32_MAX - part_of(pairs, side, pair))
+    const composite *whole = as_composite(entry_of(shapes, handle)->shape);
+    if (whole->leaf_count - 1 > UINT32_MAX - part_of(pairs, side, pair))
         return abut_fail(pairs->env, ABUT_BAD_ARGUMENT,
                          "pair %u, side %c: part %u plus the numbers of %u leaves does not fit 32 bits",
-                         element, "AB"[side], part_of(pairs, side, pair), outline.leaf_count);
-    *most_surface = from->surfaces ? outline.most_surface : 0;
+                         element, "AB"[side], part_of(pairs, side, pair), whole -> leaf_count);
+    *most_surface = from->surfaces ? whole->most_surface : 0;
     return ABUT_OK;
 }
 
 static abut_status list_composite(pairs *pairs, const shape_table *shapes, const abut_pairs *from,
                                   uint32_t element, uint32_t pair, uint32_t *named)
 {
-    composite_pair listed = {.pair = pair, .surface = {NONE, NONE}};
     uint32_t most[2];
     for (uint32_t side = 0; side < 2; side++)
         TRY(check_side(pairs, shapes, from, element, pair, side, &most[side]));
-    for (uint32_t side = 0; side < 2 && most[0] | most[1]; side++) {
+    if (!(most[0] | most[1])) {
+        composite_pair *stored = &pairs->all_composites.items[pairs->all_composite_count++];
+        pairs->changed |= stored->pair != pair || stored->surface[0] != NONE;
+        stored->pair = pair;
+        stored->surface[0] = stored->surface[1] = NONE;
+        return ABUT_OK;
+    }
+    composite_pair listed = {.pair = pair};
+    for (uint32_t side = 0; side < 2; side++) {
         uint32_t first = 0;
         (void)abut_read_integers(side ? &from->surface_b : &from->surface_a, packed(element, 1, 1), 0,
                                  &first);
@@ -37,12 +45,10 @@ static abut_status list_composite(pairs *pairs, const shape_table *shapes, const
         listed.surface[side] = pairs->palette_count + first;
         *named = first + most[side] < *named ? *named : first + most[side] + 1;
     }
-    if (most[0] | most[1])
-        abut_read_ready(from, packed(element, 1, 1), &listed.ready);
-    TRY(RESERVE(pairs->env, pairs->composites, pairs->composite_count + 1));
-    composite_pair *stored = &pairs->composites.items[pairs->composite_count++];
+    abut_read_ready(from, packed(element, 1, 1), &listed.ready);
+    composite_pair *stored = &pairs->all_composites.items[pairs->all_composite_count++];
     pairs->changed |= !same_bytes(stored, &listed, offsetof(composite_pair, first_leaf_pair));
-    *stored = listed;
+    memcpy(stored, &listed, offsetof(composite_pair, first_leaf_pair));
     return ABUT_OK;
 }
 
@@ -50,9 +56,14 @@ abut_status abut_list_composites(pairs *pairs, const shape_table *shapes, const 
                                  uint32_t *named)
 {
     const uint32_t *a = pairs->shape[0].items + pairs->count, *b = pairs->shape[1].items + pairs->count;
-    for (uint32_t i = 0; i < block.count; i++)
-        if (names_composite(shapes, a[i]) || names_composite(shapes, b[i]))
-            TRY(list_composite(pairs, shapes, from, block.first + i, pairs->count + i, named));
+    uint32_t found[PAIR_BLOCK], count = 0;
+    for (uint32_t i = 0; i < block.count; i++) {
+        found[count] = i;
+        count += (uint32_t)names_composite(shapes, a[i]) | (uint32_t)names_composite(shapes, b[i]);
+    }
+    TRY(RESERVE(pairs->env, pairs->all_composites, pairs->all_composite_count + count));
+    for (uint32_t i = 0; i < count; i++)
+        TRY(list_composite(pairs, shapes, from, block.first + found[i], pairs->count + found[i], named));
     return ABUT_OK;
 }
 
@@ -74,26 +85,29 @@ abut_status abut_copy_palette(pairs *pairs, const abut_pairs *from, uint32_t nam
 
 const composite_pair *abut_composite_of(const pairs *pairs, uint32_t pair)
 {
-    if (pairs->composite_count == 0 || pair >= pairs->count)
+    if (pairs->all_composite_count == 0 || pair >= pairs->count || pairs->first_searched == 0)
         return NULL;
     // The last that starts at or before it.
-    const bool submitted = pair < pairs->submitted;
-    const composite_pair *found = pairs->composites.items;
-    for (uint32_t left = pairs->composite_count; left > 1; left -= left / 2)
+    const bool submitted = pair < pairs->submitted, searched = pair >= pairs->first_searched;
+    const composite_pair *found = searched ? pairs->composites.items : pairs->all_composites.items;
+    for (uint32_t left = searched ? pairs->composite_count : pairs->all_composite_count; left > 1;
+         left -= left / 2)
         if ((submitted ? found[left / 2].pair : found[left / 2].first_leaf_pair) <= pair)
             found += left / 2;
-    return !submitted || found->pair == pair ? found : NULL;
+    if (submitted && found->pair != pair)
+        return NULL;
+    return found->route == ROUTE_SEARCHED ? &pairs->composites.items[found->searched] : found;
 }
 
 abut_status abut_open_leaf_pairs(pairs *pairs, uint64_t count)
 {
-    const uint64_t total = pairs->submitted + count;
+    const uint64_t total = pairs->first_searched + count;
     pairs->changed = true;
     if (total > ABUT_MAX_PAIRS)
         return abut_fail(pairs->env, ABUT_OVER_LIMIT,
                          "with the leaves of its composite shapes, the tick has over %d pairs",
                          ABUT_MAX_PAIRS);
-    pairs->count = pairs->submitted;
+    pairs->count = pairs->first_searched;
     pairs->surface_count = pairs->submitted_surfaces;
     for (uint32_t side = 0; side < 2; side++) {
         TRY(RESERVE(pairs->env, pairs->row[side], total));

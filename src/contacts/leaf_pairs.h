@@ -10,14 +10,6 @@ static inline bool names_composite(const shape_table *shapes, abut_shape handle)
     return entry_of(shapes, handle)->kind == COMPOSITE_KIND;
 }
 
-// Before the collide stage has run, since the shapes may be destroyed afterwards.
-static inline bool is_composite_pair(const pairs *pairs, const shape_table *shapes, size_t pair)
-{
-    return pairs->composite_count && pair < pairs->submitted && !is_given(pairs, pair) &&
-           (names_composite(shapes, pairs->shape[0].items[pair]) ||
-            names_composite(shapes, pairs->shape[1].items[pair]));
-}
-
 // Lists the composite pairs of a block that has just been taken. Raises `named` to the number of the caller's
 // surfaces that their leaves may name.
 abut_status abut_list_composites(pairs *pairs, const shape_table *shapes, const abut_pairs *from, span block,
@@ -46,7 +38,7 @@ static inline size_t listed_index(const leaf_list *list, size_t i)
     return list->indices ? list->indices[i] : i;
 }
 
-// Makes room for `count` pairs of leaves, and drops those that the list has.
+// Makes room for `count` pairs of leaves from first_searched on, and drops those that the list has there.
 abut_status abut_open_leaf_pairs(pairs *pairs, uint64_t count);
 // Appends those of one composite pair. With `swapped` their first side is the pair's B.
 abut_status abut_append_leaf_pairs(pairs *pairs, mixer *mixer, uint32_t composite, const leaf_list *leaves,

@@ -53,14 +53,15 @@ static bool is_absent(const lookup_view *view, uint32_t slot)
            !(head->pair < view->pairs->count && view->pairs->slot.items[head->pair] == slot);
 }
 
-// Copies the last list's contacts, with no gaps.
-static abut_status pack_last_list(pairs *pairs)
+// Copies the last list's contacts from `first` on, with no gaps.
+static abut_status pack_last_list(pairs *pairs, uint32_t first)
 {
     TRY(RESERVE(pairs->env, pairs->last_slot, pairs->last_count + LAST_LIST_PADDING));
     TRY(RESERVE(pairs->env, pairs->last_rank, pairs->last_count + 1));
     const uint32_t *slots = pairs->slot.items;
     uint32_t *packed = pairs->last_slot.items, *rank = pairs->last_rank.items, count = 0;
-    for (size_t i = 0, end = pairs->last_count; i < end; i++) {
+    memset(rank, 0, first * sizeof *rank);
+    for (size_t i = first, end = pairs->last_count; i < end; i++) {
         const uint32_t slot = slots[i];
         rank[i] = count;
         packed[count] = slot;
@@ -106,16 +107,16 @@ static abut_status spare_contacts(const lookup_view *view, slot_list *absent)
 
 abut_status abut_look_up_pairs(const lookup_view *view, scope *scratch, absent_contacts *absent)
 {
-    ASSERT(scratch->used == 0);
+    arena *not_closing = scratch->used == 0 ? scratch->arena : NULL;
     pairs *pairs = view->pairs;
     contacts *contacts = view->contacts;
     pairs->changed = true;
-    TRY(abut_reserve_contacts(contacts, pairs->count + 1, 0, scratch->arena));
+    TRY(abut_reserve_contacts(contacts, pairs->count + 1, 0, not_closing));
     TRY(RESERVE(view->env, pairs->slot, pairs->count + 1));
-    TRY(pack_last_list(pairs));
+    TRY(pack_last_list(pairs, 0));
     uint32_t claimed = 0;
     const uint32_t last_count = pairs->last_rank.items[pairs->last_count];
-    const abut_status status = abut_match_pairs(view, scratch->arena, &claimed);
+    const abut_status status = abut_match_pairs(view, not_closing, &claimed);
     // From here on `slot` is no longer the last list, should this fail and be tried again.
     pairs->last_count = pairs->kept_count = pairs->spared_count = 0;
     TRY(status);
@@ -127,6 +128,20 @@ abut_status abut_look_up_pairs(const lookup_view *view, scope *scratch, absent_c
     if (pairs->culled_count)
         TRY(spare_contacts(view, &missing));
     return sort_absent(view, missing.slot, missing.count, scratch, absent);
+}
+
+abut_status abut_look_up_late_leaves(const lookup_view *view, bool *done)
+{
+    pairs *pairs = view->pairs;
+    *done =
+        pairs->kept_count == 0 && pairs->last_count >= pairs->first_searched && !abut_may_have_faults(view);
+    if (!*done)
+        return ABUT_OK;
+    TRY(RESERVE(view->env, pairs->slot, pairs->count + 1));
+    TRY(pack_last_list(pairs, pairs->first_searched));
+    const abut_status status = abut_match_searched(view);
+    pairs->last_count = status == ABUT_OK ? pairs->count : 0;
+    return status;
 }
 
 abut_status abut_reserve_revivals(const lookup_view *view)

@@ -33,8 +33,11 @@ static inline bool needs_look_up(const pairs *pairs)
     return pairs->changed || pairs->count != pairs->last_count;
 }
 
-// Gives each pair its contact. Nothing of `scratch` may be live.
+// Gives each pair its contact.
 abut_status abut_look_up_pairs(const lookup_view *view, scope *scratch, absent_contacts *absent);
+// A shorter way, once leaves have been added to a list that was looked up in this tick. It clears `done`
+// where the whole look-up is needed.
+abut_status abut_look_up_late_leaves(const lookup_view *view, bool *done);
 // Makes room for a contact of each culled pair.
 abut_status abut_reserve_revivals(const lookup_view *view);
 // For a list that needs no look-up: sorts the contacts that were kept, whose bodies may have moved since.

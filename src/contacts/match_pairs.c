@@ -2,7 +2,6 @@
 // last list are collected and hashed in batches, so that their cache misses overlap.
 #include "match_pairs.h"
 #include "culled.h"
-#include "leaf_pairs.h"
 #include "update.h"
 
 // Where the walk through both lists is.
@@ -46,7 +45,7 @@ static bool beats(const lookup_view *view, sorted_pair challenger, uint32_t hold
     return order < 0 || (order == 0 && challenger.index < holder);
 }
 
-static bool may_have_faults(const lookup_view *view)
+bool abut_may_have_faults(const lookup_view *view)
 {
     bool faults = view->bodies->fault_count || view->pairs->given_count;
     for (uint32_t i = 0; i < view->pairs->surface_count; i++)
@@ -197,21 +196,29 @@ static bool is_set_aside(const lookup_view *view, uint32_t index)
     return bad || (flags[pairs->row[0].items[index]] | flags[pairs->row[1].items[index]]) & BODY_FAULT;
 }
 
+// A bit for each pair from `first` on that is culled or composite, and so gets no contact.
+static uint32_t bare_bits(const pairs *pairs, uint32_t first)
+{
+    return culled_bits(pairs, first) |
+           (pairs->all_composite_count ? pairs->composite_bits.items[first / WORD_BITS] : 0);
+}
+
 // Lists the pairs from `first` to `end` that need contacts.
 static void open_block(const lookup_view *view, uint32_t first, uint32_t end, bool faults, cursor *at)
 {
     const pairs *pairs = view->pairs;
+    const bool some_bare = first < pairs->submitted && pairs->tested + pairs->all_composite_count > 0;
     uint32_t count = 0, *list = at->pair;
-    if (faults || (pairs->composite_count && first < pairs->submitted)) {
+    if (faults) {
         for (uint32_t pair = first; pair < end; pair++) {
             list[count] = pair;
-            count += !(faults && is_set_aside(view, pair)) && !is_culled(pairs, pair) &&
-                     !is_composite_pair(pairs, view->shapes, pair);
+            count += !is_set_aside(view, pair) &&
+                     !(some_bare && bare_bits(pairs, pair - pair % WORD_BITS) >> pair % WORD_BITS & 1);
         }
-    } else if (first < pairs->tested) {
+    } else if (some_bare) {
         for (; first < end; first += WORD_BITS)
             for (uint32_t bits =
-                     ~culled_bits(pairs, first) & UINT32_MAX >> (WORD_BITS - at_most(end - first, WORD_BITS));
+                     ~bare_bits(pairs, first) & UINT32_MAX >> (WORD_BITS - at_most(end - first, WORD_BITS));
                  bits; bits &= bits - 1)
                 list[count++] = first + lowest_bit(bits);
     } else {
@@ -226,7 +233,7 @@ static void open_block(const lookup_view *view, uint32_t first, uint32_t end, bo
 static abut_status claim_span(const lookup_view *view, cursor *at, uint32_t first, uint32_t end,
                               uint32_t last_first)
 {
-    const bool faults = may_have_faults(view);
+    const bool faults = abut_may_have_faults(view);
     // A run takes every pair for one of shapes.
     const bool in_runs = !view->dynamic_set_changed && view->pairs->given_count == 0;
     at->last = view->pairs->last_rank.items[at_most(last_first, view->pairs->last_count)];
@@ -255,6 +262,16 @@ abut_status abut_match_pairs(const lookup_view *view, arena *not_closing, uint32
     TRY(claim_unmatched(view, &at, false));
     *claimed = at.claimed;
     return ABUT_OK;
+}
+
+abut_status abut_match_searched(const lookup_view *view)
+{
+    pairs *pairs = view->pairs;
+    cursor at = {.last_count = pairs->last_rank.items[pairs->last_count], .patience = FIRST_PATIENCE};
+    memset(pairs->slot.items + pairs->first_searched, 0,
+           (pairs->count - pairs->first_searched) * sizeof(uint32_t));
+    TRY(claim_span(view, &at, pairs->first_searched, pairs->count, pairs->first_searched));
+    return claim_unmatched(view, &at, false);
 }
 
 // A culled pair takes no contact from a duplicate that is not culled, or has points.

@@ -13,6 +13,11 @@ enum {
 // then its padding of zeros; it is left with the contacts that no pair claimed.
 abut_status abut_match_pairs(const lookup_view *view, arena *not_closing, uint32_t *claimed);
 
+// The same for the searched leaves alone, where the last list has only theirs.
+abut_status abut_match_searched(const lookup_view *view);
+
+bool abut_may_have_faults(const lookup_view *view);
+
 // Gives the pairs of pairs.spared the contacts that they had, and drops from it those that had none that must
 // last.
 abut_status abut_claim_spared(const lookup_view *view);

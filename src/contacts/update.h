@@ -54,7 +54,7 @@ static inline contact_query query_of(const pairs *pairs, sorted_pair pair)
 
 static inline uint32_t leaf_flag(const pairs *pairs, size_t pair)
 {
-    return pair < pairs->submitted ? 0 : CONTACT_LEAF;
+    return pair < pairs->first_searched ? 0 : CONTACT_LEAF;
 }
 
 // Writes what a pair says into its contact.

@@ -131,6 +131,9 @@
 #define CULLED_TRAVEL 0.1f
 // Multiples of FLT_EPSILON times a body's coordinates, which the test takes as floats.
 #define CULL_ROUNDINGS 4.0f
+// Leaves of a compound. If neither shape of a pair has more, a contact for every two costs less than a
+// search.
+#define MOST_DIRECT_LEAVES 3
 
 // Seams between flush tiles
 
