@@ -3,6 +3,7 @@
 #include "contacts/list_slots.h"
 #include "contacts/state.h"
 #include "loads.h"
+#include "spots.h"
 #include "tuning/physics.h"
 
 // A patch that is taking members. The first one's normal and material stand for it.
@@ -10,12 +11,13 @@ typedef struct open_patch {
     float normal[3], centres[3]; // the second is from A's centre of mass to B's, as its anchors have it
     uint32_t seed;               // its slot
     uint32_t first, last;        // indices into the body pair's leaves, which `next` links
-    uint32_t count;
+    uint32_t count, spot;
 } open_patch;
 
 typedef struct merger {
     const merge_view *view;
     uint32_t *next;
+    uint8_t *spot;
     uint32_t next_load;
     patch_point *points; // room for those of any body pair
 } merger;
@@ -30,11 +32,11 @@ static bool has_same_surface(const contacts *contacts, uint32_t a, uint32_t b)
             same_bytes(&contacts->extras.items[a], &contacts->extras.items[b], sizeof(contact_extras)));
 }
 
-static open_patch seed_patch(const merge_view *view, uint32_t slot, uint32_t leaf)
+static open_patch seed_patch(const merge_view *view, uint32_t slot, uint32_t leaf, uint32_t spot)
 {
     const dimension *dimension = view->env->dimension;
     const float *record = record_of(view->contacts, slot);
-    open_patch patch = {.seed = slot, .first = leaf, .last = leaf, .count = 1};
+    open_patch patch = {.seed = slot, .first = leaf, .last = leaf, .count = 1, .spot = spot};
     read_vector(dimension, record, patch.normal);
     for (uint32_t axis = 0; axis < dimension->axes; axis++)
         patch.centres[axis] = record[dimension->base_at[0] + axis] - record[dimension->base_at[1] + axis];
@@ -55,7 +57,7 @@ static open_patch *find_patch(const merge_view *view, const pair_motion *motion,
     for (open_patch *patch = open; patch < open + open_count; patch++) {
         const float apart[3] = {normal[0] - patch->normal[0], normal[1] - patch->normal[1],
                                 normal[2] - patch->normal[2]};
-        if (!(dot(apart, apart) <= sine * sine))
+        if (patch->spot != leaf->spot || !(dot(apart, apart) <= sine * sine))
             continue;
         const float moved[3] = {leaf->centres[0] - patch->centres[0], leaf->centres[1] - patch->centres[1],
                                 leaf->centres[2] - patch->centres[2]};
@@ -124,10 +126,11 @@ static void merge_pair(merger *merger, const uint32_t *slots, uint32_t count)
     const pair_motion motion = motion_of(view->bodies, view->contacts->head.items[slots[0]].row,
                                          record_of(view->contacts, slots[0]));
     abut_restore_loads(view, &motion, slots, count, &merger->next_load);
+    abut_find_spots(view, motion.side, slots, count, merger->spot);
     open_patch open[MOST_OPEN_PATCHES];
     uint32_t open_count = 0;
     for (uint32_t leaf = 0; leaf < count; leaf++) {
-        const open_patch own = seed_patch(view, slots[leaf], leaf);
+        const open_patch own = seed_patch(view, slots[leaf], leaf, merger->spot[leaf]);
         open_patch *patch = find_patch(view, &motion, &own, open, open_count);
         if (patch) {
             merger->next[patch->last] = leaf;
@@ -173,6 +176,7 @@ abut_status abut_merge_leaves(const merge_view *view, scope scratch)
     merger merger = {.view = view};
     TRY(TAKE(&scratch, room, (uint64_t)count * SORT_ROOM));
     TRY(TAKE(&scratch, merger.next, count));
+    TRY(TAKE(&scratch, merger.spot, count));
     TRY(TAKE(&scratch, merger.points, (uint64_t)count * view->env->dimension->max_points));
     TRY(RESERVE_BLANK(view->env, merges->members, count));
     TRY(RESERVE_BLANK(view->env, merges->patches, count / 2));

@@ -188,6 +188,8 @@
 #define LOAD_RANGE_MARGINS 5
 // Loaded leaves. A body pair that has more does without, which keeps the work linear.
 #define MOST_RESTORED_LOADS 32
+// Separate spots of contact. A body pair with more has them merged, or it would use up its bodies' colours.
+#define MOST_SPOTS 8
 // Patches of one body pair that a leaf is compared with, which keeps the work linear.
 #define MOST_OPEN_PATCHES 32
 
