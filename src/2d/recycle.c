@@ -83,7 +83,8 @@ INLINE wide_mask follow(const collide_view *view, const tick_params *params, col
                               .load = wide_add(impulses.x, impulses.y),
                               .slack = sizes.x,
                               .near_points = count_near(world.separation, 2, sizes.x)};
-    return note_recycled(view, counts, slots, is_at_rest(params, slots, &since, 2), world.separation, 2);
+    return note_recycled(view, counts, slots, is_at_rest(params, slots, &since, 2), mask_splat(false),
+                         world.separation, 2);
 }
 
 INLINE uint32_t refresh(const collide_view *view, collide_counts *counts, const uint32_t *list,

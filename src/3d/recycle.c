@@ -65,6 +65,18 @@ INLINE wide_mask stay_apart(const collide_view *view, const tick_params *params,
     return wide_greater(drift.w, wide_times(params->horizon, closing));
 }
 
+// Whether a loaded manifold's points are close together, for how far they are from a dynamic body's centre.
+INLINE wide_mask is_narrow_base(const wide_slots *slots, const world_manifold3 *world, wide load)
+{
+    const wide_vec3 *offset = world->offset;
+    const wide width = wide_max(wide_dot3(offset[1], offset[1]), wide_dot3(offset[2], offset[2])),
+               lever = wide_max(
+                   wide_keep(mask_not(slots->non_dynamic[0]), wide_dot3(world->base_a, world->base_a)),
+                   wide_keep(mask_not(slots->non_dynamic[1]), wide_dot3(world->base_b, world->base_b)));
+    return mask_and(mask_and(wide_is_positive(load), word_has(slots->state, CONTACT_MULTI)),
+                    wide_less(width, wide_times(NARROW_PATCH * NARROW_PATCH, lever)));
+}
+
 // Moves the separations with the bodies. Gives the manifolds that are still good.
 INLINE wide_mask follow(const collide_view *view, const tick_params *params, collide_counts *counts,
                         const wide_slots *slots, const wide_moves3 *moves, const lane_records *records)
@@ -110,7 +122,8 @@ INLINE wide_mask follow(const collide_view *view, const tick_params *params, col
     since.moved = wide_add(wide_add(moved.x, moved.y), moved.z);
     since.load = sum_of(impulse, 4);
     since.near_points = count_near(world.separation, 4, since.slack);
-    return note_recycled(view, counts, slots, is_at_rest(params, slots, &since, 3), world.separation, 4);
+    return note_recycled(view, counts, slots, is_at_rest(params, slots, &since, 3),
+                         is_narrow_base(slots, &world, since.load), world.separation, 4);
 }
 
 INLINE uint32_t refresh(const collide_view *view, collide_counts *counts, const uint32_t *list,

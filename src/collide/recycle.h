@@ -117,18 +117,19 @@ INLINE uint32_t list_due(const wide_slots *slots, wide_mask good, uint32_t *due)
 
 // Notes which contacts were recycled. Gives those that need no manifold.
 INLINE wide_mask note_recycled(const collide_view *view, collide_counts *counts, const wide_slots *slots,
-                               wide_mask rests, const wide *separation, size_t points)
+                               wide_mask rests, wide_mask narrow, const wide *separation, size_t points)
 {
     rests = mask_and(rests, word_lacks(slots->state, CONTACT_STALE));
     const wide_word recycled =
         word_or(word_and(slots->state, word_splat(~(uint32_t)(CONTACT_UNSETTLED | CONTACT_HARD_HIT))),
-                word_splat(CONTACT_RECYCLED));
+                word_or(word_splat(CONTACT_RECYCLED), word_flag(narrow, CONTACT_NARROW)));
     const wide_word state =
         word_select(rests, recycled, word_and(slots->state, word_splat(~(uint32_t)CONTACT_RECYCLED)));
     const uint32_t changed = mask_bits(mask_but(slots->active, word_equal(state, slots->state)));
     if (changed) {
         put_some_states(view->contacts, slots->slot, changed, state);
-        if (mask_any(mask_but(rests, word_lacks(slots->state, CONTACT_UNSETTLED))))
+        const wide_word unsettled = word_splat(CONTACT_UNSETTLED);
+        if (!mask_all(word_equal(word_and(state, unsettled), word_and(slots->state, unsettled))))
             counts->contact_changes |= CONTACT_UNSETTLED;
     }
 

@@ -109,11 +109,18 @@ static void close_patch(const merger *merger, const pair_motion *motion, const u
     leave_unmerged(contacts, leader);
     const uint32_t flags = abut_make_patch(view, motion, members, open->count,
                                            colour_of(state_of(contacts, leader)), merger->points, record);
+    uint32_t unsettled = flags & CONTACT_UNSETTLED, narrow = 0;
     for (uint32_t i = 0; i < open->count; i++) {
         const uint32_t slot = members[i].slot, state = state_of(contacts, slot);
-        set_state(contacts, slot,
-                  slot == leader ? state | flags : (state & ~(uint32_t)CONTACT_COLOUR) | CONTACT_MERGED);
+        *(is_narrow(state) ? &narrow : &unsettled) |= state & CONTACT_UNSETTLED;
+        if (slot != leader)
+            set_state(contacts, slot, (state & ~(uint32_t)CONTACT_COLOUR) | CONTACT_MERGED);
     }
+    // The patch is at rest only if no member is unsettled.
+    const uint32_t led = state_of(contacts, leader) | flags;
+    set_state(contacts, leader,
+              unsettled ? (led & ~(uint32_t)CONTACT_NARROW) | unsettled
+                        : led | (led & CONTACT_RECYCLED ? narrow : 0));
     merges->patches.items[merges->patch_count++] = (patch){merges->member_count, open->count, leader};
     merges->member_count += open->count;
     merges->merged_count += open->count - 1;

@@ -10,7 +10,7 @@
 
 // What the members add up to.
 typedef struct patch_sums {
-    uint32_t point_count, flags;
+    uint32_t point_count;
     float closing;                   // the fastest approach
     float square_speed;              // of the fastest member
     float loaded[3], unloaded[3];    // the normals, weighted by their loads, and by their points' worth
@@ -267,7 +267,6 @@ uint32_t abut_make_patch(const merge_view *view, const pair_motion *motion, memb
     for (uint32_t i = 0; i < count; i++) {
         add_member(view, dimension, motion, record_of(view->contacts, members[i].slot), origin, side, i,
                    points, &sums);
-        sums.flags |= state_of(view->contacts, members[i].slot) & CONTACT_UNSETTLED;
         memset(members[i].point, NO_PATCH_POINT, sizeof members[i].point);
     }
     read_vector(dimension, first, normal);
@@ -292,5 +291,5 @@ uint32_t abut_make_patch(const merge_view *view, const pair_motion *motion, memb
     // As for any manifold that lands on several points.
     const bool impact =
         have > 1 && lands && dimension->has_block_solver && sums.closing > view->params->impact_speed;
-    return sums.flags | (have > 1 ? CONTACT_MULTI : 0U) | (impact ? CONTACT_IMPACT : 0U);
+    return (have > 1 ? CONTACT_MULTI : 0U) | (impact ? CONTACT_IMPACT : 0U);
 }

@@ -26,7 +26,8 @@ static bool boxes_meet(const item_box *a, const item_box *b)
     return meet;
 }
 
-void abut_find_spots(const merge_view *view, uint32_t side, const uint32_t *slots, uint32_t count, uint8_t *spot)
+void abut_find_spots(const merge_view *view, uint32_t side, const uint32_t *slots, uint32_t count,
+                     uint8_t *spot)
 {
     // A spot that has joined an earlier one is left with an empty box.
     item_box boxes[MOST_SPOTS];

@@ -31,6 +31,9 @@ enum {
     CONTACT_UNSETTLED = CONTACT_IMPACT | CONTACT_DEEP,
     CONTACT_HARD_HIT = 1 << 14, // closes so fast that it may drive a body through another
     CONTACT_RECYCLED = 1 << 15,
+    // A recycled contact is never deep, so the two together stand for a third case that calls for the rare
+    // kernel: it rests on points that are close together. Its push is not undone.
+    CONTACT_NARROW = CONTACT_RECYCLED | CONTACT_DEEP,
     CONTACT_MATCHED_SHIFT = 16, // a bit a point
     CONTACT_MATCHED = 15 << CONTACT_MATCHED_SHIFT,
     CONTACT_ON_TILE =
@@ -64,6 +67,8 @@ static inline bool is_solid(uint32_t state)
 {
     return (state & (CONTACT_POINTS | CONTACT_OFF | CONTACT_SENSOR)) == CONTACT_POINTS;
 }
+
+static inline bool is_narrow(uint32_t state) { return (state & CONTACT_NARROW) == CONTACT_NARROW; }
 
 static inline bool is_merged(uint32_t state) { return (state & CONTACT_COLOUR) == CONTACT_MERGED; }
 

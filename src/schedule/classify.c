@@ -43,8 +43,7 @@ INLINE wide_word wide_assigned_class(wide_word own, wide_word state)
 
 INLINE wide_mask may_bounce(wide_word state)
 {
-    return mask_but(word_has(state, CONTACT_BOUNCY),
-                    word_lacks(state, CONTACT_UNSETTLED | CONTACT_HAS_EXTRAS));
+    return mask_but(word_has(state, CONTACT_BOUNCY), word_lacks(state, CONTACT_IMPACT | CONTACT_HAS_EXTRAS));
 }
 
 void KERNEL(abut_classify)(const schedule_view *view, worklist *work, uint32_t *fresh, contact_counts *counts)

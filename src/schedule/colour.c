@@ -4,7 +4,7 @@
 
 static bool may_bounce(uint32_t state)
 {
-    return ((state & CONTACT_BOUNCY) != 0) & ((state & (CONTACT_UNSETTLED | CONTACT_HAS_EXTRAS)) != 0);
+    return ((state & CONTACT_BOUNCY) != 0) & ((state & (CONTACT_IMPACT | CONTACT_HAS_EXTRAS)) != 0);
 }
 
 static const contact_head *head_of(const schedule_view *view, const worklist *work, uint32_t index)

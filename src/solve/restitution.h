@@ -17,7 +17,9 @@ INLINE void prepare_bounce(const tick_params *params, wide_quad material, wide_w
     const wide_mask deep =
         wide_less(least_of(separation, points),
                   wide_select(slow, wide_zero(), wide_neg(wide_splat(DEEP_OVERLAP_SLOPS * params->slop))));
-    bounce->deep = wide_keep(mask_and(word_has(state, CONTACT_UNSETTLED), deep), one);
+    bounce->deep = wide_keep(mask_but(mask_and(word_has(state, CONTACT_UNSETTLED), deep),
+                                      word_matches(state, CONTACT_NARROW, CONTACT_NARROW)),
+                             one);
     for (size_t i = 0; i < points; i++) {
         const wide_mask eligible =
             mask_and(mask_and(wide_is_positive(material.y), wide_less(speed[i], wide_neg(material.z))),

@@ -58,6 +58,9 @@
 #define LEAST_FRICTION_DETERMINANT 1e-5f
 // Added to the unit diagonal of the 3D matrix, since four points have only three freedoms between them.
 #define BLOCK_REGULARISER 1e-4f
+// A fraction of the distance to the centre of mass. One point at a time, a resting 3D manifold that is
+// narrower than this would take so many passes to stop a tilt that a post would wobble.
+#define NARROW_PATCH 0.2f
 // Newton steps on the loaded points. The second follows a point that the first unloaded.
 #define BLOCK_NEWTON_STEPS 2
 
