@@ -48,6 +48,7 @@ static void open_pair(const collide_view *view, const pair_lanes *lanes, moving_
     KERNEL(abut2_pose_shapes)(lanes, view->bodies->frame.items, &pair->poses);
     pair->lag = wide_zero2();
     pair->sweeper.start = wide_zero();
+    pair->sweeper.wanted = mask_of_bits(first_lanes(lanes->count));
     pair->sweeper.redirected = view->path_changes != NULL;
     load_speeds(view, lanes, pair->speed);
     if (view->path_changes)

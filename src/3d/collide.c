@@ -71,6 +71,7 @@ static void open_pair(const collide_view *view, const pair_lanes *lanes, moving_
     pair->params = view->params;
     pair->lag = wide_zero3();
     pair->warm = false;
+    pair->sweeper.wanted = mask_of_bits(first_lanes(lanes->count));
     pair->sweeper.start = wide_zero();
     pair->sweeper.redirected = view->path_changes != NULL;
     KERNEL(abut3_pose_shapes)(lanes, view->bodies->frame.items, &pair->poses);
@@ -115,9 +116,10 @@ static void clip(moving_pair *pair, const wide_poses3 *poses, wide_sample *sampl
     const wide_vec3 velocity = centres_velocity(pair, poses);
     const wide horizon = wide_splat(pair->params->horizon);
     const wide_vec3 spin = wide_sub3(pair->speed[1].angular, pair->speed[0].angular);
-    const wide_margins3 margins = {
-        approach->margin, wide_add_mul(approach->near, horizon, approach->tip_speed),
-        wide_scale3(horizon, velocity), wide_scale3(wide_splat(pair->params->tick.dt), spin)};
+    const wide_margins3 margins = {wide_select(pair->sweeper.wanted, approach->margin, wide_splat(-NO_POINT)),
+                                   wide_add_mul(approach->near, horizon, approach->tip_speed),
+                                   wide_scale3(horizon, velocity),
+                                   wide_scale3(wide_splat(pair->params->tick.dt), spin)};
     KERNEL(abut3_clip_posed)(pair->lanes, poses, &margins, pair->params->slop, pair->warm, &pair->world);
     take_sample(pair, velocity, sample);
 }

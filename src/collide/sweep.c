@@ -91,7 +91,7 @@ void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, const wide_
         wide_add(wide_splat(params->horizon), wide_select(approach->spinning, wide_zero(), beyond));
     const wide push = wide_keep(pushed, wide_add(least_now, wide_times(2, approach->depth)));
 
-    wide_mask open = mask_splat(true);
+    wide_mask open = sweeper->wanted;
     for (uint32_t steps = 1; steps <= MOST_SWEEP_STEPS; steps++) {
         const wide wait = time_to_overlap(params, sweeper, &sample);
         open = mask_and(open, mask_or(pushed, wide_less(wait, wide_splat(NEVER))));
@@ -104,6 +104,7 @@ void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, const wide_
             wide_add(least_of(sample.separation, points), least_after(&sample, points, wide_sub(next, time)));
         const wide enough = wide_add(wide_times(0.5f, predicted), wide_times(0.125f, approach->depth));
         time = next;
+        sweeper->wanted = open;
         sweeper->sample(sweeper, &time, &push, &sample);
 
         const wide least = least_of(sample.separation, points);
@@ -136,6 +137,7 @@ void KERNEL(abut_guard_centre)(const tick_params *params, sweeper *sweeper, cons
         // Pushed in most of the way, the shape overlaps a wall that deeply, but not a peg that it only clips.
         const wide push = wide_times(0.75f, centre->height);
         wide_sample sample;
+        sweeper->wanted = guarded;
         sweeper->sample(sweeper, &swept->time, &push, &sample);
         guarded = mask_and(guarded,
                            wide_less(least_of(sample.separation, sweeper->points), wide_times(-0.9f, push)));

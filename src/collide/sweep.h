@@ -13,7 +13,8 @@ typedef struct sweeper {
     size_t points;
     wide_approach approach;
     wide start;
-    bool redirected; // the path follows a hard hit, and begins at `start`
+    wide_mask wanted; // lanes whose next sample is used; the others may be skipped
+    bool redirected;  // the path follows a hard hit, and begins at `start`
 } sweeper;
 
 typedef struct wide_swept {
