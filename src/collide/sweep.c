@@ -95,6 +95,10 @@ void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, const wide_
     for (uint32_t steps = 1; steps <= MOST_SWEEP_STEPS; steps++) {
         const wide wait = time_to_overlap(params, sweeper, &sample);
         open = mask_and(open, mask_or(pushed, wide_less(wait, wide_splat(NEVER))));
+        // Without points, the sample's closing speed is a bound, and may show that the gap outlasts the tick.
+        const wide left = wide_positive_part(wide_sub(wide_splat(params->horizon), time));
+        open = mask_and(
+            open, mask_or(sample.has_points, wide_less(least_after(&sample, 1, left), approach->depth)));
         if (!mask_any(open))
             break;
         const wide next = wide_select(mask_but(open, pushed), wide_min(wide_add(time, wait), end), time);
