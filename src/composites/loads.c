@@ -2,6 +2,7 @@
 #include "contacts/list_slots.h"
 #include "contacts/state.h"
 #include "tuning/physics.h"
+#include "tuning/speed.h"
 
 static float load_of(const dimension *dimension, const float *record)
 {
@@ -44,8 +45,9 @@ abut_status abut_note_loads(const merge_view *view, scope scratch)
     TRY(TAKE_ZEROED(&scratch, has_patch, view->bodies->now->count));
     const uint32_t count = keep_loaded(view, has_patch, slots, list_solid_leaves(contacts, slots));
     TRY(TAKE(&scratch, room, (uint64_t)count * SORT_ROOM));
-    TRY(RESERVE_BLANK(view->env, merges->load_ids, 2 * (uint64_t)count));
-    TRY(RESERVE_BLANK(view->env, merges->load_records, (uint64_t)count * floats));
+    const uint64_t loads = count > LEAST_MERGED_LEAVES ? count : LEAST_MERGED_LEAVES;
+    TRY(RESERVE_BLANK(view->env, merges->load_ids, 2 * loads));
+    TRY(RESERVE_BLANK(view->env, merges->load_records, loads * floats));
     const contact_keys keys = keys_of(contacts, view->bodies);
     sort_by_key(&keys, key_of_slot, slots, count, room);
     for (size_t i = 0; i < count; i++) {

@@ -5,6 +5,7 @@
 #include "loads.h"
 #include "spots.h"
 #include "tuning/physics.h"
+#include "tuning/speed.h"
 
 // A patch that is taking members. The first one's normal and material stand for it.
 typedef struct open_patch {
@@ -185,10 +186,11 @@ abut_status abut_merge_leaves(const merge_view *view, scope scratch)
     TRY(TAKE(&scratch, merger.next, count));
     TRY(TAKE(&scratch, merger.spot, count));
     TRY(TAKE(&scratch, merger.points, (uint64_t)count * view->env->dimension->max_points));
-    TRY(RESERVE_BLANK(view->env, merges->members, count));
-    TRY(RESERVE_BLANK(view->env, merges->patches, count / 2));
+    const uint32_t members = count > LEAST_MERGED_LEAVES ? count : LEAST_MERGED_LEAVES;
+    TRY(RESERVE_BLANK(view->env, merges->members, members));
+    TRY(RESERVE_BLANK(view->env, merges->patches, members / 2));
     TRY(RESERVE_BLANK(view->env, merges->records,
-                      (uint64_t)(count / 2) * view->env->dimension->record_floats));
+                      (uint64_t)(members / 2) * view->env->dimension->record_floats));
     TRY(RESERVE(view->env, merges->by_report, count ? view->pairs->count + view->pairs->kept_count : 0));
 
     const contact_keys keys = keys_of(contacts, view->bodies);

@@ -89,6 +89,8 @@ enum {
     // The least bytes of blocks, and buckets, for held leaves: a small scene then allocates them only once.
     LEAST_LEAF_SLAB = 1 << 14,
     LEAST_LEAF_BUCKETS = 256,
+    // Touching leaves that merging has room for from the start, for the same reason.
+    LEAST_MERGED_LEAVES = 32,
 
     // Prefetching. Each distance covers one miss to memory at the pace of its loop.
 
