@@ -2,9 +2,13 @@
 
 #include "world/random.h"
 
+#include <stdlib.h>
+
 trial begin_trial(uint32_t variant)
 {
-    return (trial){.variant = variant, .seed = variant, .stage = scene_make(2 + variant % 2)};
+    const char *offset = getenv("ABUT_SEED");
+    const uint64_t seed = variant + (offset ? strtoull(offset, NULL, 10) : 0);
+    return (trial){.variant = variant, .seed = seed, .stage = scene_make(2 + variant % 2)};
 }
 
 void next_trial(trial *trial)

@@ -10,7 +10,8 @@
 #define TICK_RATE 60.0
 #define DEGREE 0.017453292519943295
 
-// One variant. Even ones are 2D and odd ones 3D, and each draws its parameters from a seed of its own.
+// One variant. Even ones are 2D and odd ones 3D, and each draws its parameters from a seed of its own: its
+// number, plus the offset in the environment variable ABUT_SEED.
 typedef struct trial {
     uint32_t variant;
     uint64_t seed;
