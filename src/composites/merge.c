@@ -134,7 +134,7 @@ static void merge_pair(merger *merger, const uint32_t *slots, uint32_t count)
     const pair_motion motion = motion_of(view->bodies, view->contacts->head.items[slots[0]].row,
                                          record_of(view->contacts, slots[0]));
     abut_restore_loads(view, &motion, slots, count, &merger->next_load);
-    abut_find_spots(view, motion.side, slots, count, merger->spot);
+    abut_find_spots(view, &motion, slots, count, merger->spot);
     open_patch open[MOST_OPEN_PATCHES];
     uint32_t open_count = 0;
     for (uint32_t leaf = 0; leaf < count; leaf++) {

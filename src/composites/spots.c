@@ -2,7 +2,8 @@
 #include "shapes/tree.h"
 #include "tuning/physics.h"
 
-static item_box box_of_points(const dimension *dimension, const float *record, uint32_t side, float grown)
+// It is grown so that points which make a narrow base are one spot.
+static item_box box_of_points(const dimension *dimension, const float *record, uint32_t side, float margin)
 {
     float base[3], offset[3];
     item_box box = {{0}, {0}};
@@ -11,6 +12,7 @@ static item_box box_of_points(const dimension *dimension, const float *record, u
         grow_box(&box, offset, offset);
     }
     read_vector(dimension, record + dimension->base_at[side], base);
+    const float grown = margin + NARROW_PATCH / 2 * sqrtf(dot(base, base));
     for (size_t axis = 0; axis < 3; axis++) {
         box.lower[axis] += base[axis] - grown;
         box.upper[axis] += base[axis] + grown;
@@ -26,15 +28,19 @@ static bool boxes_meet(const item_box *a, const item_box *b)
     return meet;
 }
 
-void abut_find_spots(const merge_view *view, uint32_t side, const uint32_t *slots, uint32_t count,
+void abut_find_spots(const merge_view *view, const pair_motion *motion, const uint32_t *slots, uint32_t count,
                      uint8_t *spot)
 {
+    const float resting = PATCH_REST_SLOPS * view->params->slop;
+    memset(spot, 0, count);
+    if (dot(motion->velocity, motion->velocity) > resting * resting)
+        return;
     // A spot that has joined an earlier one is left with an empty box.
     item_box boxes[MOST_SPOTS];
     uint8_t joined[MOST_SPOTS], spot_count = 0;
     for (size_t i = 0; i < count; i++) {
-        const item_box own = box_of_points(view->env->dimension, record_of(view->contacts, slots[i]), side,
-                                           view->params->margin);
+        const item_box own = box_of_points(view->env->dimension, record_of(view->contacts, slots[i]),
+                                           motion->side, view->params->margin);
         uint8_t first = 0;
         while (first < spot_count && !boxes_meet(&boxes[first], &own))
             first++;

@@ -1,5 +1,5 @@
 // What the searches for leaves have in common: a composite as the target, the probe that is tested against
-// it, and the list of what is found. The file that includes this defines AXES first, and afterwards the two
+// it, and the list of what is found. The file that includes this defines AXES first, and afterwards the
 // tests of leaves that are declared below.
 //
 // Every test is a lower bound of the distance: the separation along some axes. A probe is put in the middle
@@ -55,6 +55,9 @@ static float gap_between(const target *target, const boxed_shape *leaf, const pr
 static void test_items(search *search, const target *target, const probe *probe, uint32_t *items,
                        uint32_t count);
 
+// May shrink `lower` and `upper` from around the probe's box to around its shape.
+static void tighten_probe(probe *probe);
+
 INLINE bool has_overflowed(const search *search) { return search->count > ABUT_MAX_PAIRS; }
 
 INLINE void add_found(search *search, leaf_pair pair)
@@ -80,7 +83,8 @@ INLINE void report_items(search *search, const target *target, const probe *prob
 {
     const cooked_shape *cooked = &target->whole->cooked;
     float gaps[LANES], normals[AXES][LANES], axes[AXES][3];
-    wide_store(gaps, gap);
+    wide_store(gaps,
+               wide_positive_part(wide_sub(wide_times(target->unit, gap), wide_splat(search->rounding))));
     UNROLL
     for (size_t i = 0; i < AXES; i++)
         turn_vector(AXES, &target->in_a, probe->own.axis[i], axes[i]);
@@ -93,17 +97,21 @@ INLINE void report_items(search *search, const target *target, const probe *prob
         wide_store(normals[k],
                    wide_times((float)NORMAL_STEPS, wide_clamp(sum, wide_splat(-1), wide_splat(1))));
     }
-    FOR_EACH_LANE (lane, lanes) {
-        leaf_pair pair = pair_of(search, target, items[lane], probe, gaps[lane]);
-        pair.cooked = (uint8_t)target->side;
-        UNROLL
-        for (size_t k = 0; k < AXES; k++)
-            pair.normal[k] = (int8_t)normals[k][lane];
-        add_found(search, pair);
-        pair.leaf[target->side] += cooked->item_count;
-        if (cooked->two_sided)
-            add_found(search, pair);
-    }
+    // Each field is stored by itself: a pair that was put together and then copied would wait for its own
+    // stores.
+    FOR_EACH_LANE (lane, lanes)
+        for (uint32_t back = 0; back <= cooked->two_sided; back++) {
+            if (search->count++ >= search->capacity)
+                continue;
+            leaf_pair *pair = &search->found[search->count - 1];
+            pair->leaf[target->side] = target->first_leaf + back * cooked->item_count + items[lane];
+            pair->leaf[!target->side] = probe->first_leaf;
+            pair->gap = gaps[lane];
+            pair->cooked = (uint8_t)target->side;
+            UNROLL
+            for (size_t k = 0; k < 3; k++)
+                pair->normal[k] = k < AXES ? (int8_t)normals[k % AXES][lane] : 0;
+        }
 }
 
 INLINE void turn_about(const float turn[3], const float *point, float *moved)
@@ -183,6 +191,7 @@ INLINE void aim_probe(const target *target, const float *middle, const float *ha
 INLINE void aim_at_shape(const target *target, probe *probe)
 {
     aim_probe(target, probe->boxed->middle, probe->boxed->half, probe->boxed->radius, probe);
+    tighten_probe(probe);
 }
 
 // The target for a composite whose frame stands at `own` in the frame of `outer`.

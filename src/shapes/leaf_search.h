@@ -54,6 +54,14 @@ INLINE uint32_t near_boxes(const tree_node *node, const probe *probe)
     return near;
 }
 
+INLINE void push_node(const tree *tree, uint32_t node, uint32_t *stack, uint32_t *depth)
+{
+    stack[(*depth)++] = node;
+    UNROLL
+    for (size_t at = 0; at < sizeof(tree_node); at += CACHE_LINE)
+        PREFETCH((const uint8_t *)&tree->nodes[node] + at);
+}
+
 static void descend_cooked(search *search, const target *target, uint32_t start, const probe *probe)
 {
     const tree *tree = &target->whole->tree;
@@ -63,11 +71,15 @@ static void descend_cooked(search *search, const target *target, uint32_t start,
         FOR_EACH_LANE (box, near_boxes(node, probe)) {
             const uint32_t link = node->link[box], first = link >> TREE_RUN_BITS;
             if (!link_count(link) && link)
-                stack[depth++] = first;
+                push_node(tree, first, stack, &depth);
+            else if (tree->order)
+                PREFETCH(&tree->order[first]);
             for (uint32_t i = first; i < first + link_count(link); i++)
-                items[count++] = tree->order ? tree->order[i] : i;
+                items[count++] = i;
         }
         if (count >= ITEM_BATCH || (count > 0 && depth == 0)) {
+            for (size_t i = 0; tree->order && i < count; i++)
+                items[i] = tree->order[items[i]];
             test_items(search, target, probe, items, count);
             count = 0;
         }

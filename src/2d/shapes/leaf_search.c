@@ -64,6 +64,8 @@ INLINE float separate_from(const probe *probe, const shape2 *first, const transf
            greater(gap, point_from_core(first, between.origin) - sqrtf(dot_in(2, sweep, sweep)));
 }
 
+static void tighten_probe(probe *probe) { (void)probe; }
+
 static float gap_between(const target *target, const boxed_shape *leaf, const probe *probe)
 {
     const shape2 *a = as_shape2(leaf->shape), *b = as_shape2(probe->boxed->shape);

@@ -27,6 +27,35 @@ INLINE float separate_boxes(const probe *probe, const boxed_shape *first, const 
     return sqrtf(square);
 }
 
+// The lanes are the target's axes.
+static void tighten_probe(probe *probe)
+{
+    if (core_kind(probe->boxed->shape->kind) != HULL3)
+        return;
+    const hull3 *hull = (const hull3 *)probe->boxed->shape;
+    const hull_corner *corners = hull_corners(hull);
+    const transform *own = &probe->midway;
+    float axes[3][3 + LANES] = {{0}}, lower[3 + LANES], upper[3 + LANES];
+    for (size_t i = 0; i < 3; i++)
+        memcpy(axes[i], own->axis[i], sizeof own->axis[i]);
+    for (size_t first = 0; first < 3; first += LANES) {
+        const wide_vec3 rows = {wide_load(axes[0] + first), wide_load(axes[1] + first),
+                                wide_load(axes[2] + first)};
+        wide least = wide_zero(), most = wide_zero();
+        for (uint32_t i = 0; i < hull->vertex_count; i++) {
+            const wide along = wide_dot3(rows, wide_splat3(corners[i].at));
+            least = wide_min(least, along);
+            most = wide_max(most, along);
+        }
+        wide_store(lower + first, least);
+        wide_store(upper + first, most);
+    }
+    for (size_t k = 0; k < 3; k++) {
+        probe->lower[k] = own->origin[k] + own->scale * lower[k] - fabsf(probe->sweep[k]);
+        probe->upper[k] = own->origin[k] + own->scale * upper[k] + fabsf(probe->sweep[k]);
+    }
+}
+
 static float gap_between(const target *target, const boxed_shape *leaf, const probe *probe)
 {
     (void)target;
@@ -39,32 +68,51 @@ static float gap_between(const target *target, const boxed_shape *leaf, const pr
            radii;
 }
 
-// The corners of a bundle of items, from a point. Gives the lanes that collide.
-INLINE uint32_t load_triangles(const cooked_shape *cooked, const uint32_t items[LANES], wide_vec3 from,
-                               wide_vec3 corner[3])
+// For each of a list of items: whether it collides, and in a mesh the indices of its vertices.
+typedef struct triangle_list {
+    uint32_t solid[ITEM_ROOM], vertices[3][ITEM_ROOM];
+} triangle_list;
+
+// Reads all the records before any vertex is used, so that their cache misses overlap. It fills up the last
+// bundle.
+INLINE void list_triangles(const cooked_shape *given, uint32_t *items, uint32_t count, triangle_list *list)
 {
-    uint32_t solid = 0;
-    if (cooked->kind == COOKED_MESH) {
-        uint32_t vertices[3][LANES];
-        UNROLL
-        for (uint32_t lane = 0; lane < LANES; lane++) {
-            const uint8_t *record = cooked_record(cooked, items[lane]);
-            UNROLL
-            for (size_t i = 0; i < 3; i++)
-                vertices[i][lane] = read_index(cooked, record, i);
-            solid |= (uint32_t)record_has_area(cooked, record) << lane;
+    const cooked_shape cooked = *given;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *record = cooked_record(&cooked, items[i]);
+        if (cooked.kind != COOKED_MESH) {
+            list->solid[i] = !(read_half_word(record) & GRID_HOLE);
+            continue;
         }
         UNROLL
+        for (size_t k = 0; k < 3; k++) {
+            const uint32_t vertex = list->vertices[k][i] = read_index(&cooked, record, k);
+            PREFETCH(cooked.points + 3 * (size_t)vertex);
+        }
+        list->solid[i] = record_has_area(&cooked, record);
+    }
+    word_store(items + count, word_splat(items[0]));
+    word_store(list->solid + count, word_splat(0));
+    for (size_t k = 0; k < 3; k++)
+        word_store(list->vertices[k] + count, word_splat(0));
+}
+
+// The corners of a bundle, from a point.
+INLINE void load_triangles(const cooked_shape *cooked, const uint32_t *items, const triangle_list *list,
+                           size_t first, wide_vec3 from, wide_vec3 corner[3])
+{
+    if (cooked->kind == COOKED_MESH) {
+        UNROLL
         for (size_t i = 0; i < 3; i++)
-            corner[i] = wide_sub3(wide_first3(wide_gather(cooked->points, vertices[i], 3)), from);
-        return solid;
+            corner[i] =
+                wide_sub3(wide_first3(wide_gather(cooked->points, list->vertices[i] + first, 3)), from);
+        return;
     }
     float corners[LANES][4][3] = {{{0}}};
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        solid |= (uint32_t)heights_corners(cooked, items[lane], corners[lane]) << lane;
+    for (size_t lane = 0; lane < LANES; lane++)
+        (void)heights_corners(cooked, items[first + lane], corners[lane]);
     for (size_t i = 0; i < 3; i++)
         corner[i] = wide_sub3(wide_first3(wide_gather_run(corners[0][i], 12)), from);
-    return solid;
 }
 
 // The faces to try follow from the first item, which is the same on every back end.
@@ -89,8 +137,10 @@ static void test_items(search *search, const target *target, const probe *probe,
     const cooked_shape *cooked = &target->whole->cooked;
     const boxed_shape *boxed = probe->boxed;
     const transform *own = &probe->own;
+    triangle_list list;
     if (boxed->shape->kind == TRIANGLE3)
         return;
+    list_triangles(cooked, items, count, &list);
     const float inverse = 1 / own->scale, rate = sqrtf(dot(target->turn, target->turn)),
                 travel = 2 * sqrtf(dot(probe->sweep, probe->sweep)) + probe->stray,
                 grown = own->scale * boxed->radius + rate * (probe->reach + travel);
@@ -106,11 +156,10 @@ static void test_items(search *search, const target *target, const probe *probe,
                             wide_scale3(wide_splat(inverse), wide_splat3(own->axis[2]))};
     wide_triangles triangles;
     triangles.limit = wide_splat(inverse * (target->limit + grown));
-    word_store(items + count, word_splat(items[count - 1]));
     for (uint32_t first = 0; first < count; first += LANES) {
         wide_vec3 *corner = triangles.corner;
-        triangles.lanes = first_lanes(count - first) &
-                          load_triangles(cooked, items + first, wide_splat3(own->origin), corner);
+        triangles.lanes = mask_bits(word_has(word_load(list.solid + first), 1));
+        load_triangles(cooked, items, &list, first, wide_splat3(own->origin), corner);
         UNROLL
         for (size_t i = 0; i < 3; i++)
             corner[i] = wide_unrotate3(axes, corner[i]);
