@@ -65,6 +65,26 @@ INLINE wide_turning find_turning(float horizon, const shape *const shapes[LANES]
     return turning;
 }
 
+// A shape that rolls over small triangles is fast only at its far side. What counts is how fast the
+// triangle's own points move against it:
+//     |the velocity at its centre| + reach |relative spin| + what turning adds within the horizon
+INLINE wide_mask is_fast_at_triangle(const moving_pair *pair, const wide_turning turning[2])
+{
+    const wide_approach *approach = &pair->sweeper.approach;
+    const wide_motion3 a = pair->speed[0], b = pair->speed[1];
+    const wide_vec3 velocity = wide_sub3(motion_at3(b, wide_sub3(pair->poses.arm_b, pair->poses.between)),
+                                         motion_at3(a, pair->poses.arm_a));
+    const float horizon = pair->params->horizon;
+    const wide bend =
+                   wide_mul(wide_times(horizon, wide_add(wide_length3(a.angular), wide_length3(b.angular))),
+                            approach->speed),
+               speed = wide_add_mul(wide_length3(velocity), approach->reach[0],
+                                    wide_length3(wide_sub3(b.angular, a.angular)));
+    return wide_greater(
+        wide_times(horizon, wide_add(wide_add(speed, bend), wide_add(turning[0].stray, turning[1].stray))),
+        wide_times(pair->params->margin, approach->scale));
+}
+
 static void open_pair(const collide_view *view, const pair_lanes *lanes, moving_pair *pair)
 {
     pair->lanes = lanes;
@@ -84,6 +104,9 @@ static void open_pair(const collide_view *view, const pair_lanes *lanes, moving_
         find_turning(horizon, lanes->shape[0], poses->rotation_a, poses->arm_a, pair->speed[0].angular),
         find_turning(horizon, lanes->shape[1], poses->rotation_b, poses->arm_b, pair->speed[1].angular)};
     pair->sweeper.approach = make_approach(view, lanes, wide_length3(centres_velocity(pair, poses)), turning);
+    wide_mask *fast = &pair->sweeper.approach.fast;
+    if (lanes->shape[0][0]->kind == TRIANGLE3 && mask_any(*fast))
+        *fast = mask_and(*fast, is_fast_at_triangle(pair, turning));
 }
 
 static void find_closing(const world_manifold3 *world, const wide_motion3 *speed, wide_sample *sample)

@@ -22,8 +22,7 @@ typedef struct search {
     const leaf_query *query;
     leaf_pair *found;
     uint32_t count, capacity;
-    float rounding;  // the most by which a separation can be too large
-    float limits[2]; // the margin plus that, for a target on each side
+    float allowance[2]; // for a target on each side, the most by which a separation can be too large
 } search;
 
 // A composite that is being searched, and the query in its frame and units.
@@ -73,7 +72,7 @@ INLINE leaf_pair pair_of(const search *search, const target *target, uint32_t le
     const uint32_t own = target->first_leaf + leaf;
     return (leaf_pair){
         .leaf = {target->side ? probe->first_leaf : own, target->side ? own : probe->first_leaf},
-        .gap = greater(gap * target->unit - search->rounding, 0),
+        .gap = greater(gap * target->unit - search->allowance[target->side], 0),
         .cooked = COOKED_NEITHER};
 }
 
@@ -83,8 +82,8 @@ INLINE void report_items(search *search, const target *target, const probe *prob
 {
     const cooked_shape *cooked = &target->whole->cooked;
     float gaps[LANES], normals[AXES][LANES], axes[AXES][3];
-    wide_store(gaps,
-               wide_positive_part(wide_sub(wide_times(target->unit, gap), wide_splat(search->rounding))));
+    wide_store(gaps, wide_positive_part(wide_sub(wide_times(target->unit, gap),
+                                                 wide_splat(search->allowance[target->side]))));
     UNROLL
     for (size_t i = 0; i < AXES; i++)
         turn_vector(AXES, &target->in_a, probe->own.axis[i], axes[i]);
@@ -199,8 +198,9 @@ INLINE target enter(const search *search, const target *outer, const shape *whol
                     uint32_t first_leaf, uint32_t side)
 {
     const float sign = side == outer->side ? 1.0f : -1.0f, unit = outer->unit * own->scale;
-    target inner = {as_composite(whole),         first_leaf,      side, unit,
-                    search->limits[side] / unit, {{{0}}, {0}, 1}, {0},  {0}};
+    target inner = {
+        as_composite(whole), first_leaf, side, unit, (search->query->margin + search->allowance[side]) / unit,
+        {{{0}}, {0}, 1},     {0},        {0}};
     UNROLL
     for (uint32_t i = 0; i < AXES; i++)
         turn_vector(AXES, &outer->in_a, own->axis[i], inner.in_a.axis[i]);
@@ -240,11 +240,11 @@ INLINE target open_search(const leaf_query *query, leaf_pair *found, uint32_t ca
     search->found = found;
     search->count = 0;
     search->capacity = capacity;
-    search->rounding = (1 + turn) * (rounding_of(query->a) + rounding_of(query->b) + rounding_at(size));
-    a.limit = search->limits[0] = query->margin + search->rounding;
+    search->allowance[0] = (1 + turn) * (rounding_of(query->a) + rounding_of(query->b) + rounding_at(size));
+    a.limit = query->margin + search->allowance[0];
     // A probe from A goes the other way along the path of the point of B that is where it is, and not of the
     // point that comes to it.
-    search->limits[1] = a.limit + turn * (a.limit + farthest);
+    search->allowance[1] = search->allowance[0] + turn * (a.limit + farthest);
     if (is_composite(query->a))
         a.whole = as_composite(query->a);
     return a;

@@ -92,7 +92,7 @@ INLINE const leaf_pair *retest_probe(search *search, const retested *cooked, con
     move_probe(target, probe.boxed->middle, probe.boxed->half, probe.boxed->radius, &probe);
     const float moved = farthest_move(probe.boxed, &probe.own, &then) + probe.stray +
                         2 * sqrtf(dot_in(AXES, probe.sweep, probe.sweep)),
-                limit = (target->limit + moved) * target->unit + search->rounding;
+                limit = (target->limit + moved) * target->unit + search->allowance[0];
 
     uint32_t items[ITEM_ROOM], count = 0;
     for (; pair < end && is_item_of(target, pair) && pair->leaf[!side] == probe.first_leaf; pair++) {

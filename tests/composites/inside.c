@@ -16,16 +16,26 @@ bool has_backend(abut_backend backend)
     return status == ABUT_OK;
 }
 
+static placement placement_of(const float_pose *pose)
+{
+    placement made = {.scale = 1};
+    memcpy(made.position, pose->position, sizeof made.position);
+    memcpy(made.rotation, pose->rotation, sizeof made.rotation);
+    return made;
+}
+
 uint32_t search_leaves(const abut_solver *solver, abut_backend backend, const search_request *request,
                        near_pair *found, uint32_t capacity)
 {
     leaf_query query = {.a = find_shape(&solver->shapes, request->a),
                         .b = find_shape(&solver->shapes, request->b),
-                        .b_in_a.scale = 1,
-                        .margin = request->margin};
-    memcpy(query.b_in_a.position, request->position, sizeof request->position);
-    memcpy(query.b_in_a.rotation, request->rotation, sizeof request->rotation);
+                        .b_in_a = placement_of(&request->at),
+                        .margin = request->margin,
+                        .candidates = (const leaf_pair *)request->candidates,
+                        .candidate_count = request->candidate_count,
+                        .then = placement_of(&request->then)};
     memcpy(query.sweep, request->sweep, sizeof request->sweep);
+    memcpy(query.turn, request->turn, sizeof request->turn);
     const kernel_tables *kernels = backend ? solver->tables->kernels[backend] : solver->kernels;
     return kernels->collide.find_leaves(&query, (leaf_pair *)found, capacity);
 }

@@ -5,17 +5,25 @@
 #include <abut/abut.h>
 #include <stdbool.h>
 
-typedef struct search_request {
-    abut_shape a, b;
-    float position[3], rotation[4]; // of B, in A's frame
-    float sweep[3], margin;
-} search_request;
-
 typedef struct near_pair {
     uint32_t leaf[2];
     float gap;
-    uint32_t cooked;
+    uint32_t rest;
 } near_pair;
+
+// Of B, in A's frame.
+typedef struct float_pose {
+    float position[3], rotation[4];
+} float_pose;
+
+typedef struct search_request {
+    abut_shape a, b;
+    float_pose at;
+    float sweep[3], turn[3], margin;
+    const near_pair *candidates; // null, or what was found at `then`
+    uint32_t candidate_count;
+    float_pose then;
+} search_request;
 
 // False if the build or the CPU lacks the back end.
 bool has_backend(abut_backend backend);

@@ -6,29 +6,55 @@ enum {
     CAPACITY = 1 << 16
 };
 
-typedef struct tally {
-    uint32_t near, found; // pairs of leaves
-    double lost;          // the sum, over near pairs, of what their gaps fall short of their distances
-} tally;
+// How B moves in a trial.
+typedef enum motion {
+    STILL,
+    SWEPT,
+    TURNED,   // and swept
+    RETESTED, // the same, from the candidates of a wider search at another pose
+    MOTIONS
+} motion;
 
 typedef struct trial {
     const model *a, *b;
-    pose at;
-    point sweep;
-    double margin;
+    pose at, then;
+    point sweep, turn;
+    double margin, wide_margin; // the second is 0 without candidates
 } trial;
 
-static near_pair found[CAPACITY], again[CAPACITY];
+static near_pair found[CAPACITY], again[CAPACITY], candidates[CAPACITY];
+
+static float_pose in_floats(const bench *b, pose at)
+{
+    float_pose made = {{(float)at.position.x, (float)at.position.y, (float)at.position.z}, {0}};
+    rotation_floats(b, at.rotation, made.rotation);
+    return made;
+}
+
+// Moves a pose, and turns it about its own origin by a rotation vector.
+static pose moved_by(pose at, point offset, point angles)
+{
+    const turn by = norm(angles) > 0 ? turn_about(angles, norm(angles)) : NO_TURN;
+    return (pose){plus(at.position, offset), combine(by, at.rotation)};
+}
 
 static uint32_t search_everywhere(bench *b, const trial *t)
 {
-    search_request request = {t->a->shape,
-                              t->b->shape,
-                              {(float)t->at.position.x, (float)t->at.position.y, (float)t->at.position.z},
-                              {0},
-                              {(float)t->sweep.x, (float)t->sweep.y, (float)t->sweep.z},
-                              (float)t->margin};
-    rotation_floats(b, t->at.rotation, request.rotation);
+    search_request request = {.a = t->a->shape, .b = t->b->shape};
+    if (t->wide_margin > 0) {
+        request.at = request.then = in_floats(b, t->then);
+        request.margin = (float)t->wide_margin;
+        request.candidate_count = search_leaves(b->solver, ABUT_BACKEND_AUTO, &request, candidates, CAPACITY);
+        request.candidates = candidates;
+        assert_true(request.candidate_count <= CAPACITY);
+    }
+    request.at = in_floats(b, t->at);
+    request.margin = (float)t->margin;
+    const point motions[2] = {t->sweep, t->turn};
+    for (uint32_t i = 0; i < 2; i++)
+        memcpy(i ? request.turn : request.sweep,
+               (float[3]){(float)motions[i].x, (float)motions[i].y, (float)motions[i].z},
+               sizeof request.sweep);
     const uint32_t count = search_leaves(b->solver, ABUT_BACKEND_SCALAR, &request, found, CAPACITY);
     assert_true(count <= CAPACITY);
     for (abut_backend backend = ABUT_BACKEND_SIMD4; backend <= ABUT_BACKEND_AVX512; backend++) {
@@ -45,17 +71,6 @@ static uint32_t search_everywhere(bench *b, const trial *t)
     return count;
 }
 
-// Whether `other` stays wholly behind one side of a two-sided triangle.
-static bool is_behind(const piece *side, const piece *other, point sweep)
-{
-    if (!side->two_sided)
-        return false;
-    const point *at = side->points, normal = direction(outer(minus(at[1], at[0]), minus(at[2], at[0])));
-    return inner(minus(farthest_along(other, normal), at[0]), normal) + other->radius +
-               fmax(inner(sweep, normal), 0) <
-           0;
-}
-
 static double size_of(const piece *core)
 {
     double most = 0;
@@ -64,9 +79,30 @@ static double size_of(const piece *core)
     return most + core->radius + core->discs[0];
 }
 
-static void check_trial(bench *b, const trial *t, tally *sum)
+// From its model's origin to the farthest point of a piece.
+static double lever_of(const piece *core) { return norm(core->points[0]) + size_of(core); }
+
+// At least the least distance along the path that the search is given. A turn is sampled. Its arc strays from
+// that straight path by at most lever × angle² / 2.
+static double path_distance(const trial *t, const piece *first, const piece *own, const piece *at_start)
+{
+    if (norm(t->turn) == 0)
+        return swept_distance(first, at_start, t->sweep);
+    double least = INFINITY;
+    for (uint32_t step = 0; step <= 2; step++) {
+        const point angles = times(step / 2.0, t->turn);
+        const piece later = place_piece(own, moved_by(t->at, times(step / 2.0, t->sweep), angles), 1);
+        least = fmin(least, swept_distance(first, &later, (point){0, 0, 0}) +
+                                lever_of(own) * inner(angles, angles) / 2);
+    }
+    return least;
+}
+
+// Gives the number of pairs of leaves that are within the margin.
+static uint32_t check_trial(bench *b, const trial *t)
 {
     const uint32_t count = search_everywhere(b, t);
+    uint32_t near = 0;
     float *gaps = test_malloc((size_t)t->a->count * t->b->count * sizeof *gaps);
     for (uint32_t i = 0; i < t->a->count * t->b->count; i++)
         gaps[i] = -1;
@@ -76,10 +112,9 @@ static void check_trial(bench *b, const trial *t, tally *sum)
         assert_true(*gap == -1);
         *gap = pair->gap;
     }
-    sum->found += count;
     for (uint32_t j = 0; j < t->b->count; j++) {
-        const piece second = place_piece(&t->b->pieces[j], t->at, 1);
-        const double reach = size_of(&second) + norm(t->sweep) + t->margin;
+        const piece *own = &t->b->pieces[j], second = place_piece(own, t->at, 1);
+        const double reach = size_of(&second) + norm(t->sweep) + norm(t->turn) * lever_of(own) + t->margin;
         for (uint32_t i = 0; i < t->a->count; i++) {
             const piece *first = &t->a->pieces[i];
             const double gap = gaps[j * t->a->count + i];
@@ -89,53 +124,66 @@ static void check_trial(bench *b, const trial *t, tally *sum)
             }
             if (gap < 0 && norm(minus(first->points[0], second.points[0])) > reach + size_of(first))
                 continue;
-            const double distance = swept_distance(first, &second, t->sweep);
+            const double distance = path_distance(t, first, own, &second);
             if (gap > distance)
                 fail_msg("leaves %u and %u are %.9g apart, and their gap is %.9g", i, j, distance, gap);
-            if (distance > t->margin || (gap < 0 && (is_behind(first, &second, t->sweep) ||
-                                                     is_behind(&second, first, times(-1, t->sweep)))))
-                continue;
-            if (gap < 0)
+            if (gap < 0 && distance <= t->margin)
                 fail_msg("leaves %u and %u are %.9g apart, within %g, and were missed", i, j, distance,
                          t->margin);
-            sum->near++;
-            sum->lost += distance - gap;
+            near += distance <= t->margin;
         }
     }
     test_free(gaps);
+    return near;
+}
+
+static point draw_turn(bench *b)
+{
+    const point any = draw_point(b, exp(draw(b, -6, -2)));
+    return b->axes == 2 ? (point){0, 0, any.x} : any;
 }
 
 // Puts a leaf of one model near a leaf of the other, on either side of the query.
-static trial draw_trial(bench *b, const model *first, const model *second, double size, bool swept)
+static trial draw_trial(bench *b, const model *first, const model *second, double size, motion motion)
 {
     const bool swapped = draw_below(b, 2);
-    trial t = {swapped ? second : first, swapped ? first : second, draw_pose(b, size), {0, 0, 0}, 0};
+    trial t = {.a = swapped ? second : first, .b = swapped ? first : second, .at = draw_pose(b, size)};
     const point on_a = t.a->pieces[draw_below(b, t.a->count)].points[0];
     const point on_b = t.b->pieces[draw_below(b, t.b->count)].points[0];
     const point offset = minus(on_a, turned(t.at.rotation, on_b));
     const volatile float at[3] = {(float)(t.at.position.x + offset.x), (float)(t.at.position.y + offset.y),
                                   (float)(t.at.position.z + offset.z)};
     t.at.position = (point){at[0], at[1], at[2]};
-    if (swept)
-        t.sweep = draw_point(b, size * exp(draw(b, -4, 1.5)));
+    if (motion != STILL)
+        t.sweep = draw_point(b, size * exp(draw(b, -4, motion == RETESTED ? -1 : 1.5)));
     t.margin = draw_below(b, 8) ? size * draw(b, 0.02, 0.2) : 0;
+    if (motion >= TURNED)
+        t.turn = draw_turn(b);
+    if (motion == RETESTED) {
+        const point offset = draw_point(b, size * 0.1), angles = draw_turn(b);
+        double lever = 0;
+        for (uint32_t i = 0; i < t.b->count; i++)
+            lever = fmax(lever, lever_of(&t.b->pieces[i]));
+        t.then = moved_by(t.at, offset, angles);
+        t.wide_margin = t.margin + norm(offset) + norm(t.sweep) + lever * (norm(angles) + norm(t.turn));
+    }
     return t;
 }
 
-static tally run_trials(bench *b, const model *first, const model *second, double size, uint32_t count,
-                        bool swept)
+// Runs `count` trials of each motion below `motions`, and adds to the near pairs that each has met.
+static void run_trials(bench *b, const model *first, const model *second, double size, uint32_t count,
+                       motion motions, uint32_t near[MOTIONS])
 {
-    tally sum = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        const trial t = draw_trial(b, first, second, size, swept);
-        check_trial(b, &t, &sum);
+    for (uint32_t i = 0; i < count * motions; i++) {
+        const trial t = draw_trial(b, first, second, size, (motion)(i % motions));
+        near[i % motions] += check_trial(b, &t);
     }
-    return sum;
 }
 
-static void add(tally *sum, tally more)
+static void assert_met(const uint32_t near[MOTIONS], motion motions, uint32_t least)
 {
-    *sum = (tally){sum->near + more.near, sum->found + more.found, sum->lost + more.lost};
+    for (uint32_t i = 0; i < motions; i++)
+        assert_true(near[i] >= least);
 }
 
 static const point origin = {0, 0, 0};
@@ -143,49 +191,44 @@ static const point origin = {0, 0, 0};
 static void finds_any_two_kinds_that_are_near(void **state)
 {
     bench *b = *state;
-    tally sum = {0};
+    uint32_t near[MOTIONS] = {0};
     for (convex_kind first = 0; first < CONVEX_KINDS; first++)
         for (convex_kind second = 0; second < CONVEX_KINDS; second++) {
-            tally still = {0};
             for (uint32_t round = 0; round < 12; round++) {
                 const model *one = draw_convex(b, first, 1, origin),
                             *other = draw_convex(b, second, 1, origin);
                 const model *placed =
                     make_compound(b, &(child){one, draw_pose(b, 3), exp(draw(b, -1, 1)), 0}, 1);
-                add(&still, run_trials(b, round % 2 ? placed : one, other, 0.7, 40, false));
-                add(&sum, run_trials(b, round % 2 ? placed : one, other, 1, 20, true));
+                run_trials(b, round % 2 ? placed : one, other, 0.7, 15, MOTIONS, near);
             }
-            if (getenv("SHOW"))
-                print_message("%d %d: %u %u %.2f\n", first, second, still.near, still.found,
-                              (double)still.found / still.near);
         }
-    assert_true(sum.near > 1000);
+    assert_met(near, MOTIONS, 500);
 }
 
 static void finds_the_ground_under_each_kind(void **state)
 {
     bench *b = *state;
     for (convex_kind kind = 0; kind < CONVEX_KINDS; kind++) {
-        tally still = {0}, swept = {0};
+        uint32_t near[MOTIONS] = {0};
+        bool body_is_flat = false;
         for (uint32_t round = 0; round < 12; round++) {
             const double cell = round % 2 ? 1 : 0.25;
             const model *ground = b->axes == 3 && round % 3 == 0
                                       ? draw_heights(b, 12, cell)
                                       : draw_ground(b, b->axes == 2 ? 100 : 12, cell, origin, round % 3 == 1);
             const model *body = draw_convex(b, kind, 1, origin);
-            add(&still, run_trials(b, ground, body, 0.5, 30, false));
-            add(&swept, run_trials(b, ground, body, 0.5, 10, true));
+            body_is_flat = body->pieces->flat;
+            run_trials(b, ground, body, 0.5, 10, MOTIONS, near);
         }
-        if (getenv("SHOW"))
-            print_message("%d: %u %u %.2f swept %.2f\n", kind, still.near, still.found,
-                          (double)still.found / still.near, (double)swept.found / swept.near);
+        // Two triangles or two segments never meet.
+        assert_met(near, MOTIONS, body_is_flat ? 0 : 50);
     }
 }
 
 static void finds_the_leaves_of_nested_compounds(void **state)
 {
     bench *b = *state;
-    tally sum = {0};
+    uint32_t near[MOTIONS] = {0};
     for (uint32_t round = 0; round < 150; round++) {
         const model *first =
             draw_compound(b, 1 + draw_below(b, round % 5 ? 8 : 80), 1 + round % 4, round % 5 ? 2 : 8);
@@ -193,17 +236,16 @@ static void finds_the_leaves_of_nested_compounds(void **state)
                                   ? draw_convex(b, (convex_kind)draw_below(b, CONVEX_KINDS), 2, origin)
                               : round % 3 == 1 ? draw_ground(b, 8, 1, origin, round % 2)
                                                : draw_compound(b, 1 + draw_below(b, 30), 2, 4);
-        add(&sum, run_trials(b, first, second, 1, 4, false));
-        add(&sum, run_trials(b, first, second, 1, 4, true));
+        run_trials(b, first, second, 1, 2, MOTIONS, near);
     }
-    assert_true(sum.near > 1000);
+    assert_met(near, MOTIONS, 500);
 }
 
 // Some leaves are far from their own origin, and some are put far away by their compounds, or brought back.
 static void misses_nothing_ten_kilometres_away(void **state)
 {
     bench *b = *state;
-    tally sum = {0};
+    uint32_t near[MOTIONS] = {0};
     for (uint32_t round = 0; round < 300; round++) {
         const point far = times(1e4, direction(draw_point(b, 1)));
         const model *sides[2];
@@ -219,9 +261,9 @@ static void misses_nothing_ten_kilometres_away(void **state)
                 sides[side] = make_compound(b, &inner, 1);
             }
         }
-        add(&sum, run_trials(b, sides[0], sides[1], 1, 30, round % 4 == 0));
+        run_trials(b, sides[0], sides[1], 1, 15, TURNED, near);
     }
-    assert_true(sum.near > 1000);
+    assert_met(near, TURNED, 500);
 }
 
 int main(void)
