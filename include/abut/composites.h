@@ -2,7 +2,8 @@
 // pair however many of its pieces the other shape may touch.
 //
 // The convex pieces of a composite are its "leaves", numbered from 0. Abut expands a pair that holds a
-// composite into a contact for each two leaves that are near each other. On each side of such a contact,
+// composite into a contact for each two leaves that are near each other, or for every two if both
+// shapes have at most three. On each side of such a contact,
 // - the part is the part that you submitted plus the leaf's number, and
 // - the surface is the index that you submitted plus the leaf's own index, which is 0 unless you gave one.
 #ifndef ABUT_COMPOSITES_H

@@ -154,9 +154,13 @@ uint32_t KERNEL(abut2_collide)(const collide_view *view, collide_counts *counts,
         wide_gather(view->contacts->record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
     const wide load = wide_add(impulses.x, impulses.y);
     measure_slip(&pair, &pair.world, &update);
-    memcpy(clipped, &pair.world, sizeof pair.world);
+    const wide separation[2] = {pair.world.separation[0], pair.world.separation[1]};
     const uint32_t to_sweep =
         keep_clipped(view->params, &pair.sweeper.approach, &sample, load, pair.world.separation, 2, &update);
+    if (to_sweep) {
+        memcpy(clipped, &pair.world, sizeof pair.world);
+        memcpy(clipped + FLOAT_AT(world_manifold2, separation), separation, sizeof separation);
+    }
     if (update.lanes)
         KERNEL(abut2_match)(view, counts, lanes, &pair.world, &update);
     fetch_pairs(view, next, sizeof(record2), 3);

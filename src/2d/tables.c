@@ -28,7 +28,7 @@ const kernel_tables KERNEL(abut2_kernels) = {
                 .culling = &KERNEL(abut_cull_kernels),
                 .hard_hits = &KERNEL(abut_hit_kernels)},
     .find_reaches = KERNEL(abut_find_reaches),
-    .is_clear = KERNEL(abut_is_clear),
+    .routes = &KERNEL(abut_route_kernels),
     .schedule = {.lanes = LANES,
                  .lane_floats = {[CLASS_POINT] = {FRONT2_FLOATS(1), BACK2_FLOATS(1)},
                                  [CLASS_PATCH] = {FRONT2_FLOATS(2), BACK2_FLOATS(2)},

@@ -93,10 +93,9 @@ static void apply(abut_solver *solver, const abut_edits *given, const edit *edit
 // A report's own, or those of a composite pair's leaves. A pair that is ignored has the slot 0.
 static slot_list contacts_of_report(const pairs *pairs, uint32_t report)
 {
-    const composite_pair *composite =
-        report < pairs->submitted && !pairs->slot.items[report] ? abut_composite_of(pairs, report) : NULL;
-    return composite ? (slot_list){pairs->slot.items + composite->first_leaf_pair, composite->leaf_pair_count}
-                     : (slot_list){pairs->slot.items + report, 1};
+    const leaf_range leaves = abut_leaves_of(pairs, report);
+    return leaves.pair == report ? (slot_list){pairs->slot.items + leaves.first, leaves.count}
+                                 : (slot_list){pairs->slot.items + report, 1};
 }
 
 // A culled pair needs a contact to hold its edit.

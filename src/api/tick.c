@@ -99,7 +99,7 @@ static expand_view expand_view_of(abut_solver *solver, const collide_view *colli
 
 static route_view route_view_of(abut_solver *solver, const collide_view *collide)
 {
-    return (route_view){collide, solver->kernels->is_clear, &solver->shapes, &solver->pairs, &solver->routes};
+    return (route_view){collide, solver->kernels->routes, &solver->shapes, &solver->pairs, &solver->routes};
 }
 
 static abut_status cull_pairs(abut_solver *solver, const collide_view *view, scope scratch)
@@ -187,7 +187,7 @@ static abut_status find_late_leaves(abut_solver *solver)
     const expand_view expanding = expand_view_of(solver, &view);
     view.path_changes = solver->hits.paths.sum;
     solver->has_late_leaves = false;
-    if (!solver->hits.changed || solver->pairs.all_composite_count == 0)
+    if (!solver->hits.changed || !solver->pairs.has_composites)
         return ABUT_OK;
     TRY(abut_route_after_hits(&routing, &solver->hits, solver->scratch));
     return abut_expand_after_hits(&expanding, solver->scratch, &solver->has_late_leaves);

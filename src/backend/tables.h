@@ -21,7 +21,7 @@ typedef struct kernel_tables {
     const contact_scans *contacts;
     collide_kernels collide;
     reach_kernel *find_reaches;
-    clear_kernel *is_clear;
+    const route_kernels *routes;
     schedule_kernels schedule;
     solver_kernels solve;
 } kernel_tables;

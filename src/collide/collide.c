@@ -10,7 +10,7 @@ abut_status abut_cull_pairs(const collide_view *view, bool at_rest, scope *scrat
     const pairs *pairs = view->pairs;
     const bool fast = !at_rest && pairs->submitted > pairs->given_count && kernels->has_fast_body(view);
     *found = (culling){0};
-    if (!fast && (at_rest || pairs->all_composite_count == 0))
+    if (!fast && (at_rest || view->shapes->composite_count == 0 || pairs->submitted == 0))
         return ABUT_OK;
     TRY(TAKE(scratch, found->paths, whole_bundles(view->bodies->now->count)));
     kernels->find_paths(view, found->paths);

@@ -26,8 +26,7 @@ abut_status abut_smooth_seams(const collide_view *view, scope scratch);
 typedef struct hard_hits {
     hit_paths paths;
     straight_path *straight;
-    uint32_t *culled, culled_count; // the pairs that were, before any hit
-    bool changed;                   // some path
+    bool changed; // some path
 } hard_hits;
 
 // Sweeps the other pairs of bodies that are hit hard, along the paths that they will take.

@@ -13,6 +13,10 @@
 
 #define NEVER_CULLED 1e18f // a leeway whose square still fits a float
 
+enum {
+    NARROWED_ROWS = 256 // at a time
+};
+
 INLINE wide_mask is_fast(const collide_view *view, wide_vec3 velocity)
 {
     const float speed = CULLED_TRAVEL * view->env->length_unit / view->params->horizon;
@@ -48,10 +52,12 @@ INLINE void find_paths_in(const collide_view *view, straight_path *paths, size_t
     const bodies *bodies = view->bodies;
     const tick_params *params = view->params;
     const float longest = HIT_HORIZONS * params->horizon;
+    float block[3 * NARROWED_ROWS + 1] = {0};
     for (uint32_t row = 0; row < bodies->now->count; row += LANES) {
-        float narrow[3 * LANES + 1] = {0};
-        abut_narrow(bodies->now->position.items + row * axes, narrow,
-                    axes * at_most(bodies->now->count - row, LANES));
+        const float *narrow = block + row % NARROWED_ROWS * axes;
+        if (row % NARROWED_ROWS == 0)
+            abut_narrow(bodies->now->position.items + row * axes, block,
+                        axes * at_most(bodies->now->count - row, NARROWED_ROWS));
         const wide_word flags = word_load(bodies->flags.items + row);
         const wide_mask exempt =
             mask_or(word_has(flags, BODY_ASLEEP | BODY_FAULT),

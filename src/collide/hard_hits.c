@@ -43,16 +43,17 @@ static bool change_paths(follower *follower, uint32_t bit)
 static abut_status revive_culled(follower *follower, uint32_t bit, uint32_t *list, uint32_t *count)
 {
     const collide_view *view = &follower->view;
+    *count = 0;
+    if (view->pairs->culled_count == 0)
+        return ABUT_OK;
     const uint32_t changed = view->kernels->hard_hits->list_pairs(view, &follower->hits->paths, bit,
-                                                                  follower->hits->culled,
-                                                                  follower->hits->culled_count, list),
+                                                                  view->pairs->culled.items, list),
                    meeting =
                        view->kernels->culling->keep_meeting(view, follower->hits->straight, list, changed);
-    *count = 0;
     for (uint32_t i = 0; i < meeting; i++) {
         const mixed_surface *mixed = surface_of(view->pairs, list[i]);
         list[*count] = list[i];
-        *count += is_culled(view->pairs, list[i]) && !mixed->bad &&
+        *count += !view->pairs->slot.items[list[i]] && !mixed->bad &&
                   !(mixed->state & (CONTACT_FILTERED | CONTACT_SENSOR));
     }
     return abut_revive_pairs(follower->table, list, *count);
@@ -117,10 +118,8 @@ abut_status abut_follow_hard_hits(const collide_view *view, const lookup_view *t
     TRY(TAKE(scratch, hits->paths.next, rows));
     TRY(TAKE(scratch, hits->paths.rows, rows));
     TRY(TAKE(scratch, hits->straight, whole_bundles(rows)));
-    TRY(TAKE(scratch, hits->culled, view->pairs->culled_count));
     scope own = *scratch;
     TRY(open_follower(view, &own, &follower));
-    hits->culled_count = abut_list_culled(view->pairs, hits->culled);
     view->kernels->culling->find_paths(view, hits->straight);
 
     follower.solid.count =

@@ -1,4 +1,5 @@
 // The parts of following hard hits that run across lanes. 2D is the plane z = 0.
+#include "contacts/culled.h"
 #include "pair_lanes.h"
 #include "tuning/physics.h"
 #include "vec3.h"
@@ -128,17 +129,30 @@ static void list_contacts(const collide_view *view, const hit_paths *paths, uint
 }
 
 static uint32_t list_pairs(const collide_view *view, const hit_paths *paths, uint32_t bit,
-                           const uint32_t *list, uint32_t count, uint32_t *to)
+                           const uint32_t *among, uint32_t *list)
 {
-    const uint32_t *a = view->pairs->row[0].items, *b = view->pairs->row[1].items,
-                   *slots = view->pairs->slot.items, *round = paths->round;
-    uint32_t listed = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t pair = list[i];
-        to[listed] = pair;
-        listed += (((round[a[pair]] | round[b[pair]]) & bit) != 0) & (slots[pair] == 0);
+    const uint32_t *a = view->pairs->row[0].items, *b = view->pairs->row[1].items, *round = paths->round;
+    uint32_t count = 0;
+    for (uint32_t first = 0, end = view->pairs->submitted; first < end; first += WORD_BITS) {
+        uint32_t bits = among[first / WORD_BITS], changed = 0;
+        if (!bits)
+            continue;
+        // The rows past the last pair may be anything.
+        if (end - first < WORD_BITS) {
+            FOR_EACH_LANE (i, bits)
+                changed |= (uint32_t)(((round[a[first + i]] | round[b[first + i]]) & bit) != 0) << i;
+        } else {
+            UNROLL
+            for (uint32_t i = 0; i < WORD_BITS; i += LANES)
+                changed |=
+                    mask_bits(word_has(
+                        word_or(gather_words(round, a + first + i), gather_words(round, b + first + i)), bit))
+                    << i;
+        }
+        for (bits &= changed; bits; bits &= bits - 1)
+            list[count++] = first + lowest_bit(bits);
     }
-    return listed;
+    return count;
 }
 
 const hit_kernels KERNEL(abut_hit_kernels) = {pass_on, list_contacts, list_pairs};

@@ -112,7 +112,7 @@ typedef struct cull_kernels {
                              uint32_t count);
 } cull_kernels;
 
-// `bit` is the round's.
+// `bit` is the round's; the lists take those of several too.
 typedef struct hit_kernels {
     // Lets the listed contacts offer changes to their bodies' paths.
     void (*pass_on)(const collide_view *view, hit_paths *paths, uint32_t bit, slot_list contacts);
@@ -120,9 +120,9 @@ typedef struct hit_kernels {
     // so.
     void (*list_contacts)(const collide_view *view, const hit_paths *paths, uint32_t bit, slot_list *solid,
                           slot_list *separated);
-    // Copies to `to` the listed pairs of those bodies that have no contact. Gives how many.
+    // Lists the submitted pairs of those bodies that have a bit in `among`. Gives how many.
     uint32_t (*list_pairs)(const collide_view *view, const hit_paths *paths, uint32_t bit,
-                           const uint32_t *list, uint32_t count, uint32_t *to);
+                           const uint32_t *among, uint32_t *list);
 } hit_kernels;
 
 typedef struct collide_kernels {

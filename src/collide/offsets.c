@@ -1,8 +1,6 @@
 // The offsets between the two bodies of each pair in a bundle, to more than a float's precision.
 #include "kernels.h"
 
-#include <float.h>
-
 // With constant axes the first loop's inner one unrolls, and the second becomes vector code.
 INLINE void find_offsets(pair_lanes *lanes, size_t width, const double *position, size_t axes)
 {
@@ -22,8 +20,9 @@ INLINE void find_offsets(pair_lanes *lanes, size_t width, const double *position
 
 void abut_narrow(const double *from, float *to, size_t count)
 {
+    // One that is out of range becomes infinite, and its body has a fault.
     for (size_t i = 0; i < count; i++)
-        to[i] = (float)(from[i] < -FLT_MAX ? -FLT_MAX : from[i] < FLT_MAX ? from[i] : FLT_MAX);
+        to[i] = (float)from[i];
 }
 
 void abut_find_offsets(pair_lanes *lanes, uint32_t width, const double *position, uint32_t axes)

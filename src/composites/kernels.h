@@ -7,6 +7,6 @@
 #include "route.h"
 
 reach_kernel KERNEL(abut_find_reaches);
-clear_kernel KERNEL(abut_is_clear);
+extern const route_kernels KERNEL(abut_route_kernels);
 
 #endif

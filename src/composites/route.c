@@ -2,6 +2,7 @@
 #include "contacts/culled.h"
 #include "contacts/leaf_pairs.h"
 #include "shapes/composite.h"
+#include "tuning/speed.h"
 
 static bool has_few_leaves(const shape_entry *entry)
 {
@@ -9,67 +10,135 @@ static bool has_few_leaves(const shape_entry *entry)
                                              as_composite(entry->shape)->leaf_count <= MOST_DIRECT_LEAVES);
 }
 
-// Two bodies at rest are left as they are, as they would be if their pair were left out.
-INLINE bool stays_clear(const route_view *view, const straight_path *paths, uint32_t pair)
+// Pairs wait for a bundle with others of the same larger side, in one of a few queues.
+typedef struct clear_queue {
+    clear_query query;
+    uint32_t pair[MAX_LANES];
+} clear_queue;
+
+typedef struct router {
+    const route_view *view;
+    const straight_path *paths; // or null
+    uint32_t *culled;
+    clear_queue queues[CLEAR_QUEUES];
+} router;
+
+static void flush(router *router, clear_queue *queue)
 {
-    const pairs *pairs = view->pairs;
-    const uint32_t row[2] = {pairs->row[0].items[pair], pairs->row[1].items[pair]},
-                   *flags = view->collide->bodies->flags.items;
-    const shape_entry *entry[2] = {entry_of(view->shapes, pairs->shape[0].items[pair]),
-                                   entry_of(view->shapes, pairs->shape[1].items[pair])};
-    const size_t large = entry[1]->outer_radius > entry[0]->outer_radius;
-    return entry[large]->outer_radius > entry[1 - large]->outer_radius && !has_few_leaves(entry[large]) &&
-           !(flags[row[0]] & flags[row[1]] & BODY_STATIONARY) &&
-           view->is_clear(view->collide, paths, row[large], entry[large]->shape, row[1 - large],
-                          entry[1 - large]->outer_radius);
+    const route_view *view = router->view;
+    const uint32_t clear = view->kernels->stay_clear(view->collide, router->paths, &queue->query);
+    for (uint32_t lane = 0; lane < queue->query.count; lane++)
+        router->culled[queue->pair[lane] / WORD_BITS] |= (clear >> lane & 1) << queue->pair[lane] % WORD_BITS;
+    queue->query.count = 0;
+}
+
+static void flush_all(router *router)
+{
+    for (clear_queue *queue = router->queues; queue < router->queues + CLEAR_QUEUES; queue++)
+        if (queue->query.count)
+            flush(router, queue);
+}
+
+// One side of a pair.
+typedef struct side {
+    const shape_entry *entry;
+    uint32_t row, flags;
+} side;
+
+INLINE side side_of(const route_view *view, size_t which, size_t pair)
+{
+    const uint32_t row = view->pairs->row[which].items[pair];
+    return (side){entry_of(view->shapes, view->pairs->shape[which].items[pair]), row,
+                  view->collide->bodies->flags.items[row]};
+}
+
+// The pair has its bit in router.culled once the queues are flushed, if it stays clear. Two stationary bodies
+// are left as they are, as they would be if their pair were left out.
+INLINE void test_clearance(router *router, uint32_t pair, side a, side b)
+{
+    const bool swapped = b.entry->outer_radius > a.entry->outer_radius;
+    const side large = swapped ? b : a, small = swapped ? a : b;
+    if (!(large.entry->outer_radius > small.entry->outer_radius) || has_few_leaves(large.entry) ||
+        a.flags & b.flags & BODY_STATIONARY)
+        return;
+    clear_queue *queue = &router->queues[large.row % CLEAR_QUEUES];
+    clear_query *query = &queue->query;
+    if (query->count && (query->large != large.row || query->whole != large.entry->shape))
+        flush(router, queue);
+    const uint32_t lane = query->count++;
+    query->large = large.row;
+    query->whole = large.entry->shape;
+    query->small[lane] = small.row;
+    query->radius[lane] = small.entry->outer_radius;
+    queue->pair[lane] = pair;
+    if (lane + 1 == router->view->kernels->lanes)
+        flush(router, queue);
+}
+
+static const composite_pair *surfaced_of(const pairs *pairs, uint32_t pair)
+{
+    return pairs->surfaced_count ? abut_find_composite(pairs->surfaced.items, pairs->surfaced_count, pair)
+                                 : NULL;
 }
 
 // The search knows what to do with faults, filters and leaves that have surfaces of their own.
-static bool is_direct(const route_view *view, const composite_pair *composite)
+INLINE bool is_direct(const pairs *pairs, uint32_t pair, side a, side b)
 {
-    const pairs *pairs = view->pairs;
-    const uint32_t pair = composite->pair, a = view->collide->bodies->flags.items[pairs->row[0].items[pair]],
-                   b = view->collide->bodies->flags.items[pairs->row[1].items[pair]];
     const mixed_surface *mixed = surface_of(pairs, pair);
-    return has_few_leaves(entry_of(view->shapes, pairs->shape[0].items[pair])) &&
-           has_few_leaves(entry_of(view->shapes, pairs->shape[1].items[pair])) &&
-           composite->surface[0] == NONE && !mixed->bad && !(mixed->state & CONTACT_FILTERED) &&
-           !((a | b) & BODY_FAULT) && (is_dynamic(a) || is_dynamic(b));
+    return has_few_leaves(a.entry) && has_few_leaves(b.entry) && !mixed->bad &&
+           !(mixed->state & CONTACT_FILTERED) && !((a.flags | b.flags) & BODY_FAULT) &&
+           (is_dynamic(a.flags) || is_dynamic(b.flags)) && !surfaced_of(pairs, pair);
 }
 
-static void list_searched(pairs *pairs, composite_pair *composite)
+// Overwrites the last tick's list, noting whether it differs.
+static void list_searched(pairs *pairs, uint32_t pair)
 {
-    composite->route = ROUTE_SEARCHED;
-    composite->searched = pairs->composite_count++;
-    pairs->composites.items[composite->searched] = *composite;
+    const composite_pair *surfaced = surfaced_of(pairs, pair);
+    composite_pair *own = &pairs->composites.items[pairs->composite_count++];
+    pairs->changed |= own->pair != pair || (own->surface[0] != NONE) != (surfaced != NULL);
+    *own = surfaced ? *surfaced : (composite_pair){.pair = pair, .surface = {NONE, NONE}};
+    own->first_leaf_pair = pairs->count;
 }
 
-// Gives how many are direct, which it lists.
-static uint32_t choose_routes(const route_view *view, const culling *culling, uint32_t *direct)
+// Lists the direct pairs, and marks the culled ones. `rest` receives those that are neither so far.
+static uint32_t sort_out(router *router, const uint32_t *apart, uint32_t *rest)
 {
-    pairs *pairs = view->pairs;
-    uint32_t count = 0, changed = 0, *bits = pairs->composite_bits.items;
-    for (uint32_t i = 0; i < pairs->all_composite_count; i++) {
-        composite_pair *composite = &pairs->all_composites.items[i];
-        const uint32_t word = composite->pair / WORD_BITS, bit = 1U << composite->pair % WORD_BITS;
-        const uint32_t apart = culling->bits && culling->bits[word] & bit;
-        uint32_t route = ROUTE_DIRECT + apart;
-        if (!is_direct(view, composite))
-            route = apart || (culling->paths && stays_clear(view, culling->paths, composite->pair))
-                        ? ROUTE_CULLED
-                        : ROUTE_SEARCHED;
-        bits[word] |= bit;
-        changed |= route ^ composite->route;
-        composite->route = route;
-        direct[count] = i;
-        count += route == ROUTE_DIRECT;
-        if (route == ROUTE_SEARCHED)
-            list_searched(pairs, composite);
+    const route_view view = *router->view;
+    pairs *pairs = view.pairs;
+    direct_pair *direct = pairs->direct.items;
+    uint32_t count = 0, direct_count = 0, changed = 0;
+    for (uint32_t word = 0, end = words_for(pairs->submitted); word < end; word++) {
+        const uint32_t composites = pairs->composite_bits.items[word],
+                       culled = apart ? apart[word] & composites : 0;
+        router->culled[word] = culled;
+        for (uint32_t bits = composites & ~culled; bits; bits &= bits - 1) {
+            const uint32_t pair = word * WORD_BITS + lowest_bit(bits);
+            const side a = side_of(&view, 0, pair), b = side_of(&view, 1, pair);
+            if (is_direct(pairs, pair, a, b)) {
+                changed |= direct[direct_count].pair ^ pair;
+                direct[direct_count++].pair = pair;
+                continue;
+            }
+            rest[count++] = pair;
+            if (router->paths)
+                test_clearance(router, pair, a, b);
+        }
     }
-    for (uint32_t word = 0; culling->bits && word < words_for(pairs->submitted); word++)
-        culling->bits[word] &= ~bits[word];
-    pairs->changed |= changed != 0;
+    flush_all(router);
+    pairs->changed |= changed || direct_count != pairs->direct_count;
+    pairs->direct_count = direct_count;
     return count;
+}
+
+// Leaves in a list the pairs that are not culled, and gives how many.
+static uint32_t drop_culled(const uint32_t *culled, uint32_t *list, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        list[kept] = list[i];
+        kept += !has_bit(culled, list[i]);
+    }
+    return kept;
 }
 
 // Lets go of the first `count` of those that are held.
@@ -119,45 +188,62 @@ INLINE void write_direct(const pairs *pairs, size_t pair, size_t first, const fe
         pairs->surface.items[first + i] = pairs->surface.items[pair];
 }
 
-static abut_status list_direct(const route_view *view, const uint32_t *direct, uint32_t count, scope scratch)
+static abut_status list_direct(const route_view *view, scope scratch)
 {
     pairs *pairs = view->pairs;
-    const uint32_t held_before = view->routes->held_count;
+    routes *routes = view->routes;
+    direct_pair *direct = pairs->direct.items;
+    const uint32_t held_before = routes->held_count, count = pairs->direct_count,
+                   *shape[2] = {pairs->shape[0].items, pairs->shape[1].items};
     uint32_t *known = NULL;
     uint64_t total = 0;
     TRY(TAKE_ZEROED(&scratch, known, count ? view->shapes->count : 0));
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t product = 1;
-        for (uint32_t side = 0; side < 2; side++) {
-            const uint32_t entry =
-                pairs->shape[side].items[pairs->all_composites.items[direct[i]].pair] & SHAPE_INDEX;
-            if (!known[entry])
-                TRY(hold_leaves(view, entry, known));
-            product *= view->routes->held.items[known[entry] - 1].count;
-        }
-        total += product;
+        const uint32_t a = shape[0][direct[i].pair] & SHAPE_INDEX, b = shape[1][direct[i].pair] & SHAPE_INDEX;
+        TRY(known[a] ? ABUT_OK : hold_leaves(view, a, known));
+        TRY(known[b] ? ABUT_OK : hold_leaves(view, b, known));
+        total += (uint64_t)routes->held.items[known[a] - 1].count * routes->held.items[known[b] - 1].count;
     }
     TRY(abut_open_leaf_pairs(pairs, total));
-    uint32_t next = pairs->count;
-    for (uint32_t i = 0; i < pairs->all_composite_count; i++)
-        pairs->all_composites.items[i].leaf_pair_count = 0;
+    const struct pairs own = *pairs;
+    uint32_t next = own.count;
     for (uint32_t i = 0; i < count; i++) {
-        composite_pair *own = &pairs->all_composites.items[direct[i]];
+        const uint32_t pair = direct[i].pair;
         const few_leaves *const leaves[2] = {
-            &view->routes->held.items[known[pairs->shape[0].items[own->pair] & SHAPE_INDEX] - 1],
-            &view->routes->held.items[known[pairs->shape[1].items[own->pair] & SHAPE_INDEX] - 1]};
+            &routes->held.items[known[own.shape[0].items[pair] & SHAPE_INDEX] - 1],
+            &routes->held.items[known[own.shape[1].items[pair] & SHAPE_INDEX] - 1]};
         if (leaves[0]->count == 2 && leaves[1]->count == 2)
-            write_direct(pairs, own->pair, next, leaves, 2, 2);
+            write_direct(&own, pair, next, leaves, 2, 2);
         else
-            write_direct(pairs, own->pair, next, leaves, leaves[0]->count, leaves[1]->count);
-        next += own->leaf_pair_count = leaves[0]->count * leaves[1]->count;
+            write_direct(&own, pair, next, leaves, leaves[0]->count, leaves[1]->count);
+        direct[i].first_leaf_pair = next;
+        next += leaves[0]->count * leaves[1]->count;
     }
-    for (uint32_t i = 0, first = pairs->count; i < pairs->all_composite_count; i++) {
-        pairs->all_composites.items[i].first_leaf_pair = first;
-        first += pairs->all_composites.items[i].leaf_pair_count;
-    }
-    view->routes->first_searched = next;
-    let_go(view->routes, view->shapes, held_before);
+    routes->first_searched = next;
+    let_go(routes, view->shapes, held_before);
+    return ABUT_OK;
+}
+
+static abut_status choose_routes(const route_view *view, const culling *culling, scope scratch)
+{
+    pairs *pairs = view->pairs;
+    const uint32_t words = words_for(pairs->submitted);
+    uint32_t *rest = NULL, count = 0;
+    for (uint32_t word = 0; word < words; word++)
+        count += count_bits(pairs->composite_bits.items[word]);
+    TRY(TAKE(&scratch, rest, count));
+    TRY(RESERVE(pairs->env, pairs->direct, count));
+    TRY(RESERVE(pairs->env, view->routes->culled, words));
+    router router = {view, culling->paths, .culled = view->routes->culled.items};
+    count = sort_out(&router, culling->bits, rest);
+    count = drop_culled(router.culled, rest, count);
+    TRY(RESERVE(pairs->env, pairs->composites, count));
+    pairs->changed |= count != pairs->composite_count;
+    pairs->composite_count = pairs->late_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        list_searched(pairs, rest[i]);
+    for (uint32_t word = 0; culling->bits && word < words; word++)
+        culling->bits[word] &= ~pairs->composite_bits.items[word];
     return ABUT_OK;
 }
 
@@ -165,20 +251,21 @@ abut_status abut_route_composites(const route_view *view, const culling *culling
 {
     pairs *pairs = view->pairs;
     pairs->count = pairs->first_searched = pairs->submitted;
-    pairs->composite_count = 0;
     pairs->changed |= pairs->submitted != pairs->last_submitted;
-    if (pairs->all_composite_count == 0) {
+    if (pairs->changed) {
+        TRY(RESERVE(pairs->env, pairs->composite_bits,
+                    view->shapes->composite_count ? words_for(pairs->submitted) : 0));
+        pairs->has_composites = view->shapes->composite_count &&
+                                view->kernels->mark_composites(view->collide, pairs->composite_bits.items);
+    }
+    if (!pairs->has_composites) {
+        pairs->direct_count = pairs->composite_count = pairs->late_count = 0;
         abut_clear_routes(view->routes, view->shapes);
         return ABUT_OK;
     }
-    uint32_t *direct = NULL;
-    TRY(TAKE(&scratch, direct, pairs->all_composite_count));
-    TRY(RESERVE(pairs->env, pairs->composites, pairs->all_composite_count));
-    TRY(RESERVE(pairs->env, pairs->composite_bits, words_for(pairs->submitted)));
-    memset(pairs->composite_bits.items, 0, words_for(pairs->submitted) * sizeof(uint32_t));
-    const uint32_t count = choose_routes(view, culling, direct);
+    TRY(choose_routes(view, culling, scratch));
     if (pairs->changed)
-        TRY(list_direct(view, direct, count, scratch));
+        TRY(list_direct(view, scratch));
     pairs->count = pairs->first_searched = view->routes->first_searched;
     return ABUT_OK;
 }
@@ -186,25 +273,23 @@ abut_status abut_route_composites(const route_view *view, const culling *culling
 abut_status abut_route_after_hits(const route_view *view, const hard_hits *hits, scope scratch)
 {
     pairs *pairs = view->pairs;
-    uint32_t *list = NULL, count = 0;
-    TRY(TAKE(&scratch, list, pairs->all_composite_count));
-    for (uint32_t i = 0; i < pairs->all_composite_count; i++) {
-        const composite_pair *composite = &pairs->all_composites.items[i];
-        const uint32_t pair = list[count] = composite->pair;
-        count += (uint32_t)(composite->route == ROUTE_CULLED) &
-                 ((hits->paths.round[pairs->row[0].items[pair]] |
-                   hits->paths.round[pairs->row[1].items[pair]]) != 0);
-    }
-    count = view->collide->kernels->culling->keep_meeting(view->collide, hits->straight, list, count);
-    composite_pair *composite = pairs->all_composites.items;
+    const collide_kernels *kernels = view->collide->kernels;
+    router router = {view, hits->straight, .culled = NULL};
+    uint32_t *list = NULL, *culled = view->routes->culled.items;
+    TRY(TAKE(&scratch, list, pairs->submitted));
+    TRY(TAKE_ZEROED(&scratch, router.culled, words_for(pairs->submitted)));
+    uint32_t count = kernels->hard_hits->list_pairs(view->collide, &hits->paths, UINT32_MAX, culled, list);
+    count = kernels->culling->keep_meeting(view->collide, hits->straight, list, count);
+    for (uint32_t i = 0; i < count; i++)
+        test_clearance(&router, list[i], side_of(view, 0, list[i]), side_of(view, 1, list[i]));
+    flush_all(&router);
+    count = drop_culled(router.culled, list, count);
+    TRY(RESERVE(pairs->env, pairs->composites, pairs->composite_count + count));
     for (uint32_t i = 0; i < count; i++) {
-        if (stays_clear(view, hits->straight, list[i]))
-            continue;
-        while (composite->pair != list[i])
-            composite++;
-        list_searched(pairs, composite);
-        pairs->composites.items[composite->searched].first_leaf_pair = pairs->count;
+        culled[list[i] / WORD_BITS] &= ~(1U << list[i] % WORD_BITS);
+        list_searched(pairs, list[i]);
     }
+    pairs->late_count += count;
     return ABUT_OK;
 }
 
@@ -214,4 +299,5 @@ void abut_release_routes(routes *routes, shape_table *shapes)
 {
     abut_clear_routes(routes, shapes);
     RELEASE(shapes->env, routes->held);
+    RELEASE(shapes->env, routes->culled);
 }

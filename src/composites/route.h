@@ -18,16 +18,29 @@ typedef struct few_leaves {
 typedef struct routes {
     ARRAY(few_leaves) held;
     uint32_t held_count;
+    ARRAY(uint32_t) culled;  // a bit for each submitted pair that is composite, and has no leaves
     uint32_t first_searched; // as the direct pairs were last listed
 } routes;
 
-// Whether, on these paths, a sphere about the origin of body `small` stays clear of a composite on `large`.
-typedef bool clear_kernel(const collide_view *view, const straight_path *paths, uint32_t large,
-                          const shape *whole, uint32_t small, float radius);
+// Up to a bundle of pairs that have one composite, on one body, as their larger side.
+typedef struct clear_query {
+    const shape *whole;
+    uint32_t large, count;
+    uint32_t small[MAX_LANES]; // rows
+    float radius[MAX_LANES];   // of a sphere about each one's origin
+} clear_query;
+
+typedef struct route_kernels {
+    uint32_t lanes;
+    // Writes a bit for each submitted pair that is composite. False if none is.
+    bool (*mark_composites)(const collide_view *view, uint32_t *bits);
+    // Gives a bit for each sphere that stays clear of the composite, on these paths.
+    uint32_t (*stay_clear)(const collide_view *view, const straight_path *paths, const clear_query *query);
+} route_kernels;
 
 typedef struct route_view {
     const collide_view *collide;
-    clear_kernel *is_clear;
+    const route_kernels *kernels;
     shape_table *shapes; // whose leaves it holds
     pairs *pairs;
     routes *routes;

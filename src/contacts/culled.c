@@ -20,20 +20,10 @@ abut_status abut_mark_culled(pairs *pairs, const uint32_t *bits, uint32_t tested
     return ABUT_OK;
 }
 
-uint32_t abut_list_culled(const pairs *pairs, uint32_t *list)
-{
-    uint32_t count = 0;
-    for (uint32_t first = 0; first < pairs->tested; first += WORD_BITS)
-        for (uint32_t bits = culled_bits(pairs, first); bits; bits &= bits - 1)
-            list[count++] = first + lowest_bit(bits);
-    return count;
-}
-
-// Of two rows in either order.
-static uint32_t filter_index(uint32_t a, uint32_t b)
-{
-    return ((a + 1) * (b + 1) + (a ^ b)) * 0x9e3779b1U >> (32 - SPARED_FILTER_BITS);
-}
+// Of two rows in either order. The filter is of bytes, and a key is one bit of one of them.
+static uint32_t hash_rows(uint32_t a, uint32_t b) { return ((a + 1) * (b + 1) + (a ^ b)) * 0x9e3779b1U; }
+static uint32_t byte_of(uint32_t hash) { return hash >> (32 - SPARED_FILTER_BITS); }
+static uint32_t bit_of(uint32_t hash) { return hash >> (29 - SPARED_FILTER_BITS) & 7; }
 
 abut_status abut_find_spared(pairs *pairs, const contacts *contacts, slot_list absent)
 {
@@ -41,7 +31,8 @@ abut_status abut_find_spared(pairs *pairs, const contacts *contacts, slot_list a
     for (uint32_t i = 0; i < absent.count; i++) {
         const uint32_t *row = contacts->head.items[absent.slot[i]].row;
         const uint8_t lasts = must_last(contacts, absent.slot[i]);
-        filter[filter_index(row[0], row[1])] |= lasts;
+        const uint32_t hash = hash_rows(row[0], row[1]);
+        filter[byte_of(hash)] |= (uint8_t)(lasts << bit_of(hash));
         any |= lasts;
     }
     TRY(RESERVE(pairs->env, pairs->spared, pairs->tested + 1));
@@ -50,8 +41,9 @@ abut_status abut_find_spared(pairs *pairs, const contacts *contacts, slot_list a
     for (uint32_t first = 0; any && first < pairs->tested; first += WORD_BITS)
         for (uint32_t bits = culled_bits(pairs, first); bits; bits &= bits - 1) {
             const uint32_t pair = first + lowest_bit(bits);
-            spared[count] = pair;
-            count += filter[filter_index(a[pair], b[pair])];
+            const uint32_t hash = hash_rows(a[pair], b[pair]);
+            if (filter[byte_of(hash)] >> bit_of(hash) & 1)
+                spared[count++] = pair;
         }
     pairs->spared_count = count;
     return ABUT_OK;

@@ -12,6 +12,11 @@ enum {
 
 static inline uint32_t words_for(uint32_t bits) { return (bits + WORD_BITS - 1) / WORD_BITS; }
 
+static inline bool has_bit(const uint32_t *bits, uint32_t index)
+{
+    return bits[index / WORD_BITS] >> index % WORD_BITS & 1;
+}
+
 // The bits of the pairs from `first` on, which is a multiple of WORD_BITS.
 static inline uint32_t culled_bits(const pairs *pairs, uint32_t first)
 {
@@ -33,9 +38,6 @@ static inline void unmark_culled(pairs *pairs, uint32_t pair)
 
 // Takes a bit for each of the first `tested` pairs, and zeros up to a whole word. `tested` may be 0.
 abut_status abut_mark_culled(pairs *pairs, const uint32_t *bits, uint32_t tested);
-
-// Gives how many. `list` has room for culled_count.
-uint32_t abut_list_culled(const pairs *pairs, uint32_t *list);
 
 // A contact that is touching has an end event to come, with its report's index, and one with a word must keep
 // that.

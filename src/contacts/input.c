@@ -156,7 +156,8 @@ static abut_status append(pairs *pairs, const pair_input *input, uint32_t count)
         TRY(take_sides(pairs, input, block));
         TRY(shapes ? take_shapes(pairs, input, block) : take_manifolds(pairs, input, block));
         TRY(take_surfaces(pairs, &mixer, block, total));
-        if (shapes && input->shapes->composite_count)
+        if (shapes && input->shapes->composite_count &&
+            (from->part_a.data || from->part_b.data || (from->surfaces && input->shapes->has_leaf_surfaces)))
             TRY(abut_list_composites(pairs, input->shapes, from, block, &named));
         pairs->count += block.count;
     }
@@ -165,13 +166,13 @@ static abut_status append(pairs *pairs, const pair_input *input, uint32_t count)
 
 abut_status abut_append_pairs(pairs *pairs, const pair_input *input, uint32_t count)
 {
-    const uint32_t had_given = pairs->given_count, had_composites = pairs->all_composite_count;
+    const uint32_t had_given = pairs->given_count, had_composites = pairs->surfaced_count;
     const abut_status status = append(pairs, input, count);
     if (status != ABUT_OK) {
         pairs->count = pairs->submitted;
         pairs->surface_count = pairs->submitted_surfaces;
         pairs->given_count = had_given;
-        pairs->all_composite_count = had_composites;
+        pairs->surfaced_count = had_composites;
     }
     pairs->submitted = pairs->count;
     pairs->submitted_surfaces = pairs->surface_count;
@@ -222,7 +223,8 @@ void abut_release_pairs(pairs *pairs)
     RELEASE(pairs->env, pairs->surfaces);
     RELEASE(pairs->env, pairs->given);
     RELEASE(pairs->env, pairs->given_index);
-    RELEASE(pairs->env, pairs->all_composites);
+    RELEASE(pairs->env, pairs->surfaced);
+    RELEASE(pairs->env, pairs->direct);
     RELEASE(pairs->env, pairs->composites);
     RELEASE(pairs->env, pairs->composite_bits);
     RELEASE(pairs->env, pairs->palette);

@@ -1,5 +1,6 @@
 #include "leaf_pairs.h"
 #include "base/vector.h"
+#include "culled.h"
 #include "shapes/composite.h"
 
 // Checks that every leaf of one side has a part and a surface. Gives its greatest own index of a surface.
@@ -25,13 +26,8 @@ static abut_status list_composite(pairs *pairs, const shape_table *shapes, const
     uint32_t most[2];
     for (uint32_t side = 0; side < 2; side++)
         TRY(check_side(pairs, shapes, from, element, pair, side, &most[side]));
-    if (!(most[0] | most[1])) {
-        composite_pair *stored = &pairs->all_composites.items[pairs->all_composite_count++];
-        pairs->changed |= stored->pair != pair || stored->surface[0] != NONE;
-        stored->pair = pair;
-        stored->surface[0] = stored->surface[1] = NONE;
+    if (!(most[0] | most[1]))
         return ABUT_OK;
-    }
     composite_pair listed = {.pair = pair};
     for (uint32_t side = 0; side < 2; side++) {
         uint32_t first = 0;
@@ -46,7 +42,7 @@ static abut_status list_composite(pairs *pairs, const shape_table *shapes, const
         *named = first + most[side] < *named ? *named : first + most[side] + 1;
     }
     abut_read_ready(from, packed(element, 1, 1), &listed.ready);
-    composite_pair *stored = &pairs->all_composites.items[pairs->all_composite_count++];
+    composite_pair *stored = &pairs->surfaced.items[pairs->surfaced_count++];
     pairs->changed |= !same_bytes(stored, &listed, offsetof(composite_pair, first_leaf_pair));
     memcpy(stored, &listed, offsetof(composite_pair, first_leaf_pair));
     return ABUT_OK;
@@ -61,7 +57,7 @@ abut_status abut_list_composites(pairs *pairs, const shape_table *shapes, const 
         found[count] = i;
         count += (uint32_t)names_composite(shapes, a[i]) | (uint32_t)names_composite(shapes, b[i]);
     }
-    TRY(RESERVE(pairs->env, pairs->all_composites, pairs->all_composite_count + count));
+    TRY(RESERVE(pairs->env, pairs->surfaced, pairs->surfaced_count + count));
     for (uint32_t i = 0; i < count; i++)
         TRY(list_composite(pairs, shapes, from, block.first + found[i], pairs->count + found[i], named));
     return ABUT_OK;
@@ -83,20 +79,63 @@ abut_status abut_copy_palette(pairs *pairs, const abut_pairs *from, uint32_t nam
     return ABUT_OK;
 }
 
-const composite_pair *abut_composite_of(const pairs *pairs, uint32_t pair)
+static leaf_range range_of(const composite_pair *own)
 {
-    if (pairs->all_composite_count == 0 || pair >= pairs->count || pairs->first_searched == 0)
-        return NULL;
-    // The last that starts at or before it.
-    const bool submitted = pair < pairs->submitted, searched = pair >= pairs->first_searched;
-    const composite_pair *found = searched ? pairs->composites.items : pairs->all_composites.items;
-    for (uint32_t left = searched ? pairs->composite_count : pairs->all_composite_count; left > 1;
-         left -= left / 2)
-        if ((submitted ? found[left / 2].pair : found[left / 2].first_leaf_pair) <= pair)
-            found += left / 2;
-    if (submitted && found->pair != pair)
-        return NULL;
-    return found->route == ROUTE_SEARCHED ? &pairs->composites.items[found->searched] : found;
+    return (leaf_range){own->pair, own->first_leaf_pair, own->leaf_pair_count};
+}
+
+// The index of the last of `count` items whose word at `key` is at most `value`, or else 0.
+static size_t last_at_most(const uint32_t *key, size_t item_bytes, uint32_t count, uint32_t value)
+{
+    size_t found = 0;
+    for (; count > 1; count -= count / 2)
+        found += key[(found + count / 2) * (item_bytes / sizeof *key)] <= value ? count / 2 : 0;
+    return found;
+}
+
+static leaf_range direct_range(const pairs *pairs, size_t index)
+{
+    const direct_pair *own = &pairs->direct.items[index];
+    const uint32_t end = index + 1 < pairs->direct_count ? own[1].first_leaf_pair : pairs->first_searched;
+    return (leaf_range){own->pair, own->first_leaf_pair, end - own->first_leaf_pair};
+}
+
+const composite_pair *abut_find_composite(const composite_pair *list, uint32_t count, uint32_t pair)
+{
+    const composite_pair *found = count ? list + last_at_most(&list->pair, sizeof *list, count, pair) : NULL;
+    return found && found->pair == pair ? found : NULL;
+}
+
+// The late ones are in the order submitted too.
+static const composite_pair *find_searched(const pairs *pairs, uint32_t pair)
+{
+    const uint32_t early = pairs->composite_count - pairs->late_count;
+    const composite_pair *found = abut_find_composite(pairs->composites.items, early, pair);
+    return found || !pairs->late_count
+               ? found
+               : abut_find_composite(pairs->composites.items + early, pairs->late_count, pair);
+}
+
+leaf_range abut_leaves_of(const pairs *pairs, uint32_t pair)
+{
+    const composite_pair *searched = pairs->composites.items;
+    const direct_pair *direct = pairs->direct.items;
+    if (!pairs->has_composites || pair >= pairs->count || pairs->first_searched == 0)
+        return (leaf_range){NONE, 0, 0};
+    if (pair >= pairs->first_searched)
+        return range_of(searched + last_at_most(&searched->first_leaf_pair, sizeof *searched,
+                                                pairs->composite_count, pair));
+    if (pair >= pairs->submitted)
+        return direct_range(
+            pairs, last_at_most(&direct->first_leaf_pair, sizeof *direct, pairs->direct_count, pair));
+    if (!has_bit(pairs->composite_bits.items, pair))
+        return (leaf_range){NONE, 0, 0};
+    const size_t index =
+        pairs->direct_count ? last_at_most(&direct->pair, sizeof *direct, pairs->direct_count, pair) : 0;
+    if (pairs->direct_count && direct[index].pair == pair)
+        return direct_range(pairs, index);
+    searched = find_searched(pairs, pair);
+    return searched ? range_of(searched) : (leaf_range){pair, pairs->submitted, 0};
 }
 
 abut_status abut_open_leaf_pairs(pairs *pairs, uint64_t count)

@@ -10,15 +10,23 @@ static inline bool names_composite(const shape_table *shapes, abut_shape handle)
     return entry_of(shapes, handle)->kind == COMPOSITE_KIND;
 }
 
-// Lists the composite pairs of a block that has just been taken. Raises `named` to the number of the caller's
-// surfaces that their leaves may name.
+// Checks the composite pairs of a block that has just been taken, and lists those whose leaves have surfaces.
+// Raises `named` to the number of the caller's surfaces that their leaves may name.
 abut_status abut_list_composites(pairs *pairs, const shape_table *shapes, const abut_pairs *from, span block,
                                  uint32_t *named);
 // At the end of a call: copies those surfaces, since the leaves are found only later.
 abut_status abut_copy_palette(pairs *pairs, const abut_pairs *from, uint32_t named);
 
-// The composite pair that a submitted pair is, or that a pair of leaves is one of; otherwise null.
-const composite_pair *abut_composite_of(const pairs *pairs, uint32_t pair);
+// A composite pair and the pairs of its leaves.
+typedef struct leaf_range {
+    uint32_t pair, first, count;
+} leaf_range;
+
+// Of the composite pair that a submitted pair is, or that a pair of leaves is one of. Otherwise `pair` is
+// NONE.
+leaf_range abut_leaves_of(const pairs *pairs, uint32_t pair);
+// In a list that is in the order submitted. Null if it is not there.
+const composite_pair *abut_find_composite(const composite_pair *list, uint32_t count, uint32_t pair);
 
 // Two leaves that are held as shapes. The first entry is NONE while they are not.
 typedef struct held_leaves {

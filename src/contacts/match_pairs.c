@@ -200,14 +200,14 @@ static bool is_set_aside(const lookup_view *view, uint32_t index)
 static uint32_t bare_bits(const pairs *pairs, uint32_t first)
 {
     return culled_bits(pairs, first) |
-           (pairs->all_composite_count ? pairs->composite_bits.items[first / WORD_BITS] : 0);
+           (pairs->has_composites ? pairs->composite_bits.items[first / WORD_BITS] : 0);
 }
 
 // Lists the pairs from `first` to `end` that need contacts.
 static void open_block(const lookup_view *view, uint32_t first, uint32_t end, bool faults, cursor *at)
 {
     const pairs *pairs = view->pairs;
-    const bool some_bare = first < pairs->submitted && pairs->tested + pairs->all_composite_count > 0;
+    const bool some_bare = first < pairs->submitted && (pairs->tested || pairs->has_composites);
     uint32_t count = 0, *list = at->pair;
     if (faults) {
         for (uint32_t pair = first; pair < end; pair++) {

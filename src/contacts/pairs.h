@@ -45,22 +45,18 @@ typedef struct ready_material {
     uint32_t given; // a bit for each of its four values that is there
 } ready_material;
 
-// How a composite pair comes by the pairs of its leaves; see composites/route.h.
-typedef enum composite_route {
-    ROUTE_SEARCHED,
-    ROUTE_DIRECT,
-    ROUTE_CULLED
-} composite_route;
-
 // A submitted pair that holds a composite shape. It has no contact, and the pairs of its leaves stand for it.
 typedef struct composite_pair {
     uint32_t pair;
     uint32_t surface[2]; // where each side's are in the palette; NONE if all its leaves take the pair's own
     ready_material ready;
     uint32_t first_leaf_pair, leaf_pair_count;
-    uint32_t route;    // a composite_route
-    uint32_t searched; // for ROUTE_SEARCHED: its index in pairs.composites, which has its leaves
 } composite_pair;
+
+// The same, for a direct route.
+typedef struct direct_pair {
+    uint32_t pair, first_leaf_pair;
+} direct_pair;
 
 typedef struct pairs {
     const environment *env;
@@ -77,12 +73,17 @@ typedef struct pairs {
     ARRAY(given_manifold) given;
     uint32_t given_count;
 
-    ARRAY(composite_pair) all_composites; // in the order submitted
-    ARRAY(composite_pair) composites;     // copies of those that are searched, in the order of their leaves
-    uint32_t all_composite_count, composite_count;
-    ARRAY(uint32_t) composite_bits; // by submitted pair, if there are any
-    uint32_t first_searched;        // of the pairs of leaves, those before this are of direct routes
-    ARRAY(abut_surface) palette;    // copies of the caller's surfaces that leaves may name
+    // The composite pairs whose leaves have surfaces of their own, in the order submitted.
+    ARRAY(composite_pair) surfaced;
+    uint32_t surfaced_count;
+    // The routes of composite pairs; see composites/route.h. Each list is in the order of its leaves.
+    ARRAY(uint32_t) composite_bits; // by submitted pair, if has_composites
+    ARRAY(direct_pair) direct;
+    ARRAY(composite_pair) composites; // those that are searched; the last `late_count` since a hard hit
+    uint32_t direct_count, composite_count, late_count;
+    uint32_t first_searched; // of the pairs of leaves, those before this are of direct routes
+    bool has_composites;
+    ARRAY(abut_surface) palette; // copies of the caller's surfaces that leaves may name
     uint32_t palette_count;
     uint32_t submitted_surfaces; // the first of `surfaces`; the rest were mixed for leaves
     uint32_t all_surfaces;       // both, as the leaves were last listed
@@ -141,8 +142,8 @@ static inline void distrust_pairs(pairs *pairs) { pairs->changed = true; }
 static inline void open_pairs(pairs *pairs)
 {
     pairs->count = pairs->surface_count = pairs->given_count = pairs->link_count = 0;
-    pairs->submitted = pairs->submitted_surfaces = pairs->composite_count = pairs->palette_count = 0;
-    pairs->all_composite_count = pairs->first_searched = 0;
+    pairs->submitted = pairs->submitted_surfaces = pairs->palette_count = 0;
+    pairs->surfaced_count = pairs->first_searched = 0;
 }
 
 // Forgets the last list too.
@@ -151,6 +152,8 @@ static inline void clear_pairs(pairs *pairs)
     open_pairs(pairs);
     pairs->last_count = pairs->last_submitted = pairs->kept_count = 0;
     pairs->tested = pairs->culled_count = pairs->spared_count = 0;
+    pairs->direct_count = pairs->composite_count = pairs->late_count = 0;
+    pairs->has_composites = false;
 }
 
 #endif

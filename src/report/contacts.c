@@ -57,18 +57,17 @@ static uint32_t culled_flags_of(const report_view *view, uint32_t pair, uint32_t
 static uint32_t bare_flags_of(const report_view *view, uint32_t pair)
 {
     const pairs *pairs = view->pairs;
-    const composite_pair *composite =
-        pair < pairs->submitted && !is_paused(view->params) ? abut_composite_of(pairs, pair) : NULL;
+    const leaf_range range = abut_leaves_of(pairs, pair);
     const mixed_surface *culled = culled_surface(view, pair);
-    if (!composite)
+    if (range.pair != pair)
         return culled ? culled_flags_of(view, pair, culled->state) : ABUT_CONTACT_IGNORED;
     const uint32_t *body = view->bodies->flags.items, state = surface_of(pairs, pair)->state,
                    either = body[pairs->row[0].items[pair]] | body[pairs->row[1].items[pair]];
     if (either & BODY_FAULT || pair_fault(pairs, pair))
         return ABUT_CONTACT_COMPOSITE | ABUT_CONTACT_IGNORED;
     uint32_t leaves = 0;
-    for (uint32_t i = 0; i < composite->leaf_pair_count; i++)
-        leaves |= state_of(view->contacts, pairs->slot.items[composite->first_leaf_pair + i]);
+    for (uint32_t i = 0; i < range.count; i++)
+        leaves |= state_of(view->contacts, pairs->slot.items[range.first + i]);
     return ABUT_CONTACT_COMPOSITE | (leaves & CONTACT_TOUCHING ? ABUT_CONTACT_TOUCHING : 0U) |
            (state & CONTACT_SENSOR ? ABUT_CONTACT_SENSOR : 0U) |
            (state & CONTACT_OFF ? ABUT_CONTACT_OFF : 0U) | (either & BODY_ASLEEP ? ABUT_CONTACT_ASLEEP : 0U);
@@ -91,11 +90,10 @@ static void write_leaves(const report_view *view, const abut_reports *reports, c
     uint32_t pair[REPORT_BLOCK], first[REPORT_BLOCK], count[REPORT_BLOCK];
     for (uint32_t i = 0; i < block->count; i++) {
         const uint32_t index = block->index[i];
-        const composite_pair *composite = abut_composite_of(view->pairs, index);
-        const bool has_leaves = composite && composite->pair == index;
-        pair[i] = composite ? composite->pair : index < view->pairs->count ? index : ABUT_NO_INDEX;
-        first[i] = has_leaves ? composite->first_leaf_pair : 0;
-        count[i] = has_leaves ? composite->leaf_pair_count : 0;
+        const leaf_range leaves = abut_leaves_of(view->pairs, index);
+        pair[i] = leaves.pair != NONE ? leaves.pair : index < view->pairs->count ? index : ABUT_NO_INDEX;
+        first[i] = leaves.pair == index ? leaves.first : 0;
+        count[i] = leaves.pair == index ? leaves.count : 0;
     }
     const span span = packed(block->first, block->count, 1);
     abut_write_integers(&reports->pair, span, pair);

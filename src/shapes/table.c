@@ -25,6 +25,7 @@ abut_status abut_adopt_shape(shape_table *table, shape *made, abut_shape *handle
     const uint32_t uses = (entry->handle >> SHAPE_INDEX_BITS) % UINT8_MAX + 1;
     *entry = make_entry(made, uses << SHAPE_INDEX_BITS | index, 1);
     table->composite_count += is_composite(made);
+    table->has_leaf_surfaces |= is_composite(made) && as_composite(made)->most_surface > 0;
     *handle = entry->handle;
     return ABUT_OK;
 }

@@ -33,6 +33,7 @@ typedef struct shape_table {
     ARRAY(shape_entry) entries;
     uint32_t count, first_free;
     uint32_t composite_count; // that have a handle, or are still in use
+    bool has_leaf_surfaces;   // some composite has had leaves with surfaces of their own
     leaf_pool leaves;
 } shape_table;
 

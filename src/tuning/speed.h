@@ -42,7 +42,7 @@ enum {
     // Pairs that are hashed at once, so that their cache misses overlap.
     HASH_BATCH = 64,
     // Bits of the hash that picks out the culled pairs whose contacts may have to last.
-    SPARED_FILTER_BITS = 13,
+    SPARED_FILTER_BITS = 14,
     // Breaks in the order of slots, summed over ticks, for each contact: about what one reordering costs.
     JUMPS_A_CONTACT = 8,
     // Contacts. So few stay in cache in any order, and are never reordered.
@@ -54,6 +54,8 @@ enum {
     // Kinds of pair that can wait for a sweep at once, with their manifolds. One more sends a bundle off
     // unfilled.
     SWEEP_QUEUES = 14,
+    // Large composites whose pairs can wait at once for a full bundle, to be tested for clearance.
+    CLEAR_QUEUES = 4,
     // Pairs of leaves that a search first has room for. One that finds more is run again.
     FIRST_LEAF_ROOM = 4096,
 

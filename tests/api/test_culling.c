@@ -109,6 +109,46 @@ TEST(a_touching_pair_that_is_culled_ends_with_its_report)
     assert_int_equal(rig_counters(r).clipped, 0);
 }
 
+static uint32_t read_integer(const rig *r, uint32_t index, size_t field)
+{
+    uint32_t value = 0;
+    abut_reports reports = {.size = sizeof reports};
+    *(abut_output *)((uint8_t *)&reports + field) = (abut_output){.data = &value};
+    assert_ok(r, abut_read_reports(r->solver, index, &reports, 1));
+    return value;
+}
+
+// Two dumbbells touch end to end over a strip of ground, a third lies far off, and a ball rests on the
+// ground.
+TEST(each_route_of_a_composite_pair_reports_its_own_leaves)
+{
+    const abut_shape ball = rig_ball(r, 0.2f), dumbbell = rig_row_of(r, ball, 2, 1, 1);
+    rig_add(r, ABUT_STATIC, rig_ground(r, (ground){.cells = 40, .width = 4, .cell = 0.5f}), 0, 0);
+    rig_add(r, ABUT_DYNAMIC, dumbbell, 0, 3);
+    rig_add(r, ABUT_DYNAMIC, dumbbell, 1.4, 3);
+    add_flier(r, dumbbell, 0, 20);
+    rig_add(r, ABUT_DYNAMIC, ball, 5.1, 0.2);
+    tick_all(r);
+    const abut_counters counters = rig_counters(r);
+    uint32_t leaves = 0, touching = 0;
+    for (uint32_t pair = 0; pair < counters.pairs; pair++) {
+        const report own = read_report(r, pair);
+        const uint32_t first = read_integer(r, pair, offsetof(abut_reports, first_leaf_report)),
+                       count = read_integer(r, pair, offsetof(abut_reports, leaf_report_count));
+        assert_true(own.flags & ABUT_CONTACT_COMPOSITE && !(own.flags & ABUT_CONTACT_IGNORED));
+        if (own.id[0] == r->bodies[3].id || own.id[1] == r->bodies[3].id)
+            assert_int_equal(count, 0);
+        for (uint32_t leaf = first; leaf < first + count; leaf++) {
+            assert_int_equal(read_integer(r, leaf, offsetof(abut_reports, pair)), pair);
+            assert_memory_equal(read_report(r, leaf).id, own.id, sizeof own.id);
+        }
+        leaves += count;
+        touching += (own.flags & ABUT_CONTACT_TOUCHING) != 0;
+    }
+    assert_int_equal(counters.reports, counters.pairs + leaves);
+    assert_int_equal(touching, 2);
+}
+
 // Bouncy bodies of which some are compounds, all on their way to one place.
 static void build_swarm(rig *r, uint64_t seed)
 {
