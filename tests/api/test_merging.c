@@ -127,3 +127,65 @@ TEST(a_stack_of_compounds_stands_as_one_of_solid_slabs_does)
     }
     assert_near(r->bodies[12].position[1], solid->bodies[12].position[1], 0.002);
 }
+
+// It crosses a cell in every tick, so no leaf carries its load for two ticks running.
+TEST(a_heavy_crate_glides_over_fine_cells_as_over_one_box)
+{
+    rig *plain = another(r, NULL), *rigs[2] = {r, plain};
+    rig_add(r, ABUT_STATIC, rig_ground(r, (ground){.cells = 200, .width = 14, .cell = 0.1f}), 0, 0);
+    rig_floor(plain);
+    for (uint32_t i = 0; i < 2; i++) {
+        body *crate = rig_crate(rigs[i], -8, 0.5);
+        crate->velocity[0] = 7;
+        crate->gravity_scale = 10;
+        crate->surface.friction = 0;
+        run(rigs[i], 20);
+    }
+    for (uint32_t tick = 0; tick < 100; tick++) {
+        run(r, 1);
+        run(plain, 1);
+        assert_near(r->bodies[1].position[1], plain->bodies[1].position[1], 2e-4);
+    }
+    assert_near(r->bodies[1].velocity[0], 7, 1e-3);
+}
+
+// Few stand on all their feet, and many balance on two.
+TEST(tables_come_to_rest_on_rough_ground)
+{
+    rig *own = rig_create(r->axes, NULL, 301);
+    const abut_shape leg = rig_box(own, 0.03f, 0.37f),
+                     shapes[5] = {rig_box(own, 0.6f, 0.03f), leg, leg, leg, leg};
+    const float positions[5][3] = {{0, 0.37f, 0},
+                                   {-0.5f, -0.03f, -0.35f},
+                                   {0.5f, -0.03f, 0.35f},
+                                   {-0.5f, -0.03f, 0.35f},
+                                   {0.5f, -0.03f, -0.35f}};
+    const abut_children children = {
+        .size = sizeof children, .shape.data = shapes, .position = {positions, sizeof *positions, 0}};
+    abut_shape table = 0;
+    assert_ok(own, abut_create_compound(own->solver, &children, r->axes == 2 ? 3 : 5, &table));
+    rig_add(own, ABUT_STATIC,
+            rig_ground(own, (ground){.cells = 700, .width = 3, .cell = 0.9f, .height = rough}), 0, 0);
+    for (uint32_t i = 0; i < 300; i++)
+        rig_add(own, ABUT_DYNAMIC, table, 2.03 * i - 305, 0.45);
+    own->tick.sleep = 1;
+    run(own, 600);
+    assert_int_equal(rig_counters(own).awake_bodies, 0);
+    rig_destroy(own);
+}
+
+static float step_up(float x, float z) { return 0 * z + (x > 0.55f ? 1.0f : 0.0f); }
+
+// The floor that the crate stands on must not cost the wall its speculative contact.
+TEST(a_shove_that_was_not_foreseen_stops_at_a_near_wall)
+{
+    rig_add(r, ABUT_STATIC,
+            rig_ground(r, (ground){.cells = 400, .width = 40, .cell = 0.01f, .height = step_up}), 0, 0);
+    body *crate = rig_add(r, ABUT_DYNAMIC, rig_box(r, 0.1f, 0.1f), 0.55 - 0.1 - 0.015, 0.1);
+    crate->surface.friction = 0;
+    run(r, 10);
+    // A force changes the velocity only within the tick.
+    crate->force[0] = (float)(2.4 / DT);
+    run(r, 1);
+    assert_near(crate->position[0], 0.45, 0.002);
+}
