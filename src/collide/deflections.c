@@ -19,13 +19,21 @@ typedef struct deflection {
     float lower[3], upper[3];
 } deflection;
 
-// Its motion and its turn are those of one tick.
+// What is read of every body. Its motion and its turn are those of one tick.
+typedef struct pace {
+    float motion[3], turn[3], centre[3];
+    float angle, arm; // the lengths of the turn and of the centre
+    uint32_t type;
+    uint32_t mover; // 1 + its index, or 0 if it has none yet
+    uint32_t grew;  // 1 if the last round added to its deflection
+} pace;
+
+// The rest is read only of bodies that may be in a hard hit.
 typedef struct mover {
     double position[3];
-    float rotation[4], motion[3], turn[3], centre[3];
-    float mass, inverse_mass; // the second is 0 unless it is dynamic
-    float angle, travel;      // the lengths of the turn and of the motion
-    uint32_t type;
+    pace *pace;
+    float rotation[4];
+    float inverse_mass; // 0 unless it is dynamic
     bool sound;
     deflection pending, earlier; // with this round's, and without
     float farthest;              // that `earlier` reaches
@@ -40,54 +48,69 @@ typedef struct estimate {
     const standalone_view *view;
     const tick_params *params;
     const abut_deflections *from;
+    pace *paces;
     mover *movers;
+    uint32_t mover_count;
 } estimate;
 
 static float length_of(const float vector[3]) { return sqrtf(dot(vector, vector)); }
 
-static void check_mover(const estimate *estimate, mover *own)
-{
-    const dimension *dimension = estimate->view->env->dimension;
-    const float unit = estimate->view->env->length_unit, dt = estimate->params->tick.dt;
-    const bool dynamic = own->type == ABUT_DYNAMIC, inverse = estimate->from->mass.format & ABUT_INVERSE;
-    own->sound = (dynamic || own->type == ABUT_KINEMATIC || own->type == ABUT_STATIC) &&
-                 position_within(own->position, 3, MAX_POSITION * unit) &&
-                 abut_normalise(own->rotation, dimension->rotation_floats) &&
-                 all_within(own->motion, 3, MAX_SPEED * unit) && all_within(own->turn, 3, MAX_SPIN) &&
-                 all_within(own->centre, 3, MAX_LENGTH * unit) &&
-                 (!dynamic || (inverse ? in_range(own->mass, 1 / MAX_MASS, 1 / MIN_MASS)
-                                       : in_range(own->mass, MIN_MASS, MAX_MASS)));
-    if (!own->sound)
-        return;
-    own->inverse_mass = !dynamic ? 0 : inverse ? own->mass : 1 / own->mass;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        own->motion[axis] *= own->type == ABUT_STATIC ? 0 : dt;
-        own->turn[axis] *= own->type == ABUT_STATIC ? 0 : dt;
-    }
-    own->angle = length_of(own->turn);
-    own->travel = length_of(own->motion);
-}
-
-static void read_movers(const estimate *estimate)
+static void read_paces(const estimate *estimate)
 {
     const dimension *dimension = estimate->view->env->dimension;
     const abut_deflections *from = estimate->from;
-    const uint32_t axes = dimension->axes, stride = sizeof(mover) / sizeof(float);
+    const uint32_t axes = dimension->axes, stride = sizeof(pace) / sizeof(float);
     for (uint32_t first = 0; first < from->body_count; first += BLOCK) {
         const uint32_t count = at_most(from->body_count - first, BLOCK);
-        mover *own = memset(estimate->movers + first, 0, count * sizeof *own);
-        abut_read_doubles(&from->position, (span){first, count, axes, sizeof(mover) / sizeof(double)},
-                          own->position);
-        abut_read_rotations(dimension, &from->rotation, (span){first, count, 0, stride}, own->rotation);
-        abut_read_floats(&from->velocity, (span){first, count, axes, stride}, 0, own->motion);
+        pace *block = memset(estimate->paces + first, 0, count * sizeof *block);
+        abut_read_floats(&from->velocity, (span){first, count, axes, stride}, 0, block->motion);
         abut_read_floats(&from->spin, (span){first, count, dimension->turn_axes, stride}, 0,
-                         own->turn + 3 - dimension->turn_axes);
-        abut_read_floats(&from->centre, (span){first, count, axes, stride}, 0, own->centre);
-        abut_read_floats(&from->mass, (span){first, count, 1, stride}, 1, &own->mass);
-        (void)abut_read_integers(&from->type, (span){first, count, 1, stride}, ABUT_DYNAMIC, &own->type);
-        for (uint32_t i = 0; i < count; i++)
-            check_mover(estimate, own + i);
+                         block->turn + 3 - dimension->turn_axes);
+        abut_read_floats(&from->centre, (span){first, count, axes, stride}, 0, block->centre);
+        (void)abut_read_integers(&from->type, (span){first, count, 1, stride}, ABUT_DYNAMIC, &block->type);
+        for (pace *own = block; own < block + count; own++) {
+            for (uint32_t axis = 0; axis < 3; axis++) {
+                own->motion[axis] =
+                    own->type == ABUT_STATIC ? 0 : own->motion[axis] * estimate->params->tick.dt;
+                own->turn[axis] = own->type == ABUT_STATIC ? 0 : own->turn[axis] * estimate->params->tick.dt;
+            }
+            own->angle = length_of(own->turn);
+            own->arm = length_of(own->centre);
+        }
     }
+}
+
+static void read_mover(const estimate *estimate, uint32_t body, mover *own)
+{
+    const dimension *dimension = estimate->view->env->dimension;
+    const abut_deflections *from = estimate->from;
+    const float unit = estimate->view->env->length_unit, dt = estimate->params->tick.dt;
+    pace *pace = &estimate->paces[body];
+    const bool dynamic = pace->type == ABUT_DYNAMIC, inverse = from->mass.format & ABUT_INVERSE;
+    float mass = 1;
+    *own = (mover){.pace = pace};
+    abut_read_doubles(&from->position, packed(body, 1, dimension->axes), own->position);
+    abut_read_rotations(dimension, &from->rotation, packed(body, 1, 4), own->rotation);
+    abut_read_floats(&from->mass, packed(body, 1, 1), 1, &mass);
+    own->sound = (dynamic || pace->type == ABUT_KINEMATIC || pace->type == ABUT_STATIC) &&
+                 position_within(own->position, 3, MAX_POSITION * unit) &&
+                 abut_normalise(own->rotation, dimension->rotation_floats) &&
+                 all_within(pace->motion, 3, MAX_SPEED * unit * dt) &&
+                 all_within(pace->turn, 3, MAX_SPIN * dt) && all_within(pace->centre, 3, MAX_LENGTH * unit) &&
+                 (!dynamic || (inverse ? in_range(mass, 1 / MAX_MASS, 1 / MIN_MASS)
+                                       : in_range(mass, MIN_MASS, MAX_MASS)));
+    if (own->sound && dynamic)
+        own->inverse_mass = inverse ? mass : 1 / mass;
+}
+
+INLINE mover *mover_of(estimate *estimate, uint32_t body)
+{
+    pace *own = &estimate->paces[body];
+    if (!own->mover) {
+        read_mover(estimate, body, &estimate->movers[estimate->mover_count]);
+        own->mover = ++estimate->mover_count;
+    }
+    return &estimate->movers[own->mover - 1];
 }
 
 static abut_status read_encounters(const estimate *estimate, uint32_t first, uint32_t count, encounter *block)
@@ -135,7 +158,7 @@ static float mass_share(const mover *own, const mover *other)
 // A segment or a triangle has no inside for another shape to be driven into.
 static float thickness_of(const shape *any) { return any->thickness > 0 ? any->thickness : FLT_MAX; }
 
-static float extent_of(const mover *own, const shape *any)
+static float extent_of(const pace *own, const shape *any)
 {
     const float arm[3] = {any->centre[0] - own->centre[0], any->centre[1] - own->centre[1],
                           any->centre[2] - own->centre[2]};
@@ -154,10 +177,10 @@ typedef struct meeting {
 // The far end of a long wall moves faster than the rest, so only the part near the smaller shape counts.
 static void find_motion(const dimension *dimension, meeting *pair)
 {
-    const mover *large = pair->mover[0], *small = pair->mover[1];
+    const pace *large = pair->mover[0]->pace, *small = pair->mover[1]->pace;
     float centre[2][3], arm[3], carried[3];
     for (uint32_t side = 0; side < 2; side++)
-        abut_rotate(dimension, pair->mover[side]->rotation, pair->mover[side]->centre, centre[side]);
+        abut_rotate(dimension, pair->mover[side]->rotation, pair->mover[side]->pace->centre, centre[side]);
     for (uint32_t axis = 0; axis < 3; axis++)
         arm[axis] = pair->offset[axis] + centre[1][axis] - centre[0][axis];
     cross(large->turn, arm, carried);
@@ -192,14 +215,14 @@ static bool can_meet(const estimate *estimate, const meeting *pair)
 }
 
 // False if the pair is passed over. Its sides are in an order that does not depend on which is A.
-static bool open_meeting(const estimate *estimate, const encounter *given, meeting *pair)
+INLINE bool open_meeting(estimate *estimate, const encounter *given, meeting *pair)
 {
     const shape *a = entry_of(estimate->view->shapes, given->handle[0])->shape,
                 *b = entry_of(estimate->view->shapes, given->handle[1])->shape;
     const float size_a = a->reach + a->radius, size_b = b->reach + b->radius;
     const bool swapped = size_a != size_b ? size_a < size_b : given->body[0] > given->body[1];
-    pair->mover[swapped] = &estimate->movers[given->body[0]];
-    pair->mover[!swapped] = &estimate->movers[given->body[1]];
+    pair->mover[swapped] = mover_of(estimate, given->body[0]);
+    pair->mover[!swapped] = mover_of(estimate, given->body[1]);
     pair->shape[swapped] = a;
     pair->shape[!swapped] = b;
     if (!pair->mover[0]->sound || !pair->mover[1]->sound || !in_range(given->restitution, 0, MAX_RESTITUTION))
@@ -210,11 +233,11 @@ static bool open_meeting(const estimate *estimate, const encounter *given, meeti
 }
 
 // The least that the spheres around the shapes can be apart within the tick, less the margin.
-static float least_gap(const estimate *estimate, const encounter *given, const meeting *pair)
+INLINE float least_gap(const estimate *estimate, const encounter *given, const meeting *pair)
 {
     float motion[3], nearest[3], reach = estimate->params->margin + estimate->params->fall;
     for (uint32_t axis = 0; axis < 3; axis++)
-        motion[axis] = pair->mover[1]->motion[axis] - pair->mover[0]->motion[axis];
+        motion[axis] = pair->mover[1]->pace->motion[axis] - pair->mover[0]->pace->motion[axis];
     const float towards = -dot(pair->offset, motion), square = dot(motion, motion),
                 part = towards <= 0       ? 0
                        : towards < square ? towards / square
@@ -222,28 +245,37 @@ static float least_gap(const estimate *estimate, const encounter *given, const m
     for (uint32_t axis = 0; axis < 3; axis++)
         nearest[axis] = pair->offset[axis] + part * motion[axis];
     for (uint32_t side = 0; side < 2; side++) {
-        const mover *own = &estimate->movers[given->body[side]];
+        const pace *own = &estimate->paces[given->body[side]];
         reach += entry_of(estimate->view->shapes, given->handle[side])->outer_radius +
-                 length_of(own->centre) * lesser(own->angle, 2);
+                 own->arm * lesser(own->angle, 2);
     }
     return length_of(nearest) - reach;
 }
 
-static void find_hit(const estimate *estimate, const encounter *given)
+// Most pairs end here. Gives the thinner shape's thickness.
+INLINE bool may_hit_hard(const estimate *estimate, const encounter *given, float *thickness)
 {
+    float motion[3], turning = 0;
+    *thickness = FLT_MAX;
+    for (uint32_t side = 0; side < 2; side++) {
+        const pace *own = &estimate->paces[given->body[side]];
+        const shape_entry *entry = entry_of(estimate->view->shapes, given->handle[side]);
+        turning += own->angle * (own->arm + entry->outer_radius - entry->shape->radius);
+        *thickness = lesser(*thickness, thickness_of(entry->shape));
+    }
+    for (uint32_t axis = 0; axis < 3; axis++)
+        motion[axis] =
+            estimate->paces[given->body[1]].motion[axis] - estimate->paces[given->body[0]].motion[axis];
+    return (1 + given->restitution) * (length_of(motion) + turning) > *thickness;
+}
+
+static void find_hit(estimate *estimate, const encounter *given)
+{
+    const float bounce = 1 + given->restitution;
+    float thickness = 0;
     meeting pair;
-    if (estimate->movers[given->body[0]].travel + estimate->movers[given->body[0]].angle +
-                estimate->movers[given->body[1]].travel + estimate->movers[given->body[1]].angle ==
-            0 ||
-        !open_meeting(estimate, given, &pair))
-        return;
-    const float thickness = lesser(thickness_of(pair.shape[0]), thickness_of(pair.shape[1])),
-                bounce = 1 + given->restitution;
-    float most = 0;
-    for (uint32_t side = 0; side < 2; side++)
-        most += pair.mover[side]->travel +
-                pair.mover[side]->angle * extent_of(pair.mover[side], pair.shape[side]);
-    if (bounce * most <= thickness || least_gap(estimate, given, &pair) > 0)
+    if (!may_hit_hard(estimate, given, &thickness) || !open_meeting(estimate, given, &pair) ||
+        least_gap(estimate, given, &pair) > 0)
         return;
     find_motion(estimate->view->env->dimension, &pair);
     const float length = length_of(pair.motion), closing = length + pair.turning;
@@ -262,10 +294,10 @@ static void find_hit(const estimate *estimate, const encounter *given)
     }
 }
 
-static void pass_on(const estimate *estimate, const encounter *given)
+static void pass_on(estimate *estimate, const encounter *given)
 {
     meeting pair;
-    if (estimate->movers[given->body[0]].farthest + estimate->movers[given->body[1]].farthest == 0 ||
+    if (!(estimate->paces[given->body[0]].grew | estimate->paces[given->body[1]].grew) ||
         !open_meeting(estimate, given, &pair))
         return;
     for (uint32_t side = 0; side < 2; side++) {
@@ -279,8 +311,7 @@ static void pass_on(const estimate *estimate, const encounter *given)
     }
 }
 
-static abut_status visit_pairs(const estimate *estimate,
-                               void (*visit)(const struct estimate *, const encounter *))
+INLINE abut_status visit_pairs(estimate *estimate, void (*visit)(struct estimate *, const encounter *))
 {
     for (uint32_t first = 0; first < estimate->from->pair_count; first += BLOCK) {
         const uint32_t count = at_most(estimate->from->pair_count - first, BLOCK);
@@ -297,9 +328,10 @@ static uint32_t close_round(const estimate *estimate, bool *grew)
 {
     uint32_t count = 0;
     *grew = false;
-    for (mover *own = estimate->movers; own < estimate->movers + estimate->from->body_count; own++) {
+    for (mover *own = estimate->movers; own < estimate->movers + estimate->mover_count; own++) {
         float farthest[3];
-        *grew |= !same_bytes(&own->earlier, &own->pending, sizeof own->earlier);
+        own->pace->grew = !same_bytes(&own->earlier, &own->pending, sizeof own->earlier);
+        *grew |= own->pace->grew != 0;
         own->earlier = own->pending;
         for (uint32_t axis = 0; axis < 3; axis++)
             farthest[axis] = greater(own->earlier.upper[axis], -own->earlier.lower[axis]);
@@ -307,6 +339,21 @@ static uint32_t close_round(const estimate *estimate, bool *grew)
         count += own->farthest > 0;
     }
     return count;
+}
+
+static void write_deflections(const estimate *estimate)
+{
+    const abut_deflections *from = estimate->from;
+    for (uint32_t first = 0; first < from->body_count; first += BLOCK) {
+        const span vectors = {first, at_most(from->body_count - first, BLOCK),
+                              estimate->view->env->dimension->axes, sizeof(deflection) / sizeof(float)};
+        deflection block[BLOCK] = {0};
+        for (uint32_t i = 0; i < vectors.count; i++)
+            if (estimate->paces[first + i].mover)
+                block[i] = estimate->movers[estimate->paces[first + i].mover - 1].earlier;
+        abut_write_floats(&from->lower, vectors, block->lower);
+        abut_write_floats(&from->upper, vectors, block->upper);
+    }
 }
 
 static abut_status take_deflections(const environment *env, const abut_deflections *given,
@@ -345,10 +392,11 @@ abut_status abut_find_deflections(const standalone_view *view, const tick_params
                                   const abut_deflections *given, scope scratch, uint32_t *deflected)
 {
     abut_deflections from;
-    estimate estimate = {view, params, &from, NULL};
+    estimate estimate = {view, params, &from, .paces = NULL};
     TRY(take_deflections(view->env, given, &from));
-    TRY(TAKE(&scratch, estimate.movers, from.body_count + 1));
-    read_movers(&estimate);
+    TRY(TAKE(&scratch, estimate.movers, at_most(from.body_count, 2 * from.pair_count)));
+    TRY(TAKE(&scratch, estimate.paces, from.body_count));
+    read_paces(&estimate);
     TRY(visit_pairs(&estimate, find_hit));
     bool grew = false;
     uint32_t count = close_round(&estimate, &grew);
@@ -356,9 +404,7 @@ abut_status abut_find_deflections(const standalone_view *view, const tick_params
         TRY(visit_pairs(&estimate, pass_on));
         count = close_round(&estimate, &grew);
     }
-    const span vectors = {0, from.body_count, view->env->dimension->axes, sizeof(mover) / sizeof(float)};
-    abut_write_floats(&from.lower, vectors, estimate.movers->earlier.lower);
-    abut_write_floats(&from.upper, vectors, estimate.movers->earlier.upper);
+    write_deflections(&estimate);
     *deflected = count;
     return ABUT_OK;
 }
