@@ -98,9 +98,15 @@ INLINE void clip_edge(patch *found, const wide_face3 *a, const side *sides, slop
                   pack_feature(left, corner->index, ABUT_EDGE, ABUT_EDGE));
 }
 
+// How far beside a face a corner may be. Its height comes from the face's plane, so a steep face allows less.
+INLINE wide allowance_on(const patch *found, const wide_face3 *face)
+{
+    return wide_mul(found->tolerance, wide_abs(face->normal.z));
+}
+
 static void add_points_of_b(patch *found, const wide_face3 *a, const wide_face3 *b, const wide_query3 *query)
 {
-    const wide allowance = wide_add(found->tolerance, query->overhang);
+    const wide allowance = wide_add(allowance_on(found, a), query->overhang);
     const slope plane =
         slope_of(a, mask_and(query->near, wide_greater(a->normal.z, wide_splat(EDGE_ON_COSINE))));
     side sides[ABUT3_MAX_VERTICES];
@@ -117,7 +123,7 @@ static void add_corners_of_a(patch *found, const wide_face3 *a, const wide_face3
         return;
     side sides[ABUT3_MAX_VERTICES];
     for (uint32_t i = 0; i < b->count; i++)
-        sides[i] = side_between(b->corner[i + 1].at, b->corner[i].at, found->tolerance);
+        sides[i] = side_between(b->corner[i + 1].at, b->corner[i].at, allowance_on(found, b));
     for (uint32_t i = 0; i < a->count; i++) {
         const wide_vec3 at = a->corner[i].at;
         wide_mask inside = plane.valid;
