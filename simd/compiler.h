@@ -38,11 +38,14 @@
 #define UNROLL
 #endif
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(__printf__, format_at, first_at)))
+// For a function whose large arrays must leave the stack when it returns.
+#define OWN_FRAME static __attribute__((noinline))
 #define PREFETCH(address) __builtin_prefetch(address)
 #else
 #define INLINE static inline
 #define UNROLL
 #define PRINTF_LIKE(format_at, first_at)
+#define OWN_FRAME static
 #define PREFETCH(address) ((void)(address))
 #endif
 

@@ -53,7 +53,7 @@ static void take_cores(const wide_clip_input3 *given, core_input *cores)
 
 // The separating axis test falls short of the distance between polyhedra that are apart, and rounded ones
 // touch across that distance.
-static void find_rounded_axis(const wide_clip_input3 *input, wide_query3 *query)
+OWN_FRAME void find_rounded_axis(const wide_clip_input3 *input, wide_query3 *query)
 {
     if (input->kind_a == HULL3)
         KERNEL(abut3_hull_axis)(input, query);
