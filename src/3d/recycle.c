@@ -77,6 +77,21 @@ INLINE wide_mask is_narrow_base(const wide_slots *slots, const world_manifold3 *
                     wide_less(width, wide_times(NARROW_PATCH * NARROW_PATCH, lever)));
 }
 
+// A cap that has lifted one of its points is tipping, and its lowest point moves round the rim. A line on a
+// leaf that carries nothing runs on to other leaves. Either must be clipped again after a very small turn.
+INLINE wide weigh_turn(const wide_slots *slots, const world_manifold3 *world, const wide impulse[4])
+{
+    const wide_mask curved = mask_and(word_has(world->feature[0], CURVED_INDEX | CURVED_INDEX << 8),
+                                      word_lacks(slots->state, CONTACT_GIVEN));
+    if (!mask_any(curved))
+        return wide_splat(1);
+    const wide_mask tips =
+        mask_but(wide_is_point(world->separation[2]), wide_is_positive(least_of(impulse, 4)));
+    const wide_mask idle =
+        mask_but(word_has(slots->state, CONTACT_LEAF), wide_is_positive(sum_of(impulse, 4)));
+    return wide_select(mask_and(curved, mask_or(tips, idle)), wide_splat(RIM_TURN), wide_splat(1));
+}
+
 // Moves the separations with the bodies. Gives the manifolds that are still good.
 INLINE wide_mask follow(const collide_view *view, const tick_params *params, collide_counts *counts,
                         const wide_slots *slots, const wide_moves3 *moves, const lane_records *records)
@@ -109,11 +124,8 @@ INLINE wide_mask follow(const collide_view *view, const tick_params *params, col
     since.slack = drifted.first.w;
     since.drift = wide_length3(drift);
     since.speed = wide_length3(relative_motion3(&world, moves->speed[0], moves->speed[1]));
-    // The least tilt moves a rim's lowest point to another side.
-    const wide_mask on_rim = mask_and(word_has(world.feature[0], RIM_INDEX | RIM_INDEX << 8),
-                                      word_lacks(slots->state, CONTACT_GIVEN));
-    since.relative_turn = wide_mul(wide_length3(wide_sub3(turn_b, turn_a)),
-                                   wide_select(on_rim, wide_splat(RIM_TURN), wide_splat(1)));
+    since.relative_turn =
+        wide_mul(wide_length3(wide_sub3(turn_b, turn_a)), weigh_turn(slots, &world, impulse));
     since.relative_spin = wide_length3(wide_sub3(moves->speed[1].angular, moves->speed[0].angular));
     since.turn[0] = wide_length3(turn_a);
     since.turn[1] = wide_length3(turn_b);

@@ -7,9 +7,9 @@
 // The separation of a point that a manifold does not have.
 #define NO_POINT 1e15f
 
-// Both indices of a feature id have room for this flag. It marks the points that stand for a level cap's rim.
+// Both indices of a feature id have room for this flag. It marks a feature of a cylinder or a cone.
 enum {
-    RIM_INDEX = 128
+    CURVED_INDEX = 128
 };
 
 // The same feature id with A and B swapped.

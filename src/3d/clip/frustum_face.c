@@ -11,9 +11,9 @@
 enum {
     CAP_CORNERS = 12,
     // Indices, for feature ids. Each rim's corners are numbered from these.
-    BOTTOM_RIM = RIM_INDEX,
-    TOP_RIM = RIM_INDEX + 16,
-    LINE_ENDS = 32
+    BOTTOM_RIM = CURVED_INDEX,
+    TOP_RIM = CURVED_INDEX + 16,
+    LINE_ENDS = CURVED_INDEX + 32
 };
 
 #define COS_30 0.8660254f
@@ -133,7 +133,7 @@ void KERNEL(abut3_find_frustum_face)(const wide_clip_input3 *input, const shape 
     face->normal =
         wide_keep3(disc.level, wide_select3(disc.is_top, pose->rotation.z, wide_neg3(pose->rotation.z)));
     face->offset = wide_keep(disc.level, wide_add(wide_dot3(face->normal, pose->position), wide_abs(disc.z)));
-    face->index = word_or(word_flag(disc.level, RIM_INDEX), word_flag(disc.is_top, 1));
+    face->index = word_or(word_splat(CURVED_INDEX), word_flag(disc.is_top, 1));
     if (!mask_any(disc.level))
         return;
     spread_evenly(&disc);
@@ -231,7 +231,7 @@ void KERNEL(abut3_lead_rim)(const wide_clip_input3 *input, const wide_pose3 *pos
     const wide_vec3 by_radius = wide_sub_scaled3(step, wide_dot3(step, normal), normal);
     // Under a fast spin about the axis, so small a shift would itself act as a bump.
     const wide_mask swings =
-        mask_and(is_line(own), wide_less(wide_length3(*turn), wide_splat(MOST_LEADING_SWING)));
+        mask_and(is_line(own), wide_less(wide_length3(*turn), wide_splat(MOST_SWINGING_TURN)));
     const wide_vec3 by_height =
         wide_scale3(wide_keep(swings, wide_times(RIM_LEAD, wide_dot3(swing, forward))), forward);
     for (uint32_t i = 0; i < 4; i++) {

@@ -91,8 +91,15 @@ static wide_candidate3 end_of_stretch(const wide_clip_input3 *input, const wide_
                              wide_select(valid, separation, wide_splat(NO_POINT)), word_splat(0)};
 }
 
+INLINE wide_candidate3 select_candidate(wide_mask mask, wide_candidate3 yes, wide_candidate3 no)
+{
+    return (wide_candidate3){wide_select3(mask, yes.at, no.at),
+                             wide_select(mask, yes.separation, no.separation),
+                             word_select(mask, yes.feature, no.feature)};
+}
+
 // A line that lies along another, or along an edge, touches it at both ends of the stretch that they share.
-// An end that is higher than the deepest point gives way to that.
+// Lines that cross are deepest in between, and then that point stays in place of the nearer end.
 static void spread_points(const wide_clip_input3 *input, const wide_query3 *query, const wide_face3 *a,
                           const wide_face3 *b, const wide rounding[2], wide_mask lanes,
                           wide_manifold3 *manifold)
@@ -111,24 +118,23 @@ static void spread_points(const wide_clip_input3 *input, const wide_query3 *quer
         ends[i].feature = pack_feature(of_a.index, b->corner[i].index, ABUT_EDGE, ABUT_VERTEX);
         distance[i] = wide_length3(wide_sub3(ends[i].at, manifold->point[0]));
     }
-    const wide_mask from_tail = wide_at_most(distance[0], distance[1]);
-    const wide far_separation = wide_select(from_tail, ends[1].separation, ends[0].separation);
-    const wide near_separation = wide_select(from_tail, ends[0].separation, ends[1].separation);
-    const wide stretch = wide_length3(wide_sub3(ends[1].at, ends[0].at));
-    lanes = mask_and(mask_and(lanes, wide_is_point(far_separation)),
-                     wide_greater(wide_min(stretch, wide_max(distance[0], distance[1])),
-                                  wide_times(LEAST_SPACING, input->tolerance)));
-    const wide_mask level =
-        mask_and(lanes, wide_at_most(near_separation, wide_add(manifold->separation[0], input->tolerance)));
-    manifold->point[0] =
-        wide_select3(level, wide_select3(from_tail, ends[0].at, ends[1].at), manifold->point[0]);
-    manifold->feature[0] =
-        word_select(level, word_select(from_tail, ends[0].feature, ends[1].feature), manifold->feature[0]);
-    manifold->point[1] =
-        wide_select3(lanes, wide_select3(from_tail, ends[1].at, ends[0].at), manifold->point[1]);
-    manifold->feature[1] =
-        word_select(lanes, word_select(from_tail, ends[1].feature, ends[0].feature), manifold->feature[1]);
-    manifold->separation[1] = wide_select(lanes, far_separation, manifold->separation[1]);
+    const wide_candidate3 found = {manifold->point[0], manifold->separation[0], manifold->feature[0]};
+    const wide_mask on_end = wide_at_most(wide_min(ends[0].separation, ends[1].separation),
+                                          wide_add(found.separation, input->tolerance));
+    const wide_mask tail_first =
+        mask_or(mask_and(on_end, wide_at_most(ends[0].separation, ends[1].separation)),
+                mask_but(wide_at_most(distance[0], distance[1]), on_end));
+    const wide_candidate3 first =
+        select_candidate(mask_and(lanes, on_end), select_candidate(tail_first, ends[0], ends[1]), found);
+    const wide_candidate3 second = select_candidate(tail_first, ends[1], ends[0]);
+    const wide spacing = wide_times(LEAST_SPACING, input->tolerance);
+    lanes = mask_and(mask_and(lanes, wide_is_point(second.separation)),
+                     wide_greater(wide_length3(wide_sub3(second.at, first.at)), spacing));
+    manifold->point[0] = first.at;
+    manifold->feature[0] = first.feature;
+    manifold->point[1] = wide_select3(lanes, second.at, manifold->point[1]);
+    manifold->feature[1] = word_select(lanes, second.feature, manifold->feature[1]);
+    manifold->separation[1] = wide_select(lanes, second.separation, manifold->separation[1]);
 }
 
 void KERNEL(abut3_touch_along_line)(const wide_clip_input3 *input, const wide_query3 *query,
