@@ -148,8 +148,11 @@ void KERNEL(abut3_touch_along_line)(const wide_clip_input3 *input, const wide_qu
     move_onto(&line, &query->axis.normal, lanes, &manifold->point[0]);
     if (input->kind_a == TRIANGLE3)
         move_to_lower_end(input, query, &line, mask_and(lanes, query->needs_point), manifold);
-    const wide_mask single =
-        mask_but(mask_and(lanes, query->needs_point), wide_is_point(manifold->separation[1]));
+    // On a level face the line has all its points already, and an edge near it would be a bump.
+    const wide_mask on_face =
+        wide_greater(wide_dot3(a->normal, query->axis.normal), wide_splat(PARALLEL_FACES));
+    const wide_mask single = mask_but(mask_and(lanes, query->needs_point),
+                                      mask_or(on_face, wide_is_point(manifold->separation[1])));
     if (mask_any(single))
         spread_points(input, query, a, b, rounding, single, manifold);
 }
