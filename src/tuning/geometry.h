@@ -87,8 +87,8 @@
 // A sine, and rad a tick. A rim that leans less, or whose axis swings more, is not rolling.
 #define LEAST_LEADING_LEAN 1e-4f
 #define MOST_LEADING_SWING 0.4f
-// rad a tick. Only a frustum that turns less has its points placed ahead for the swing of its axis too.
-#define MOST_SWINGING_TURN 0.15f
+// A sine. A side that is tilted less lies flat.
+#define LYING_SINE 0.05f
 // A tangent. No point is placed farther round the rim.
 #define MOST_LEAD 0.3f
 // rad. A cap's corners spread at least this far to either side of a small face, so that rounding keeps their

@@ -64,7 +64,8 @@ static void find_face_of_a(const wide_clip_input3 *input, const wide_query3 *que
     if (input->kind_a == BOX3) {
         box_face(gather_half_extents(shapes), &own, query->axis.normal, face);
     } else if (input->kind_a == FRUSTUM3) {
-        KERNEL(abut3_find_frustum_face)(input, shapes, &own, &query->axis.normal, face);
+        KERNEL(abut3_find_frustum_face)
+        (input, shapes, &own, &query->axis.normal, mask_bits(query->near), face);
     } else if (input->kind_a == HULL3) {
         KERNEL(abut3_find_hull_face)(input, query, 0, &query->axis.normal, face);
     } else {
@@ -83,7 +84,8 @@ static void find_face_of_b(const wide_clip_input3 *input, const wide_query3 *que
     if (input->kind_b == BOX3) {
         box_face(input->half_b, pose, direction, face);
     } else if (input->kind_b == FRUSTUM3) {
-        KERNEL(abut3_find_frustum_face)(input, input->pair->b, pose, &direction, face);
+        KERNEL(abut3_find_frustum_face)
+        (input, input->pair->b, pose, &direction, mask_bits(query->near), face);
     } else if (input->kind_b == HULL3) {
         KERNEL(abut3_find_hull_face)(input, query, 1, &direction, face);
         face->normal = wide_rotate3(pose->rotation, face->normal);

@@ -74,9 +74,10 @@ INLINE wide_vec3 side_normal(const wide_frustum *frustum)
 }
 
 // What frustums with this pose turn towards `direction`, which is in their own frame: a cap as a polygon
-// whose corners are on the rim, or a line, which has no normal.
+// whose corners are on the rim, or a line, which has no normal. Only `lanes` mean anything.
 void KERNEL(abut3_find_frustum_face)(const wide_clip_input3 *input, const shape *const frustums[LANES],
-                                     const wide_pose3 *pose, const wide_vec3 *direction, wide_face3 *face);
+                                     const wide_pose3 *pose, const wide_vec3 *direction, uint32_t lanes,
+                                     wide_face3 *face);
 
 // A cap's polygon falls short of its rim between the corners. Where the other face is there, this moves the
 // corners to it. `outward` is the contact's axis, pointing out of the frustums.

@@ -111,11 +111,13 @@ static void place_corners(const cap *disc, const wide_pose3 *pose, wide_mask lan
 }
 
 void KERNEL(abut3_find_frustum_face)(const wide_clip_input3 *input, const shape *const frustums[LANES],
-                                     const wide_pose3 *pose, const wide_vec3 *direction, wide_face3 *face)
+                                     const wide_pose3 *pose, const wide_vec3 *direction, uint32_t lanes,
+                                     wide_face3 *face)
 {
     const wide_frustum frustum = gather_frustums(frustums);
     cap disc;
     const wide_mask on_cap = find_cap(input, &frustum, direction, &disc);
+    disc.level = mask_and(disc.level, mask_of_bits(lanes));
     const wide_vec3 radial = {disc.lean.x, disc.lean.y, wide_zero()};
     const wide_vec3 tail = wide_select3(on_cap, rim_point(radial, disc.radius, disc.z),
                                         rim_point(radial, frustum.bottom_radius, frustum.bottom));
@@ -207,8 +209,8 @@ void KERNEL(abut3_fit_cap)(const wide_clip_input3 *input, const shape *const fru
 // The solver holds a point for a whole tick, while the lowest point of a rim that is tilted by t runs on by
 // an angle p. With the point at the fraction f of that way, the rim ends the tick at the height
 //     r sin t p² (f - 1/2).
-// A rim that sank would be pushed out for free, and a barrel would wobble ever more. A line also swings with
-// the axis, which keeps a cone's tip down.
+// A rim that sank would be pushed out for free, and a barrel would wobble ever more. A side that lies
+// flat needs no lead, since its tilt does not change.
 void KERNEL(abut3_lead_rim)(const wide_clip_input3 *input, const wide_pose3 *pose, const wide_vec3 *turn,
                             const wide_vec3 *outward, const wide_face3 *own, const wide_face3 *other,
                             wide_manifold3 *manifold)
@@ -218,7 +220,10 @@ void KERNEL(abut3_lead_rim)(const wide_clip_input3 *input, const wide_pose3 *pos
     const wide_mask on_face = wide_less(wide_dot3(other->normal, normal), wide_splat(-PARALLEL_FACES));
     const wide_mask rolls = mask_and(wide_greater(wide_length3(across), wide_splat(LEAST_LEADING_LEAN)),
                                      wide_less(wide_length3(swing), wide_splat(MOST_LEADING_SWING)));
-    const wide_mask lanes = mask_and(mask_and(on_face, rolls), wide_is_point(manifold->separation[0]));
+    const wide slope = wide_dot3(wide_unit3(wide_sub3(own->corner[1].at, own->corner[0].at)), normal);
+    const wide_mask lies = mask_and(is_line(own), wide_within(slope, LYING_SINE));
+    const wide_mask lanes =
+        mask_and(mask_but(mask_and(on_face, rolls), lies), wide_is_point(manifold->separation[0]));
     if (!mask_any(lanes))
         return;
     const wide_vec3 forward = wide_unit3(across), lean = wide_cross3(forward, axis);
@@ -229,11 +234,6 @@ void KERNEL(abut3_lead_rim)(const wide_clip_input3 *input, const wide_pose3 *pos
         wide_clamp(wide_dot3(later_lean, forward), wide_splat(-MOST_LEAD), wide_splat(MOST_LEAD));
     const wide_vec3 step = wide_sub3(wide_unit3(wide_add_scaled3(lean, tangent, forward)), lean);
     const wide_vec3 by_radius = wide_sub_scaled3(step, wide_dot3(step, normal), normal);
-    // Under a fast spin about the axis, so small a shift would itself act as a bump.
-    const wide_mask swings =
-        mask_and(is_line(own), wide_less(wide_length3(*turn), wide_splat(MOST_SWINGING_TURN)));
-    const wide_vec3 by_height =
-        wide_scale3(wide_keep(swings, wide_times(RIM_LEAD, wide_dot3(swing, forward))), forward);
     for (uint32_t i = 0; i < 4; i++) {
         wide_vec3 *point = &manifold->point[i];
         const wide_vec3 arm = wide_sub3(
@@ -241,8 +241,7 @@ void KERNEL(abut3_lead_rim)(const wide_clip_input3 *input, const wide_pose3 *pos
         const wide radius = wide_dot3(arm, lean);
         const wide_mask lowest = wide_at_most(wide_abs(wide_dot3(arm, forward)),
                                               wide_add(wide_times(MOST_LEAD, radius), input->tolerance));
-        const wide_vec3 way =
-            wide_add_scaled3(wide_scale3(radius, by_radius), wide_dot3(arm, axis), by_height);
+        const wide_vec3 way = wide_scale3(radius, by_radius);
         *point = wide_select3(mask_and(mask_and(lanes, lowest), wide_is_point(manifold->separation[i])),
                               wide_add3(*point, way), *point);
     }
