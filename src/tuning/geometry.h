@@ -69,6 +69,9 @@
 // Rounds, and a factor. The search erodes again while each round shrinks the overlap by the factor.
 #define MOST_EROSIONS 3
 #define EROSION_GAIN 0.7f
+// Tolerances. The search ends once no other axis can have less overlap by more than half of it, or half of
+// this.
+#define SHALLOW_TOLERANCES 40.0f
 // Tolerances. A deeper overlap that erosion has not shown to be the least gets a search of the frustum's
 // side.
 #define DOUBTFUL_DEPTH 4.0f

@@ -2,7 +2,8 @@
 //     s(n) = min over w in M of n·w,   M = B - A.
 // The search climbs it as hull_gjk.c does, which finds the maximum for cores that are apart, and a local one
 // for cores that overlap. Curved shapes have no finite list of axes to try instead. So cores that overlap are
-// first eroded until they are apart: the axis between what is left has no rival, and the climb starts there.
+// then eroded until they are apart. The axis between what is left has no rival, and a second climb starts
+// there.
 // Eroding by d adds at least d to every separation, so it also bounds the maximum:
 //     max s <= the distance between the eroded cores - d.
 #include "support.h"
@@ -54,14 +55,14 @@ INLINE wide_vec3 core_support(const wide_core *core, wide_vec3 direction)
 }
 
 // The point of M with the least n·w.
-static wide_vec3 support(const wide_cores *cores, const wide_vec3 *normal)
+INLINE wide_vec3 support(const wide_cores *cores, const wide_vec3 *normal)
 {
     const wide_pose3 *pose = &cores->input->pair->b_in_a;
     const wide_vec3 on_b = core_support(&cores->b, wide_neg3(wide_unrotate3(pose->rotation, *normal)));
     return wide_sub3(wide_apply_pose3(*pose, on_b), core_support(&cores->a, *normal));
 }
 
-INLINE wide_axis3 axis_along(const wide_cores *cores, wide_vec3 normal)
+static wide_axis3 axis_along(const wide_cores *cores, wide_vec3 normal)
 {
     return (wide_axis3){normal, wide_dot3(normal, support(cores, &normal))};
 }
@@ -88,14 +89,16 @@ INLINE wide_vec3 target_outside(wide_axis3 axis, wide standoff)
 // A curved surface never runs out of new support points. So the climb ends when the simplex is as near to the
 // target as M is, and its closest point lies along the normal to within what the precision can show:
 //     |closest × n|² <= 4 precision (|s| + standoff).
-static summit climb(const wide_cores *cores, const wide_vec3 *start, const wide *limit, uint32_t lanes)
+// It also ends once the maximum is known to be under `bounds[0]`, or over `bounds[1]`.
+static summit climb(const wide_cores *cores, const wide_vec3 *start, const wide bounds[2], uint32_t lanes)
 {
     const wide_clip_input3 *input = cores->input;
     // The smaller shape sets the size of the simplex, which keeps its fourth powers in range.
     const wide size = wide_max(wide_min(input->reach_a, input->reach_b),
                                wide_times(LEAST_SEARCH_SIZE, wide_max(input->reach_a, input->reach_b)));
     const wide scale = wide_div(wide_splat(1), size), precision = wide_mul(scale, cores->precision);
-    const wide standoff = wide_times(GJK_STANDOFF, precision), beyond = wide_mul(scale, *limit);
+    const wide standoff = wide_times(GJK_STANDOFF, precision), enough = wide_mul(scale, bounds[0]),
+               beyond = wide_mul(scale, bounds[1]);
 
     const simplex_point first = {wide_scale3(scale, support(cores, start)), word_splat(0)};
     wide_axis3 best = {*start, wide_dot3(*start, first.at)};
@@ -128,6 +131,7 @@ static summit climb(const wide_cores *cores, const wide_vec3 *start, const wide 
         find_closest(&triangle, target_outside(best, standoff));
         ceiling =
             wide_select(open, wide_min(wide_dot3(triangle.closest, triangle.closest), ceiling), ceiling);
+        open = mask_but(open, wide_less(ceiling, wide_mul(enough, wide_abs(enough))));
     }
     return (summit){{best.normal, wide_mul(size, best.separation)}, wide_mul(size, wide_sqrt(ceiling))};
 }
@@ -159,22 +163,31 @@ static wide erode(wide_core *core, wide depth)
     return depth;
 }
 
-// The axis between the cores when they are eroded by `depth` in all, measured on the whole ones.
-static summit eroded_axis(const wide_cores *cores, const wide_vec3 *start, const wide *depth, uint32_t lanes)
+// The axis between the cores when they are eroded by `depth` in all, and the ceiling that it puts on the
+// whole ones. The climb ends early if that falls under `enough`.
+static summit eroded_axis(const wide_cores *cores, const wide_vec3 *start, const wide *depth,
+                          const wide *enough, uint32_t lanes)
 {
     wide_cores eroded = *cores;
     const wide of_b = erode(&eroded.b, *depth),
                both = wide_add(of_b, erode(&eroded.a, wide_sub(*depth, of_b)));
-    const wide no_limit = wide_splat(NO_POINT);
-    const summit top = climb(&eroded, start, &no_limit, lanes);
-    return (summit){axis_along(cores, top.axis.normal), wide_sub(top.ceiling, both)};
+    const wide bounds[2] = {wide_add(*enough, both), wide_splat(NO_POINT)};
+    const summit top = climb(&eroded, start, bounds, lanes);
+    return (summit){top.axis, wide_sub(top.ceiling, both)};
+}
+
+static void climb_from(const wide_cores *cores, const wide_vec3 *start, wide_mask lanes, wide_axis3 *best)
+{
+    const wide bounds[2] = {wide_zero(), wide_add(cores->input->pair->margin, cores->input->radius_b)};
+    const wide_axis3 top = climb(cores, start, bounds, mask_bits(lanes)).axis;
+    improve_axis(best, (wide_axis3){top.normal, separation_if(lanes, top.separation)});
 }
 
 // Erosion blunts a rim, and draws a tip far back, so it can miss a summit among the normals of a frustum's
 // side. This climbs from the best of a few of those. `facing` takes them from the frustum's frame to A's,
 // from A to B.
 static void climb_side(const wide_cores *cores, const wide_core *core, const wide_mat3 *facing,
-                       const wide *limit, wide_mask lanes, wide_axis3 *best)
+                       wide_mask lanes, wide_axis3 *best)
 {
     static const float cosine[8] = {1, 0.70710678f, 0, -0.70710678f, -1, -0.70710678f, 0, 0.70710678f};
     if (core->kind != FRUSTUM3)
@@ -186,51 +199,52 @@ static void climb_side(const wide_cores *cores, const wide_core *core, const wid
                                   side.z};
         improve_axis(&start, axis_along(cores, wide_rotate3(*facing, normal)));
     }
-    const wide_axis3 top = climb(cores, &start.normal, limit, mask_bits(lanes)).axis;
-    improve_axis(best, (wide_axis3){top.normal, separation_if(lanes, top.separation)});
+    climb_from(cores, &start.normal, lanes, best);
+}
+
+// The greatest ceiling that leaves an axis in no doubt. Erosion blunts a rim, so it cannot prove more than
+// that a shallow overlap is nearly the least.
+INLINE wide allowed_ceiling(const wide_cores *cores, wide separation)
+{
+    const wide tolerance = cores->input->tolerance;
+    const wide depth = wide_min(wide_neg(separation), wide_times(SHALLOW_TOLERANCES, tolerance));
+    return wide_add(wide_add(separation, tolerance), wide_times(0.5f, depth));
 }
 
 void KERNEL(abut3_search_axis)(const wide_cores *cores, uint32_t lanes, wide_axis3 *best)
 {
     const wide_clip_input3 *input = cores->input;
-    const wide limit = wide_add(input->pair->margin, input->radius_b), bias = wide_times(2, cores->precision);
-    const wide clearance = wide_times(2 * GJK_STANDOFF, cores->precision);
-    wide_axis3 found = *best;
-    wide_mask open = mask_and(mask_of_bits(lanes), wide_at_most(found.separation, limit));
-    wide_mask unclimbed = open; // lanes whose best axis is still the one that they came with
-    wide ceiling = wide_splat(NO_POINT);
-    const wide_mask overlaps = mask_and(open, wide_is_negative(found.separation));
-    open = overlaps;
-    for (uint32_t round = 0; round < MOST_EROSIONS && mask_any(open); round++) {
-        const wide depth = wide_sub(clearance, found.separation);
-        summit top = eroded_axis(cores, &found.normal, &depth, mask_bits(open));
-        ceiling = wide_select(open, wide_min(top.ceiling, ceiling), ceiling);
-        // Across a face or a side, the eroded cores have the same axis as the whole ones.
-        const wide_mask short_of_it = mask_and(
-            open, wide_less(wide_add(wide_max(top.axis.separation, found.separation), bias), ceiling));
-        if (mask_any(short_of_it))
-            top.axis = select_axis(
-                short_of_it, climb(cores, &top.axis.normal, &limit, mask_bits(short_of_it)).axis, top.axis);
-        const wide_mask better = mask_and(open, wide_greater(top.axis.separation, found.separation));
-        found = select_axis(better, top.axis, found);
-        unclimbed = mask_but(unclimbed, mask_or(better, mask_but(open, short_of_it)));
-        // Less erosion is truer to the rims, and may show a better summit.
-        const wide_mask unsure = wide_less(wide_add(found.separation, input->tolerance), ceiling);
-        const wide_mask shallower =
-            wide_less(wide_sub(clearance, found.separation), wide_times(EROSION_GAIN, depth));
-        open = mask_and(mask_and(open, wide_is_negative(found.separation)), mask_and(unsure, shallower));
-    }
-    if (mask_any(unclimbed))
-        found = select_axis(unclimbed, climb(cores, &found.normal, &limit, mask_bits(unclimbed)).axis, found);
+    wide_mask open = mask_and(mask_of_bits(lanes),
+                              wide_at_most(best->separation, wide_add(input->pair->margin, input->radius_b)));
+    if (!mask_any(open))
+        return;
+    wide_axis3 found = no_axis();
+    climb_from(cores, &best->normal, open, &found);
 
-    const wide_mask doubtful =
-        mask_and(mask_and(overlaps, wide_less(wide_add(found.separation, input->tolerance), ceiling)),
-                 wide_less(found.separation, wide_times(-DOUBTFUL_DEPTH, input->tolerance)));
+    const wide clearance = wide_times(2 * GJK_STANDOFF, cores->precision);
+    open = mask_and(open, wide_is_negative(found.separation));
+    wide_mask doubtful = open;
+    for (uint32_t round = 0; round < MOST_EROSIONS && mask_any(open); round++) {
+        const wide depth = wide_sub(clearance, found.separation),
+                   enough = allowed_ceiling(cores, found.separation);
+        const summit top = eroded_axis(cores, &found.normal, &depth, &enough, mask_bits(open));
+        const wide_mask unproven = mask_and(open, wide_greater(top.ceiling, enough));
+        if (mask_any(unproven))
+            climb_from(cores, &top.axis.normal, unproven, &found);
+        const wide_mask proven = mask_or(wide_at_most(top.ceiling, allowed_ceiling(cores, found.separation)),
+                                         wide_is_positive(found.separation));
+        doubtful = mask_but(doubtful, mask_and(open, proven));
+        // Less erosion is truer to the rims, and may show a better summit.
+        open = mask_and(mask_and(open, doubtful),
+                        wide_less(wide_sub(clearance, found.separation), wide_times(EROSION_GAIN, depth)));
+    }
+
+    doubtful = mask_and(doubtful, wide_less(found.separation, wide_times(-DOUBTFUL_DEPTH, input->tolerance)));
     if (mask_any(doubtful)) {
         const wide_mat3 own = no_pose().rotation, *of_b = &input->pair->b_in_a.rotation;
         const wide_mat3 inward = {wide_neg3(of_b->x), wide_neg3(of_b->y), wide_neg3(of_b->z)};
-        climb_side(cores, &cores->a, &own, &limit, doubtful, &found);
-        climb_side(cores, &cores->b, &inward, &limit, doubtful, &found);
+        climb_side(cores, &cores->a, &own, doubtful, &found);
+        climb_side(cores, &cores->b, &inward, doubtful, &found);
     }
-    prefer_axis(best, found, bias);
+    prefer_axis(best, found, wide_times(2, cores->precision));
 }
