@@ -1,9 +1,8 @@
-// Random pairs of a cylinder, a cone or a rounded shape with every kind, against the reference. An argument
-// sets the seed.
+// Random pairs of a cylinder, a cone or a rounded shape with every kind, against the reference. ABUT_SEED
+// changes the seed.
 #include "polytope.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     POOL = 10,
@@ -121,14 +120,18 @@ static bool pair_agrees(const abut_solver *solver, trial *pair)
     return holds;
 }
 
-static uint32_t count_wrong(abut_solver *solver, uint32_t kind_a, uint32_t kind_b)
+typedef struct tally {
+    uint32_t touching, inexact, wrong;
+} tally;
+
+static void hold_against_reference(abut_solver *solver, uint32_t kind_a, uint32_t kind_b, tally *sum)
 {
     static curved pool[2][POOL];
     static curved_meeting pairs[BATCH];
     static meeting plain[BATCH];
     static manifold found[BATCH];
     uint64_t seed = (first_seed * ALL_KINDS + kind_a) * ALL_KINDS + kind_b;
-    uint32_t wrong = 0, touching = 0, inexact = 0;
+    uint32_t touching = 0;
     for (uint32_t batch = 0; batch < COUNT(batches); batch++) {
         const double size_a = batches[batch].size_a, size_b = batches[batch].size_b,
                      size = fmax(size_a, size_b);
@@ -152,23 +155,24 @@ static uint32_t count_wrong(abut_solver *solver, uint32_t kind_a, uint32_t kind_
             touching += found[i].count > 0;
             if (!pair_agrees(solver, &pair)) {
                 print_error("in kinds %u and %u, batch %u, pair %u\n", kind_a, kind_b, batch, i);
-                wrong++;
+                sum->wrong++;
             }
-            inexact += pair.inexact;
+            sum->inexact += pair.inexact;
         }
     }
     assert_in_range(touching, 3 * BATCH, COUNT(batches) * BATCH - BATCH / 2);
-    assert_in_range(inexact, 0, touching / 100);
-    return wrong;
+    sum->touching += touching;
 }
 
 static void hold_against_all(abut_solver *solver, curved_kind first, curved_kind last)
 {
-    uint32_t wrong = 0;
+    tally sum = {0};
     for (uint32_t kind = first; kind <= last; kind++)
         for (uint32_t other = SPHERE; other <= kind; other++)
-            wrong += count_wrong(solver, kind, other);
-    assert_int_equal(wrong, 0);
+            hold_against_reference(solver, kind, other, &sum);
+    print_message("%u of %u manifolds are not along the shortest way out\n", sum.inexact, sum.touching);
+    assert_int_equal(sum.wrong, 0);
+    assert_in_range(sum.inexact, 0, sum.touching / 200);
 }
 
 static void cylinders_agree_with_the_reference(void **state) { hold_against_all(*state, CYLINDER, CYLINDER); }
@@ -178,13 +182,47 @@ static void rounded_shapes_agree_with_the_reference(void **state)
     hold_against_all(*state, ROUNDED_BOX, ROUNDED_CONE);
 }
 
-int main(int argc, char **argv)
+static void assert_points(abut_solver *solver, const curved *a, const curved *b, pose pose_b, uint32_t count,
+                          double least_span)
 {
-    first_seed = argc > 1 ? strtoull(argv[1], NULL, 10) : 0;
+    const manifold found = clip_one(solver, (meeting){&a->base, &b->base, shifted(0, 0, 0), pose_b}, 0.02);
+    assert_int_equal(found.count, count);
+    assert_near(found.normal[1], 1, 1e-6);
+    double span = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        assert_near(found.separation[i], -0.001, 1e-5);
+        span = fmax(span, norm(minus(point_at(found.position[i]), point_at(found.position[0]))));
+    }
+    assert_true(span >= least_span);
+}
+
+static void a_cap_gets_four_points_a_side_two_and_a_rim_one(void **state)
+{
+    const curved floor = {.base = make_box(*state, (point){5, 1, 5}, shifted(0, -1, 0))};
+    const curved drum = make_cylinder(*state, (point){0, -1, 0}, (point){0, 0, 0}, 2);
+    const curved barrel = make_cylinder(*state, (point){0, -0.5, 0}, (point){0, 0.5, 0}, 0.3);
+    const turn lying = turn_about((point){0, 0, 1}, PI / 2), leaning = turn_about((point){0, 0, 1}, PI / 6);
+    for (uint32_t i = 0; i < 2; i++) {
+        const curved *ground = i ? &drum : &floor;
+        assert_points(*state, ground, &barrel, shifted(0.4, 0.499, 0.2), 4, 0.599);
+        assert_points(*state, ground, &barrel, (pose){{0.4, 0.299, 0.2}, lying}, 2, 0.999);
+        assert_points(*state, ground, &barrel, (pose){{0.4, 0.5 * cos(PI / 6) + 0.149, 0.2}, leaning}, 1, 0);
+    }
+    const curved log = make_cylinder(*state, (point){-1, -0.2, 0}, (point){1, -0.2, 0}, 0.2);
+    assert_points(*state, &log, &barrel, (pose){{0.9, 0.299, 0}, lying}, 2, 0.599);
+    assert_points(*state, &log, &barrel,
+                  (pose){{0.4, 0.299, 0}, combine(turn_about((point){0, 1, 0}, 1), lying)}, 1, 0);
+}
+
+int main(void)
+{
+    const char *seed = getenv("ABUT_SEED");
+    first_seed = seed ? strtoull(seed, NULL, 10) : 0;
     const struct CMUnitTest tests[] = {
         SOLVER_TEST(cylinders_agree_with_the_reference),
         SOLVER_TEST(cones_agree_with_the_reference),
         SOLVER_TEST(rounded_shapes_agree_with_the_reference),
+        SOLVER_TEST(a_cap_gets_four_points_a_side_two_and_a_rim_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

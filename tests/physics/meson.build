@@ -2,6 +2,7 @@ rig = static_library('physics_rig', 'figures.c', 'trial.c', dependencies: [cmock
 
 foreach name : [
   'bounces',
+  'curved',
   'fast_bodies',
   'frames',
   'friction',
