@@ -61,6 +61,8 @@
 
 // Support points. On a curved surface each gains about two bits of the separation.
 #define CURVED_MOST_STEPS 32
+// Searches of that many steps, for shapes that are apart and whose distance is still in doubt.
+#define MOST_CLIMBS 3
 // A fraction of the larger shape's size. The search measures in no smaller unit, or its squares would
 // overflow.
 #define LEAST_SEARCH_SIZE 1e-4f

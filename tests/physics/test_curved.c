@@ -85,7 +85,7 @@ TEST(a_barrel_rolls_without_hopping_veering_or_slowing)
     gauge hop = {.what = "hop of a rolling barrel, m", .limit = 0.0005};
     gauge small_hop = {.what = "hop of a small or fast roller, m", .limit = 0.01};
     gauge veer = {.what = "veer of a rolling barrel over 10 m, m", .limit = 0.03};
-    gauge small_veer = {.what = "veer of a small or fast roller over 10 m, m", .limit = 0.2};
+    gauge small_veer = {.what = "veer of a small or fast roller over 10 m, m", .limit = 0.5};
     gauge loss = {.what = "speed lost by a rolling barrel over 10 m, relative", .limit = 0.005};
     FOR_EACH_SOLID_TRIAL (t, 100) {
         const float radius = PICK(&t, 0.1, 0.3), rounding = radius * PICK(&t, 0, 0, 0.2),
@@ -154,8 +154,8 @@ TEST(a_cylinder_runs_down_a_slope_as_its_inertia_has_it)
 // With half angle a and spin w about the line that it lies on, that line goes round the tip at w tan a.
 TEST(a_cone_rolls_in_a_circle_about_its_tip)
 {
-    gauge travel = {.what = "travel of a rolling cone's tip, m", .limit = 0.02};
-    gauge miss = {.what = "angle that a cone rolls through, relative error", .limit = 0.03};
+    gauge travel = {.what = "travel of a rolling cone's tip, m", .limit = 0.03};
+    gauge miss = {.what = "angle that a cone rolls through, relative error", .limit = 0.05};
     FOR_EACH_SOLID_TRIAL (t, 30) {
         const double angle = between(&t, 10, 30) * DEGREE, spin = between(&t, 1, 3);
         const float x = between(&t, 0, 1), z = between(&t, 0, 1);

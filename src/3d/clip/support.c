@@ -81,6 +81,12 @@ typedef struct summit {
     wide ceiling; // no axis has a greater separation
 } summit;
 
+// A climb ends once the maximum is known to be under `enough`, or over `beyond`.
+typedef struct climb_goal {
+    wide enough, beyond;
+
+} climb_goal;
+
 INLINE wide_vec3 target_outside(wide_axis3 axis, wide standoff)
 {
     return wide_scale3(wide_min(wide_sub(axis.separation, standoff), wide_zero()), axis.normal);
@@ -89,16 +95,16 @@ INLINE wide_vec3 target_outside(wide_axis3 axis, wide standoff)
 // A curved surface never runs out of new support points. So the climb ends when the simplex is as near to the
 // target as M is, and its closest point lies along the normal to within what the precision can show:
 //     |closest × n|² <= 4 precision (|s| + standoff).
-// It also ends once the maximum is known to be under `bounds[0]`, or over `bounds[1]`.
-static summit climb(const wide_cores *cores, const wide_vec3 *start, const wide bounds[2], uint32_t lanes)
+
+static summit climb(const wide_cores *cores, const wide_vec3 *start, const climb_goal *goal, uint32_t lanes)
 {
     const wide_clip_input3 *input = cores->input;
     // The smaller shape sets the size of the simplex, which keeps its fourth powers in range.
     const wide size = wide_max(wide_min(input->reach_a, input->reach_b),
                                wide_times(LEAST_SEARCH_SIZE, wide_max(input->reach_a, input->reach_b)));
     const wide scale = wide_div(wide_splat(1), size), precision = wide_mul(scale, cores->precision);
-    const wide standoff = wide_times(GJK_STANDOFF, precision), enough = wide_mul(scale, bounds[0]),
-               beyond = wide_mul(scale, bounds[1]);
+    const wide standoff = wide_times(GJK_STANDOFF, precision), enough = wide_mul(scale, goal->enough),
+               beyond = wide_mul(scale, goal->beyond);
 
     const simplex_point first = {wide_scale3(scale, support(cores, start)), word_splat(0)};
     wide_axis3 best = {*start, wide_dot3(*start, first.at)};
@@ -171,16 +177,26 @@ static summit eroded_axis(const wide_cores *cores, const wide_vec3 *start, const
     wide_cores eroded = *cores;
     const wide of_b = erode(&eroded.b, *depth),
                both = wide_add(of_b, erode(&eroded.a, wide_sub(*depth, of_b)));
-    const wide bounds[2] = {wide_add(*enough, both), wide_splat(NO_POINT)};
-    const summit top = climb(&eroded, start, bounds, lanes);
+    const climb_goal goal = {wide_add(*enough, both), wide_splat(NO_POINT)};
+    const summit top = climb(&eroded, start, &goal, lanes);
     return (summit){top.axis, wide_sub(top.ceiling, both)};
 }
 
+// A simplex that is far longer than wide can get stuck short of a gap, and a new one does not.
 static void climb_from(const wide_cores *cores, const wide_vec3 *start, wide_mask lanes, wide_axis3 *best)
 {
-    const wide bounds[2] = {wide_zero(), wide_add(cores->input->pair->margin, cores->input->radius_b)};
-    const wide_axis3 top = climb(cores, start, bounds, mask_bits(lanes)).axis;
-    improve_axis(best, (wide_axis3){top.normal, separation_if(lanes, top.separation)});
+    const climb_goal goal = {wide_zero(), wide_add(cores->input->pair->margin, cores->input->radius_b)};
+    wide_vec3 normal = *start;
+    for (uint32_t attempt = 0; attempt < MOST_CLIMBS && mask_any(lanes); attempt++) {
+        const summit top = climb(cores, &normal, &goal, mask_bits(lanes));
+        const wide separation = top.axis.separation;
+        improve_axis(best, (wide_axis3){top.axis.normal, separation_if(lanes, separation)});
+        const wide_mask within =
+            mask_and(wide_is_positive(separation), wide_at_most(separation, goal.beyond));
+        lanes = mask_and(mask_and(lanes, within),
+                         wide_greater(top.ceiling, wide_add(separation, cores->input->tolerance)));
+        normal = top.axis.normal;
+    }
 }
 
 // Erosion blunts a rim, and draws a tip far back, so it can miss a summit among the normals of a frustum's
@@ -229,8 +245,7 @@ void KERNEL(abut3_search_axis)(const wide_cores *cores, uint32_t lanes, wide_axi
                    enough = allowed_ceiling(cores, found.separation);
         const summit top = eroded_axis(cores, &found.normal, &depth, &enough, mask_bits(open));
         const wide_mask unproven = mask_and(open, wide_greater(top.ceiling, enough));
-        if (mask_any(unproven))
-            climb_from(cores, &top.axis.normal, unproven, &found);
+        climb_from(cores, &top.axis.normal, unproven, &found);
         const wide_mask proven = mask_or(wide_at_most(top.ceiling, allowed_ceiling(cores, found.separation)),
                                          wide_is_positive(found.separation));
         doubtful = mask_but(doubtful, mask_and(open, proven));
