@@ -7,7 +7,7 @@
 // it from its stored manifold if its island wakes.
 //
 // A pair that is submitted more than once counts once. Which copy is used depends on what the copies hold,
-// and not on their order.
+// and not on their order. Copies whose shapes cannot meet within the tick may all be reported as used.
 #ifndef ABUT_CONTACTS_H
 #define ABUT_CONTACTS_H
 

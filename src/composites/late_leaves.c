@@ -84,6 +84,9 @@ abut_status abut_expand_after_hits(const expand_view *view, scope scratch, bool 
     planner planner;
     TRY(abut_open_planner(view, scratch, &planner));
     TRY(RESERVE(view->pairs->env, set->list, view->pairs->composite_count));
+    // If every pair was culled, nothing has made these yet.
+    TRY(RESERVE(view->pairs->env, view->expansions->candidates, 1));
+    TRY(RESERVE(view->pairs->env, view->expansions->held, 1));
     for (uint32_t i = 0; i < view->pairs->composite_count; i++) {
         const expansion_key key = abut_open_plan(&planner, i);
         // It was culled until now.

@@ -43,7 +43,7 @@ static abut_deflections describe(const rig *r, const listing *pairs, box *growth
 
 static listing list_pairs(const rig *r, const box *growth)
 {
-    box boxes[MOST_BODIES];
+    box boxes[MOST_BODIES] = {0};
     const body *all = r->bodies;
     const abut_deflections state = describe(r, &(listing){0}, boxes);
     const abut_sweeps sweeps = {sizeof sweeps,  {&all->shape, sizeof *all, 0},
