@@ -25,27 +25,34 @@ bool abut_cpu_has_avx512(void)
 
 // Every trap masked, rounding to nearest, denormals kept. The low bits are status flags.
 #define PLAIN_SSE_MODE 0x1f80U
-#define STATUS_BITS 0x3fU
+#define SSE_STATUS_BITS 0x3fU
 
 #if defined(__MINGW32__)
-// mingw's square roots run on the x87, which has a mode of its own, kept here in the high half. Plain
-// is the same, at a double's precision.
+// mingw's square roots run on the x87, whose control word and status flags are kept here in the high half.
+// Plain is the same, at a double's precision.
 #define PLAIN_MODE (PLAIN_SSE_MODE | UINT64_C(0x027f) << 32)
+#define STATUS_BITS (SSE_STATUS_BITS | (uint64_t)SSE_STATUS_BITS << 48)
 static uint64_t get_control(void)
 {
-    uint16_t x87 = 0;
-    __asm__ volatile("fnstcw %0" : "=m"(x87));
-    return _mm_getcsr() | (uint64_t)x87 << 32;
+    uint16_t x87 = 0, flags = 0;
+    __asm__ volatile("fnstcw %0; fnstsw %1" : "=m"(x87), "=m"(flags));
+    return _mm_getcsr() | (uint64_t)x87 << 32 | (uint64_t)(flags & SSE_STATUS_BITS) << 48;
 }
 
 static void set_control(uint64_t control)
 {
-    const uint16_t x87 = (uint16_t)(control >> 32);
-    __asm__ volatile("fnclex; fldcw %0" : : "m"(x87));
+    struct {
+        uint32_t control, status, rest[5];
+    } x87 = {0};
+    __asm__ volatile("fnclex; fnstenv %0" : "=m"(x87));
+    x87.control = (uint16_t)(control >> 32);
+    x87.status |= (uint32_t)(control >> 48);
+    __asm__ volatile("fldenv %0" : : "m"(x87));
     _mm_setcsr((uint32_t)control);
 }
 #else
 #define PLAIN_MODE PLAIN_SSE_MODE
+#define STATUS_BITS SSE_STATUS_BITS
 static uint64_t get_control(void) { return _mm_getcsr(); }
 static void set_control(uint64_t control) { _mm_setcsr((uint32_t)control); }
 #endif
@@ -57,15 +64,20 @@ bool abut_cpu_has_avx512(void) { return false; }
 
 #define PLAIN_MODE 0U
 #if defined(__aarch64__)
-#define STATUS_BITS 0U
+// The status flags have a register of their own, which is kept here in the high half.
+#define STATUS_BITS ((uint64_t)UINT32_MAX << 32)
 static uint64_t get_control(void)
 {
-    uint64_t control = 0;
-    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
-    return control;
+    uint64_t control = 0, status = 0;
+    __asm__ volatile("mrs %0, fpcr; mrs %1, fpsr" : "=r"(control), "=r"(status));
+    return control | status << 32;
 }
 
-static void set_control(uint64_t control) { __asm__ volatile("msr fpcr, %0" : : "r"(control)); }
+static void set_control(uint64_t control)
+{
+    __asm__ volatile("msr fpcr, %0; msr fpsr, %1" : : "r"(control & UINT32_MAX), "r"(control >> 32));
+}
+
 static void pause_briefly(void) { __asm__ volatile("yield"); }
 
 #elif defined(__arm__) && defined(__ARM_FP)
@@ -102,7 +114,7 @@ float_mode abut_enter_float_mode(void)
 
 void abut_leave_float_mode(float_mode saved)
 {
-    if (!is_plain(saved))
+    if (get_control() != saved.control)
         set_control(saved.control);
 }
 

@@ -9,7 +9,7 @@
 bool abut_cpu_has_avx2(void);
 bool abut_cpu_has_avx512(void);
 
-// The caller's floating-point mode: rounding, flush to zero, and traps.
+// The caller's floating-point mode: rounding, flush to zero, traps, and the status flags.
 typedef struct float_mode {
     uint64_t control;
 } float_mode;

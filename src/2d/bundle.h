@@ -3,6 +3,7 @@
 #define ABUT_2D_BUNDLE_H
 
 #include "record.h"
+#include "solve/locks.h"
 #include "solve/restitution.h"
 #include "vec2.h"
 
@@ -36,6 +37,7 @@ typedef struct bundle2 {
 
 typedef struct rare2 {
     wide_vec2 inverse_mass[2]; // along each axis
+    wide inverse_gearing[2];   // by point
     wide surface_speed;
     wide rolling_resistance, rolling_mass, rolling, rolling_total;
 } rare2;

@@ -64,6 +64,43 @@ INLINE void prepare_friction(const rows2 *rows, const world_manifold2 *world, si
         rows, wide_left2(world->normal), bundle->back->friction_arm[0], bundle->back->friction_arm[1], kind);
 }
 
+// Gears the normal rows, and leaves out the rows that are locked; see solve/locks.h.
+static void prepare_locks(const rows2 *rows, const world_manifold2 *world, const wide share[2])
+{
+    const bundle2 *bundle = &rows->bundle;
+    const wide_vec2 *inverse_mass = rows->rare->inverse_mass;
+    const wide_mask locked = mask_or(has_linear_lock(wide_min(inverse_mass[0].x, inverse_mass[0].y), share[0]),
+                                     has_linear_lock(wide_min(inverse_mass[1].x, inverse_mass[1].y), share[1]));
+    rows->rare->inverse_gearing[0] = rows->rare->inverse_gearing[1] = wide_splat(1);
+    if (!mask_any(locked))
+        return;
+    for (size_t i = 0; i < 2; i++) {
+        wide_yield yield[2];
+        for (size_t side = 0; side < 2; side++) {
+            const wide_vec2 base = side ? world->base_b : world->base_a,
+                            slide = wide_mul2(inverse_mass[side], world->normal);
+            const wide arm = (side ? bundle->arm_b : bundle->arm_a)[i],
+                       spin = wide_mul(bundle->front->inverse_inertia[side], arm);
+            yield[side] =
+                (wide_yield){wide_dot2(slide, world->normal), wide_mul(spin, arm), wide_length2(slide),
+                             wide_mul(wide_abs(spin), wide_length2(i ? wide_add2(base, world->span) : base))};
+        }
+        rows->rare->inverse_gearing[i] = inverse_gearing(yield, locked);
+        const wide_mask acts = wide_is_positive(rows->rare->inverse_gearing[i]);
+        bundle->mass[i] = wide_keep(acts, bundle->mass[i]);
+        bundle->impulse[i] = wide_keep(acts, bundle->impulse[i]);
+    }
+    wide unlocked = wide_zero();
+    for (size_t side = 0; side < 2; side++) {
+        const wide_vec2 base = side ? world->base_b : world->base_a;
+        unlocked = wide_add(unlocked, wide_add_mul(wide_max(inverse_mass[side].x, inverse_mass[side].y),
+                                                   bundle->front->inverse_inertia[side], wide_dot2(base, base)));
+    }
+    const wide slip = above_rounding(wide_div_or_zero(wide_splat(1), bundle->back->friction_mass), unlocked);
+    bundle->back->friction_mass =
+        wide_keep(mask_or(wide_is_positive(slip), mask_not(locked)), bundle->back->friction_mass);
+}
+
 static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_extras *extras,
                          const wide share[2], const wide_vec2 anchor[2])
 {
@@ -165,6 +202,7 @@ INLINE void prepare(const bundle_run *run, const tick_params *params, size_t ind
     if (kind != KIND_PLAIN)
         prepare_impact(run, params, &rows, slot, points);
     if (rare) {
+        prepare_locks(&rows, &world, share);
         prepare_rare(run, &rows, &extras, share, anchor);
         rows.rare->rolling = wide_keep(wide_is_positive(extras.material.w), impulses.w);
     }

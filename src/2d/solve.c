@@ -91,6 +91,8 @@ INLINE void solve_push(bundle_at at, pass_state *state)
     wide bias[2], scale[2];
     find_push_terms(at, &bundle->front->softness, bundle->separation, bundle->impulse, rows.bounce, bias,
                     scale);
+    for (size_t i = 0; at.rare && i < at.points; i++)
+        bias[i] = geared_bias(bias[i], rows.rare->inverse_gearing[i]);
     solve_normals(bundle, state->speed, bias, scale, bundle->impulse, at.points, state->change);
 }
 

@@ -12,6 +12,7 @@ typedef struct wide_rotor {
     wide_symmetric3 inertia, inverse_inertia; // to any one scale
     wide_vec3 spin;
     wide_quad turned;
+    wide_mask converged; // in every step so far
 } wide_rotor;
 
 INLINE wide energy_of(const wide_rotor *rotor)
@@ -24,19 +25,51 @@ INLINE wide energy_of(const wide_rotor *rotor)
 INLINE void step_rotor(wide_rotor *rotor, wide h, wide_mask lanes, wide_mask fast)
 {
     const wide half = wide_times(0.5f, h);
-    wide_vec3 middle = rotor->spin;
+    wide_vec3 middle = rotor->spin, before = middle;
     for (uint32_t i = 0; i < (mask_any(fast) ? FAST_GYROSCOPIC_ITERATIONS : GYROSCOPIC_ITERATIONS); i++) {
         const wide_vec3 torque = wide_cross3(wide_apply_symmetric3(rotor->inertia, middle), middle);
         const wide_vec3 next =
             wide_add_scaled3(rotor->spin, half, wide_apply_symmetric3(rotor->inverse_inertia, torque));
+        before = i < GYROSCOPIC_ITERATIONS ? middle : wide_select3(fast, middle, before);
         middle = i < GYROSCOPIC_ITERATIONS ? next : wide_select3(fast, next, middle);
     }
+    const wide_vec3 change = wide_sub3(middle, before);
+    const wide_mask settled =
+        wide_at_most(wide_dot3(change, change), wide_times(GYROSCOPIC_TOLERANCE * GYROSCOPIC_TOLERANCE,
+                                                           wide_dot3(rotor->spin, rotor->spin)));
+    rotor->converged = mask_but(rotor->converged, mask_but(lanes, settled));
     // tan(angle / 2) along the axis, over 1: normalising later makes it the quaternion.
     const wide_vec3 axis = wide_scale3(half, middle);
     const wide_vec3 tangent = wide_add_scaled3(axis, wide_times(1.0f / 3, wide_dot3(axis, axis)), axis);
     rotor->turned =
         quat_select(lanes, quat_mul(rotor->turned, wide_join3(tangent, wide_splat(1))), rotor->turned);
     rotor->spin = wide_select3(lanes, wide_sub3(wide_add3(middle, middle), rotor->spin), rotor->spin);
+}
+
+// Lanes with no steps stay as they are.
+INLINE void turn_rotor(wide_rotor *rotor, wide dt, wide steps)
+{
+    const wide h = wide_div_or_zero(dt, steps);
+    const wide_mask fast = wide_greater(steps, wide_splat(1));
+    for (; mask_any(mask_and(wide_is_positive(steps), rotor->converged)); steps = wide_sub(steps, wide_splat(1)))
+        step_rotor(rotor, h, mask_and(wide_is_positive(steps), rotor->converged), fast);
+}
+
+// No real body has a moment that exceeds the sum of the other two. One that was given such an inertia wobbles
+// much faster than it turns, so its iterations need shorter steps. Lanes that have not converged start again.
+static void refine_rotor(wide_rotor *rotor, const wide_vec3 *spin, wide dt, wide steps)
+{
+    for (;;) {
+        steps = wide_times(GYROSCOPIC_REFINEMENT, steps);
+        const wide_mask again =
+            mask_but(wide_at_most(steps, wide_splat(MOST_REFINED_GYROSCOPIC_STEPS)), rotor->converged);
+        if (!mask_any(again))
+            return;
+        rotor->spin = wide_select3(again, *spin, rotor->spin);
+        rotor->turned = quat_select(again, wide_join3(wide_zero3(), wide_splat(1)), rotor->turned);
+        rotor->converged = mask_or(rotor->converged, again);
+        turn_rotor(rotor, dt, wide_keep(again, steps));
+    }
 }
 
 // For these lanes, lets the body turn freely through the tick, and then by what contacts and torques added.
@@ -50,10 +83,10 @@ static void turn_freely(const bodies *bodies, const tick_params *params, const u
     const wide_inverted given =
         invert_symmetric(join_symmetric(wide_gather(field_of(set, FIELD_INERTIA), row, 6),
                                         wide_gather(field_of(set, FIELD_INERTIA) + 4, row, 6)));
+    const wide_vec3 own_spin = quat_rotate(quat_conjugate(*rotation), *spin);
     wide_rotor rotor = {select_symmetric(direct, given.unit, given.inverse),
                         select_symmetric(direct, given.inverse, given.unit),
-                        quat_rotate(quat_conjugate(*rotation), *spin),
-                        wide_join3(wide_zero3(), wide_splat(1))};
+                        own_spin, wide_join3(wide_zero3(), wide_splat(1)), mask_splat(true)};
     const wide dt = wide_splat(params->tick.dt), energy = energy_of(&rotor),
                angle = wide_keep(lanes, wide_mul(dt, wide_length3(*spin)));
     wide steps = wide_splat(1);
@@ -61,16 +94,16 @@ static void turn_freely(const bodies *bodies, const tick_params *params, const u
          i < MOST_GYROSCOPIC_STEPS && mask_any(wide_greater(angle, wide_times(GYROSCOPIC_TURN, steps))); i++)
         steps = wide_add(steps,
                          wide_keep(wide_greater(angle, wide_times(GYROSCOPIC_TURN, steps)), wide_splat(1)));
-    const wide h = wide_div(dt, steps);
-    const wide_mask fast = wide_greater(steps, wide_splat(1));
-    for (; mask_any(wide_is_positive(steps)); steps = wide_sub(steps, wide_splat(1)))
-        step_rotor(&rotor, h, wide_is_positive(steps), fast);
+    turn_rotor(&rotor, dt, wide_keep(lanes, steps));
+    if (!mask_all(rotor.converged))
+        refine_rotor(&rotor, &own_spin, dt, steps);
 
     // What is left of the iterations' error may take energy away, but never adds any.
     const wide kept = wide_sqrt(wide_min(wide_div_or_zero(energy, energy_of(&rotor)), wide_splat(1)));
     const wide_quad turned = quat_unit(
         quat_mul(wide_turn3(wide_sub_scaled3(*delta, dt, *spin)), quat_mul(*rotation, rotor.turned)));
-    const wide_mask sound = mask_and(lanes, wide_within(quat_dot(turned, turned), 2));
+    // A body that could not be followed keeps its spin, and so its energy.
+    const wide_mask sound = mask_and(lanes, rotor.converged);
     *next = quat_select(sound, turned, *next);
     *spin = wide_select3(sound, quat_rotate(turned, wide_scale3(kept, rotor.spin)), *spin);
 }

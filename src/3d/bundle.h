@@ -6,6 +6,7 @@
 
 #include "inertia.h"
 #include "manifold.h"
+#include "solve/locks.h"
 #include "solve/restitution.h"
 #include "vec2.h"
 
@@ -61,6 +62,7 @@ typedef struct bundle3 {
 
 typedef struct rare3 {
     wide_vec3 inverse_mass[2]; // along each axis
+    wide inverse_gearing[4];   // by point
     wide_vec2 surface_speed;
     wide exact; // 1 where the points are solved together
     wide rolling_resistance, rolling_mass;

@@ -160,6 +160,52 @@ INLINE void scale_friction(const bundle3 *bundle, wide factor)
         bundle->back->friction_mass[i] = wide_mul(factor, bundle->back->friction_mass[i]);
 }
 
+// With the world's axes, in which a lock is an exact zero.
+INLINE wide_yield yield_at(const rows3 *rows, size_t side, wide_vec3 anchor)
+{
+    const wide_vec3 normal = rows->bundle.front->normal, arm = wide_cross3(anchor, normal),
+                    slide = wide_mul3(rows->rare->inverse_mass[side], normal),
+                    spin = wide_apply_symmetric3(rows->bundle.front->inverse_inertia[side], arm);
+    return (wide_yield){wide_dot3(slide, normal), wide_dot3(spin, arm), wide_length3(slide),
+                        wide_length3(wide_cross3(spin, anchor))};
+}
+
+// Gears the normal rows, and leaves out the rows that are locked; see solve/locks.h.
+static void prepare_locks(const rows3 *rows, const wide share[2], wide_response *response)
+{
+    const bundle3 *bundle = &rows->bundle;
+    const wide_vec3 *anchor = bundle->front->anchor;
+    wide_mask locked = mask_splat(false);
+    wide slip = wide_zero(), twist = wide_zero();
+    for (size_t side = 0; side < 2; side++) {
+        const wide_vec3 m = rows->rare->inverse_mass[side];
+        const wide turning = trace_of(bundle->front->inverse_inertia[side]);
+        locked = mask_or(locked, has_linear_lock(wide_min(wide_min(m.x, m.y), m.z), share[side]));
+        slip = wide_add(slip, wide_add_mul(wide_max(wide_max(m.x, m.y), m.z), turning,
+                                           wide_dot3(anchor[side], anchor[side])));
+        twist = wide_add(twist, turning);
+    }
+    for (size_t i = 0; i < 4; i++)
+        rows->rare->inverse_gearing[i] = wide_splat(1);
+    if (!mask_any(locked))
+        return;
+    for (size_t i = 0; i < 4; i++) {
+        const wide_vec2 lever = bundle->patch->lever[i];
+        const wide_vec3 offset = from_tangents3(bundle, (wide_vec2){wide_neg(lever.y), lever.x});
+        const wide_yield yield[2] = {yield_at(rows, 0, wide_add3(anchor[0], offset)),
+                                     yield_at(rows, 1, wide_add3(anchor[1], offset))};
+        rows->rare->inverse_gearing[i] = inverse_gearing(yield, locked);
+        const wide_mask acts = wide_is_positive(rows->rare->inverse_gearing[i]);
+        bundle->mass[i] = wide_keep(acts, bundle->mass[i]);
+        bundle->impulse[i] = wide_keep(acts, bundle->impulse[i]);
+    }
+    const wide_mask slips = mask_or(
+        mask_not(locked), wide_is_positive(above_rounding(wide_add(response->slip[0], response->slip[1]), slip)));
+    for (size_t i = 0; i < 3; i++)
+        response->slip[i] = wide_keep(slips, response->slip[i]);
+    response->twist = wide_select(locked, above_rounding(response->twist, twist), response->twist);
+}
+
 static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_extras *extras,
                          const wide share[2], const uint32_t *slot)
 {
@@ -181,9 +227,9 @@ static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_ex
     }
     rare->surface_speed = along_tangents3(
         bundle, wide_add3(wide_sub3(carried[0], carried[1]), wide_first3(extras->surface_velocity)));
-    rare->exact = wide_keep(mask_and(word_has(extras->state, CONTACT_UNSETTLED | CONTACT_COUPLED),
-                                     wide_is_point(bundle->start[1])),
-                            wide_splat(1));
+    const wide_mask together = mask_or(word_has(extras->state, CONTACT_UNSETTLED | CONTACT_COUPLED),
+                                       word_has(gather_words(run->assignment, slot), ASSIGNED_BLOCK));
+    rare->exact = wide_keep(mask_and(together, wide_is_point(bundle->start[1])), wide_splat(1));
 
     // One mass for every axis, from a bound on the largest eigenvalue.
     const wide_symmetric3 a = bundle->front->inverse_inertia[0], b = bundle->front->inverse_inertia[1];
@@ -296,6 +342,8 @@ INLINE void make_rows(const bundle_run *run, const tick_params *params, size_t i
     rows.bundle.front->softness = make_wide_softness(params, push, share, wide_dot3(centres, centres));
     prefetch_next(run, index, points, 2);
     prepare_normals(&rows.bundle, &response.wrench, points);
+    if (rare)
+        prepare_locks(&rows, share, &response);
     prepare_friction(&rows.bundle, &response, points);
     prefetch_next(run, index, points, 3);
     if (points > 1 && !rare)

@@ -164,6 +164,8 @@ INLINE void solve_push(bundle_at at, pass_state *state)
     wide bias[4], scale[4];
     find_push_terms(at, &bundle->front->softness, bundle->separation, bundle->impulse,
                     at.rare ? &rows.rare->bounce : NULL, bias, scale);
+    for (size_t i = 0; at.rare && i < at.points; i++)
+        bias[i] = geared_bias(bias[i], rows.rare->inverse_gearing[i]);
     state->wrench = solve_normals(&rows, state->relative, bias, scale, bundle->impulse, at.points, at.rare);
 }
 

@@ -62,15 +62,23 @@ static void default_release(void *user, void *memory, size_t bytes)
     free(aligned - aligned[-1]);
 }
 
+static bool take_length_unit(abut_options *options)
+{
+    if (options->length_unit == 0)
+        options->length_unit = 1;
+    return in_range(options->length_unit, 1e-4f, 1e4f);
+}
+
 abut_status abut_take_options(const abut_options *given, abut_options *options)
 {
     static const descriptor_type type = {"abut_options", sizeof(abut_options), NULL, 0};
     *options = (abut_options){0};
     if (given)
         TRY(abut_take_descriptor(NULL, &type, given, options, 0));
-    if (options->length_unit == 0)
-        options->length_unit = 1;
-    if (!in_range(options->length_unit, 1e-4f, 1e4f) || !options->allocate != !options->release)
+    const float_mode mode = abut_enter_float_mode();
+    const bool has_unit = take_length_unit(options);
+    abut_leave_float_mode(mode);
+    if (!has_unit || !options->allocate != !options->release)
         return ABUT_BAD_ARGUMENT;
     if (!options->allocate) {
         options->allocate = default_allocate;

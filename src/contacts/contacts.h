@@ -41,8 +41,7 @@ enum {
     CONTACT_GEOMETRY = CONTACT_ON_TILE | CONTACT_POINTS | CONTACT_MULTI | CONTACT_UNSETTLED |
                        CONTACT_HARD_HIT | CONTACT_RECYCLED | CONTACT_MATCHED,
 
-    // Its points are solved together, and it joins the restitution pass. It is given to the neighbours of a
-    // bounce, and to the contacts that carry a hub.
+    // It joins the restitution pass, with its points solved together: one of its bodies may bounce.
     CONTACT_COUPLED = 1 << 20,
     CONTACT_TOUCHING = 1 << 21,
     CONTACT_TOGGLED = 1 << 22, // TOUCHING changed in this tick

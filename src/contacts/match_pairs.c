@@ -4,12 +4,18 @@
 #include "culled.h"
 #include "update.h"
 
+// The pairs from `first` to `end` include all that hold a contact and have yet to update it.
+typedef struct postponed {
+    uint32_t first, end;
+} postponed;
+
 // Where the walk through both lists is.
 typedef struct cursor {
     uint32_t next, count, pair[PAIR_BLOCK]; // those of a block that need contacts
     uint32_t last, last_count;              // in pairs.last_slot
     uint32_t claimed;                       // contacts that the list has named
     arena *not_closing;
+    postponed later;
     // After `patience` unmatched pairs in a row the walk may have lost its place, which hashing them finds
     // again.
     uint32_t in_a_row, patience;
@@ -60,8 +66,22 @@ static uint32_t holder_of(const lookup_view *view, uint32_t slot)
     return pair < view->pairs->count && view->pairs->slot.items[pair] == slot ? pair : NONE;
 }
 
-// Gives a pair the contact, unless a better duplicate has it.
-INLINE abut_status contest(const lookup_view *view, sorted_pair pair, uint32_t slot, uint32_t holder)
+// Whether the update would cost the contact its manifold or its colour, which no later one could give back.
+INLINE bool would_lose_history(const lookup_view *view, sorted_pair pair, uint32_t slot)
+{
+    const uint32_t state = state_of(view->contacts, slot),
+                   given = surface_of(view->pairs, pair.index)->state | leaf_flag(view->pairs, pair.index);
+    if ((state & (CONTACT_STALE | CONTACT_POINTS | CONTACT_COLOUR)) == CONTACT_STALE)
+        return false;
+    // A contact that is filtered has nothing to lose.
+    return !(state & CONTACT_FILTERED) && ((state ^ given) & (CONTACT_FILTERED | CONTACT_LEAF) ||
+                                           view->contacts->info.items[slot].shape_digest != digest_shapes(view, pair));
+}
+
+// Gives a pair the contact, unless a better duplicate has it. One may still come, so an update that cannot be
+// undone waits until all the pairs are in.
+INLINE abut_status contest(const lookup_view *view, sorted_pair pair, uint32_t slot, uint32_t holder,
+                           postponed *later)
 {
     if (holder != NONE) {
         if (!beats(view, pair, holder))
@@ -69,7 +89,22 @@ INLINE abut_status contest(const lookup_view *view, sorted_pair pair, uint32_t s
         view->pairs->slot.items[holder] = 0;
     }
     view->pairs->slot.items[pair.index] = slot;
-    return update_contact(view, slot, pair);
+    if (!would_lose_history(view, pair, slot))
+        return update_contact(view, slot, pair);
+    writable_heads(view->contacts)[slot].pair = pair.index;
+    later->first = later->end ? at_most(later->first, pair.index) : pair.index;
+    later->end = pair.index < later->end ? later->end : pair.index + 1;
+    return ABUT_OK;
+}
+
+static abut_status update_postponed(const lookup_view *view, postponed later)
+{
+    for (uint32_t index = later.first; index < later.end; index++) {
+        const uint32_t slot = view->pairs->slot.items[index];
+        if (slot && would_lose_history(view, sort_sides(view, index), slot))
+            TRY(update_contact(view, slot, sort_sides(view, index)));
+    }
+    return ABUT_OK;
 }
 
 // Slots of 0 match nothing. The last list ends in them, and each contact that is claimed becomes one.
@@ -85,7 +120,7 @@ INLINE abut_status claim(const lookup_view *view, cursor *at, sorted_pair pair, 
             at->patience = FIRST_PATIENCE;
         }
     }
-    return contest(view, pair, slot, holder);
+    return contest(view, pair, slot, holder, &at->later);
 }
 
 static abut_status find_contacts(const lookup_view *view, const uint32_t *list, uint32_t count,
@@ -261,7 +296,7 @@ abut_status abut_match_pairs(const lookup_view *view, arena *not_closing, uint32
     TRY(claim_span(view, &at, pairs->submitted, pairs->count, pairs->last_submitted));
     TRY(claim_unmatched(view, &at, false));
     *claimed = at.claimed;
-    return ABUT_OK;
+    return update_postponed(view, at.later);
 }
 
 abut_status abut_match_searched(const lookup_view *view)
@@ -271,29 +306,32 @@ abut_status abut_match_searched(const lookup_view *view)
     memset(pairs->slot.items + pairs->first_searched, 0,
            (pairs->count - pairs->first_searched) * sizeof(uint32_t));
     TRY(claim_span(view, &at, pairs->first_searched, pairs->count, pairs->first_searched));
-    return claim_unmatched(view, &at, false);
+    TRY(claim_unmatched(view, &at, false));
+    return update_postponed(view, at.later);
 }
 
 // A culled pair takes no contact from a duplicate that is not culled, or has points.
-static abut_status claim_late(const lookup_view *view, sorted_pair pair, uint32_t slot)
+static abut_status claim_late(const lookup_view *view, sorted_pair pair, uint32_t slot, postponed *later)
 {
     const uint32_t holder = holder_of(view, slot);
     if (holder != NONE &&
         (!is_culled(view->pairs, holder) || state_of(view->contacts, slot) & CONTACT_POINTS))
         return ABUT_OK;
-    return contest(view, pair, slot, holder);
+    return contest(view, pair, slot, holder, later);
 }
 
 abut_status abut_revive_pairs(const lookup_view *view, const uint32_t *list, uint32_t count)
 {
+    postponed later = {0};
     for (uint32_t first = 0; first < count; first += HASH_BATCH) {
         const uint32_t batch = at_most(count - first, HASH_BATCH);
         sorted_pair sorted[HASH_BATCH];
         uint32_t slots[HASH_BATCH];
         TRY(find_contacts(view, list + first, batch, NULL, sorted, slots));
         for (uint32_t i = 0; i < batch; i++)
-            TRY(claim_late(view, sorted[i], slots[i]));
+            TRY(claim_late(view, sorted[i], slots[i], &later));
     }
+    TRY(update_postponed(view, later));
     for (uint32_t i = 0; i < count; i++)
         unmark_culled(view->pairs, list[i]);
     return ABUT_OK;
@@ -303,6 +341,7 @@ abut_status abut_claim_spared(const lookup_view *view)
 {
     pairs *pairs = view->pairs;
     const uint32_t listed = pairs->spared_count;
+    postponed later = {0};
     pairs->spared_count = 0;
     for (uint32_t i = 0; i < listed; i++) {
         const sorted_pair pair = sort_sides(view, pairs->spared.items[i]);
@@ -313,7 +352,7 @@ abut_status abut_claim_spared(const lookup_view *view)
             pair_fault(pairs, pair.index))
             continue;
         pairs->spared.items[pairs->spared_count++] = pair.index;
-        TRY(contest(view, pair, slot, holder));
+        TRY(contest(view, pair, slot, holder, &later));
     }
-    return ABUT_OK;
+    return update_postponed(view, later);
 }

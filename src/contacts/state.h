@@ -60,8 +60,6 @@ static inline void couple_if(contacts *contacts, uint32_t slot, bool coupled)
     writable_heads(contacts)[slot].state |= (uint32_t)coupled * CONTACT_COUPLED;
 }
 
-static inline void set_coupled(contacts *contacts, uint32_t slot) { couple_if(contacts, slot, true); }
-
 // Workers may do this at once, for other contacts.
 static inline void toggle_touching(contacts *contacts, uint32_t slot)
 {

@@ -126,7 +126,7 @@ static abut_status couple_bounces(const schedule_view *view, const worklist *wor
 }
 
 // The ground under a hub carries all its load, so the points of those contacts are solved together.
-static abut_status couple_hub_supports(const schedule_view *view, const worklist *work, scope scratch)
+static abut_status mark_hub_supports(const schedule_view *view, const worklist *work, scope scratch)
 {
     entry *const end = work->entries + work->entry_count;
     uint32_t *overflow = NULL; // by row: its contacts that found no colour
@@ -141,7 +141,7 @@ static abut_status couple_hub_supports(const schedule_view *view, const worklist
         const uint32_t colour = entry->key / CLASS_COUNT;
         if (colour >= DYNAMIC_COLOURS && colour < COLOUR_COUNT &&
             overflow[head->row[0]] + overflow[head->row[1]] > DYNAMIC_COLOURS) {
-            set_coupled(view->contacts, entry->slot);
+            view->schedule->assignment.items[entry->slot] |= ASSIGNED_BLOCK;
             entry->key = colour * CLASS_COUNT + CLASS_RARE;
         }
     }
@@ -165,6 +165,6 @@ abut_status abut_colour_contacts(const schedule_view *view, worklist *work, scop
     if (schedule->overflow_count > counts.overflow)
         evict_crowded(view, work);
     if (schedule->overflow_count && view->env->dimension->has_block_solver)
-        TRY(couple_hub_supports(view, work, scratch));
+        TRY(mark_hub_supports(view, work, scratch));
     return counts.bounces ? couple_bounces(view, work, scratch) : ABUT_OK;
 }

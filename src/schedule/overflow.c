@@ -108,7 +108,7 @@ static abut_status split_hubs(const schedule_view *view, const plan *plan)
         // One iteration over a patch's points is not enough to settle it on so light a hub.
         if (view->env->dimension->has_block_solver && load_ratio(view, plan, split->body) > EASY_LOAD_RATIO) {
             contact->kind = CLASS_RARE;
-            set_coupled(view->contacts, plan->slots[i]);
+            view->schedule->assignment.items[plan->slots[i]] |= ASSIGNED_BLOCK;
         }
     }
     return ABUT_OK;

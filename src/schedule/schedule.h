@@ -83,7 +83,9 @@ typedef struct group {
 // The low bits of a contact's assignment are its lane + 1, or 0 if it has none. The top three are its
 // class + 1, as its state called for when the schedule last saw it, or 0 if it was not solid.
 #define ASSIGNED_CLASS (UINT32_C(1) << 29)
-#define ASSIGNED_LANE (ASSIGNED_CLASS - 1)
+// Between them: it bears a hub's load, so its points are solved together.
+#define ASSIGNED_BLOCK (UINT32_C(1) << 28)
+#define ASSIGNED_LANE (ASSIGNED_BLOCK - 1)
 
 typedef struct schedule {
     const environment *env;

@@ -25,6 +25,7 @@ typedef struct bundle_run {
     solve_worker *worker;
     const workspace *space;
     const uint32_t *slot, *body_a, *body_b;
+    const uint32_t *assignment; // the schedule's, by slot
     float *piece[PIECE_COUNT];
     const tick_impulses *impulses; // null unless the tick wants them
     uint32_t first_lane, count;

@@ -13,6 +13,7 @@ static void run_batch(const group_run *run, const batch *batch, pass pass, bool 
                           .slot = schedule->lane_slot.items + batch->first_lane,
                           .body_a = schedule->lane_body[0].items + batch->first_lane,
                           .body_b = schedule->lane_body[1].items + batch->first_lane,
+                          .assignment = schedule->assignment.items,
                           .impulses = view->state->keeps_impulses ? &view->state->impulses : NULL,
                           .first_lane = batch->first_lane,
                           .count = batch->bundle_count,

@@ -50,6 +50,14 @@
 // Slops a second. An impulse that changes a speed by less is rounding, and no load.
 #define TRACE_SLOPS 0.02f
 
+// Locked axes
+
+// A body's speed over the speed at which it opens a contact. A normal that needs more, which is one within 3
+// degrees of a locked axis, counts as locked: the least motion of the other side would fire the body out.
+#define MOST_GEARING 20.0f
+// A fraction of a friction row's inverse effective mass without locks. If they leave less, that is rounding.
+#define LEAST_LOCKED_RESPONSE 1e-7f
+
 // Block solvers
 
 // Of the 2D matrix of two points, with a unit diagonal. Points that act as one are separated no further.
@@ -210,6 +218,11 @@
 // Fixed-point iterations of a step, and the number for a body that needs several steps.
 #define GYROSCOPIC_ITERATIONS 3
 #define FAST_GYROSCOPIC_ITERATIONS 6
+// A fraction of the spin. If the last iteration changes it by more, the tick is taken again with this many
+// times the steps, up to the last number.
+#define GYROSCOPIC_TOLERANCE 5e-4f
+#define GYROSCOPIC_REFINEMENT 4
+#define MOST_REFINED_GYROSCOPIC_STEPS 256
 
 // Composite shapes
 
