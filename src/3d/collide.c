@@ -1,4 +1,5 @@
 // New manifolds for a bundle of pairs: clipped where they are, or swept along their paths.
+#include "collide/sunk.h"
 #include "gap.h"
 #include "kernels.h"
 #include "match.h"
@@ -147,6 +148,30 @@ static void clip(moving_pair *pair, const wide_poses3 *poses, wide_sample *sampl
     take_sample(pair, velocity, sample);
 }
 
+// For a pair with a triangle, which is B only against a curved shape; see collide/sunk.h.
+static void clip_sunk(moving_pair *pair, wide_sample *sample)
+{
+    const bool flat_a = pair->lanes->shape[0][0]->kind == TRIANGLE3;
+    const wide_vec3 face =
+        flat_a ? quat_matrix(pair->poses.rotation_a).z : wide_neg3(quat_matrix(pair->poses.rotation_b).z);
+    const wide lift = lift_of(&pair->sweeper.approach, flat_a, has_lost_touch(pair->lanes, sample),
+                              wide_dot3(face, pair->poses.between));
+    if (!mask_any(wide_is_positive(lift)))
+        return;
+    const world_manifold3 unlifted = pair->world;
+    world_manifold3 *world = &pair->world;
+    wide_poses3 poses = pair->poses;
+    poses.between = wide_add_scaled3(poses.between, lift, face);
+    clip(pair, &poses, sample);
+    const wide_mask sunk = has_sunk(lift, sample, wide_dot3(world->normal, face));
+    world->base_a = wide_sub_scaled3(world->base_a, wide_times(0.5f, lift), face);
+    world->base_b = wide_add_scaled3(world->base_b, wide_times(0.5f, lift), face);
+    world->gap = wide_sub(world->gap, lift);
+    lower_points(lift, 4, world->separation);
+    select_lanes(mask_bits(mask_not(sunk)), &unlifted, world, sizeof *world);
+    take_sample(pair, centres_velocity(pair, &pair->poses), sample);
+}
+
 // Turns one side, and gives how far that swings its shape's centre.
 static wide_vec3 turn_side(const wide_vec3 *spin, const wide *time, wide_quad *rotation, wide_vec3 *arm)
 {
@@ -255,6 +280,9 @@ uint32_t KERNEL(abut3_collide)(const collide_view *view, collide_counts *counts,
     fetch_pairs(view, next, sizeof(record3), 1);
     fetch_side(view->bodies, next, 0);
     clip(&pair, &pair.poses, &sample);
+    if ((lanes->shape[0][0]->kind == TRIANGLE3 || lanes->shape[1][0]->kind == TRIANGLE3) &&
+        mask_any(has_lost_touch(lanes, &sample)))
+        clip_sunk(&pair, &sample);
     fetch_side(view->bodies, next, 1);
     fetch_pairs(view, next, sizeof(record3), 2);
     const wide_quad impulses =

@@ -114,14 +114,16 @@ INLINE void keep_points(const tick_params *params, const wide_approach *approach
     update->extent[1] = wide_select(kept, approach->reach[1], approach->extent[1]);
 }
 
-// A pair that carried load and is still close is no ghost collision, and a sensor pushes nothing: neither is
-// swept.
+// A pair that carried load and is still close is no ghost collision, so it is not swept. A sensor is swept only
+// if it is apart and fast, when the other shape could cross it between two clips.
 INLINE wide_mask is_trusted(const manifold_update *update, const wide_approach *approach,
                             const wide_sample *sample, size_t points, wide load)
 {
-    const wide_mask close =
-        mask_and(sample->has_points, wide_less(least_of(sample->separation, points), approach->near));
-    return mask_or(mask_and(wide_is_positive(load), close), word_has(update->state, CONTACT_SENSOR));
+    const wide least = least_of(sample->separation, points);
+    const wide_mask close = mask_and(sample->has_points, wide_less(least, approach->near));
+    return mask_or(mask_and(wide_is_positive(load), close),
+                   mask_but(word_has(update->state, CONTACT_SENSOR),
+                            mask_but(approach->fast, wide_is_negative(least))));
 }
 
 // Decides on a clipped pair that carried `load` in the last tick. Gives the lanes that must be swept instead.

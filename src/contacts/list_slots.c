@@ -10,18 +10,7 @@ static uint32_t list_by_state(const contacts *contacts, uint32_t mask, uint32_t 
     return count;
 }
 
-// For a contact that was not solved. True if it has toggled.
-static bool update_touch(contacts *contacts, uint32_t slot)
-{
-    const uint32_t *state = &contacts->head.items[slot].state;
-    const bool senses = (*state & (CONTACT_SENSOR | CONTACT_OFF)) == CONTACT_SENSOR &&
-                        least_separation_of(contacts, slot) < 0;
-    if (senses != ((*state & CONTACT_TOUCHING) != 0))
-        toggle_touching(contacts, slot);
-    return *state & CONTACT_TOGGLED;
-}
-
-static uint32_t list_toggled(contacts *contacts, uint32_t *slots)
+static uint32_t list_toggling(const contacts *contacts, uint32_t *slots)
 {
     const contact_head *heads = contacts->head.items;
     uint32_t count = 0;
@@ -29,12 +18,9 @@ static uint32_t list_toggled(contacts *contacts, uint32_t *slots)
         const wide_word state = load_heads(heads, slot).state;
         const wide_mask unsolved =
             mask_but(word_has(state, CONTACT_TOUCHING | CONTACT_SENSOR), wide_is_solid(state));
-        count = append_lanes(slots, count, slot, mask_but(word_has(state, CONTACT_TOGGLED), unsolved));
-        FOR_EACH_LANE (lane, mask_bits(unsolved))
-            if (update_touch(contacts, slot + lane))
-                slots[count++] = slot + lane;
+        count = append_lanes(slots, count, slot, mask_or(word_has(state, CONTACT_TOGGLED), unsolved));
     }
     return count;
 }
 
-const contact_scans KERNEL(abut_contact_scans) = {list_by_state, list_toggled};
+const contact_scans KERNEL(abut_contact_scans) = {list_by_state, list_toggling};

@@ -8,9 +8,9 @@
 typedef struct contact_scans {
     // The contacts whose state has `value`, which is not 0, under `mask`.
     uint32_t (*list_by_state)(const contacts *contacts, uint32_t mask, uint32_t value, uint32_t *slots);
-    // The contacts that began or stopped touching. The solver has decided that for those that it solved, and
-    // this decides it for sensors and the rest.
-    uint32_t (*list_toggled)(contacts *contacts, uint32_t *slots);
+    // The contacts that began or stopped touching in the solver, and those that it has not decided on: the
+    // sensors, and any other that touched and is no longer solid.
+    uint32_t (*list_toggling)(const contacts *contacts, uint32_t *slots);
 } contact_scans;
 
 #endif

@@ -4,6 +4,7 @@
 #include "columns/descriptor.h"
 #include "contacts/list_slots.h"
 #include "contacts/state.h"
+#include "sensors.h"
 
 // An item of `order` with this bit is an index into `removed`.
 #define REMOVED UINT32_C(0x80000000)
@@ -69,6 +70,23 @@ INLINE contact_key event_key(const void *context, uint32_t item)
     return event->id_a < event->id_b ? given : flipped;
 }
 
+// Decides whether the contacts that were not solved touch. Lists all that began or stopped, and gives how many.
+static uint32_t list_toggled(const report_view *view, contacts *contacts, uint32_t *slots)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0, listed = contacts->scans->list_toggling(contacts, slots); i < listed; i++) {
+        const uint32_t slot = slots[i], state = state_of(contacts, slot);
+        if (state & (CONTACT_TOUCHING | CONTACT_SENSOR) && !is_solid(state)) {
+            const bool senses = (state & (CONTACT_SENSOR | CONTACT_OFF)) == CONTACT_SENSOR && abut_senses(view, slot);
+            if (senses != ((state & CONTACT_TOUCHING) != 0))
+                toggle_touching(contacts, slot);
+        }
+        slots[count] = slot;
+        count += (state_of(contacts, slot) & CONTACT_TOGGLED) != 0;
+    }
+    return count;
+}
+
 // Clears the toggles. Those that end a touch are appended to the order, and the rest stay listed: gives how
 // many.
 static uint32_t clear_toggles(events *events, contacts *contacts, uint32_t *slots, uint32_t toggled,
@@ -125,7 +143,7 @@ abut_status abut_make_events(events *events, const report_view *view, contacts *
                                                                         : 0;
     uint32_t *slots = NULL, *room = NULL, hits = 0;
     TRY(TAKE(&scratch, slots, (uint64_t)contacts->live + candidates));
-    const uint32_t toggled = touches_due ? contacts->scans->list_toggled(contacts, slots) : 0,
+    const uint32_t toggled = touches_due ? list_toggled(view, contacts, slots) : 0,
                    reported = wants(view->params, ABUT_REPORT_EVENTS) ? toggled : 0;
     for (uint32_t i = 0; i < candidates; i++) {
         const uint32_t slot =

@@ -6,5 +6,6 @@ sources += files(
   'events.c',
   'faults.c',
   'selection.c',
+  'sensors.c',
   'view.c',
 )

@@ -86,19 +86,24 @@ void abut_view_contact(const report_view *view, uint32_t slot, manifold_view *ma
     }
 }
 
-float abut_point_speed(const report_view *view, const uint32_t row[2], const manifold_view *manifold,
-                       uint32_t point)
+float abut_point_opening(const report_view *view, const float *motion_a, const float *motion_b,
+                         const manifold_view *manifold, uint32_t point)
 {
     float along[2];
     for (uint32_t side = 0; side < 2; side++) {
         float anchor[3], velocity[3];
         for (uint32_t axis = 0; axis < 3; axis++)
             anchor[axis] = manifold->base[side][axis] + manifold->offset[point][axis];
-        abut_point_velocity(view->env->dimension,
-                            view->bodies->velocity.items +
-                                (size_t)row[side] * view->env->dimension->motion_floats,
-                            anchor, velocity);
+        abut_point_velocity(view->env->dimension, side ? motion_b : motion_a, anchor, velocity);
         along[side] = dot(velocity, manifold->normal);
     }
     return along[1] - along[0];
+}
+
+float abut_point_speed(const report_view *view, const uint32_t row[2], const manifold_view *manifold,
+                       uint32_t point)
+{
+    const float *speeds = view->bodies->velocity.items;
+    const size_t floats = view->env->dimension->motion_floats;
+    return abut_point_opening(view, speeds + row[0] * floats, speeds + row[1] * floats, manifold, point);
 }

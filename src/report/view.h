@@ -27,6 +27,9 @@ static inline uint32_t report_count(const tick_params *params, const pairs *pair
 void abut_view_contact(const report_view *view, uint32_t slot, manifold_view *manifold);
 // A patch, with the tick's impulses if the view has them.
 void abut_view_patch(const report_view *view, uint32_t patch, manifold_view *manifold);
+// How far, or how fast, two motion records open one point.
+float abut_point_opening(const report_view *view, const float *motion_a, const float *motion_b,
+                         const manifold_view *manifold, uint32_t point);
 // Along the normal at one point, before the solve.
 float abut_point_speed(const report_view *view, const uint32_t row[2], const manifold_view *manifold,
                        uint32_t point);

@@ -146,6 +146,13 @@
 // search.
 #define MOST_DIRECT_LEAVES 3
 
+// Shapes that are pressed into a chain or a mesh
+
+// A fraction of such a shape's half width. It is clipped with its centre this far in front of the face.
+#define LIFTED_THICKNESS 0.5f
+// The least cosine between the normal that this gives and the face's own.
+#define SUNK_NORMALS 0.99f
+
 // Seams between flush tiles
 
 // Slacks. Tiles whose heights differ by less are flush: 1 mm, or less for a small body.
