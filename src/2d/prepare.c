@@ -69,8 +69,9 @@ static void prepare_locks(const rows2 *rows, const world_manifold2 *world, const
 {
     const bundle2 *bundle = &rows->bundle;
     const wide_vec2 *inverse_mass = rows->rare->inverse_mass;
-    const wide_mask locked = mask_or(has_linear_lock(wide_min(inverse_mass[0].x, inverse_mass[0].y), share[0]),
-                                     has_linear_lock(wide_min(inverse_mass[1].x, inverse_mass[1].y), share[1]));
+    const wide_mask locked =
+        mask_or(has_linear_lock(wide_min(inverse_mass[0].x, inverse_mass[0].y), share[0]),
+                has_linear_lock(wide_min(inverse_mass[1].x, inverse_mass[1].y), share[1]));
     rows->rare->inverse_gearing[0] = rows->rare->inverse_gearing[1] = wide_splat(1);
     if (!mask_any(locked))
         return;
@@ -93,8 +94,9 @@ static void prepare_locks(const rows2 *rows, const world_manifold2 *world, const
     wide unlocked = wide_zero();
     for (size_t side = 0; side < 2; side++) {
         const wide_vec2 base = side ? world->base_b : world->base_a;
-        unlocked = wide_add(unlocked, wide_add_mul(wide_max(inverse_mass[side].x, inverse_mass[side].y),
-                                                   bundle->front->inverse_inertia[side], wide_dot2(base, base)));
+        unlocked =
+            wide_add(unlocked, wide_add_mul(wide_max(inverse_mass[side].x, inverse_mass[side].y),
+                                            bundle->front->inverse_inertia[side], wide_dot2(base, base)));
     }
     const wide slip = above_rounding(wide_div_or_zero(wide_splat(1), bundle->back->friction_mass), unlocked);
     bundle->back->friction_mass =

@@ -51,7 +51,8 @@ INLINE void turn_rotor(wide_rotor *rotor, wide dt, wide steps)
 {
     const wide h = wide_div_or_zero(dt, steps);
     const wide_mask fast = wide_greater(steps, wide_splat(1));
-    for (; mask_any(mask_and(wide_is_positive(steps), rotor->converged)); steps = wide_sub(steps, wide_splat(1)))
+    for (; mask_any(mask_and(wide_is_positive(steps), rotor->converged));
+         steps = wide_sub(steps, wide_splat(1)))
         step_rotor(rotor, h, mask_and(wide_is_positive(steps), rotor->converged), fast);
 }
 
@@ -85,8 +86,8 @@ static void turn_freely(const bodies *bodies, const tick_params *params, const u
                                         wide_gather(field_of(set, FIELD_INERTIA) + 4, row, 6)));
     const wide_vec3 own_spin = quat_rotate(quat_conjugate(*rotation), *spin);
     wide_rotor rotor = {select_symmetric(direct, given.unit, given.inverse),
-                        select_symmetric(direct, given.inverse, given.unit),
-                        own_spin, wide_join3(wide_zero3(), wide_splat(1)), mask_splat(true)};
+                        select_symmetric(direct, given.inverse, given.unit), own_spin,
+                        wide_join3(wide_zero3(), wide_splat(1)), mask_splat(true)};
     const wide dt = wide_splat(params->tick.dt), energy = energy_of(&rotor),
                angle = wide_keep(lanes, wide_mul(dt, wide_length3(*spin)));
     wide steps = wide_splat(1);

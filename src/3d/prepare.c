@@ -199,8 +199,9 @@ static void prepare_locks(const rows3 *rows, const wide share[2], wide_response 
         bundle->mass[i] = wide_keep(acts, bundle->mass[i]);
         bundle->impulse[i] = wide_keep(acts, bundle->impulse[i]);
     }
-    const wide_mask slips = mask_or(
-        mask_not(locked), wide_is_positive(above_rounding(wide_add(response->slip[0], response->slip[1]), slip)));
+    const wide_mask slips =
+        mask_or(mask_not(locked),
+                wide_is_positive(above_rounding(wide_add(response->slip[0], response->slip[1]), slip)));
     for (size_t i = 0; i < 3; i++)
         response->slip[i] = wide_keep(slips, response->slip[i]);
     response->twist = wide_select(locked, above_rounding(response->twist, twist), response->twist);

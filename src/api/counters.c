@@ -44,10 +44,8 @@ static void count_work(const abut_solver *solver, abut_counters *counters)
     counters->integrate_ms = milliseconds(scale * worked[SOLVE_TIMER_ADVANCE]);
 }
 
-abut_status abut_read_counters(const abut_solver *solver, abut_counters *out)
+static abut_status read_counters(const abut_solver *solver, abut_counters *out)
 {
-    if (!solver)
-        return ABUT_BAD_ARGUMENT;
     if (!out)
         return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_read_counters: counters is null");
     TRY(abut_check_size(&solver->env, "abut_counters", out->size, sizeof *out));
@@ -70,4 +68,9 @@ abut_status abut_read_counters(const abut_solver *solver, abut_counters *out)
     }
     give_struct(out, out->size, &counters, sizeof counters);
     return ABUT_OK;
+}
+
+abut_status abut_read_counters(const abut_solver *solver, abut_counters *out)
+{
+    RETURN_IN_PLAIN_MODE(solver, read_counters(solver, out));
 }

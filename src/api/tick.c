@@ -15,6 +15,7 @@
 #include "contacts/reorder.h"
 #include "contacts/state.h"
 #include "contacts/table.h"
+#include "contacts/unload.h"
 #include "contacts/validate.h"
 #include "report/faults.h"
 #include "schedule/make.h"
@@ -52,6 +53,11 @@ static solve_view solve_view_of(abut_solver *solver)
                         &solver->solve};
 }
 
+static unload_view unload_view_of(abut_solver *solver)
+{
+    return (unload_view){&solver->params, &solver->bodies, &solver->contacts};
+}
+
 // Contacts that are about to end have events to leave, and sleepers to wake.
 static abut_status announce_ends(abut_solver *solver, slot_list ending)
 {
@@ -68,6 +74,9 @@ static abut_status move_rows(abut_solver *solver)
     slot_list orphans;
     TRY(abut_map_rows(&solver->bodies, &scratch, &map));
     TRY(abut_list_orphans(&solver->contacts, map.new_row, &scratch, &orphans));
+    const unload_view loads = unload_view_of(solver);
+    const bool *eased = NULL;
+    TRY(abut_unload_ending(&loads, orphans, true, &scratch, &eased));
     TRY(announce_ends(solver, orphans));
     abut_move_contact_rows(&solver->contacts, &solver->pairs, map.new_row, orphans);
     abut_move_rows(&solver->bodies, &map);
@@ -81,10 +90,17 @@ static abut_status check_bodies(abut_solver *solver)
     TRY(abut_reserve_contacts(&solver->contacts, 1, 0, NULL));
     if (!solver->bodies.same_rows)
         TRY(move_rows(solver));
+    const unload_view loads = unload_view_of(solver);
+    scope scratch = solver->scratch;
+    unloading forgotten = {0};
+    if (solver->bodies.request_count)
+        TRY(abut_open_unloading(&loads, &scratch, &forgotten));
     const uint32_t changes =
         abut_check_bodies(&solver->bodies, &solver->params, &solver->tasks, solver->caches.body_records);
     solver->caches.body_records = solver->caches.at_rest = true;
     abut_note_changes(solver, changes);
+    if (forgotten.view && changes & CHANGED_BODY_HISTORY)
+        abut_unload_forgotten(&forgotten);
     if (changes & (CHANGED_BODY_HISTORY | CHANGED_DYNAMIC_SET | CHANGED_MASSES))
         abut_follow_body_changes(&solver->contacts, &solver->bodies);
     return ABUT_OK;
@@ -133,6 +149,11 @@ static abut_status find_contacts(abut_solver *solver)
     scope scratch = solver->scratch;
     absent_contacts absent;
     TRY(new_list ? abut_look_up_pairs(&view, &scratch, &absent) : abut_review_kept(&view, &scratch, &absent));
+    const unload_view loads = unload_view_of(solver);
+    const merge_view merged = merge_view_of(solver);
+    const bool *eased = NULL;
+    TRY(abut_unload_ending(&loads, absent.ending, false, &scratch, &eased));
+    abut_drop_noted_loads(&merged, eased);
     TRY(announce_ends(solver, absent.ending));
     abut_settle_absent(&view, &absent);
     solver->caches.dynamic_set |= new_list;
@@ -159,9 +180,22 @@ static abut_status clip_pairs(abut_solver *solver)
     return ABUT_OK;
 }
 
+static abut_status unload_releasing(abut_solver *solver, scope scratch)
+{
+    const unload_view view = unload_view_of(solver);
+    const merge_view merged = merge_view_of(solver);
+    const bool *eased = NULL;
+    TRY(abut_unload_releasing(&view, &scratch, &eased));
+    abut_drop_noted_loads(&merged, eased);
+    solver->counts.releasing = false;
+    return ABUT_OK;
+}
+
 static abut_status smooth_seams(abut_solver *solver)
 {
     const collide_view view = collide_view_of(solver);
+    if (solver->counts.releasing)
+        TRY(unload_releasing(solver, solver->scratch));
     return solver->counts.contact_flags & CONTACT_ON_TILE ? abut_smooth_seams(&view, solver->scratch)
                                                           : ABUT_OK;
 }

@@ -53,6 +53,7 @@ void abut_collide_contacts(const collide_view *view, const tasks *tasks, collide
         counts->matched_points += more->matched_points;
         counts->contact_changes |= more->contact_changes;
         counts->contact_flags |= more->contact_flags;
+        counts->releasing |= more->releasing;
     }
     note_state_changes(view->contacts, counts->contact_changes);
     abut_empty_spared(view->pairs, view->contacts);

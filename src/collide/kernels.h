@@ -78,6 +78,7 @@ typedef struct collide_counts {
     uint32_t clipped, recycled, swept, points, matched_points;
     uint32_t contact_changes; // state flags that changed
     uint32_t contact_flags;   // CONTACT_ON_TILE and CONTACT_HARD_HIT, if any contact was given them
+    bool releasing;           // some contact is; see contacts/unload.h
 } collide_counts;
 
 // Carries over those of the listed contacts that can be, and lists the others in `due`. Gives how many.

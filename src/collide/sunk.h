@@ -34,7 +34,8 @@ INLINE wide_mask has_sunk(wide lift, const wide_sample *lifted, wide cosine_with
 INLINE void lower_points(wide lift, size_t points, wide *separation)
 {
     for (size_t i = 0; i < points; i++)
-        separation[i] = wide_select(wide_is_point(separation[i]), wide_sub(separation[i], lift), separation[i]);
+        separation[i] =
+            wide_select(wide_is_point(separation[i]), wide_sub(separation[i], lift), separation[i]);
 }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef ABUT_COLLIDE_UPDATE_H
 #define ABUT_COLLIDE_UPDATE_H
 
+#include "contacts/unload.h"
 #include "sweep.h"
 
 // What the core needs to know of a new manifold.
@@ -44,6 +45,19 @@ INLINE void store_states(const collide_view *view, collide_counts *counts, const
     counts->contact_flags |= (on_tile ? CONTACT_ON_TILE : 0U) | (hits_hard ? CONTACT_HARD_HIT : 0U);
 }
 
+// Once the records and the states are stored. Few contacts both open fast and have inherited a load.
+INLINE void note_releases(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
+                          uint32_t opening, size_t points)
+{
+    const dimension *dimension = view->env->dimension;
+    const wide_quad impulse = wide_gather(view->contacts->record.items + dimension->impulses_at, lanes->slot,
+                                          dimension->record_floats);
+    const wide load = sum_of((const wide[]){impulse.x, impulse.y, impulse.z, impulse.w}, points);
+    FOR_EACH_LANE (lane, opening & mask_bits(wide_is_positive(load)))
+        counts->releasing |=
+            abut_is_releasing(&(unload_view){view->params, view->bodies, view->contacts}, lanes->slot[lane]);
+}
+
 // Derives the contact's state from its new manifold.
 INLINE void store_update(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
                          const manifold_update *update, const wide *separation, size_t points)
@@ -80,6 +94,11 @@ INLINE void store_update(const collide_view *view, collide_counts *counts, const
                        word_flag(is_too_fast_to_recycle(params, update, separation, points), CONTACT_STALE));
 
     store_states(view, counts, lanes, update, geometry);
+    const uint32_t opening =
+        update->lanes &
+        mask_bits(mask_and(present, wide_less(update->closing, wide_splat(-params->impact_speed))));
+    if (opening)
+        note_releases(view, counts, lanes, opening, points);
     UNROLL
     for (size_t i = 0; i < points; i++) {
         counts->points += count_bits(update->lanes & mask_bits(wide_is_point(separation[i])));
@@ -114,16 +133,16 @@ INLINE void keep_points(const tick_params *params, const wide_approach *approach
     update->extent[1] = wide_select(kept, approach->reach[1], approach->extent[1]);
 }
 
-// A pair that carried load and is still close is no ghost collision, so it is not swept. A sensor is swept only
-// if it is apart and fast, when the other shape could cross it between two clips.
+// A pair that carried load and is still close is no ghost collision, so it is not swept. A sensor is swept
+// only if it is apart and fast, when the other shape could cross it between two clips.
 INLINE wide_mask is_trusted(const manifold_update *update, const wide_approach *approach,
                             const wide_sample *sample, size_t points, wide load)
 {
     const wide least = least_of(sample->separation, points);
     const wide_mask close = mask_and(sample->has_points, wide_less(least, approach->near));
-    return mask_or(mask_and(wide_is_positive(load), close),
-                   mask_but(word_has(update->state, CONTACT_SENSOR),
-                            mask_but(approach->fast, wide_is_negative(least))));
+    return mask_or(
+        mask_and(wide_is_positive(load), close),
+        mask_but(word_has(update->state, CONTACT_SENSOR), mask_but(approach->fast, wide_is_negative(least))));
 }
 
 // Decides on a clipped pair that carried `load` in the last tick. Gives the lanes that must be swept instead.

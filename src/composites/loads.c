@@ -1,4 +1,5 @@
 #include "loads.h"
+#include "bodies/ids.h"
 #include "contacts/list_slots.h"
 #include "contacts/state.h"
 #include "tuning/physics.h"
@@ -57,6 +58,19 @@ abut_status abut_note_loads(const merge_view *view, scope scratch)
     }
     merges->load_count = count;
     return ABUT_OK;
+}
+
+void abut_drop_noted_loads(const merge_view *view, const bool *eased)
+{
+    const dimension *dimension = view->env->dimension;
+    const merges *merges = view->merges;
+    for (size_t i = 0; eased && i < merges->load_count; i++) {
+        const uint64_t *ids = merges->load_ids.items + 2 * i;
+        const uint32_t a = abut_row_of(view->bodies, ids[0]), b = abut_row_of(view->bodies, ids[1]);
+        if (a != NONE && b != NONE && (eased[a] || eased[b]))
+            memset(merges->load_records.items + i * dimension->record_floats + dimension->impulses_at, 0,
+                   dimension->impulse_floats * sizeof(float));
+    }
 }
 
 static void anchor_of(const dimension *dimension, const float *record, uint32_t side, uint32_t point,

@@ -10,6 +10,9 @@
 // Before the look-up.
 abut_status abut_note_loads(const merge_view *view, scope scratch);
 
+// For the bodies whose warm starts were eased on purpose. `eased` is by row, or null.
+void abut_drop_noted_loads(const merge_view *view, const bool *eased);
+
 // `slots` are the solid leaves of one body pair. The pairs must come in the order of their ids, with a
 // `cursor` that starts at 0.
 void abut_restore_loads(const merge_view *view, const pair_motion *motion, const uint32_t *slots,

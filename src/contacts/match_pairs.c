@@ -74,8 +74,9 @@ INLINE bool would_lose_history(const lookup_view *view, sorted_pair pair, uint32
     if ((state & (CONTACT_STALE | CONTACT_POINTS | CONTACT_COLOUR)) == CONTACT_STALE)
         return false;
     // A contact that is filtered has nothing to lose.
-    return !(state & CONTACT_FILTERED) && ((state ^ given) & (CONTACT_FILTERED | CONTACT_LEAF) ||
-                                           view->contacts->info.items[slot].shape_digest != digest_shapes(view, pair));
+    return !(state & CONTACT_FILTERED) &&
+           ((state ^ given) & (CONTACT_FILTERED | CONTACT_LEAF) ||
+            view->contacts->info.items[slot].shape_digest != digest_shapes(view, pair));
 }
 
 // Gives a pair the contact, unless a better duplicate has it. One may still come, so an update that cannot be

@@ -11,6 +11,7 @@ sources += files(
   'state.c',
   'surfaces.c',
   'table.c',
+  'unload.c',
 )
 kernel_sources += files('list_slots.c')
 assertion_sources += files('validate.c')

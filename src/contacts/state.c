@@ -50,13 +50,18 @@ void abut_expire_manifolds(contacts *contacts)
             set_state(contacts, slot, state_of(contacts, slot) | CONTACT_STALE);
 }
 
+void abut_scale_impulses(contacts *contacts, uint32_t slot, float factor)
+{
+    for (uint32_t i = 0; i < contacts->env->dimension->impulse_floats; i++)
+        record_to_fill(contacts, slot)[contacts->env->dimension->impulses_at + i] *= factor;
+}
+
 void abut_rescale_impulses(contacts *contacts, float substep)
 {
     if (contacts->substep > 0 && contacts->substep != substep) {
         const float ratio = substep / contacts->substep;
         for (uint32_t slot = 1; slot < contacts->count; slot++)
-            for (uint32_t i = 0; i < contacts->env->dimension->impulse_floats; i++)
-                record_to_fill(contacts, slot)[contacts->env->dimension->impulses_at + i] *= ratio;
+            abut_scale_impulses(contacts, slot, ratio);
     }
     contacts->substep = substep;
 }

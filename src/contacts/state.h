@@ -94,6 +94,7 @@ void abut_unschedule_contact(contacts *contacts, uint32_t slot);
 void abut_follow_body_changes(contacts *contacts, const bodies *bodies);
 // Has every contact clipped again.
 void abut_expire_manifolds(contacts *contacts);
+void abut_scale_impulses(contacts *contacts, uint32_t slot, float factor);
 // Stored impulses are those of one substep, so they follow its length.
 void abut_rescale_impulses(contacts *contacts, float substep);
 

@@ -70,14 +70,16 @@ INLINE contact_key event_key(const void *context, uint32_t item)
     return event->id_a < event->id_b ? given : flipped;
 }
 
-// Decides whether the contacts that were not solved touch. Lists all that began or stopped, and gives how many.
+// Decides whether the contacts that were not solved touch. Lists all that began or stopped, and gives how
+// many.
 static uint32_t list_toggled(const report_view *view, contacts *contacts, uint32_t *slots)
 {
     uint32_t count = 0;
     for (uint32_t i = 0, listed = contacts->scans->list_toggling(contacts, slots); i < listed; i++) {
         const uint32_t slot = slots[i], state = state_of(contacts, slot);
         if (state & (CONTACT_TOUCHING | CONTACT_SENSOR) && !is_solid(state)) {
-            const bool senses = (state & (CONTACT_SENSOR | CONTACT_OFF)) == CONTACT_SENSOR && abut_senses(view, slot);
+            const bool senses =
+                (state & (CONTACT_SENSOR | CONTACT_OFF)) == CONTACT_SENSOR && abut_senses(view, slot);
             if (senses != ((state & CONTACT_TOUCHING) != 0))
                 toggle_touching(contacts, slot);
         }

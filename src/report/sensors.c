@@ -48,6 +48,7 @@ bool abut_senses(const report_view *view, uint32_t slot)
         find_motion(view, view->contacts->head.items[slot].row[side], motion[side]);
     bool crossed = false;
     for (uint32_t point = 0; point < manifold.count; point++)
-        crossed |= manifold.separation[point] + abut_point_opening(view, motion[0], motion[1], &manifold, point) < 0;
+        crossed |=
+            manifold.separation[point] + abut_point_opening(view, motion[0], motion[1], &manifold, point) < 0;
     return crossed;
 }

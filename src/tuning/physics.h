@@ -50,6 +50,17 @@
 // Slops a second. An impulse that changes a speed by less is rounding, and no load.
 #define TRACE_SLOPS 0.02f
 
+// Loads that are released, and are taken out of the warm starts
+
+// m/s. A load is heavy if one substep of it would give a body this speed, which is enough for a hop of 3 mm.
+#define HEAVY_LOAD_SPEED 0.25f
+// Times the other body's mass. A dynamic body that is no heavier does not release a load when it moves away.
+#define RELEASING_MASS_RATIO 8.0f
+// The least cosine between a lost load and a contact's normal for that contact to have borne it.
+#define OPPOSING_NORMALS 0.1f
+// Bodies that the loss is passed on through. Each one costs a pass over the contacts' states.
+#define UNLOADING_ROUNDS 16
+
 // Locked axes
 
 // A body's speed over the speed at which it opens a contact. A normal that needs more, which is one within 3

@@ -16,7 +16,7 @@ check_dep = declare_dependency(link_with: check_lib, dependencies: [cmocka_dep, 
 
 foreach name : [
   'bodies', 'columns', 'composites', 'culling', 'deflections', 'doors', 'edits', 'events', 'faults', 'memory', 'merging',
-  'momentum', 'motion', 'refusals',
+  'momentum', 'motion', 'properties', 'refusals', 'sensors', 'squeezes',
   'pair_lists', 'reports', 'same_bits', 'simplify', 'sleep', 'snapshots', 'warm_start',
 ]
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_dep)

@@ -213,6 +213,47 @@ TEST(the_callers_floating_point_mode_is_ignored_and_kept)
     }
 }
 
+#if defined(FE_INVALID) && defined(FE_DIVBYZERO)
+TEST(the_callers_floating_point_flags_stay_as_they_were)
+{
+    static const int flags[] = {0, FE_INVALID, FE_DIVBYZERO};
+    rig *own = churning(r, ABUT_BACKEND_AUTO, 1);
+    for (uint32_t tick = 0; tick < 30; tick++) {
+        abut_solver *solver = NULL;
+        abut_cooker *cooker = NULL;
+        const abut_options unsound = {.size = sizeof unsound, .length_unit = NAN};
+        feclearexcept(FE_ALL_EXCEPT);
+        feraiseexcept(flags[tick % 3]);
+        const abut_status status = rig_tick(own),
+                          created = (r->axes == 2 ? abut2_create : abut3_create)(&unsound, &solver),
+                          cooking = abut_create_cooker(&unsound, &cooker);
+        assert_int_equal(fetestexcept(FE_INVALID | FE_DIVBYZERO), flags[tick % 3]);
+        assert_true(status == ABUT_OK && created == ABUT_BAD_ARGUMENT && cooking == ABUT_BAD_ARGUMENT);
+    }
+}
+#endif
+
+static uint64_t hash_of_tray(const rig *r, float far_restitution)
+{
+    rig *own = another(r, NULL);
+    rig_floor(own);
+    rig_add(own, ABUT_DYNAMIC, rig_box(own, 5, 0.25f), 0, 0.25)->mass = 2;
+    const abut_shape small = rig_box(own, 0.1f, 0.1f);
+    for (uint32_t i = 0; i < 36; i++)
+        rig_add(own, ABUT_DYNAMIC, small, 0.25 * i - 4.375, 0.6);
+    rig_add(own, ABUT_STATIC, rig_box(own, 1, 1), 1000, -1);
+    rig_add(own, ABUT_DYNAMIC, rig_ball(own, 0.5f), 1000, 0.7)->surface.restitution = far_restitution;
+    run(own, 30);
+    assert_true(rig_counters(own).overflow_manifolds > 0);
+    own->count--;
+    return rig_hash(own);
+}
+
+TEST(a_bounce_far_away_changes_nothing_on_a_tray)
+{
+    assert_int_equal(hash_of_tray(r, 0), hash_of_tray(r, 0.9f));
+}
+
 static uint64_t hash_of_row(const rig *r, abut_backend backend, uint32_t crates)
 {
     rig *row = another(r, &(abut_options){.backend = backend});
