@@ -3,8 +3,8 @@
 // structs, pass the struct's sizeof as `size`; it is also the array's stride.
 //
 // A pair starts "touching" when it takes an impulse or its gap falls within 5 mm. It stops when it carries no
-// impulse and its gap is over 10 mm. A sensor is touching while it overlaps. A tick with a dt of 0 ignores
-// every pair.
+// impulse and its gap is over 10 mm. A sensor is touching while it overlaps, and in a tick in which a fast
+// shape crosses it. A tick with a dt of 0 ignores every pair.
 #ifndef ABUT_REPORTS_H
 #define ABUT_REPORTS_H
 

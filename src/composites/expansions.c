@@ -107,6 +107,9 @@ static bool has_same_sides(const expansion_key *a, const expansion_key *b)
            a->part[1] == b->part[1 - first];
 }
 
+// Copies of one pair have the same region and path, except that a filtered copy has neither.
+static bool has_search(const expansion *own) { return own->region.margin + own->path.start.margin > 0; }
+
 static abut_status fill_buckets(expansion_index *index, scope *scratch)
 {
     uint32_t count = 2;
@@ -117,11 +120,12 @@ static abut_status fill_buckets(expansion_index *index, scope *scratch)
     for (uint32_t i = 0; i < index->set->count; i++) {
         const expansion_key *key = &index->set->list.items[i].key;
         uint32_t at = hash_key(key) & index->mask;
-        // Copies of one pair have the same region, so the first serves them all.
+        // The first copy that has a search serves them all.
         while (index->buckets[at] &&
                !same_bytes(key, &index->set->list.items[index->buckets[at] - 1].key, sizeof *key))
             at = (at + 1) & index->mask;
-        index->buckets[at] = index->buckets[at] ? index->buckets[at] : i + 1;
+        if (!index->buckets[at] || !has_search(&index->set->list.items[index->buckets[at] - 1]))
+            index->buckets[at] = i + 1;
     }
     return ABUT_OK;
 }
@@ -131,7 +135,8 @@ abut_status abut_find_expansion(expansion_index *index, const expansion_key *key
 {
     const expansion *list = index->set->list.items;
     *replaced = false;
-    if (index->next < index->set->count && same_bytes(key, &list[index->next].key, sizeof *key)) {
+    if (index->next < index->set->count && has_search(&list[index->next]) &&
+        same_bytes(key, &list[index->next].key, sizeof *key)) {
         *found = index->next++;
         return ABUT_OK;
     }

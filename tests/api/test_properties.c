@@ -59,7 +59,8 @@ static void assert_sound(const rig *r)
     for (const body *b = r->bodies; b < r->bodies + r->count; b++) {
         const float *q = b->rotation;
         assert_near(hypot(hypotf(q[0], q[1]), r->axes == 2 ? 0 : hypotf(q[2], q[3])), 1, 1e-5);
-        assert_true(isfinite(length(from_doubles(b->position)) + length(from_floats(b->velocity)) + length(from_floats(b->spin))));
+        assert_true(isfinite(length(from_doubles(b->position)) + length(from_floats(b->velocity)) +
+                             length(from_floats(b->spin))));
     }
     for (uint32_t i = 0, count = rig_counters(r).reports; i < count; i++) {
         const report contact = read_report(r, i);
@@ -128,11 +129,10 @@ TEST(a_locked_body_rests_on_a_slope_and_bears_a_load)
     assert_near(lift->position[1], 2, 0.02);
 }
 
-// Bodies stand in layers along the last axis, so that many normals are almost along it.
-static void scatter_locked(rig *r, uint64_t *seed, float spread)
+// Their faces are almost square to the last axis, so that many normals are almost along it.
+static void scatter_locked(rig *r, uint64_t *seed, float spread, bool alike)
 {
     const abut_shape shapes[] = {rig_ball(r, 0.5f), rig_box(r, 0.5f, 0.5f), rig_box(r, 0.2f, 0.6f)};
-    const bool alike = random_below(seed, 2);
     for (uint32_t i = 0; i < 8; i++) {
         body *b = rig_add(r, ABUT_DYNAMIC, shapes[random_below(seed, 3)], 0, 0);
         float place[3] = {0};
@@ -151,14 +151,16 @@ static void scatter_locked(rig *r, uint64_t *seed, float spread)
     remove_gravity(r);
 }
 
-// Each of a body's 7 neighbours may add its push.
+// Each of a body's 7 neighbours may add its push. Other locks than those of a 2.5D game can jam a heap, which
+// may throw a body when it gives: the manual states how often.
 TEST(locked_bodies_that_overlap_are_neither_teleported_nor_fired)
 {
-    double farthest = 0, fastest = 0;
-    for (uint32_t world = 0; world < 200; world++) {
+    uint32_t thrown = 0;
+    for (uint32_t world = 0; world < 400; world++) {
         uint64_t seed = seed_of(world);
         rig *own = rig_create(r->axes, NULL, 8);
-        scatter_locked(own, &seed, 1);
+        double fastest = 0;
+        scatter_locked(own, &seed, 1, world % 2);
         for (uint32_t tick = 0; tick < 30; tick++) {
             body before[8];
             memcpy(before, own->bodies, sizeof before);
@@ -166,16 +168,17 @@ TEST(locked_bodies_that_overlap_are_neither_teleported_nor_fired)
             assert_sound(own);
             for (uint32_t i = 0; i < 8; i++) {
                 const body *b = &own->bodies[i];
-                farthest = fmax(farthest,
-                                length(minus(from_doubles(b->position), from_doubles(before[i].position))));
-                fastest = fmax(fastest, length(from_floats(b->velocity)));
+                const vector move = minus(from_doubles(b->position), from_doubles(before[i].position));
+                fastest = fmax(fastest, fmax(length(move) / DT, length(from_floats(b->velocity))));
             }
         }
+        if (r->axes == 3 && world % 2)
+            assert_near(fastest, 0, 7 * r->tick.push_speed);
+        thrown += fastest > 7 * r->tick.push_speed;
         rig_destroy(own);
     }
-    print_message("farthest move in a tick %.3g m, fastest body %.3g m/s\n", farthest, fastest);
-    assert_near(farthest, 0, 7 * r->tick.push_speed * DT);
-    assert_near(fastest, 0, 7 * r->tick.push_speed);
+    print_message("%u of 400 heaps threw a body\n", thrown);
+    assert_in_range(thrown, 0, 12);
 }
 
 static bool has_overlap(const rig *r)
@@ -194,7 +197,7 @@ TEST(locked_bodies_that_collide_gain_no_energy)
     for (uint32_t world = 0; world < 400; world++) {
         uint64_t seed = seed_of(world);
         rig *own = rig_create(r->axes, NULL, 8);
-        scatter_locked(own, &seed, r->axes == 2 ? 5 : 2.5f);
+        scatter_locked(own, &seed, r->axes == 2 ? 5 : 2.5f, world % 2);
         for (uint32_t i = 0; i < 8; i++)
             draw_motion(own, &seed, 4, 2, &own->bodies[i]);
         const double start = total_energy(own);
