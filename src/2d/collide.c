@@ -97,12 +97,14 @@ INLINE void clip(moving_pair *pair, const wide_poses2 *poses, wide_sample *sampl
 }
 
 // For a chain segment, which is always A; see collide/sunk.h.
-static void clip_sunk(moving_pair *pair, wide_sample *sample)
+static void clip_sunk(const tick_params *params, moving_pair *pair, wide_sample *sample)
 {
     const wide_quad front = gather_quad(pair->lanes->shape[0], offsetof(shape2, chain.corners[CHAIN_FRONT]));
     const wide_vec2 face = wide_rotate2(pair->poses.rotation_a, wide_last2(front));
-    const wide lift = lift_of(&pair->sweeper.approach, 1, has_lost_touch(pair->lanes, sample),
-                              wide_dot2(face, pair->poses.between));
+    const wide_vec2 gravity = {wide_splat(params->tick.gravity[0]), wide_splat(params->tick.gravity[1])};
+    const wide_mask lost =
+        mask_but(has_lost_touch(pair->lanes, sample), looks_down(params, wide_dot2(face, gravity)));
+    const wide lift = lift_of(&pair->sweeper.approach, 1, lost, wide_dot2(face, pair->poses.between));
     if (!mask_any(wide_is_positive(lift)))
         return;
     const world_manifold2 unlifted = pair->world;
@@ -113,7 +115,7 @@ static void clip_sunk(moving_pair *pair, wide_sample *sample)
     const wide_mask sunk = has_sunk(lift, sample, wide_dot2(world->normal, face));
     world->base_a = wide_sub_scaled2(world->base_a, wide_times(0.5f, lift), face);
     world->base_b = wide_add_scaled2(world->base_b, wide_times(0.5f, lift), face);
-    lower_points(lift, 2, world->separation);
+    lower_points(params, lift, 2, world->separation);
     select_lanes(mask_bits(mask_not(sunk)), &unlifted, world, sizeof *world);
     take_sample(pair, sample);
 }
@@ -174,7 +176,7 @@ uint32_t KERNEL(abut2_collide)(const collide_view *view, collide_counts *counts,
     fetch_pairs(view, next, sizeof(record2), 1);
     clip(&pair, &pair.poses, &sample);
     if (lanes->shape[0][0]->kind == SHAPE2_CHAIN && mask_any(has_lost_touch(lanes, &sample)))
-        clip_sunk(&pair, &sample);
+        clip_sunk(view->params, &pair, &sample);
     fetch_pairs(view, next, sizeof(record2), 2);
     const wide_quad impulses =
         wide_gather(view->contacts->record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);

@@ -154,8 +154,10 @@ static void clip_sunk(moving_pair *pair, wide_sample *sample)
     const bool flat_a = pair->lanes->shape[0][0]->kind == TRIANGLE3;
     const wide_vec3 face =
         flat_a ? quat_matrix(pair->poses.rotation_a).z : wide_neg3(quat_matrix(pair->poses.rotation_b).z);
-    const wide lift = lift_of(&pair->sweeper.approach, flat_a, has_lost_touch(pair->lanes, sample),
-                              wide_dot3(face, pair->poses.between));
+    const wide fall = wide_dot3(face, wide_splat3(pair->params->tick.gravity));
+    const wide_mask lost = mask_but(has_lost_touch(pair->lanes, sample),
+                                    looks_down(pair->params, flat_a ? fall : wide_neg(fall)));
+    const wide lift = lift_of(&pair->sweeper.approach, flat_a, lost, wide_dot3(face, pair->poses.between));
     if (!mask_any(wide_is_positive(lift)))
         return;
     const world_manifold3 unlifted = pair->world;
@@ -167,7 +169,7 @@ static void clip_sunk(moving_pair *pair, wide_sample *sample)
     world->base_a = wide_sub_scaled3(world->base_a, wide_times(0.5f, lift), face);
     world->base_b = wide_add_scaled3(world->base_b, wide_times(0.5f, lift), face);
     world->gap = wide_sub(world->gap, lift);
-    lower_points(lift, 4, world->separation);
+    lower_points(pair->params, lift, 4, world->separation);
     select_lanes(mask_bits(mask_not(sunk)), &unlifted, world, sizeof *world);
     take_sample(pair, centres_velocity(pair, &pair->poses), sample);
 }

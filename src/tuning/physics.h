@@ -163,6 +163,10 @@
 #define LIFTED_THICKNESS 0.5f
 // The least cosine between the normal that this gives and the face's own.
 #define SUNK_NORMALS 0.99f
+// A cosine with gravity. A face whose normal has more is the underside of a floor.
+#define UNDERSIDE_NORMALS 0.1f
+// Slops. This much more overlap lets the top of a floor win against its underside and the shape's weight.
+#define SUNK_EXTRA_SLOPS 0.2f
 
 // Seams between flush tiles
 

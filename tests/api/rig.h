@@ -113,6 +113,7 @@ typedef struct ground {
     float cell;
     float (*height)(float x, float z);
     bool halves;
+    bool two_sided; // of a mesh
 } ground;
 abut_shape rig_ground(rig *r, ground shape);
 // A compound of `count` copies of a shape along x, `pitch` apart, and in 3D of `width` such rows.

@@ -32,7 +32,8 @@ abut_shape rig_ground(rig *r, ground shape)
     const abut_column vertices = {points, sizeof *points, 0},
                       surfaces = {&triangles[0][3], sizeof *triangles, 0};
     const abut_chain chain = {sizeof chain, line, 0, 0, vertices, surfaces};
-    const abut_mesh mesh = {sizeof mesh, rows * line, leaves, 0, vertices, {triangles, sizeof *triangles, 0},
+    const abut_mesh mesh = {sizeof mesh,     rows * line, leaves,
+                            shape.two_sided, vertices,    {triangles, sizeof *triangles, 0},
                             surfaces};
     abut_cooker *cooker = NULL;
     abut_cooked cooked = {0};

@@ -75,7 +75,7 @@ TEST(a_light_crate_stays_down_when_a_heavy_body_jumps_off)
         add_ground(own, 0);
         const body *crate = add_block(own, ABUT_DYNAMIC, 0.25f, 0.25f, 0.25, variant & 1 ? 0.2f : 1);
         body *player = add_block(own, ABUT_DYNAMIC, 0.2f, 0.9f, 1.4, 80);
-        player->locks = ABUT_LOCK_TURN_X | ABUT_LOCK_TURN_Y | ABUT_LOCK_TURN_Z;
+        player->locks = ABUT_LOCK_ROTATION;
         run(own, 120);
         player->velocity[1] = (float)(2 + (variant & 6));
         assert_near(highest(own, crate, 20), 0.25, 0.01);
@@ -93,7 +93,7 @@ TEST(a_small_item_that_is_trodden_into_a_one_sided_floor_comes_back)
         add_ground(own, variant & 1 ? 0.2f : 5);
         const body *item = add_block(own, ABUT_DYNAMIC, 0.15f, half, half, variant & 2 ? 0.1f : 0.5f);
         body *player = add_block(own, ABUT_DYNAMIC, 0.3f, 0.5f, 2 * half + 0.5 + drops[variant / 12], 80);
-        player->locks = ABUT_LOCK_TURN_X | ABUT_LOCK_TURN_Y | ABUT_LOCK_TURN_Z;
+        player->locks = ABUT_LOCK_ROTATION;
         bool behind = false;
         for (uint32_t tick = 0; tick < 90; tick++) {
             run(own, 1);
@@ -106,6 +106,19 @@ TEST(a_small_item_that_is_trodden_into_a_one_sided_floor_comes_back)
         rig_destroy(own);
     }
     assert_true(sunk > 0);
+}
+
+TEST(the_underside_of_a_floor_does_not_take_an_item_that_is_trodden_in)
+{
+    rig_add(r, ABUT_STATIC, rig_ground(r, (ground){.cells = 3, .width = 3, .cell = 5, .two_sided = true}), 0,
+            0);
+    const body *item = add_block(r, ABUT_DYNAMIC, 0.15f, 0.01f, 0.01, 0.1f);
+    body *player = add_block(r, ABUT_DYNAMIC, 0.3f, 0.5f, 1.52, 80);
+    player->locks = ABUT_LOCK_ROTATION;
+    run(r, 90);
+    player->absent = true;
+    run(r, 90);
+    assert_true(item->position[1] > 0);
 }
 
 TEST(a_body_that_falls_past_the_edge_of_a_one_sided_floor_is_let_go)
