@@ -65,16 +65,19 @@ INLINE wide_mask stay_apart(const collide_view *view, const tick_params *params,
     return wide_greater(drift.w, wide_times(params->horizon, closing));
 }
 
-// Whether a loaded manifold's points are close together, for how far they are from a dynamic body's centre.
-INLINE wide_mask is_narrow_base(const wide_slots *slots, const world_manifold3 *world, wide load)
+// Whether a loaded manifold's points are close together, for how far they are from the centre of mass of the
+// dynamic body that has the smaller shape.
+INLINE wide_mask is_narrow_base(const wide_slots *slots, const world_manifold3 *world,
+                                const wide_drift *since)
 {
     const wide_vec3 *offset = world->offset;
-    const wide width = wide_max(wide_dot3(offset[1], offset[1]), wide_dot3(offset[2], offset[2])),
-               lever = wide_max(
-                   wide_keep(mask_not(slots->non_dynamic[0]), wide_dot3(world->base_a, world->base_a)),
-                   wide_keep(mask_not(slots->non_dynamic[1]), wide_dot3(world->base_b, world->base_b)));
-    return mask_and(mask_and(wide_is_positive(load), word_has(slots->state, CONTACT_MULTI)),
-                    wide_less(width, wide_times(NARROW_PATCH * NARROW_PATCH, lever)));
+    const wide_mask of_b =
+        mask_or(slots->non_dynamic[0],
+                mask_but(wide_less(since->extent[1], since->extent[0]), slots->non_dynamic[1]));
+    const wide_vec3 lever = wide_select3(of_b, world->base_b, world->base_a);
+    const wide width = wide_max(wide_dot3(offset[1], offset[1]), wide_dot3(offset[2], offset[2]));
+    return mask_and(mask_and(wide_is_positive(since->load), word_has(slots->state, CONTACT_MULTI)),
+                    wide_less(width, wide_times(NARROW_PATCH * NARROW_PATCH, wide_dot3(lever, lever))));
 }
 
 // A cap that has lifted one of its points is tipping, and its lowest point moves round the rim. A line on a
@@ -135,7 +138,7 @@ INLINE wide_mask follow(const collide_view *view, const tick_params *params, col
     since.load = sum_of(impulse, 4);
     since.near_points = count_near(world.separation, 4, since.slack);
     return note_recycled(view, counts, slots, is_at_rest(params, slots, &since, 3),
-                         is_narrow_base(slots, &world, since.load), world.separation, 4);
+                         is_narrow_base(slots, &world, &since), world.separation, 4);
 }
 
 INLINE uint32_t refresh(const collide_view *view, collide_counts *counts, const uint32_t *list,
