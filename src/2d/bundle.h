@@ -36,9 +36,9 @@ typedef struct bundle2 {
 } bundle2;
 
 typedef struct rare2 {
-    wide_vec2 inverse_mass[2]; // along each axis
-    wide inverse_gearing[2];   // by point
-    wide surface_speed;
+    wide_vec2 inverse_mass[2];        // along each axis
+    wide inverse_gearing[2];          // by point
+    wide surface_speed, surface_step; // and what each substep adds to it
     wide rolling_resistance, rolling_mass, rolling, rolling_total;
 } rare2;
 

@@ -180,7 +180,13 @@ uint32_t KERNEL(abut2_collide)(const collide_view *view, collide_counts *counts,
     fetch_pairs(view, next, sizeof(record2), 2);
     const wide_quad impulses =
         wide_gather(view->contacts->record.items + AT2(impulse), lanes->slot, RECORD2_FLOATS);
-    const wide load = wide_add(impulses.x, impulses.y);
+    wide load = wide_add(impulses.x, impulses.y);
+    const wide_mask suspect = may_have_tripped(&pair.sweeper.approach, load);
+    if (mask_any(suspect)) {
+        const wide_vec2 old =
+            wide_first2(wide_gather(view->contacts->record.items + AT2(normal), lanes->slot, RECORD2_FLOATS));
+        load = load_if_agreeing(suspect, wide_dot2(old, pair.world.normal), load);
+    }
     measure_slip(&pair, &pair.world, &update);
     const wide separation[2] = {pair.world.separation[0], pair.world.separation[1]};
     const uint32_t to_sweep =
@@ -200,13 +206,17 @@ static void guard_centre(const tick_params *params, moving_pair *pair, wide_swep
 {
     world_manifold2 *kept = &pair->kept;
     const wide_mask of_b = wide_less(pair->sweeper.approach.reach[1], pair->sweeper.approach.reach[0]);
-    const wide_vec2 to_centre = wide_select2(of_b, wide_sub2(pair->poses.arm_b, kept->base_b),
-                                             wide_sub2(pair->poses.arm_a, kept->base_a));
+    const wide_vec2 arm_a = wide_keep2(mask_not(guards_mass(params, &pair->sweeper.approach, 0)),
+                                       pair->poses.arm_a),
+                    arm_b = wide_keep2(mask_not(guards_mass(params, &pair->sweeper.approach, 1)),
+                                       pair->poses.arm_b);
+    const wide_vec2 to_centre =
+        wide_select2(of_b, wide_sub2(arm_b, kept->base_b), wide_sub2(arm_a, kept->base_a));
     const wide_vec2 tangent = wide_left2(kept->normal);
-    const wide aside = wide_dot2(to_centre, tangent),
+    const wide along = wide_dot2(to_centre, kept->normal), aside = wide_dot2(to_centre, tangent),
                beyond = wide_sub(aside, wide_dot2(kept->span, tangent));
     const wide_centre centre = {
-        wide_add(wide_abs(wide_dot2(to_centre, kept->normal)), wide_times(0.5f, kept->separation[0])),
+        wide_add(wide_select(of_b, along, wide_neg(along)), wide_times(0.5f, kept->separation[0])),
         wide_neg(wide_dot2(relative_velocity(pair), kept->normal)), wide_dot2(pair->lag, kept->normal),
         wide_greater(wide_mul(aside, beyond),
                      wide_mul(pair->sweeper.approach.depth, pair->sweeper.approach.depth))};

@@ -13,7 +13,7 @@ manifold_kernel KERNEL(abut2_make_manifolds);
 leaf_search_kernel KERNEL(abut2_find_leaves);
 pass_kernel KERNEL(abut2_prepare), KERNEL(abut2_warm_start), KERNEL(abut2_separate);
 pass_kernel KERNEL(abut2_push), KERNEL(abut2_relax), KERNEL(abut2_bounce), KERNEL(abut2_store);
-pass_kernel KERNEL(abut2_undo_push);
+pass_kernel KERNEL(abut2_undo_push), KERNEL(abut2_withdraw), KERNEL(abut2_relay);
 advance_kernel KERNEL(abut2_advance);
 
 #endif

@@ -4,6 +4,7 @@
 #include "bundle.h"
 #include "kernels.h"
 #include "manifold.h"
+#include "solve/turning.h"
 
 // The speed along one direction from a unit impulse along another, for one side. An impact rounds
 // as a rare contact does.
@@ -103,25 +104,40 @@ static void prepare_locks(const rows2 *rows, const world_manifold2 *world, const
         wide_keep(mask_or(wide_is_positive(slip), mask_not(locked)), bundle->back->friction_mass);
 }
 
+INLINE wide_vec3 in_space(wide_vec2 a) { return (wide_vec3){a.x, a.y, wide_zero()}; }
+
 static void prepare_rare(const bundle_run *run, const rows2 *rows, const wide_extras *extras,
                          const wide share[2], const wide_vec2 anchor[2])
 {
     const bundle2 *bundle = &rows->bundle;
     rare2 *rare = rows->rare;
-    wide_vec2 carried[2];
+    const wide_quad start[2] = {wide_gather(run->space->saved, rows->body[0], 1),
+                                wide_gather(run->space->saved, rows->body[1], 1)};
+    wide_vec2 carried[2], bend[2];
     for (size_t side = 0; side < 2; side++) {
-        const wide spin = wide_gather(run->space->saved, rows->body[side], 1).z;
-        // A turning kinematic body carries its load along the chord of the tick's arc, or the load would
-        // creep outward.
-        const wide inward = wide_keep(wide_equal(share[side], wide_zero()),
-                                      wide_times(run->params->tick.dt / 2, wide_mul(spin, spin)));
-        carried[side] = wide_sub_scaled2(
-            wide_rotate2(wide_first2(extras->rotation[side]), wide_first2(extras->belt[side])), inward,
-            anchor[side]);
+        const size_t other = 1 - side;
+        const wide_vec2 normal = side ? wide_neg2(bundle->front->normal) : bundle->front->normal;
+        const wide_paddle paddle = {
+            {wide_zero(), wide_zero(), wide_keep(wide_equal(share[side], wide_zero()), start[side].z)},
+            in_space(normal),
+            in_space(anchor[side]),
+            in_space(wide_sub2(anchor[side], anchor[other])),
+            in_space(wide_sub2(wide_first2(start[other]), wide_first2(start[side])))};
+        const wide_vec3 own_bend = bend_of_substep(run->params, &paddle),
+                        lead =
+                            lead_paddle(run->params, &paddle, least_of(bundle->start, 2), extras->material);
+        const wide further = wide_cross2((wide_vec2){lead.x, lead.y}, bundle->front->normal);
+        wide *arm = side ? bundle->arm_b : bundle->arm_a;
+        arm[0] = wide_add(arm[0], further);
+        arm[1] = wide_add(arm[1], further);
+        bend[side] = (wide_vec2){own_bend.x, own_bend.y};
+        carried[side] = wide_rotate2(wide_first2(extras->rotation[side]), wide_first2(extras->belt[side]));
     }
+    rare->surface_step = wide_cross2(bundle->front->normal, wide_sub2(bend[0], bend[1]));
     rare->surface_speed =
-        wide_cross2(bundle->front->normal,
-                    wide_add2(wide_sub2(carried[0], carried[1]), wide_first2(extras->surface_velocity)));
+        wide_sub(wide_cross2(bundle->front->normal, wide_add2(wide_sub2(carried[0], carried[1]),
+                                                              wide_first2(extras->surface_velocity))),
+                 wide_times(0.5f, rare->surface_step));
     rare->rolling_resistance = extras->material.w;
     rare->rolling_mass = wide_div_or_zero(
         wide_splat(1), wide_add(bundle->front->inverse_inertia[0], bundle->front->inverse_inertia[1]));

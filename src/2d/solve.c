@@ -4,6 +4,7 @@
 #include "bundle.h"
 #include "kernels.h"
 #include "solve/pipeline.h"
+#include "solve/relay.h"
 
 // Solves the normal rows for `impulse`, and gives its change. `scale` is null for rigid rows.
 //
@@ -232,3 +233,61 @@ void KERNEL(abut2_bounce)(const bundle_run *run)
 {
     PIPELINE_BUNDLES(run, 2, pass_state, prefetch_bounce, open_bounce, solve_bounce, close_bounce);
 }
+
+// Step 1 of solve/relay.h.
+INLINE void withdraw_bundle(const bundle_run *run, const tick_params *params, size_t index, size_t points,
+                            bundle_kind kind)
+{
+    (void)params;
+    const uint32_t *slot = run->slot + index * LANES;
+    const wide_mask relays = find_relays(run, slot);
+    if (kind == KIND_PLAIN || !mask_any(relays))
+        return;
+    rows2 rows = find_rows2(run, index, points, kind);
+    const bundle2 *bundle = &rows.bundle;
+    const wide_quad first = wide_gather(run->contacts->record.items + AT2(impulse), slot, RECORD2_FLOATS);
+    const wide back = wide_neg(withdraw(run, slot, relays, rows.bounce, bundle->total, points,
+                                        wide_add(first.x, first.y))),
+               friction = wide_mul(back, bundle->back->friction_total);
+    wide change[2];
+    for (size_t i = 0; i < points; i++) {
+        change[i] = wide_mul(back, bundle->total[i]);
+        bundle->total[i] = wide_add(bundle->total[i], change[i]);
+        bundle->impulse[i] = wide_add_mul(bundle->impulse[i], back, bundle->impulse[i]);
+    }
+    bundle->back->friction_total = wide_add(bundle->back->friction_total, friction);
+    bundle->back->friction = wide_add_mul(bundle->back->friction, back, bundle->back->friction);
+    gather_velocities2(&rows);
+    apply_normals2(&rows, change, points, kind == KIND_RARE);
+    apply_friction2(&rows, friction, kind == KIND_RARE);
+    scatter_velocities2(&rows);
+}
+
+void KERNEL(abut2_withdraw)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, withdraw_bundle); }
+
+// Step 3 of solve/relay.h.
+INLINE void relay(const bundle_run *run, const tick_params *params, size_t index, size_t points,
+                  bundle_kind kind)
+{
+    (void)params;
+    const uint32_t *slot = run->slot + index * LANES;
+    const wide_mask relays = find_relays(run, slot);
+    if (kind == KIND_PLAIN || !mask_any(relays))
+        return;
+    rows2 rows = find_rows2(run, index, points, kind);
+    const bundle2 *bundle = &rows.bundle;
+    wide speed[2], bias[2], scale[2], change[2], impulse[2] = {wide_zero(), wide_zero()},
+                                                 friction = wide_zero();
+    gather_velocities2(&rows);
+    along_normal2(bundle, rows.a, rows.b, points, speed);
+    aim_relay(run, slot, relays, speed, bundle->separation, points, bias, scale);
+    solve_normals(bundle, speed, bias, scale, impulse, points, change);
+    apply_normals2(&rows, change, points, kind == KIND_RARE);
+    solve_friction(&rows, sum_of(change, points), &friction, kind == KIND_RARE);
+    scatter_velocities2(&rows);
+    for (size_t i = 0; i < points; i++)
+        bundle->total[i] = wide_add(bundle->total[i], change[i]);
+    bundle->back->friction_total = wide_add(bundle->back->friction_total, friction);
+}
+
+void KERNEL(abut2_relay)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, relay); }

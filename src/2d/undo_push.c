@@ -1,4 +1,5 @@
-// Takes the push back out of the velocities of bodies that overlap deeply; see solve/overlap.h.
+// Once the bodies have moved: takes the push back out of the velocities of those that overlap deeply (see
+// solve/overlap.h), and moves a turning surface on (see solve/turning.h).
 #include "bundle.h"
 #include "kernels.h"
 
@@ -8,6 +9,8 @@ INLINE void undo_push(const bundle_run *run, const tick_params *params, size_t i
     (void)params;
     rows2 rows = find_rows2(run, index, points, kind);
     wide change[2];
+    if (kind == KIND_RARE)
+        rows.rare->surface_speed = wide_add(rows.rare->surface_speed, rows.rare->surface_step);
     if (kind == KIND_PLAIN || !take_push_back(rows.bounce, rows.bundle.impulse, points, change))
         return;
     gather_velocities2(&rows);

@@ -61,10 +61,10 @@ typedef struct bundle3 {
 } bundle3;
 
 typedef struct rare3 {
-    wide_vec3 inverse_mass[2]; // along each axis
-    wide inverse_gearing[4];   // by point
-    wide_vec2 surface_speed;
-    wide exact; // 1 where the points are solved together
+    wide_vec3 inverse_mass[2];             // along each axis
+    wide inverse_gearing[4];               // by point
+    wide_vec2 surface_speed, surface_step; // and what each substep adds to it
+    wide exact;                            // 1 where the points are solved together
     wide rolling_resistance, rolling_mass;
     wide_vec3 rolling, rolling_total;
     wide_bounce bounce;

@@ -289,7 +289,13 @@ uint32_t KERNEL(abut3_collide)(const collide_view *view, collide_counts *counts,
     fetch_pairs(view, next, sizeof(record3), 2);
     const wide_quad impulses =
         wide_gather(view->contacts->record.items + AT3(impulse), lanes->slot, RECORD3_FLOATS);
-    const wide load = wide_add(wide_add(impulses.x, impulses.y), wide_add(impulses.z, impulses.w));
+    wide load = wide_add(wide_add(impulses.x, impulses.y), wide_add(impulses.z, impulses.w));
+    const wide_mask suspect = may_have_tripped(&pair.sweeper.approach, load);
+    if (mask_any(suspect)) {
+        const wide_vec3 old =
+            wide_first3(wide_gather(view->contacts->record.items + AT3(normal), lanes->slot, RECORD3_FLOATS));
+        load = load_if_agreeing(suspect, wide_dot3(old, pair.world.normal), load);
+    }
     measure_slip(&pair, &pair.world, &update);
     memcpy(clipped, &pair.world, sizeof pair.world);
     const uint32_t to_sweep =
@@ -322,14 +328,18 @@ static void guard_centre(const tick_params *params, moving_pair *pair, wide_swep
 {
     world_manifold3 *kept = &pair->kept;
     const wide_mask of_b = wide_less(pair->sweeper.approach.reach[1], pair->sweeper.approach.reach[0]);
-    const wide_vec3 to_centre = wide_select3(of_b, wide_sub3(pair->poses.arm_b, kept->base_b),
-                                             wide_sub3(pair->poses.arm_a, kept->base_a));
+    const wide_vec3 arm_a = wide_keep3(mask_not(guards_mass(params, &pair->sweeper.approach, 0)),
+                                       pair->poses.arm_a),
+                    arm_b = wide_keep3(mask_not(guards_mass(params, &pair->sweeper.approach, 1)),
+                                       pair->poses.arm_b);
+    const wide_vec3 to_centre =
+        wide_select3(of_b, wide_sub3(arm_b, kept->base_b), wide_sub3(arm_a, kept->base_a));
     const wide along = wide_dot3(to_centre, kept->normal);
     const wide_vec3 aside = wide_sub_scaled3(to_centre, along, kept->normal);
-    const wide_centre centre = {wide_add(wide_abs(along), wide_times(0.5f, kept->separation[0])),
-                                wide_neg(wide_dot3(relative_velocity(pair), kept->normal)),
-                                wide_dot3(pair->lag, kept->normal),
-                                is_outside(kept, &aside, &pair->sweeper.approach.depth)};
+    const wide_centre centre = {
+        wide_add(wide_select(of_b, along, wide_neg(along)), wide_times(0.5f, kept->separation[0])),
+        wide_neg(wide_dot3(relative_velocity(pair), kept->normal)), wide_dot3(pair->lag, kept->normal),
+        is_outside(kept, &aside, &pair->sweeper.approach.depth)};
     wide separation;
     KERNEL(abut_guard_centre)(params, &pair->sweeper, swept, &centre, &separation);
     const wide highest = wide_max(wide_max(kept->separation[1], kept->separation[2]), kept->separation[3]);

@@ -13,7 +13,7 @@ manifold_kernel KERNEL(abut3_make_manifolds);
 leaf_search_kernel KERNEL(abut3_find_leaves);
 pass_kernel KERNEL(abut3_prepare), KERNEL(abut3_warm_start), KERNEL(abut3_separate);
 pass_kernel KERNEL(abut3_push), KERNEL(abut3_relax), KERNEL(abut3_bounce), KERNEL(abut3_store);
-pass_kernel KERNEL(abut3_undo_push);
+pass_kernel KERNEL(abut3_undo_push), KERNEL(abut3_withdraw), KERNEL(abut3_relay);
 advance_kernel KERNEL(abut3_advance);
 
 #endif

@@ -5,6 +5,7 @@
 #include "kernels.h"
 #include "manifold.h"
 #include "solve/store.h"
+#include "solve/turning.h"
 
 // The speeds that unit impulses give, in the contact's space: its inverse effective mass.
 typedef struct wide_response {
@@ -207,6 +208,31 @@ static void prepare_locks(const rows3 *rows, const wide share[2], wide_response 
     response->twist = wide_select(locked, above_rounding(response->twist, twist), response->twist);
 }
 
+// For the lanes in which `side` is `kinematic`; see solve/turning.h.
+static void follow_turning(const tick_params *params, const rows3 *rows, const wide_extras *extras,
+                           const wide_motion3 start[2], wide_mask kinematic, size_t side)
+{
+    const bundle3 *bundle = &rows->bundle;
+    const wide_vec3 spin = wide_keep3(kinematic, start[side].angular);
+    const wide_mask turns = wide_is_positive(wide_dot3(spin, spin));
+    if (!mask_any(turns))
+        return;
+    wide_vec3 *anchor = bundle->front->anchor;
+    const wide_paddle paddle = {spin, side ? wide_neg3(bundle->front->normal) : bundle->front->normal,
+                                anchor[side], wide_sub3(anchor[side], anchor[1 - side]),
+                                wide_sub3(start[1 - side].linear, start[side].linear)};
+    const wide_vec3 lead = lead_paddle(params, &paddle, least_of(bundle->start, 4), extras->material);
+    const wide sign = wide_splat(side ? -1.0f : 1.0f);
+    // The lead must not change the surface's speed along the tangents.
+    const wide_vec2 step = wide_scale2(sign, along_tangents3(bundle, bend_of_substep(params, &paddle))),
+                    speed =
+                        wide_sub_scaled2(wide_sub_scaled2(rows->rare->surface_speed, wide_splat(0.5f), step),
+                                         sign, along_tangents3(bundle, wide_cross3(spin, lead)));
+    anchor[side] = wide_select3(turns, wide_add3(anchor[side], lead), anchor[side]);
+    rows->rare->surface_step = wide_select2(turns, step, rows->rare->surface_step);
+    rows->rare->surface_speed = wide_select2(turns, speed, rows->rare->surface_speed);
+}
+
 static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_extras *extras,
                          const wide share[2], const uint32_t *slot)
 {
@@ -217,17 +243,13 @@ static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_ex
     for (size_t side = 0; side < 2; side++) {
         start[side] = gather_motion3(run->space->saved, rows->body[side], 1);
         pull[side] = wide_first3(wide_gather(run->space->acceleration, rows->body[side], 1));
-        // A turning kinematic body carries its load along the chord of the tick's arc, or the load would
-        // creep outward.
-        const wide_vec3 inward =
-            wide_cross3(start[side].angular, wide_cross3(start[side].angular, bundle->front->anchor[side]));
-        const wide half_tick =
-            wide_keep(wide_equal(share[side], wide_zero()), wide_splat(run->params->tick.dt / 2));
-        carried[side] = wide_add_scaled3(quat_rotate(extras->rotation[side], wide_first3(extras->belt[side])),
-                                         half_tick, inward);
+        carried[side] = quat_rotate(extras->rotation[side], wide_first3(extras->belt[side]));
     }
     rare->surface_speed = along_tangents3(
         bundle, wide_add3(wide_sub3(carried[0], carried[1]), wide_first3(extras->surface_velocity)));
+    rare->surface_step = wide_zero2();
+    for (size_t side = 0; side < 2; side++)
+        follow_turning(run->params, rows, extras, start, wide_equal(share[side], wide_zero()), side);
     const wide_mask together = mask_or(word_has(extras->state, CONTACT_UNSETTLED | CONTACT_COUPLED),
                                        word_has(gather_words(run->assignment, slot), ASSIGNED_BLOCK));
     rare->exact = wide_keep(mask_and(together, wide_is_point(bundle->start[1])), wide_splat(1));

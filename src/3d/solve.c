@@ -4,6 +4,7 @@
 #include "bundle.h"
 #include "kernels.h"
 #include "solve/pipeline.h"
+#include "solve/relay.h"
 
 // A contact's friction impulses, or a change to them.
 typedef struct wide_friction {
@@ -273,5 +274,66 @@ void KERNEL(abut3_bounce)(const bundle_run *run)
                            &rows.rare->bounce_friction, &rows.rare->bounce_twist, 4, true);
         apply_wrench3(&rows, wrench, friction_change.friction, friction_change.twist, 4, true);
         scatter_velocities3(&rows);
+    }
+}
+
+// Applies impulses that count towards the tick's totals alone. `wrench` is what the normal ones add up to.
+static void add_to_totals(rows3 *rows, const wide normal[4], wide_wrench wrench, wide_friction friction)
+{
+    const bundle3 *bundle = &rows->bundle;
+    apply_wrench3(rows, wrench, friction.friction, friction.twist, 4, true);
+    scatter_velocities3(rows);
+    for (size_t i = 0; i < 4; i++)
+        bundle->total[i] = wide_add(bundle->total[i], normal[i]);
+    bundle->back->friction_total = wide_add2(bundle->back->friction_total, friction.friction);
+    bundle->torsion->twist_total = wide_add(bundle->torsion->twist_total, friction.twist);
+}
+
+// Step 1 of solve/relay.h.
+void KERNEL(abut3_withdraw)(const bundle_run *run)
+{
+    for (size_t index = 0; index < run->count; index++) {
+        const uint32_t *slot = run->slot + index * LANES;
+        const wide_mask relays = find_relays(run, slot);
+        if (!mask_any(relays))
+            continue;
+        rows3 rows = find_rows3(run, index, 4, true);
+        const bundle3 *bundle = &rows.bundle;
+        wide first[4], change[4];
+        spread_quad(wide_gather(run->contacts->record.items + AT3(impulse), slot, RECORD3_FLOATS), first);
+        const wide back =
+            wide_neg(withdraw(run, slot, relays, &rows.rare->bounce, bundle->total, 4, sum_of(first, 4)));
+        for (size_t i = 0; i < 4; i++) {
+            change[i] = wide_mul(back, bundle->total[i]);
+            bundle->impulse[i] = wide_add_mul(bundle->impulse[i], back, bundle->impulse[i]);
+        }
+        bundle->back->friction = wide_add_scaled2(bundle->back->friction, back, bundle->back->friction);
+        bundle->torsion->twist = wide_add_mul(bundle->torsion->twist, back, bundle->torsion->twist);
+        gather_velocities3(&rows);
+        add_to_totals(&rows, change, wrench_of(bundle, change, 4),
+                      (wide_friction){wide_scale2(back, bundle->back->friction_total),
+                                      wide_mul(back, bundle->torsion->twist_total)});
+    }
+}
+
+// Step 3 of solve/relay.h.
+void KERNEL(abut3_relay)(const bundle_run *run)
+{
+    for (size_t index = 0; index < run->count; index++) {
+        const uint32_t *slot = run->slot + index * LANES;
+        const wide_mask relays = find_relays(run, slot);
+        if (!mask_any(relays))
+            continue;
+        rows3 rows = find_rows3(run, index, 4, true);
+        wide speed[4], bias[4], scale[4], impulse[4] = {0}, twist = wide_zero();
+        wide_vec2 friction = wide_zero2();
+        gather_velocities3(&rows);
+        const wide_motion3 relative = at_centre3(&rows.bundle, rows.a, rows.b);
+        along_normal3(&rows.bundle, relative, 4, speed);
+        aim_relay(run, slot, relays, speed, rows.bundle.separation, 4, bias, scale);
+        const wide_wrench wrench = solve_normals(&rows, relative, bias, scale, impulse, 4, true);
+        add_to_totals(
+            &rows, impulse, wrench,
+            solve_friction(&rows, relative, wrench, sum_of(impulse, 4), &friction, &twist, 4, true));
     }
 }

@@ -11,11 +11,13 @@ typedef struct wide_approach {
     wide reach[2];  // the same from the shape's own centre
     wide speed;     // no point of one shape moves faster against the other
     wide tip_speed; // the part of that which is due to spin
+    wide own_tip_speed[2];
     wide spin;      // the faster side's, if that matters
     wide thickness; // of the thinner solid shape
-    wide scale;     // 1, or less for a small shape
-    wide depth;     // an overlap that is no mere graze
-    wide near;      // the margin of a pair at rest
+    wide own_thickness[2];
+    wide scale; // 1, or less for a small shape
+    wide depth; // an overlap that is no mere graze
+    wide near;  // the margin of a pair at rest
     wide margin;
     wide_mask fast, spinning; // moves more than the margin in a tick; on a path that bends
     wide_mask with_tile;      // a solid non-dynamic shape, which may be one of a row of flush tiles
@@ -52,9 +54,11 @@ INLINE wide_approach make_approach(const collide_view *view, const pair_lanes *l
     for (size_t side = 0; side < 2; side++) {
         const wide_quad sizes = gather_shapes(lanes->shape[side], FLOAT_AT(shape, radius));
         approach.reach[side] = sizes.y;
+        approach.own_thickness[side] = sizes.z;
         approach.extent[side] = wide_add(turning[side].arm, sizes.y);
         const wide spin = turning[side].spin, rim_speed = wide_mul(sizes.y, spin),
                    tip_speed = wide_add(rim_speed, turning[side].stray);
+        approach.own_tip_speed[side] = tip_speed;
         approach.tip_speed = wide_add(approach.tip_speed, tip_speed);
         approach.spin =
             wide_max(approach.spin, wide_keep(wide_greater(tip_speed, wide_splat(params->slop)), spin));
@@ -70,16 +74,17 @@ INLINE wide_approach make_approach(const collide_view *view, const pair_lanes *l
     const wide travel = wide_times(params->horizon, approach.speed);
     approach.scale = wide_clamp(wide_times(1 / (SMALL_SHAPE * unit), approach.thickness),
                                 wide_splat(LEAST_SHAPE_SCALE), wide_splat(1));
-    approach.depth = wide_clamp(wide_times(GRAZE_THICKNESS, approach.thickness),
-                                wide_splat(params->slop / SLOP_OVER_LEAST_GRAZE),
-                                wide_splat(params->slop / SLOP_OVER_MOST_GRAZE));
+    approach.sharp = wide_equal(radii, wide_zero());
+    const wide graze = wide_times(GRAZE_THICKNESS, approach.thickness);
+    approach.depth = wide_clamp(
+        wide_select(approach.sharp, graze, wide_min(graze, wide_times(GRAZE_RADII, radii))),
+        wide_splat(params->slop / SLOP_OVER_LEAST_GRAZE), wide_splat(params->slop / SLOP_OVER_MOST_GRAZE));
     approach.near =
         wide_select(non_dynamic, wide_splat(params->margin + params->fall), wide_splat(params->margin));
     approach.margin = wide_min(wide_add(approach.near, travel), wide_splat(MAX_LENGTH * unit));
     approach.fast = wide_greater(travel, wide_times(params->margin, approach.scale));
     approach.spinning = wide_greater(wide_times(params->horizon * params->horizon / 2, bend), approach.depth);
     approach.with_tile = mask_and(non_dynamic, wide_is_positive(thinnest));
-    approach.sharp = wide_equal(radii, wide_zero());
     return approach;
 }
 
@@ -122,6 +127,23 @@ typedef struct wide_decision {
 INLINE wide slack_when_close(const tick_params *params, const wide_approach *approach)
 {
     return wide_times(params->margin / MARGINS_A_CLOSE_SLACK, approach->scale);
+}
+
+// A body that turns this fast leaves its points behind within the tick, so they cannot keep its centre out of
+// the other shape.
+INLINE wide_mask whirls(const tick_params *params, const wide_approach *approach)
+{
+    return mask_and(approach->spinning,
+                    wide_greater(approach->spin, wide_splat(WHIRLING_TURN / params->horizon)));
+}
+
+// Such a pair needs the sweep's guard, even if it is touching already.
+INLINE wide_mask whirls_in(const tick_params *params, const wide_approach *approach,
+                           const wide_sample *sample)
+{
+    const wide_mask sinks = wide_greater(wide_times(-params->horizon, sample->centres_opening),
+                                         wide_times(GRAZE_THICKNESS, approach->thickness));
+    return mask_and(whirls(params, approach), mask_and(sample->has_points, sinks));
 }
 
 // A pair is kept if least(separation - closing * horizon) is within the margin. It is swept if it is fast, or

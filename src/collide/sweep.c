@@ -7,8 +7,52 @@
 
 #define NEVER 1e30f
 
+// From a side's centre of mass to its shape's centre, or 0 if that is beyond the shape's reach.
+INLINE wide short_arm(const wide_approach *approach, size_t side)
+{
+    const wide arm = wide_sub(approach->extent[side], approach->reach[side]);
+    return wide_keep(wide_less(arm, approach->reach[side]), arm);
+}
+
+// A far point may lie well to one side of the shape, where its spin hides how fast the whole is closing. So a
+// step takes the centres no further than the gap, and half way through the thinner shape.
+INLINE wide longest_wait(const tick_params *params, const sweeper *sweeper, const wide_sample *sample,
+                         uint32_t steps)
+{
+    const wide_approach *approach = &sweeper->approach;
+    // Between two steps, a shape that whirls may swing to the other side of its centre of mass.
+    const wide arm =
+        wide_keep(whirls(params, approach), wide_select(wide_less(approach->reach[1], approach->reach[0]),
+                                                        short_arm(approach, 1), short_arm(approach, 0)));
+    const wide gap = wide_positive_part(
+                   wide_sub(least_of(sample->separation, sweeper->points), wide_times(2, arm))),
+               closing = wide_sub(wide_mul(arm, approach->spin), sample->centres_opening);
+    // A corner that lingers at the surface must not use up the steps, so the later ones double.
+    const float growth = (float)(1U << (steps - at_most(steps, SHORT_SWEEP_STEPS)));
+    const wide inside =
+        wide_times(growth, wide_max(wide_times(0.5f, approach->thickness), wide_times(2, approach->depth)));
+    return wide_select(wide_is_positive(closing), wide_div_or_zero(wide_add(gap, inside), closing),
+                       wide_splat(NEVER));
+}
+
+// For this long the smaller shape is out of reach, however it turns.
+INLINE wide time_out_of_reach(const sweeper *sweeper, const wide_sample *sample)
+{
+    const wide_approach *approach = &sweeper->approach;
+    const wide_mask of_b = wide_less(approach->extent[1], approach->extent[0]);
+    const wide extent = wide_min(approach->extent[0], approach->extent[1]),
+               arm = wide_sub(extent, wide_select(of_b, approach->reach[1], approach->reach[0]));
+    const wide closing =
+        wide_sub(wide_add_mul(wide_select(of_b, approach->own_tip_speed[0], approach->own_tip_speed[1]), arm,
+                              approach->spin),
+                 sample->centres_opening);
+    const wide gap = wide_sub(wide_sub(least_of(sample->separation, sweeper->points), extent), arm);
+    return wide_keep(wide_is_positive(closing), wide_div_or_zero(gap, closing));
+}
+
 // The time until the first point overlaps by twice the depth of a graze.
-static wide time_to_overlap(const tick_params *params, const sweeper *sweeper, const wide_sample *sample)
+static wide time_to_overlap(const tick_params *params, const sweeper *sweeper, const wide_sample *sample,
+                            uint32_t steps)
 {
     const wide_approach *approach = &sweeper->approach;
     wide soonest = wide_splat(NEVER);
@@ -20,12 +64,7 @@ static wide time_to_overlap(const tick_params *params, const sweeper *sweeper, c
             wide_positive_part(wide_add(sample->separation[i], wide_times(2, approach->depth)));
         soonest = wide_select(closes, wide_min(soonest, wide_div(distance, sample->closing[i])), soonest);
     }
-    // A far point may lie well to one side of the shape, where its spin hides how fast the whole is closing.
-    const wide stride =
-        wide_add(wide_positive_part(least_of(sample->separation, sweeper->points)),
-                 wide_max(wide_times(0.5f, approach->thickness), wide_times(2, approach->depth)));
-    const wide most = wide_select(wide_is_negative(sample->centres_opening),
-                                  wide_div(stride, wide_neg(sample->centres_opening)), wide_splat(NEVER));
+    const wide most = longest_wait(params, sweeper, sample, steps);
     soonest = wide_select(wide_less(soonest, wide_splat(NEVER)), wide_min(soonest, most), soonest);
     // Touching, but without points: a triangle's neighbour has the contact here, so stride on.
     const wide_mask hidden = mask_but(wide_less(sample->separation[0], approach->depth), sample->has_points);
@@ -38,8 +77,10 @@ static wide time_to_overlap(const tick_params *params, const sweeper *sweeper, c
     const wide_mask too_fast = mask_and(
         approach->spinning,
         wide_greater(approach->spin, wide_splat(SWEEP_TURN * (float)MOST_SWEEP_STEPS / params->horizon)));
-    return wide_select(too_fast, wide_min(wide_splat(params->horizon / (float)EVEN_SWEEP_STEPS), most),
-                       soonest);
+    if (!mask_any(too_fast))
+        return soonest;
+    const wide even = wide_min(wide_splat(params->horizon / (float)EVEN_SWEEP_STEPS), most);
+    return wide_select(too_fast, wide_max(even, time_out_of_reach(sweeper, sample)), soonest);
 }
 
 // Takes a sample's separations back to the start of the tick, along its own rows.
@@ -72,7 +113,6 @@ void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, const wide_
     memcpy(swept->separation, sample.separation, sizeof swept->separation);
     swept->shift = wide_zero();
     swept->time = time;
-    swept->hit = mask_splat(false);
 
     // A pair that is not closing is pushed together instead: a thin patch gives way, and a real one does not.
     const wide least_now = least_of(sample.separation, points),
@@ -91,9 +131,14 @@ void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, const wide_
         wide_add(wide_splat(params->horizon), wide_select(approach->spinning, wide_zero(), beyond));
     const wide push = wide_keep(pushed, wide_add(least_now, wide_times(2, approach->depth)));
 
-    wide_mask open = sweeper->wanted;
+    const wide_mask whirling = whirls(params, approach);
+    // One that overlaps already is here only for its guard.
+    swept->hit = mask_but(mask_and(mask_and(sweeper->wanted, sample.has_points),
+                                   wide_at_most(least_now, wide_neg(approach->depth))),
+                          mask_splat(sweeper->redirected));
+    wide_mask open = mask_but(sweeper->wanted, swept->hit);
     for (uint32_t steps = 1; steps <= MOST_SWEEP_STEPS; steps++) {
-        const wide wait = time_to_overlap(params, sweeper, &sample);
+        const wide wait = time_to_overlap(params, sweeper, &sample, steps);
         open = mask_and(open, mask_or(pushed, wide_less(wait, wide_splat(NEVER))));
         // Without points, the sample's closing speed is a bound, and may show that the gap outlasts the tick.
         const wide left = wide_positive_part(wide_sub(wide_splat(params->horizon), time));
@@ -107,6 +152,8 @@ void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, const wide_
         const wide predicted =
             wide_add(least_of(sample.separation, points), least_after(&sample, points, wide_sub(next, time)));
         const wide enough = wide_add(wide_times(0.5f, predicted), wide_times(0.125f, approach->depth));
+        const wide_mask approached =
+            mask_and(mask_and(whirling, sample.has_points), wide_is_negative(sample.centres_opening));
         time = next;
         sweeper->wanted = open;
         sweeper->sample(sweeper, &time, &push, &sample);
@@ -119,9 +166,15 @@ void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, const wide_
             mask_but(mask_and(mask_and(ends, closes), wide_at_most(least, enough)), pushed);
         const wide_mask hit = mask_and(mask_and(open, sample.has_points),
                                        mask_or(wide_less(least, wide_neg(approach->depth)), held));
-        if (mask_any(mask_and(hit, follows))) {
-            sweeper->keep(sweeper, mask_bits(mask_and(hit, follows)));
-            rewind_sample(points, &sample, time, floor, mask_and(hit, follows), swept);
+        // A shape that whirls may be found beyond the middle of a thin wall. The sample before is kept then.
+        const wide_mask overshot = mask_and(approached, wide_is_positive(sample.centres_opening)),
+                        kept = mask_and(
+                            follows,
+                            mask_or(mask_but(hit, overshot),
+                                    mask_but(mask_and(open, mask_and(whirling, sample.has_points)), hit)));
+        if (mask_any(kept)) {
+            sweeper->keep(sweeper, mask_bits(kept));
+            rewind_sample(points, &sample, time, floor, kept, swept);
         }
         swept->hit = mask_or(swept->hit, hit);
         open = mask_but(open, mask_or(hit, last));
@@ -131,12 +184,15 @@ void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, const wide_
 void KERNEL(abut_guard_centre)(const tick_params *params, sweeper *sweeper, const wide_swept *swept,
                                const wide_centre *centre, wide *separation)
 {
-    const wide room = wide_sub(centre->height, wide_times(0.5f, sweeper->approach.thickness));
+    const wide_approach *approach = &sweeper->approach;
+    const wide thickness = wide_select(wide_less(approach->reach[1], approach->reach[0]),
+                                       approach->own_thickness[1], approach->own_thickness[0]);
+    const wide room = wide_sub(centre->height, wide_times(0.5f, thickness));
     const wide start = wide_sub(wide_add_mul(room, centre->closing, swept->time), centre->lag);
-    wide_mask guarded =
-        mask_and(mask_and(swept->hit, centre->exposed),
-                 mask_and(wide_is_positive(room), wide_less(wide_add(start, centre->lag),
-                                                            wide_times(params->horizon, centre->closing))));
+    wide_mask guarded = mask_and(
+        mask_and(swept->hit, mask_or(centre->exposed, whirls(params, approach))),
+        mask_and(wide_is_positive(wide_min(centre->height, thickness)),
+                 wide_less(wide_add(start, centre->lag), wide_times(params->horizon, centre->closing))));
     if (mask_any(guarded)) {
         // Pushed in most of the way, the shape overlaps a wall that deeply, but not a peg that it only clips.
         const wide push = wide_times(0.75f, centre->height);

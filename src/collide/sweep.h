@@ -35,6 +35,13 @@ typedef struct wide_centre {
     wide_mask exposed; // the manifold's points are all to one side of it
 } wide_centre;
 
+// Whether the centre of mass is guarded in place of the shape's centre, which may swing round it.
+INLINE wide_mask guards_mass(const tick_params *params, const wide_approach *approach, size_t side)
+{
+    return mask_and(whirls(params, approach),
+                    wide_less(approach->extent[side], wide_times(2, approach->reach[side])));
+}
+
 // A bullet that hits off centre spins so fast that its points no longer stand for it, and its centre goes on
 // through the wall. Gives the separation of a point that keeps the centre out, or NO_POINT.
 void KERNEL(abut_guard_centre)(const tick_params *params, sweeper *sweeper, const wide_swept *swept,

@@ -74,7 +74,11 @@ INLINE void store_update(const collide_view *view, collide_counts *counts, const
                                      update->slack));
     wide_word geometry = word_or(
         word_or(word_flag(present, CONTACT_POINTS), word_flag(several, CONTACT_MULTI)), update->matched);
-    const wide_mask hard = mask_and(fast, mask_or(word_has(update->state, CONTACT_BOUNCY), lands_flat));
+    // The last substep of a landing may leave a little of its gap, and of its speed, for the next tick.
+    const wide_mask still_lands =
+        mask_and(mask_and(lands_flat, word_has(update->state, CONTACT_IMPACT)), wide_is_positive(least));
+    const wide_mask hard =
+        mask_or(mask_and(fast, mask_or(word_has(update->state, CONTACT_BOUNCY), lands_flat)), still_lands);
     // An overlap stays deep until it is resolved, or settles under a load.
     const wide deep_overlap = wide_splat(DEEP_OVERLAP_SLOPS * params->slop);
     const wide resolved = wide_select(wide_is_positive(update->loaded_overlap), deep_overlap,
@@ -145,6 +149,20 @@ INLINE wide_mask is_trusted(const manifold_update *update, const wide_approach *
         mask_but(word_has(update->state, CONTACT_SENSOR), mask_but(approach->fast, wide_is_negative(least))));
 }
 
+// The lanes whose load vouches for nothing unless their normal is still the same: a body that rested on the
+// edge of a tile may now face its side.
+INLINE wide_mask may_have_tripped(const wide_approach *approach, wide load)
+{
+    return mask_and(mask_and(approach->with_tile, approach->sharp),
+                    mask_and(approach->fast, wide_is_positive(load)));
+}
+
+// `cosine` is between the old and the new normal, whose sides may be swapped.
+INLINE wide load_if_agreeing(wide_mask suspect, wide cosine, wide load)
+{
+    return wide_keep(mask_not(mask_and(suspect, wide_within(cosine, AGREEING_NORMALS))), load);
+}
+
 // Decides on a clipped pair that carried `load` in the last tick. Gives the lanes that must be swept instead.
 INLINE uint32_t keep_clipped(const tick_params *params, const wide_approach *approach,
                              const wide_sample *sample, wide load, wide *separation, size_t points,
@@ -152,7 +170,9 @@ INLINE uint32_t keep_clipped(const tick_params *params, const wide_approach *app
 {
     const wide_decision decision =
         decide(params, approach, sample, points, is_trusted(update, approach, sample, points, load));
-    const uint32_t to_sweep = update->lanes & mask_bits(decision.sweep);
+    const wide_mask unguarded =
+        mask_and(whirls_in(params, approach, sample), word_lacks(update->state, CONTACT_SENSOR));
+    const uint32_t to_sweep = update->lanes & mask_bits(mask_or(decision.sweep, unguarded));
     update->lanes &= ~to_sweep;
     update->loaded_overlap =
         wide_keep(wide_is_positive(load), wide_times(LOADED_OVERLAP, approach->thickness));

@@ -121,9 +121,9 @@ typedef struct contacts {
     ARRAY(uint64_t) word;
     ARRAY(uint32_t) buckets;
     uint32_t bucket_mask;
-    float substep;                // the length that the stored impulses are for
-    uint32_t changes;             // the state flags that some contact changed since the last schedule
-    bool has_sensors, has_leaves; // or may have
+    float substep;    // the length that the stored impulses are for
+    uint32_t changes; // the state flags that some contact changed since the last schedule
+    bool has_sensors, has_leaves, has_elastic; // or may have
 
 } contacts;
 

@@ -5,6 +5,7 @@
 
 #include "base/params.h"
 #include "contacts.h"
+#include "tuning/physics.h"
 
 // For this module alone.
 static inline contact_head *writable_heads(contacts *contacts)
@@ -36,8 +37,18 @@ static inline void set_state(contacts *contacts, uint32_t slot, uint32_t state)
     writable_heads(contacts)[slot].state = state;
 }
 
+// Such a contact passes impacts on, which the schedule must know.
+static inline bool is_elastic(const material *material)
+{
+    return material->restitution >= ELASTIC_RESTITUTION;
+}
+
 static inline void set_material(contacts *contacts, uint32_t slot, material material)
 {
+    contacts->has_elastic |= is_elastic(&material);
+    if (contacts->has_elastic && state_of(contacts, slot) & CONTACT_POINTS &&
+        is_elastic(&material) != is_elastic(&contacts->info.items[slot].material))
+        contacts->changes |= CONTACT_BOUNCY;
     contacts->info.items[slot].material = material;
     contacts->friction.items[slot] = material.friction;
 }

@@ -210,7 +210,7 @@ void abut_release_contacts(contacts *contacts)
 void abut_clear_contacts(contacts *contacts)
 {
     contacts->substep = 0;
-    contacts->has_sensors = false;
+    contacts->has_sensors = contacts->has_elastic = false;
     if (contacts->capacity == 0)
         return;
     memset(writable_heads(contacts), 0, contacts->count * sizeof(contact_head));

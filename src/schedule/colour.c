@@ -1,6 +1,7 @@
 #include "colour.h"
 #include "base/digest.h"
 #include "contacts/state.h"
+#include "relays.h"
 
 static bool may_bounce(uint32_t state)
 {
@@ -114,6 +115,8 @@ static abut_status couple_bounces(const schedule_view *view, const worklist *wor
     }
     for (size_t row = 0, count = view->bodies->now->count; row < count; row++)
         bouncing[row] &= is_dynamic(flags[row]);
+    if (view->contacts->has_elastic)
+        TRY(abut_find_relays(view, work, bouncing, scratch));
     uint32_t rise[CLASS_COUNT];
     for (contact_class own = 0; own < CLASS_COUNT; own++)
         rise[own] = with_impact(view->env->dimension, own) - own;
@@ -159,6 +162,7 @@ abut_status abut_colour_contacts(const schedule_view *view, worklist *work, scop
     schedule->manifold_count = counts.manifolds;
     schedule->overflow_count = counts.overflow;
     schedule->bounces = counts.bounces;
+    schedule->has_relays = false;
     schedule->fresh_count = counts.fresh;
     TRY(abut_colour_fresh(view, work, fresh, counts.fresh, scratch));
     // cppcheck-suppress knownConditionTrueFalse ; it grows through `view`

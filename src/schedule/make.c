@@ -62,6 +62,8 @@ abut_status abut_make_schedule(const schedule_view *view, schedule_validity vali
                fits = validity != SCHEDULE_INVALID && (whole ? schedule->group_count <= 1 : !schedule->whole);
     TRY(RESERVE(view->env, schedule->solver_index, view->bodies->now->count + 1));
     TRY(RESERVE(view->env, schedule->colours, view->bodies->now->count + 1));
+    if (view->contacts->has_elastic)
+        TRY(RESERVE(view->env, schedule->relays, view->bodies->now->count + 1));
     TRY(RESERVE(view->env, schedule->assignment, view->contacts->capacity));
     if (!fits || validity == SCHEDULE_OUTDATED || (sleep && !schedule->has_islands)) {
         bool updated = false;

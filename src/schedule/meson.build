@@ -5,6 +5,7 @@ sources += files(
   'layout.c',
   'make.c',
   'overflow.c',
+  'relays.c',
   'schedule.c',
   'sleep.c',
   'slices.c',

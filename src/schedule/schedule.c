@@ -22,6 +22,7 @@ void abut_release_schedule(schedule *schedule)
     RELEASE(schedule->env, schedule->colours);
     RELEASE(schedule->env, schedule->solver_index);
     RELEASE(schedule->env, schedule->assignment);
+    RELEASE(schedule->env, schedule->relays);
     RELEASE(schedule->env, schedule->groups);
     RELEASE(schedule->env, schedule->slices);
     RELEASE(schedule->env, schedule->phases);

@@ -91,6 +91,7 @@ typedef struct schedule {
     const environment *env;
     const struct schedule_kernels *kernels;
     bool bounces;            // some contact may bounce
+    bool has_relays;         // and some body may pass that on
     bool has_islands;        // the bodies' islands are those of these contacts
     bool whole;              // one group, as the public stages need
     uint32_t grouping_pause; // schedules to make before looking for separate islands again
@@ -101,7 +102,8 @@ typedef struct schedule {
     uint32_t fresh_count; // that the last new schedule coloured
     uint32_t solved_count, manifold_count, overflow_count, awake_count;
     uint32_t colour_size[COLOUR_COUNT];
-    ARRAY(uint32_t) colours;      // by row: a bit for each that a dynamic body's contacts have
+    ARRAY(uint32_t) colours; // by row: a bit for each that a dynamic body's contacts have
+    ARRAY(uint32_t) relays;  // by row, while it has any: 1 in a cluster that passes impacts on, or else 0
     ARRAY(uint32_t) solver_index; // by row: its solver body, counted from the first group's
     ARRAY(uint32_t) assignment;   // by slot; see ASSIGNED_LANE
 

@@ -12,7 +12,9 @@ typedef enum pass {
     PASS_PUSH,       // solves the soft rows, whose bias pushes overlap out
     PASS_UNDO_PUSH,  // takes the push back where the overlap is deep
     PASS_RELAX,      // solves the rigid rows and friction, with no bias in overlap
+    PASS_WITHDRAW,   // before an impact is passed on: gives back what the substeps passed on
     PASS_BOUNCE,     // applies restitution
+    PASS_RELAY,      // passes impacts on from body to body
     PASS_STORE,      // writes the impulses back to the contacts
     PASS_COUNT
 } pass;
@@ -27,6 +29,7 @@ typedef struct bundle_run {
     const uint32_t *slot, *body_a, *body_b;
     const uint32_t *assignment; // the schedule's, by slot
     float *piece[PIECE_COUNT];
+    const uint32_t *relays;        // the schedule's, by row
     const tick_impulses *impulses; // null unless the tick wants them
     uint32_t first_lane, count;
     contact_class contact_class;

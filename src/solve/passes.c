@@ -15,6 +15,7 @@ static void run_batch(const group_run *run, const batch *batch, pass pass, bool 
                           .body_b = schedule->lane_body[1].items + batch->first_lane,
                           .assignment = schedule->assignment.items,
                           .impulses = view->state->keeps_impulses ? &view->state->impulses : NULL,
+                          .relays = schedule->relays.items,
                           .first_lane = batch->first_lane,
                           .count = batch->bundle_count,
                           .contact_class = batch->contact_class,
@@ -28,8 +29,10 @@ static void run_batch(const group_run *run, const batch *batch, pass pass, bool 
 static void run_batches(const group_run *run, const phase *phase, pass pass)
 {
     const batch *batches = run->view->schedule->batches.items;
+    const bool skips_plain =
+        pass == PASS_UNDO_PUSH || pass == PASS_WITHDRAW || pass == PASS_BOUNCE || pass == PASS_RELAY;
     for (uint32_t i = phase->first_batch; i != NONE; i = batches[i].next)
-        if (batches[i].contact_class > CLASS_PATCH || (pass != PASS_BOUNCE && pass != PASS_UNDO_PUSH))
+        if (batches[i].contact_class > CLASS_PATCH || !skips_plain)
             run_batch(run, &batches[i], pass, phase->kind == PHASE_COLOUR);
 }
 

@@ -69,9 +69,15 @@ static void integrate_positions(group_run *run)
 
 static void bounce(group_run *run)
 {
-    for (uint32_t i = 0; run->view->schedule->bounces && run->group->floats[PIECE_RARE] && i < BOUNCE_PASSES;
-         i++)
+    const schedule *schedule = run->view->schedule;
+    if (!schedule->bounces || !run->group->floats[PIECE_RARE])
+        return;
+    if (schedule->has_relays)
+        abut_run_pass(run, PASS_WITHDRAW);
+    for (uint32_t i = 0; i < BOUNCE_PASSES; i++)
         abut_run_pass(run, PASS_BOUNCE);
+    for (uint32_t i = 0; schedule->has_relays && i < RELAY_PASSES; i++)
+        abut_run_pass(run, PASS_RELAY);
 }
 
 static void finish(group_run *run) { abut_run_job(run, finish_slice, 0); }

@@ -69,6 +69,27 @@
 // A fraction of a friction row's inverse effective mass without locks. If they leave less, that is rounding.
 #define LEAST_LOCKED_RESPONSE 1e-7f
 
+// Impacts that are passed on from body to body
+
+// The least restitution of a contact that passes an impact on. Below it the bodies leave almost together.
+#define ELASTIC_RESTITUTION 0.5f
+// Bodies joined by such contacts. A larger cluster is a pile, in which an impact would cost too much to
+// follow.
+#define MOST_RELAYED_BODIES 64
+// Passes that follow an impact. Each takes it at least one body on, and the next tick takes what is left.
+#define RELAY_PASSES 12
+// Slops. A wider gap is left for the next tick to close.
+#define RELAY_GAP_SLOPS 0.02f
+
+// Kinematic bodies that turn
+
+// rad a tick. A face that turns less throws a body within a few percent of its true speed without a lead, and
+// one that turns more than the second is led only that far.
+#define LEAST_PADDLE_TURN 0.1f
+#define MOST_PADDLE_TURN 0.8f
+// A fraction of the contact's height over the axis. A surface with a shorter lever rubs, and does not strike.
+#define LEAST_PADDLE_LEVER 0.5f
+
 // Block solvers
 
 // Of the 2D matrix of two points, with a unit diagonal. Points that act as one are separated no further.
@@ -132,12 +153,19 @@
 #define GRAZE_THICKNESS 0.25f
 #define SLOP_OVER_LEAST_GRAZE 50
 #define SLOP_OVER_MOST_GRAZE 2
+// A fraction of the sum of two rounded shapes' radii, which a graze is also within. Their normal turns as
+// they sink in, and at a cut of 30 degrees this leaves it an eighth of a degree off.
+#define GRAZE_RADII 0.002f
 // rad. A sweep clips again after this much turn, since a manifold's rows are linear in it.
 #define SWEEP_TURN 0.3f
+// rad a horizon. A body that turns further is swept even while it touches, so that its centre is guarded.
+#define WHIRLING_TURN 0.6f
 // Clips along one path, which bounds its cost. A body that turns too fast for them takes even steps of
 // the second number instead, and so still reaches the end of its path.
 #define MOST_SWEEP_STEPS 16
 #define EVEN_SWEEP_STEPS 12
+// Steps that are each too short to pass through the thinner shape.
+#define SHORT_SWEEP_STEPS 7
 // Slacks a tick. A contact that closes faster is a hard hit, which can drive a body through another.
 #define HARD_HIT_SLACKS 5.0f
 // Bodies that a hard hit is passed on through. Each one costs a round of sweeps.

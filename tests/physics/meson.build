@@ -6,12 +6,14 @@ foreach name : [
   'fast_bodies',
   'frames',
   'friction',
+  'impacts',
   'overlap',
   'seams',
   'sleep',
   'spin',
   'stacks',
   'trays',
+  'turning',
 ]
   program = executable(
     'test_physics_' + name,

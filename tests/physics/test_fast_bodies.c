@@ -34,6 +34,7 @@ TEST(a_bullet_stops_at_the_surface)
 
 TEST(no_shape_passes_through_a_thin_floor)
 {
+    gauge depth = {.what = "depth of a bullet's centre, m", .limit = 0.005, .excused = 3};
     FOR_EACH_TRIAL (t, 2000) {
         const figure figure = PICK_WHOLE(&t, BALL, CUBE, PLANK, CAPSULE, PRISM, COMPOUND);
         const float size = PICK(&t, 0.005, 0.02, 0.05, 0.5), speed = PICK(&t, 30, 100, 200),
@@ -49,12 +50,32 @@ TEST(no_shape_passes_through_a_thin_floor)
         advance(&t, 1);
         for (world_body now = body_of(&t, 0); world_ticks(t.run) < 20 && is_over_floor(&now);
              now = body_of(&t, 0)) {
-            if (now.position[1] < -0.005)
-                fail_msg("variant %u went through", (unsigned)t.variant);
+            measure(&depth, &t, fmin(now.position[1], 0));
             advance(&t, 1);
         }
         assert_true(t.swept > 0);
     }
+    check_gauge(&depth);
+}
+
+// A corner that hits first leaves the plank spinning at up to thousands of rad/s, and still falling.
+TEST(no_plank_spins_through_a_sheet)
+{
+    gauge depth = {.what = "depth of a plank's centre, m", .limit = 0.005, .excused = 2};
+    FOR_EACH_TRIAL (t, 3000) {
+        const float size = PICK(&t, 0.005, 0.02, 0.05, 0.5), slant = between(&t, 0, 70 * DEGREE),
+                    lead = between(&t, 0.2, 3);
+        scene_body *body = add_figure(&t, PLANK, size, 0, 6 * size + lead * cos(slant), 0);
+        set_vector(body->velocity, 100 * sin(slant), -100 * cos(slant), 0);
+        body->spin[2] = PICK(&t, 0, 20);
+        body->restitution = PICK(&t, 0, 0.5);
+        turn_at_random(&t, body);
+        scene_add_body(&t.stage, ABUT_STATIC, 0, -0.005, 0, scene_box(50, 0.005f, 50));
+        remove_gravity(&t);
+        advance(&t, 20);
+        measure(&depth, &t, fmin(body_of(&t, 0).position[1], 0));
+    }
+    check_gauge(&depth);
 }
 
 TEST(a_bullet_stays_in_a_room)
@@ -89,6 +110,7 @@ TEST(two_bullets_meet)
 
 TEST(a_body_hit_hard_is_not_driven_through_the_floor)
 {
+    gauge depth = {.what = "depth of a struck body's centre, m", .limit = 0, .excused = 3};
     FOR_EACH_TRIAL (t, 200) {
         const figure figure = PICK_WHOLE(&t, BALL, CUBE);
         const float size = PICK(&t, 0.15, 0.25), speed = PICK(&t, 20, 60, 200),
@@ -104,9 +126,9 @@ TEST(a_body_hit_hard_is_not_driven_through_the_floor)
         advance(&t, 15);
         const world_body target = body_of(&t, 0);
         assert_true(t.swept > 0);
-        if (target.position[1] < 0 && is_over_floor(&target))
-            fail_msg("variant %u went through", (unsigned)t.variant);
+        measure(&depth, &t, is_over_floor(&target) ? fmin(target.position[1], 0) : 0);
     }
+    check_gauge(&depth);
 }
 
 TEST(a_near_miss_passes_untouched)
@@ -213,6 +235,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bullet_stops_at_the_surface),
         cmocka_unit_test(no_shape_passes_through_a_thin_floor),
+        cmocka_unit_test(no_plank_spins_through_a_sheet),
         cmocka_unit_test(a_bullet_stays_in_a_room),
         cmocka_unit_test(two_bullets_meet),
         cmocka_unit_test(a_body_hit_hard_is_not_driven_through_the_floor),

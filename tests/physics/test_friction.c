@@ -4,9 +4,10 @@
 // Of a rolling ball: its mass with that of its spin, over its mass.
 static double rolling_inertia(const trial *trial) { return is_solid(trial) ? 1.4 : 1.5; }
 
+// A plank loads its front, so it slews as a skidding car does, and leaves the straight line a little.
 TEST(a_sliding_body_stops_after_v_squared_over_two_mu_g)
 {
-    gauge miss = {.what = "stopping place, error over the distance", .limit = 0.02};
+    gauge miss = {.what = "stopping place, error over the distance", .limit = 0.05};
     FOR_EACH_TRIAL (t, 120) {
         const figure figure = PICK_WHOLE(&t, CUBE, PLANK, PRISM, COMPOUND);
         const float size = PICK(&t, 0.005, 0.05, 0.5, 20), speed = between(&t, 3, 10),

@@ -24,9 +24,10 @@ TEST(two_bodies_part_without_speed)
     check_gauge(&left);
 }
 
+// The push speed is 3 m/s, and no body may leave faster than it was pushed.
 TEST(a_heap_is_not_fired_apart)
 {
-    gauge speed = {.what = "speed left in a heap of 8, m/s", .limit = 2};
+    gauge speed = {.what = "speed left in a heap of 8, m/s", .limit = 3};
     FOR_EACH_TRIAL (t, 40) {
         const figure figure = PICK_WHOLE(&t, BALL, CUBE);
         for (int i = 0; i < 8; i++) {

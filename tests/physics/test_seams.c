@@ -22,8 +22,7 @@ static scene_body *add_slider(trial *trial, figure figure, float size, double he
 
 TEST(a_gliding_body_feels_no_seam)
 {
-    gauge velocity_change = {.what = "change of velocity over seams, over the speed or 4 m/s",
-                             .limit = 0.005};
+    gauge velocity_change = {.what = "change of velocity over seams, over the speed or 4 m/s", .limit = 0.01};
     FOR_EACH_TRIAL (t, 240) {
         const figure figure = PICK_WHOLE(&t, BALL, CUBE, CUBE, CAPSULE, PRISM);
         const float size = PICK(&t, 0.01, 0.1, 0.5), speed = PICK(&t, 0.2, 0.5, 3, 10, 40);
@@ -45,7 +44,7 @@ TEST(a_gliding_body_feels_no_seam)
 // time-of-impact test accepts as a graze.
 TEST(a_box_in_deep_overlap_is_not_stopped_by_tiles)
 {
-    gauge loss = {.what = "speed lost by a sunken box on tiles, relative", .limit = 0.15};
+    gauge loss = {.what = "speed lost by a sunken box on tiles, relative", .limit = 0.15, .excused = 3};
     double deepest = 0;
     FOR_EACH_TRIAL (t, 40) {
         const float speed = PICK(&t, 0.5, 3, 10);

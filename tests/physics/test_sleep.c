@@ -57,11 +57,33 @@ TEST(a_ball_does_not_fall_asleep_at_the_top_of_its_roll)
     }
 }
 
+// It rocks from edge to edge, and loses some of its spin at each landing.
+TEST(a_thin_post_stops_wobbling)
+{
+    gauge time = {.what = "time for a post to fall asleep, s", .limit = 10};
+    FOR_EACH_TRIAL (t, 24) {
+        const float half = between(&t, 0.025, 0.05), height = between(&t, 0.3, 0.5),
+                    lean = between(&t, 0.02, 0.1);
+        scene_body *post =
+            scene_add_body(&t.stage, ABUT_DYNAMIC, 0.3, height + 0.01, 0.6, scene_box(half, height, half));
+        scene_tilt_body(post, lean * half / height);
+        add_ground(&t, PICK_WHOLE(&t, SLAB, MESH), 1, 3, 3, 0.6f);
+        t.stage.sleep = true;
+        do
+            advance(&t, 6);
+        while (!body_of(&t, 0).asleep && world_ticks(t.run) < 60 * TICK_RATE);
+        assert_true(body_of(&t, 0).position[1] > 0.99 * height);
+        measure(&time, &t, world_ticks(t.run) / TICK_RATE);
+    }
+    check_gauge(&time);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sleeping_stack_follows_every_change_of_its_ground),
         cmocka_unit_test(a_ball_does_not_fall_asleep_at_the_top_of_its_roll),
+        cmocka_unit_test(a_thin_post_stops_wobbling),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

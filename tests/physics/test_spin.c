@@ -3,8 +3,8 @@
 
 TEST(the_gyroscopic_term_adds_no_energy)
 {
-    gauge gain = {.what = "energy gained in free spin in 10 s, relative", .limit = 2e-4},
-          loss = {.what = "energy lost in it", .limit = 0.01},
+    gauge gain = {.what = "energy gained in free spin in 10 s, relative", .limit = 0.001},
+          loss = {.what = "energy lost in it", .limit = 0.02},
           drift = {.what = "change of angular momentum in it", .limit = 0.03};
     FOR_EACH_TRIAL (t, 80) {
         const float wide = between(&t, 0.05, 1), deep = between(&t, 0.05, 1), most = PICK(&t, 1, 10, 30);

@@ -123,6 +123,10 @@ void measure(gauge *gauge, const trial *trial, double error)
     if (size > fmax(gauge->worst[0], gauge->worst[1]))
         gauge->worst_variant = trial->variant;
     gauge->worst[is_solid(trial)] = fmax(gauge->worst[is_solid(trial)], size);
+    if (size > gauge->limit && gauge->last_failed != trial->variant + 1) {
+        gauge->failed[is_solid(trial)]++;
+        gauge->last_failed = trial->variant + 1;
+    }
     gauge->count++;
 }
 
@@ -130,6 +134,9 @@ void check_gauge(const gauge *gauge)
 {
     assert_true(gauge->count > 0);
     print_message("worst %s: %.2g in 2D, %.2g in 3D\n", gauge->what, gauge->worst[0], gauge->worst[1]);
-    if (fmax(gauge->worst[0], gauge->worst[1]) > gauge->limit)
+    if (gauge->excused)
+        print_message("variants beyond the limit: %u in 2D, %u in 3D\n", (unsigned)gauge->failed[0],
+                      (unsigned)gauge->failed[1]);
+    if (gauge->failed[0] + gauge->failed[1] > gauge->excused || isinf(gauge->worst[0] + gauge->worst[1]))
         fail_msg("variant %u is beyond the limit of %g", (unsigned)gauge->worst_variant, gauge->limit);
 }

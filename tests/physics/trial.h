@@ -23,7 +23,9 @@ typedef struct trial {
 typedef struct gauge {
     const char *what; // with its unit
     double limit;
-    double worst[2]; // in 2D and 3D
+    uint32_t excused; // variants that may pass the limit, where docs/accuracy.md gives a rate of failure
+    double worst[2];  // in 2D and 3D
+    uint32_t failed[2], last_failed;
     uint32_t worst_variant, count;
 } gauge;
 
@@ -53,7 +55,7 @@ float pick(trial *trial, const double *values, uint32_t count);
 #define PICK_WHOLE(trial, ...) ((uint32_t)PICK(trial, __VA_ARGS__))
 
 void measure(gauge *gauge, const trial *trial, double error);
-// Prints the worst errors, and fails unless their sizes are within the limit.
+// Prints the worst errors, and fails if more variants passed the limit than are excused.
 void check_gauge(const gauge *gauge);
 
 static inline bool is_solid(const trial *trial) { return trial->stage.dimension == 3; }
