@@ -117,7 +117,7 @@ static abut_shape draw_shape(game *g, float width, float height)
         return rig_box(g->r, width, height);
     if (choice % 4 == 1)
         return rig_ground(
-            g->r, (ground){2 * count, count, fabsf(width), choice & 64 ? ripple : NULL, choice & 128});
+            g->r, (ground){2 * count, count, fabsf(width), choice & 64 ? ripple : NULL, choice & 128, false});
     abut_shape shapes[3], made = 0;
     float positions[3][3], scales[3];
     uint32_t surfaces[3], leaves = 0, total = 0;
