@@ -1,7 +1,6 @@
 // Whatever its normal, an impact adds no energy. So the change of motion that it gives a body lies in the
 // ball which has the other body's relative motion m as a diameter, grown by what their turning adds:
-//     deflection ∈ (1 + restitution) * share * ball(m / 2, |m| / 2 +
-//     turning)
+//     deflection ∈ (1 + restitution) * share * ball(m / 2, |m| / 2 + turning)
 // A deflected body passes its share of that on to those that it can then reach.
 #include "deflections.h"
 #include "columns/descriptor.h"
@@ -208,7 +207,8 @@ static bool can_meet(const estimate *estimate, const meeting *pair)
                         .b = pair->shape[1],
                         .b_in_a = abut_chain_placements(dimension->axes, &back, &own),
                         .margin = lesser(estimate->params->margin + estimate->params->fall + pair->turning,
-                                         MAX_LENGTH * estimate->view->env->length_unit)};
+                                         MAX_LENGTH * estimate->view->env->length_unit),
+                        .any = true};
     abut_rotate(dimension, back.rotation, pair->motion, query.sweep);
     leaf_pair found;
     return estimate->view->kernels->find_leaves(&query, &found, 1) > 0;

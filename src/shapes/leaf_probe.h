@@ -22,6 +22,7 @@ typedef struct search {
     const leaf_query *query;
     leaf_pair *found;
     uint32_t count, capacity;
+    uint32_t most; // it ends once it has found more
     float allowance[2]; // for a target on each side, the most by which a separation can be too large
 } search;
 
@@ -57,7 +58,7 @@ static void test_items(search *search, const target *target, const probe *probe,
 // May shrink `lower` and `upper` from around the probe's box to around its shape.
 static void tighten_probe(probe *probe);
 
-INLINE bool has_overflowed(const search *search) { return search->count > ABUT_MAX_PAIRS; }
+INLINE bool has_enough(const search *search) { return search->count > search->most; }
 
 INLINE void add_found(search *search, leaf_pair pair)
 {
@@ -240,6 +241,7 @@ INLINE target open_search(const leaf_query *query, leaf_pair *found, uint32_t ca
     search->found = found;
     search->count = 0;
     search->capacity = capacity;
+    search->most = query->any ? 0 : ABUT_MAX_PAIRS;
     search->allowance[0] = (1 + turn) * (rounding_of(query->a) + rounding_of(query->b) + rounding_at(size));
     a.limit = query->margin + search->allowance[0];
     // A probe from A goes the other way along the path of the point of B that is where it is, and not of the

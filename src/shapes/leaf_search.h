@@ -66,7 +66,7 @@ static void descend_cooked(search *search, const target *target, uint32_t start,
 {
     const tree *tree = &target->whole->tree;
     uint32_t stack[SEARCH_STACK], depth = 0, items[ITEM_ROOM], count = 0;
-    for (stack[depth++] = start; depth > 0 && !has_overflowed(search);) {
+    for (stack[depth++] = start; depth > 0 && !has_enough(search);) {
         const tree_node *node = &tree->nodes[stack[--depth]];
         FOR_EACH_LANE (box, near_boxes(node, probe)) {
             const uint32_t link = node->link[box], first = link >> TREE_RUN_BITS;
@@ -110,7 +110,7 @@ static void descend(search *search, const target *target, uint32_t start, const 
         return;
     }
     uint32_t stack[SEARCH_STACK], depth = 0;
-    for (stack[depth++] = start; depth > 0 && !has_overflowed(search);) {
+    for (stack[depth++] = start; depth > 0 && !has_enough(search);) {
         const tree_node *node = &whole->tree.nodes[stack[--depth]];
         FOR_EACH_LANE (box, near_boxes(node, probe)) {
             const uint32_t link = node->link[box], index = link >> TREE_RUN_BITS;
@@ -171,7 +171,7 @@ static void probe_with_children(search *search, const target *probed, const targ
 
     uint32_t stack[SEARCH_STACK], starts[SEARCH_STACK], depth = 1;
     stack[0] = starts[0] = 0;
-    while (depth > 0 && !has_overflowed(search)) {
+    while (depth > 0 && !has_enough(search)) {
         const tree_node *node = &compound->whole->tree.nodes[stack[--depth]];
         const uint32_t start = starts[depth];
         FOR_EACH_LANE (box, near_boxes(node, &around)) {

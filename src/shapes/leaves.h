@@ -55,6 +55,7 @@ typedef struct leaf_query {
     placement b_in_a;   // between their bodies' frames; its scale is 1
     float sweep[3], turn[3];
     float margin;
+    bool any; // only whether there are any is wanted, so the search may end at the first
     // If not null, only these are tried: what a query found with B at `then`, with no motion.
     const leaf_pair *candidates;
     uint32_t candidate_count;
