@@ -110,7 +110,7 @@ TEST(two_bullets_meet)
 
 TEST(a_body_hit_hard_is_not_driven_through_the_floor)
 {
-    gauge depth = {.what = "depth of a struck body's centre, m", .limit = 0, .excused = 3};
+    gauge depth = {.what = "depth of a struck body's centre, m", .limit = 0, .excused = 1};
     FOR_EACH_TRIAL (t, 200) {
         const figure figure = PICK_WHOLE(&t, BALL, CUBE);
         const float size = PICK(&t, 0.15, 0.25), speed = PICK(&t, 20, 60, 200),
