@@ -100,7 +100,7 @@
 #define BLOCK_REGULARISER 1e-4f
 // A fraction of the distance to the centre of mass. One point at a time, a resting 3D manifold that is
 // narrower than this would take so many passes to stop a tilt that a post would wobble.
-#define NARROW_PATCH 0.2f
+#define NARROW_PATCH 0.3f
 // Newton steps on the loaded points. The second follows a point that the first unloaded.
 #define BLOCK_NEWTON_STEPS 2
 

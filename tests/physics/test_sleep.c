@@ -60,7 +60,7 @@ TEST(a_ball_does_not_fall_asleep_at_the_top_of_its_roll)
 // It rocks from edge to edge, and loses some of its spin at each landing.
 TEST(a_thin_post_stops_wobbling)
 {
-    gauge time = {.what = "time for a post to fall asleep, s", .limit = 10, .excused = 2};
+    gauge time = {.what = "time for a post to fall asleep, s", .limit = 10};
     FOR_EACH_TRIAL (t, 24) {
         const float half = between(&t, 0.025, 0.05), height = between(&t, 0.3, 0.5),
                     lean = between(&t, 0.02, 0.1);
