@@ -244,7 +244,8 @@ void KERNEL(abut2_sweep)(const collide_view *view, collide_counts *counts, const
     open_pair(view, lanes, &pair);
     wide_sample first;
     if (pair.sweeper.redirected) {
-        sample_path(&pair.sweeper, &pair.sweeper.start, &(wide){0}, &first);
+        const wide no_push = wide_zero();
+        sample_path(&pair.sweeper, &pair.sweeper.start, &no_push, &first);
     } else {
         memcpy(&pair.world, clipped, sizeof pair.world);
         take_sample(&pair, &first);

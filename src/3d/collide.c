@@ -363,7 +363,8 @@ void KERNEL(abut3_sweep)(const collide_view *view, collide_counts *counts, const
     open_pair(view, lanes, &pair);
     wide_sample first;
     if (pair.sweeper.redirected) {
-        sample_path(&pair.sweeper, &pair.sweeper.start, &(wide){0}, &first);
+        const wide no_push = wide_zero();
+        sample_path(&pair.sweeper, &pair.sweeper.start, &no_push, &first);
     } else {
         memcpy(&pair.world, clipped, sizeof pair.world);
         take_sample(&pair, centres_velocity(&pair, &pair.poses), &first);
@@ -371,6 +372,7 @@ void KERNEL(abut3_sweep)(const collide_view *view, collide_counts *counts, const
     pair.warm = true;
     KERNEL(abut_sweep)(view->params, &pair.sweeper, &first, &swept);
     // A lane's latest manifold now depends on how long the others were followed.
+    // cppcheck-suppress redundantAssignment ; the sweep reads it through the sweeper
     pair.warm = false;
     guard_centre(view->params, &pair, &swept);
     pair.kept.base_a = wide_add_scaled3(pair.kept.base_a, swept.shift, pair.kept.normal);

@@ -354,7 +354,7 @@ abut_status abut_close_bodies(abut_solver *solver)
     return status;
 }
 
-static abut_status collide(abut_solver *solver)
+static abut_status run_collide(abut_solver *solver)
 {
     if (solver->stage == STAGE_BODIES) {
         TRY(abut_close_bodies(solver));
@@ -413,7 +413,7 @@ static abut_status next_stage(abut_solver *solver)
 
 static abut_status solve(abut_solver *solver)
 {
-    TRY(collide(solver));
+    TRY(run_collide(solver));
     if (solver->stage == STAGE_COLLIDED) {
         TRY(advance(solver, STAGE_COLLIDED, schedule_in_groups, STAGE_VELOCITIES, TIMER_SCHEDULE));
         TRY(advance(solver, STAGE_VELOCITIES, solve_groups, STAGE_ADVANCED, TIMER_SOLVE));
@@ -479,7 +479,7 @@ abut_status abut_solve(abut_solver *solver)
 
 abut_status abut_collide(abut_solver *solver)
 {
-    TRY(run_stages(solver, "abut_collide", STAGE_BODIES, STAGE_EXTENDED, collide));
+    TRY(run_stages(solver, "abut_collide", STAGE_BODIES, STAGE_EXTENDED, run_collide));
     return warn_of_faults(solver);
 }
 

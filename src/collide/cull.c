@@ -139,11 +139,13 @@ static void cull(const collide_view *given, const straight_path *paths, uint32_t
 {
     const collide_view view = *given;
     const pairs *pairs = view.pairs;
+    // cppcheck-suppress variableScope ; `sides` points into it
+    uint32_t room[4][LANES];
     for (uint32_t first = 0, count = pairs->submitted; first < count; first += LANES) {
         pair_sides sides = {{pairs->row[0].items + first, pairs->row[1].items + first},
                             {pairs->shape[0].items + first, pairs->shape[1].items + first}};
-        uint32_t room[4][LANES], list[LANES];
         if (count - first < LANES) {
+            uint32_t list[LANES];
             for (uint32_t lane = 0; lane < LANES; lane++)
                 list[lane] = at_most(first + lane, count - 1);
             sides = gather_sides(pairs, list, room);

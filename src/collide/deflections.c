@@ -350,6 +350,7 @@ static void write_deflections(const estimate *estimate)
         deflection block[BLOCK] = {0};
         for (uint32_t i = 0; i < vectors.count; i++)
             if (estimate->paces[first + i].mover)
+                // cppcheck-suppress unreadVariable ; read through pointers to its fields
                 block[i] = estimate->movers[estimate->paces[first + i].mover - 1].earlier;
         abut_write_floats(&from->lower, vectors, block->lower);
         abut_write_floats(&from->upper, vectors, block->upper);

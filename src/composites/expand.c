@@ -21,7 +21,10 @@ static abut_status open_expansions(planner *planner)
         const expansion_key key = abut_open_plan(planner, i);
         bool replaced = false;
         TRY(abut_find_expansion(&index, &key, &planner->scratch, &plan->last, &replaced));
-        *next = plan->last == NONE ? (expansion){.key = key} : last->list.items[plan->last];
+        if (plan->last == NONE)
+            *next = (expansion){.key = key};
+        else
+            *next = last->list.items[plan->last];
         if (!(next->flags & EXPANSION_SEARCHED))
             next->box = abut_track_box(view->shapes, plan->entry[1]);
         // The contacts of the old shape's leaves would be kept, as if they had been left out.

@@ -113,7 +113,10 @@ static void close_patch(const merger *merger, const pair_motion *motion, const u
     uint32_t unsettled = flags & CONTACT_UNSETTLED, narrow = 0;
     for (uint32_t i = 0; i < open->count; i++) {
         const uint32_t slot = members[i].slot, state = state_of(contacts, slot);
-        *(is_narrow(state) ? &narrow : &unsettled) |= state & CONTACT_UNSETTLED;
+        if (is_narrow(state))
+            narrow = CONTACT_NARROW;
+        else
+            unsettled |= state & CONTACT_UNSETTLED;
         if (slot != leader)
             set_state(contacts, slot, (state & ~(uint32_t)CONTACT_COLOUR) | CONTACT_MERGED);
     }

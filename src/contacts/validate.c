@@ -10,7 +10,7 @@ static void validate_contact(const contacts *contacts, const pairs *pairs, const
     ASSERT(head->row[0] < bodies->now->count && head->row[1] < bodies->now->count);
     ASSERT(id[head->row[0]] < id[head->row[1]]);
     ASSERT(!((bodies->flags.items[head->row[0]] | bodies->flags.items[head->row[1]]) & BODY_FAULT));
-    ASSERT(colour_of(head->state) <= (head->state & CONTACT_LEAF ? MERGED_COLOUR : ABUT_NO_COLOUR));
+    ASSERT(colour_of(head->state) <= ((head->state & CONTACT_LEAF) ? MERGED_COLOUR : ABUT_NO_COLOUR));
     ASSERT(!(head->state & CONTACT_LEAF) || contacts->has_leaves);
     ASSERT(!(head->state & CONTACT_HAS_EXTRAS) || contacts->extras.items);
     ASSERT(!(head->state & CONTACT_SENSOR) || contacts->has_sensors);

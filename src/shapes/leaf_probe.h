@@ -22,7 +22,7 @@ typedef struct search {
     const leaf_query *query;
     leaf_pair *found;
     uint32_t count, capacity;
-    uint32_t most; // it ends once it has found more
+    uint32_t most;      // it ends once it has found more
     float allowance[2]; // for a target on each side, the most by which a separation can be too large
 } search;
 
@@ -100,7 +100,7 @@ INLINE void report_items(search *search, const target *target, const probe *prob
     // Each field is stored by itself: a pair that was put together and then copied would wait for its own
     // stores.
     FOR_EACH_LANE (lane, lanes)
-        for (uint32_t back = 0; back <= cooked->two_sided; back++) {
+        for (uint32_t back = 0; back < (cooked->two_sided ? 2U : 1U); back++) {
             if (search->count++ >= search->capacity)
                 continue;
             leaf_pair *pair = &search->found[search->count - 1];

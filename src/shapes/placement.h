@@ -74,6 +74,7 @@ INLINE void chain_transforms(uint32_t axes, const transform *outer, const transf
 {
     UNROLL
     for (uint32_t i = 0; i < axes; i++)
+        // cppcheck-suppress uninitvar ; it is the result
         turn_vector(axes, outer, inner->axis[i], both->axis[i]);
     transform_point(axes, outer, inner->origin, both->origin);
     both->scale = outer->scale * inner->scale;

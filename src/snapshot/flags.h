@@ -62,6 +62,7 @@ static inline void make_flag_table(const uint32_t from[24], const uint32_t to[24
         for (uint32_t bits = from[i]; bits; bits &= bits - 1)
             of_bit[lowest_bit(bits)] |= to[i];
     for (size_t byte = 0; byte < 4; byte++) {
+        // cppcheck-suppress uninitvar ; it is the result
         uint32_t *mapped = table->of_byte[byte];
         mapped[0] = 0;
         UNROLL

@@ -166,17 +166,17 @@ static exit_status run_and_record(runner *state)
 static void note_simplified_hulls(const runner *state)
 {
     world_simplified worst = world_read_simplified(state->run);
+    if (worst.count == 0)
+        return;
     char digits[SCENE_INDEX_DIGITS], others[96] = "";
     if (worst.count > 1)
         snprintf(others, sizeof others, "; of %u simplified hulls it changed the most",
                  (unsigned)worst.count);
-    if (worst.count > 0)
-        complain(
-            EXIT_DONE,
-            "%s: body \"%.100s\", shapes[%u], \"hull\": it has too many corners, so it is simplified to %u, "
-            "which leaves points up to %.3g outside it%s",
-            state->wanted->source, scene_body_name(state->stage, worst.body, digits), (unsigned)worst.shape,
-            (unsigned)worst.corners, (double)worst.error, others);
+    complain(EXIT_DONE,
+             "%s: body \"%.100s\", shapes[%u], \"hull\": it has too many corners, so it is simplified to %u, "
+             "which leaves points up to %.3g outside it%s",
+             state->wanted->source, scene_body_name(state->stage, worst.body, digits), (unsigned)worst.shape,
+             (unsigned)worst.corners, (double)worst.error, others);
 }
 
 static exit_status run_world(runner *state, const abut_options *options)

@@ -58,7 +58,8 @@ abut_status abut2_write_chain(const abut_chain *given, scope scratch, cooked_byt
     TRY(TAKE(&scratch, boxes, count));
     TRY(read_points(env, &request, points));
     const abut_column rounded = {.data = points};
-    TRY(abut2_check_segments(env, &(chain){&rounded, request.point_count, count, request.loop == 1}));
+    const chain segments = {&rounded, request.point_count, count, request.loop == 1};
+    TRY(abut2_check_segments(env, &segments));
 
     cooked_parts parts = {
         .header = {.kind = COOKED_CHAIN, .item_count = count, .point_count = request.point_count},

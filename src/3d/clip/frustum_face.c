@@ -69,7 +69,7 @@ static void spread_over_arc(cap *disc, const wide_vec2 *middle, const wide *half
     const wide_vec2 left = {wide_neg(middle->y), middle->x};
     disc->spoke[0] = wide_select2(lanes, wide_scale2(wide_splat(-1), *middle), disc->spoke[0]);
     for (uint32_t i = 1; i < CAP_CORNERS; i++) {
-        const wide t = wide_times((float)i - 0.5f * CAP_CORNERS, step), squared = wide_mul(t, t);
+        const wide t = wide_times((float)i - 0.5f * (float)CAP_CORNERS, step), squared = wide_mul(t, t);
         const wide_vec2 turned =
             wide_add_scaled2(wide_scale2(wide_sub(one, squared), *middle), wide_add(t, t), left);
         disc->spoke[i] =

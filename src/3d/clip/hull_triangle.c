@@ -100,6 +100,7 @@ INLINE void scan_edges(const hull3 *hull, const placed_side *side, uint32_t tag,
 {
     const wide_vec3 corner = spread_lane3(&side->corner, lane), along = spread_lane3(&side->along, lane),
                     inward = spread_lane3(&side->inward, lane), limit = spread_lane3(&side->limit, lane);
+    // cppcheck-suppress uninitvar ; start_scans has filled them
     wide any = scans->any[lane], exposed = scans->exposed[lane];
     for (size_t i = 0; i < hull->edge_count; i += LANES) {
         const wide_edges edges = load_edges(edge_at(hull, i));
@@ -157,6 +158,7 @@ static wide_axis3 axes_of_scores(const wide_pair3 *pair, const placed_side place
 INLINE void best_edge_pairs(const wide_pair3 *pair, const placed_side placed[3], const wide_mask open[3],
                             wide height, wide_triangle_axes *axes)
 {
+    // cppcheck-suppress unassignedVariable ; list_lanes fills it
     uint32_t list[3 * LANES], count = 0;
     UNROLL
     for (uint32_t i = 0; i < 3; i++)
@@ -167,7 +169,7 @@ INLINE void best_edge_pairs(const wide_pair3 *pair, const placed_side placed[3],
     start_scans(scans.any);
     start_scans(scans.exposed);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t side = list[i] / LANES, lane = list[i] % LANES;
+        const uint32_t side = list[i] / LANES, lane = list[i] - side * LANES;
         scan_edges((const hull3 *)pair->b[lane], &placed[side], side << SIDE_SHIFT, lane, &scans);
     }
     axes->any_edge = axes_of_scores(pair, placed, greatest_of_each(scans.any));

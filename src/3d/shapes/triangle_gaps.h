@@ -107,7 +107,7 @@ INLINE void try_between(wide_triangles *triangles, size_t count, const wide_side
     for (size_t i = 0; i < 3; i++) {
         const wide a = wide_abs(wide_sub(second->height[i], second->height[(i + 1) % 3])),
                    b = wide_abs(wide_sub(first->height[i], first->height[(i + 1) % 3]));
-        wide height[6];
+        wide height[6] = {0};
         UNROLL
         for (size_t k = 0; k < count; k++)
             height[k] = wide_add_mul(wide_mul(a, first->height[k]), b, second->height[k]);
