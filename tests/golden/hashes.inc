@@ -1,11 +1,11 @@
 // Written by scripts/rewrite-hashes.
-0x50902530ffd00b84, // rain2d
-0x5cde171523fe90e7, // rain3d
-0xd2f3313c7c9a2ca1, // tumbler2d
-0x35903db1a3827278, // tumbler3d
+0xf5fe9b3e62bd7aa8, // rain2d
+0xc0872271ce2fe944, // rain3d
+0xc9641e1317493d4e, // tumbler2d
+0x8b1e9b9462a6fda9, // tumbler3d
 0x3e93c9dbe95371d7, // tray2d
 0xfe351cafeb21f0f8, // tray3d
-0x214d394f1ee894d9, // yard2d
-0xf00f7249cb4b3d33, // yard3d
-0x1477009b5db01615, // doors2d
-0x54630ea7ec5a1bac, // doors3d
+0xe383305fe6c1d4c2, // yard2d
+0x333b5b60773e17dd, // yard3d
+0x1a3c6787d160ddf2, // doors2d
+0x6734a6bd5b04a31b, // doors3d
