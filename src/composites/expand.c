@@ -63,14 +63,20 @@ static kept_part choose_search(const expand_view *view, const plan *plan, const 
     next->flags = (had & EXPANSION_STILL) | rested | EXPANSION_SEARCHED;
     if ((known && rested) || (in_region && had & EXPANSION_STILL && reach->flags & REACH_IN_PATH))
         return KEEPS_PATH_TOO;
+    next->flags = rested | EXPANSION_SEARCHED;
+    if (plan->barren) {
+        next->region = (search_region){0};
+        next->path = (search_path){0};
+        return KEEPS_NOTHING;
+    }
     if (!in_region)
-        next->region = lasting_region(params, &reach->path, plan->barren ? 0 : reach->path.spare);
+        next->region = lasting_region(params, &reach->path, reach->path.spare);
     const search_region still = lasting_region(params, &reach->path, RESTING_SPARE_SLOPS * params->slop);
-    next->path = plan->barren || still.margin > 0
-                     ? (search_path){.start = plan->barren ? next->region : still}
-                     : reach->path;
-    next->flags = (next->path.start.margin > 0 && still.margin > 0 ? EXPANSION_STILL : 0U) | rested |
-                  EXPANSION_SEARCHED;
+    next->path = reach->path;
+    if (still.margin > 0) {
+        next->path = (search_path){.start = still};
+        next->flags |= EXPANSION_STILL;
+    }
     return in_region ? KEEPS_REGION : KEEPS_NOTHING;
 }
 
