@@ -77,7 +77,7 @@ static void anchor_of(const dimension *dimension, const float *record, uint32_t 
                       float anchor[3])
 {
     read_vector(dimension, record + dimension->base_at[side], anchor);
-    for (uint32_t axis = 0; point > 0 && axis < dimension->axes; axis++)
+    for (uint32_t axis = 0; point > 0 && axis < at_most(dimension->axes, 3); axis++)
         anchor[axis] += record[dimension->offset_at[point] + axis];
 }
 

@@ -121,6 +121,7 @@ static inline grid_point grid_wing(const grid_point corners[3], uint32_t corner)
 
 static inline grid_point grid_cell(const cooked_shape *shape, uint32_t item)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a height field has at least 2 samples each way
     return (grid_point){item / 2 % (shape->count_x - 1), item / 2 / (shape->count_x - 1)};
 }
 

@@ -36,7 +36,7 @@ cooked_layout abut_lay_out_cooked(const cooked_header *header)
 // Fills the bytes from `start` to `end`.
 static void put(uint8_t *bytes, uint64_t start, uint64_t end, const void *from, uint64_t length)
 {
-    if (length)
+    if (from && length)
         memcpy(bytes + start, from, (size_t)length);
     memset(bytes + start + length, 0, (size_t)(end - start - length));
 }

@@ -110,7 +110,7 @@ INLINE void report_items(search *search, const target *target, const probe *prob
             pair->cooked = (uint8_t)target->side;
             UNROLL
             for (size_t k = 0; k < 3; k++)
-                pair->normal[k] = k < AXES ? (int8_t)normals[k % AXES][lane] : 0;
+                pair->normal[k] = (int8_t)(k < AXES ? normals[k % AXES][lane] : 0);
         }
 }
 

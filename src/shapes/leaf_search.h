@@ -152,7 +152,7 @@ static uint32_t narrow_down(const target *target, uint32_t start, const transfor
     }
 }
 
-static void meet(search *search, const target *target, const shape *other, const transform *own,
+static void meet(search *search, const target *first, const shape *other, const transform *own,
                  uint32_t first_leaf);
 
 // Probes a target with each child of a compound that is near it. `own` is the compound's frame in the

@@ -82,7 +82,7 @@ static inline section_tag section_of(lasting_field field)
 {
     _Static_assert(SECTION_GRAVITY_SCALE - SECTION_ROTATION == LASTING_COUNT - 1,
                    "the two lists have the same order");
-    return (section_tag)(SECTION_ROTATION + field);
+    return (section_tag)((uint32_t)SECTION_ROTATION + (uint32_t)field);
 }
 
 #endif

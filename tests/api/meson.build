@@ -22,7 +22,8 @@ foreach name : [
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_dep)
   test(name, program, workdir: meson.current_source_dir(), suite: 'api', timeout: 600)
   if name in ['memory', 'momentum', 'same_bits', 'snapshots']
-    test(name + '_composites', program, args: '--composites', suite: 'api', timeout: 600)
+    test(name + '_composites', program, args: '--composites', workdir: meson.current_source_dir(),
+      suite: 'api', timeout: 600)
   endif
 endforeach
 

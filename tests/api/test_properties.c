@@ -28,8 +28,8 @@ static void draw_motion(const rig *r, uint64_t *seed, float speed, float spin, b
     draw_vector(seed, speed, 0, r->axes, b->velocity);
     draw_vector(seed, spin, r->axes == 2 ? 2 : 0, 3, b->spin);
     for (uint32_t i = 0; i < 3; i++) {
-        b->velocity[i] *= b->locks & ABUT_LOCK_X << i ? 0.0f : 1.0f;
-        b->spin[i] *= b->locks & ABUT_LOCK_TURN_X << i ? 0.0f : 1.0f;
+        b->velocity[i] *= b->locks & (uint32_t)ABUT_LOCK_X << i ? 0.0f : 1.0f;
+        b->spin[i] *= b->locks & (uint32_t)ABUT_LOCK_TURN_X << i ? 0.0f : 1.0f;
     }
 }
 

@@ -2,6 +2,8 @@
 // snapshots in ../core/test_format2.c.
 #include "check.h"
 
+#include <stdio.h>
+
 enum {
     FORMAT_AT = 4 // bytes into the header
 };
@@ -86,6 +88,22 @@ TEST(a_truncated_corrupt_or_newer_snapshot_leaves_the_solver_as_it_was)
     run(r, 5);
     run(plain, 26);
     assert_int_equal(rig_hash(r) ^ rig_hash_readings(r), rig_hash(plain) ^ rig_hash_readings(plain));
+}
+
+// Saving it again shows that nothing of it was lost. fixtures/README.md says what the files hold.
+TEST(a_stored_snapshot_of_format_2_opens_whole)
+{
+    static uint8_t stored[1 << 17];
+    FILE *file = fopen(r->axes == 2 ? "fixtures/format2_2d.bin" : "fixtures/format2_3d.bin", "rb");
+    assert_non_null(file);
+    const size_t length = fread(stored, 1, sizeof stored, file);
+    assert_true(fclose(file) == 0 && length < sizeof stored);
+    assert_ok(r, abut_restore(r->solver, stored, length));
+    size_t bytes = 0;
+    uint8_t *again = rig_save(r, &bytes);
+    assert_int_equal(bytes, length);
+    assert_memory_equal(again, stored, length);
+    free(again);
 }
 
 TEST(another_dimension_or_length_unit_or_a_short_buffer_is_refused)

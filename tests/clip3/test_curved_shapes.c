@@ -51,9 +51,11 @@ static void assert_mass_integrates(const abut_solver *solver, const curved *sour
         const double z = 1 - (2 * i + 1.0) / directions, angle = i * PI * (3 - sqrt(5));
         const point along = {sqrt(1 - z * z) * cos(angle), sqrt(1 - z * z) * sin(angle), z};
         // From outside, a step of the distance never passes the surface.
-        double r = 2;
-        for (double step = 1; step > 1e-7; r -= step)
+        double r = 2, step = 1;
+        while (step > 1e-7) {
             step = distance_to_curved(source, mix(point_at(mass.centre), r, along));
+            r -= step;
+        }
         const double weight = 4 * PI / directions * r * r * r;
         volume += weight / 3;
         moment = mix(moment, weight * r / 4, along);

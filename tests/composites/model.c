@@ -95,7 +95,7 @@ static model *add_model(bench *b, uint32_t count)
 {
     model *made = calloc(1, sizeof *made);
     model **grown = (model **)realloc((void *)b->models, (b->model_count + 1) * sizeof *grown);
-    piece *pieces = calloc(count, sizeof *pieces);
+    piece *pieces = calloc(count + 1, sizeof *pieces);
     if (!made || !grown || !pieces)
         abort();
     *made = (model){0, count, pieces};
@@ -298,6 +298,7 @@ const model *draw_heights(bench *b, uint32_t cells, double cell)
         cell_corners(cells, i, corners);
         made->pieces[i] = (piece){.count = 3, .flat = true};
         for (uint32_t k = 0; k < 3; k++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a side is one more than its cells
             const uint32_t row = corners[k] / side;
             made->pieces[i].points[k] = (point){cell * (corners[k] % side), heights[corners[k]], cell * row};
             made->pieces[i].hole |= holes[corners[k]];

@@ -107,7 +107,7 @@ const model *make_compound(bench *b, const child *children, uint32_t count);
 const model *draw_compound(bench *b, uint32_t count, uint32_t depth, double spread);
 
 piece place_piece(const piece *own, pose at, double scale);
-point farthest_along(const piece *core, point direction);
+point farthest_along(const piece *core, point towards);
 // The least distance as B moves by `sweep`, or 0. It is never too small, and too large by under a micron.
 double swept_distance(const piece *a, const piece *b, point sweep);
 

@@ -9,3 +9,5 @@
 0x333b5b60773e17dd, // yard3d
 0x1a3c6787d160ddf2, // doors2d
 0x6734a6bd5b04a31b, // doors3d
+0xeff24f6a782d1540, // quarry2d
+0x2c84c6a9d26fb1de, // quarry3d

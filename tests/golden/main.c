@@ -23,6 +23,7 @@ static const golden_scene SCENES[] = {
     {"tray", trial_tray, PATH_OVERFLOW | PATH_RECYCLED},
     {"yard", trial_yard, PATH_SWEPT | PATH_ASLEEP | PATH_EVENTS},
     {"doors", trial_doors, PATH_SOLVED | PATH_EVENTS},
+    {"quarry", trial_quarry, PATH_MERGED | PATH_SWEPT | PATH_RECYCLED},
 };
 
 enum {

@@ -50,3 +50,48 @@ scene golden_yard(uint32_t dimension)
         &stage, (scene_action){.tick = 95, .sets = SCENE_DT | SCENE_SUBSTEPS, .dt = 0.02f, .substeps = 9});
     return stage;
 }
+
+static void add_fine_ground(scene *stage)
+{
+    enum {
+        LENGTH = 60,
+        WIDTH = 16
+    };
+    float points[WIDTH * LENGTH][3];
+    for (uint32_t i = 0; i < WIDTH * LENGTH; i++) {
+        const uint32_t column = i % LENGTH, row = i / LENGTH;
+        points[i][0] = 0.25f * (float)column;
+        points[i][1] = 0.002f * (float)((column * column + 3 * row) % 5);
+        points[i][2] = 0.25f * (float)row;
+    }
+    const scene_shape heights = {.kind = SCENE_HEIGHTS,
+                                 .cell = 0.25f,
+                                 .row_length = LENGTH,
+                                 .point_count = WIDTH * LENGTH,
+                                 .points = points[0]};
+    scene_add_body(stage, ABUT_STATIC, 0, 0, 0,
+                   stage->dimension == 2 ? scene_chain(points[0], LENGTH) : heights);
+}
+
+scene golden_quarry(uint32_t dimension)
+{
+    const scene_shape
+        barrel = {.kind = SCENE_CYLINDER, .radius = 0.25f, .from = {0, 0, -0.5f}, .to = {0, 0, 0.5f}},
+        cone = {.kind = SCENE_CONE, .radius = 0.375f, .from = {0, -0.25f, 0}, .to = {0, 0.5f, 0}},
+        rounded = {.kind = SCENE_BOX, .rounding = 0.125f, .half = {0.25f, 0.125f, 0.25f}},
+        shapes[3] = {rounded, barrel, cone};
+    scene stage = scene_make(dimension);
+    stage.sleep = true;
+    add_fine_ground(&stage);
+    scene_add_body(&stage, ABUT_DYNAMIC, 2, 0.25, 2, scene_box(1.5f, 0.125f, 1))->velocity[0] = 1;
+    scene_tilt_body(scene_add_body(&stage, ABUT_DYNAMIC, 5, 0.5, 2, scene_box(0.25f, 0.125f, 0.25f)), 0.125);
+    for (uint32_t i = 1; i < 6; i++)
+        scene_add_shape(&stage, scene_offset(scene_box(0.25f, 0.125f, 0.25f), 0.5f * (float)i, 0, 0));
+    for (uint32_t i = 0; i < 6; i++) {
+        scene_body *body = scene_add_body(&stage, ABUT_DYNAMIC, 10 + 0.125 * i, 0.5 + 0.875 * i, 2,
+                                          shapes[dimension == 2 ? 0 : i % 3]);
+        scene_tilt_body(body, 0.25 * i);
+        body->velocity[1] = -2;
+    }
+    return stage;
+}

@@ -10,4 +10,7 @@ scene golden_rain(uint32_t dimension);
 // A stack that sleeps and is shot awake, a belt, a turntable, a compound body, and changes of all kinds.
 scene golden_yard(uint32_t dimension);
 
+// Curved and rounded shapes, a slab and a long compound, which land on fine cells and roll.
+scene golden_quarry(uint32_t dimension);
+
 #endif

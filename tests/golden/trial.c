@@ -51,6 +51,7 @@ static uint64_t hash_report(trial *run, const abut_solver *solver, uint32_t inde
     };
     SUCCEED(abut_read_reports(solver, index, &reports, 1));
     run->paths |= one.flags & ABUT_CONTACT_ASLEEP ? PATH_ASLEEP : 0;
+    run->paths |= one.flags & ABUT_CONTACT_MERGED ? PATH_MERGED : 0;
     trial alone = {0};
     trial_hash(&alone, &one, sizeof one);
     return alone.hash;

@@ -13,7 +13,8 @@ enum {
     PATH_SWEPT = 1 << 2,
     PATH_OVERFLOW = 1 << 3,
     PATH_ASLEEP = 1 << 4,
-    PATH_EVENTS = 1 << 5
+    PATH_EVENTS = 1 << 5,
+    PATH_MERGED = 1 << 6
 };
 
 enum {
@@ -43,5 +44,6 @@ void trial_tumbler(trial *run);
 void trial_tray(trial *run);
 void trial_yard(trial *run);
 void trial_doors(trial *run);
+void trial_quarry(trial *run);
 
 #endif

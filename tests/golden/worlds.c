@@ -51,3 +51,5 @@ void trial_tumbler(trial *run) { play(run, builtin_tumbler(run->dimension, 18), 
 void trial_tray(trial *run) { play(run, builtin_tray(run->dimension, 80), 6); }
 
 void trial_yard(trial *run) { play(run, golden_yard(run->dimension), 110); }
+
+void trial_quarry(trial *run) { play(run, golden_quarry(run->dimension), 70); }
