@@ -59,9 +59,9 @@ static void add_log_hulls(scene *stage)
         for (uint32_t i = 0; i < 2 * HULL_SIDES; i++) {
             uint32_t level = hull + i / HULL_SIDES;
             double cosine, sine;
-            angle_cos_sin(FULL_TURN * (i % HULL_SIDES) / HULL_SIDES, &cosine, &sine);
+            angle_cos_sin(FULL_TURN * (i % HULL_SIDES) / (double)HULL_SIDES, &cosine, &sine);
             points[i][0] = (float)(radius * cosine);
-            points[i][1] = LOG_LENGTH * (float)level / LOG_HULLS;
+            points[i][1] = LOG_LENGTH * (float)level / (float)LOG_HULLS;
             points[i][2] = (float)(radius * sine);
         }
         scene_add_shape(stage, scene_hull(points[0], 2 * HULL_SIDES));

@@ -20,9 +20,9 @@ static void add_loop(scene *stage)
     float points[LOOP_SEGMENTS + 1][3] = {{0}};
     for (uint32_t i = 0; i <= LOOP_SEGMENTS; i++) {
         double cosine, sine;
-        angle_cos_sin(FULL_TURN * (i % LOOP_SEGMENTS) / LOOP_SEGMENTS, &cosine, &sine);
-        points[i][0] = (float)(BUILTIN_MIXER_RADIUS * cosine);
-        points[i][1] = (float)(BUILTIN_MIXER_RADIUS * sine);
+        angle_cos_sin(FULL_TURN * (i % LOOP_SEGMENTS) / (double)LOOP_SEGMENTS, &cosine, &sine);
+        points[i][0] = (float)((double)BUILTIN_MIXER_RADIUS * cosine);
+        points[i][1] = (float)((double)BUILTIN_MIXER_RADIUS * sine);
     }
     scene_add_body(stage, ABUT_STATIC, 0, 0, 0, scene_chain(points[0], LOOP_SEGMENTS + 1));
 }
@@ -30,7 +30,7 @@ static void add_loop(scene *stage)
 scene builtin_mixer(uint32_t dimension, uint32_t bodies)
 {
     const scene_shape mixed[] = {scene_ball(0.35f), scene_capsule(0.2f, 0.25f), scene_box(0.35f, 0.35f, 0)};
-    const double bar_y = BAR_HALF_LENGTH + BAR_CLEARANCE - BUILTIN_MIXER_RADIUS;
+    const double bar_y = BAR_HALF_LENGTH + BAR_CLEARANCE - (double)BUILTIN_MIXER_RADIUS;
     scene stage = scene_make(dimension);
     add_loop(&stage);
     scene_add_body(&stage, ABUT_KINEMATIC, 0, bar_y, 0, scene_box(BAR_HALF_THICKNESS, BAR_HALF_LENGTH, 0))

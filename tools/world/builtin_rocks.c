@@ -17,7 +17,7 @@ static const float GROUND_HALF_WIDTH = 400;
 static void make_corners(uint64_t *seed, float points[ROCK_CORNERS][3])
 {
     for (uint32_t i = 0; i < ROCK_CORNERS; i++) {
-        double height = 2 * (i + (double)random_between(seed, 0.25f, 0.75f)) / ROCK_CORNERS - 1;
+        double height = 2 * (i + (double)random_between(seed, 0.25f, 0.75f)) / (double)ROCK_CORNERS - 1;
         double ring = sqrt(1 - height * height), cosine, sine;
         angle_cos_sin(FULL_TURN * random_between(seed, 0, 1), &cosine, &sine);
         points[i][0] = (float)(ROCK_RADIUS * ring * cosine);
@@ -39,8 +39,9 @@ scene builtin_rocks(uint32_t dimension, uint32_t rocks)
         uint32_t column = i % COLUMN_SIDE, row = i / COLUMN_SIDE % COLUMN_SIDE,
                  layer = i / COLUMN_SIDE / COLUMN_SIDE;
         scene_shape rock = scene_hull(corners[random_below(&seed, ROCK_VARIANTS)][0], ROCK_CORNERS);
-        scene_add_body(&stage, ABUT_DYNAMIC, ROCK_RADIUS * (2.0 * column + 1 - COLUMN_SIDE),
-                       ROCK_RADIUS * (2.0 * layer + 1), ROCK_RADIUS * (2.0 * row + 1 - COLUMN_SIDE), rock)
+        scene_add_body(&stage, ABUT_DYNAMIC, ROCK_RADIUS * (2.0 * column + 1 - (double)COLUMN_SIDE),
+                       ROCK_RADIUS * (2.0 * layer + 1), ROCK_RADIUS * (2.0 * row + 1 - (double)COLUMN_SIDE),
+                       rock)
             ->mass = 1;
     }
     return stage;

@@ -12,7 +12,7 @@ static const double PITCH = 2.25, LOWEST_DROP = 3.5; // metres
 static void add_bin(scene *stage)
 {
     const scene_shape tile = scene_box(0.5f, 0.5f, 0);
-    const float half_width = BUILTIN_BIN_WIDTH / 2.0f;
+    const float half_width = (float)BUILTIN_BIN_WIDTH / 2.0f;
     scene_add_bare_body(stage)->type = ABUT_STATIC;
     for (uint32_t i = 0; i < BUILTIN_BIN_WIDTH; i++)
         scene_add_shape(stage, scene_offset(tile, (float)i + 0.5f - half_width, -0.5f, 0));

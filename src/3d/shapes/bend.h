@@ -32,7 +32,7 @@ static inline uint16_t pack_bend(float bend)
 // s = 2 t / (1 + t²)
 static inline float unpack_bend(uint16_t steps)
 {
-    const double t = steps * (1.0 / BEND_STEPS), sine = 2 * t / (1 + t * t);
+    const double t = steps * (1.0 / (double)BEND_STEPS), sine = 2 * t / (1 + t * t);
     return (float)(2 * sine * sine);
 }
 

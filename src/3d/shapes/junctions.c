@@ -54,7 +54,7 @@ static void cover(const mesh3 *mesh, open_edge *edge, const open_edge *neighbour
     const float bend = bend_between(normal, cross3(edge_span(mesh, edge->corner), normal),
                                     mesh->normals[neighbour->corner / 3]);
     for (uint32_t i = 0; i < SAMPLES; i++) {
-        const double at = (i + 0.5) / SAMPLES;
+        const double at = (i + 0.5) / (double)SAMPLES;
         if (from <= at && at <= to && bend < edge->bend[i])
             edge->bend[i] = bend;
     }

@@ -32,7 +32,8 @@ static void add_grid_of_probes(medoids *medoids)
 {
     for (uint32_t i = 0; i < 2 * GRID_SIDE * GRID_SIDE; i++) {
         const uint32_t row = i / GRID_SIDE % GRID_SIDE, column = i % GRID_SIDE;
-        const double u = (2 * row + 1.0) / GRID_SIDE - 1, v = (2 * column + 1.0) / GRID_SIDE - 1;
+        const double u = (2 * row + 1.0) / (double)GRID_SIDE - 1,
+                     v = (2 * column + 1.0) / (double)GRID_SIDE - 1;
         const double side = i < GRID_SIDE * GRID_SIDE ? 1 : -1;
         abut3_add_probe(medoids, (vector3){side, u, v});
         abut3_add_probe(medoids, (vector3){v, side, u});
