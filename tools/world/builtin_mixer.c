@@ -37,7 +37,7 @@ scene builtin_mixer(uint32_t dimension, uint32_t bodies)
         ->spin[2] = BAR_SPIN;
 
     // A grid fills the loop from the bottom up, and leaves room for the bar.
-    const double reach = BUILTIN_MIXER_RADIUS - PITCH_X;
+    const double reach = (double)BUILTIN_MIXER_RADIUS - PITCH_X;
     const int32_t columns = (int32_t)(reach / PITCH_X), rows = (int32_t)(reach / PITCH_Y);
     uint32_t added = 0;
     for (int32_t row = -rows; row <= rows; row++) {

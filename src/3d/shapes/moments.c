@@ -161,7 +161,7 @@ static void add_arc(discs *sum, vector3 centre, double radius, vector3 from, vec
             const vector3 chord =
                 add3(from, scale3((panel + gauss_node[i]) / (double)ARC_PANELS, sub3(to, from)));
             const vector3 normal = unit3(chord);
-            const double angle = gauss_weight[i] / ARC_PANELS * sine / dot3(chord, chord);
+            const double angle = gauss_weight[i] / (double)ARC_PANELS * sine / dot3(chord, chord);
             add_disc(sum, add3(centre, scale3(radius, normal)), radius * normal.x * angle);
         }
 }
