@@ -51,6 +51,10 @@ typedef struct abut_bodies {
     abut_column linear_damping;  // 1/s, 0 to 1e6. Default 0
     abut_column angular_damping; // 1/s, 0 to 1e6. Default 0
     abut_column locks;           // integer, ABUT_LOCK_ flags. Default none
+
+    // The pair finder and the queries of the world read these two, and nothing else does.
+    abut_column shape;   // integer, an abut_shape. Default 0: the body has none, and is not found
+    abut_column surface; // integer, an index into the surfaces that the finder is given. Default 0
 } abut_bodies;
 
 // Flags for abut_body_results.flags.

@@ -108,6 +108,12 @@ typedef struct abut_tick {
     uint32_t sleep;      // 1 lets islands fall asleep; 0 wakes them all. Default 0
     float sleep_speed;   // see above; 0 to 1e6 m/s. Default 5 cm/s
     float sleep_time;    // see above; 0 to 1e6 s. Default 0.5 s
+
+    uint32_t
+        keep_bodies; // 1 keeps the static and sleeping bodies that you leave out; see bodies.h. Default 0
+
+    uint32_t soft_stacks;    // 1 turns the load sweep off, which leaves every contact a spring. Default 0
+    uint32_t borrow_inertia; // 1 lends inertia to light bodies that carry heavy loads. Default 0
 } abut_tick;
 
 // The library's version, as "major.minor.patch".

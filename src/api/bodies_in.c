@@ -24,8 +24,11 @@ static abut_status add_bodies(abut_solver *solver, const abut_bodies *given, uin
                                         RULE(abut_bodies, linear_damping, COLUMN_NUMBER, OPTIONAL_INPUT),
                                         RULE(abut_bodies, angular_damping, COLUMN_NUMBER, OPTIONAL_INPUT),
                                         RULE(abut_bodies, locks, COLUMN_INTEGER, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, shape, COLUMN_INTEGER, OPTIONAL_INPUT),
+                                        RULE(abut_bodies, surface, COLUMN_INTEGER, OPTIONAL_INPUT),
                                         {0}};
-    static const descriptor_type type = {"abut_bodies", sizeof(abut_bodies), rules, 0};
+    static const descriptor_type type = {"abut_bodies", sizeof(abut_bodies), rules,
+                                         offsetof(abut_bodies, shape)};
     const double start = read_clock(&solver->params);
     abut_bodies bodies;
     TRY(abut_check_stage(solver, "abut_add_bodies", STAGE_BODIES, STAGE_BODIES));

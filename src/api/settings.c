@@ -5,7 +5,8 @@
 #include "tuning/limits.h"
 
 enum {
-    ALL_REPORTS = 2 * ABUT_REPORT_BODY_PAIRS - 1
+    ALL_REPORTS = 2 * ABUT_REPORT_BODY_PAIRS - 1,
+    FIRST_TICK_SIZE = offsetof(abut_tick, keep_bodies)
 };
 
 static abut_tick default_tick(const abut_solver *solver)
@@ -27,7 +28,7 @@ static abut_status give_default_tick(const abut_solver *solver, abut_tick *tick,
 {
     if (!tick)
         return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_default_tick: tick is null");
-    TRY(abut_check_size(&solver->env, "abut_tick", size, sizeof *tick));
+    TRY(abut_check_size(&solver->env, "abut_tick", size, FIRST_TICK_SIZE));
     abut_tick defaults = default_tick(solver);
     defaults.size = size;
     give_struct(tick, size, &defaults, sizeof defaults);
@@ -41,7 +42,7 @@ abut_status abut_default_tick(const abut_solver *solver, abut_tick *tick, uint32
 
 abut_status abut_take_tick(const abut_solver *solver, const abut_tick *given, tick_params *params)
 {
-    static const descriptor_type type = {"abut_tick", sizeof(abut_tick), NULL, 0};
+    static const descriptor_type type = {"abut_tick", sizeof(abut_tick), NULL, FIRST_TICK_SIZE};
     abut_tick tick = default_tick(solver);
     if (given)
         TRY(abut_take_descriptor(&solver->env, &type, given, &tick, 0));
@@ -64,7 +65,10 @@ abut_status abut_take_tick(const abut_solver *solver, const abut_tick *given, ti
                   {"reports", (float)tick.reports, 0, ALL_REPORTS},
                   {"sleep", (float)tick.sleep, 0, 1},
                   {"sleep_speed", tick.sleep_speed, 0, most},
-                  {"sleep_time", tick.sleep_time, 0, 1e6f}};
+                  {"sleep_time", tick.sleep_time, 0, 1e6f},
+                  {"keep_bodies", (float)tick.keep_bodies, 0, 1},
+                  {"soft_stacks", (float)tick.soft_stacks, 0, 1},
+                  {"borrow_inertia", (float)tick.borrow_inertia, 0, 1}};
     for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
         if (!in_range(ranges[i].value, ranges[i].low, ranges[i].high))
             return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_tick.%s is %g, outside %g to %g",

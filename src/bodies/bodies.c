@@ -22,6 +22,7 @@ void abut_release_bodies(bodies *bodies)
         RELEASE(bodies->env, set->id);
         RELEASE(bodies->env, set->input_flags);
         RELEASE(bodies->env, set->position);
+        RELEASE(bodies->env, set->colliders);
         for (uint32_t field = 0; field < FIELD_COUNT; field++)
             RELEASE(bodies->env, set->field[field]);
     }
@@ -43,6 +44,7 @@ void abut_clear_bodies(bodies *bodies)
 {
     bodies->now = bodies->last;
     bodies->last->count = bodies->last->present = bodies->request_count = 0;
+    bodies->last->has_colliders = false;
     bodies->table_fits_last = bodies->has_sleepers = bodies->timers_valid = false;
 }
 

@@ -67,6 +67,11 @@ static inline bool is_inactive(uint32_t flags)
     return (flags & (BODY_STATIONARY | BODY_MOVING | BODY_WAKING)) == BODY_STATIONARY;
 }
 
+// What a body collides with, as the caller gave it: neither value has been checked.
+typedef struct collider {
+    uint32_t shape, surface;
+} collider;
+
 // The caller's columns, packed. Arrays have room for whole bundles.
 typedef struct body_set {
     uint32_t count;
@@ -76,7 +81,14 @@ typedef struct body_set {
     ARRAY(uint32_t) input_flags;
     ARRAY(double) position;
     ARRAY(float) field[FIELD_COUNT];
+    ARRAY(collider) colliders;
+    bool has_colliders; // some chunk gave them; otherwise they are 0
 } body_set;
+
+static inline collider collider_of(const body_set *set, size_t row)
+{
+    return set->has_colliders ? set->colliders.items[row] : (collider){0};
+}
 
 static inline bool ids_are_rows(const body_set *set) { return set->count <= set->row_ids; }
 

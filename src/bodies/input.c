@@ -82,6 +82,22 @@ static void read_field(bodies *bodies, body_field field, const abut_column *colu
         abut_read_floats(column, packed(0, count, components), field_default(field), to);
 }
 
+static void read_colliders(body_set *set, const abut_bodies *from, uint32_t count)
+{
+    collider *all = set->colliders.items;
+    if (!set->has_colliders)
+        memset(all, 0, set->count * sizeof *all);
+    set->has_colliders = true;
+    for (uint32_t first = 0; first < count; first += BLOCK) {
+        const span block = packed(first, at_most(count - first, BLOCK), 1);
+        uint32_t shape[BLOCK], surface[BLOCK];
+        (void)abut_read_integers(&from->shape, block, 0, shape);
+        (void)abut_read_integers(&from->surface, block, 0, surface);
+        for (size_t i = 0; i < block.count; i++)
+            all[set->count + first + i] = (collider){shape[i], surface[i]};
+    }
+}
+
 abut_status abut_append_bodies(bodies *bodies, const abut_bodies *from, uint32_t count)
 {
     body_set *set = bodies->now;
@@ -94,6 +110,10 @@ abut_status abut_append_bodies(bodies *bodies, const abut_bodies *from, uint32_t
     for (uint32_t field = 0; field < FIELD_COUNT; field++)
         present |= (uint32_t)(columns[field]->data != NULL) << field;
     TRY(abut_reserve_set(bodies, set, set->count + count, present));
+    if (set->has_colliders || from->shape.data || from->surface.data) {
+        TRY(RESERVE(bodies->env, set->colliders, set->count + count));
+        read_colliders(set, from, count);
+    }
 
     const uint32_t axes = bodies->env->dimension->axes;
     read_ids(set, &from->id, count);
@@ -122,4 +142,5 @@ void abut_open_bodies(bodies *bodies)
 {
     bodies->now = &bodies->sets[bodies->last == bodies->sets];
     bodies->now->count = bodies->now->present = 0;
+    bodies->now->has_colliders = false;
 }
