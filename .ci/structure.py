@@ -19,6 +19,7 @@ LEVELS = [
     ["shapes"],
     ["bodies"],
     ["contacts"],
+    ["kept"],
     ["collide"],
     ["composites"],
     ["schedule"],

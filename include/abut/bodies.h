@@ -1,6 +1,12 @@
 // Passing bodies in and reading them back. Add every body in every tick, before any pair. A body that you
 // leave out counts as removed: its contacts end, and the sleeping bodies that it supported wake. It is safe
 // to leave out a static body that touches nothing.
+//
+// With abut_tick.keep_bodies, a body that you leave out is "kept" if it is static, asleep, or kinematic with
+// no velocity. It stays as you last read it back, with the other values that you last gave it, and the
+// results are the same as if you had given it again. So give the bodies that are awake or moving, and those
+// that you have changed; end a kept body with abut_remove; and read back with abut_read_moved_bodies. A kept
+// body can wake in any tick, and from then on you must give it again. Pairs and links name kept bodies by id.
 #ifndef ABUT_BODIES_H
 #define ABUT_BODIES_H
 
@@ -60,7 +66,9 @@ typedef struct abut_bodies {
 // Flags for abut_body_results.flags.
 enum {
     ABUT_BODY_ASLEEP = 1 << 0,
-    ABUT_BODY_SET_ASIDE = 1 << 1
+    ABUT_BODY_SET_ASIDE = 1 << 1,
+    ABUT_BODY_WOKE = 1 << 2,       // in this tick. Only a tick with keep_bodies sets this flag and the next
+    ABUT_BODY_FELL_ASLEEP = 1 << 3 // in this tick
 };
 
 // Where to write the bodies after a tick. A body that is static, asleep or set aside reads back unchanged.
@@ -75,10 +83,13 @@ typedef struct abut_body_results {
     abut_output shift; // vector: new position = position + shift
     abut_output turn;  // rotation: new rotation = turn * rotation
     abut_output flags; // integer, ABUT_BODY_ flags
+
+    abut_output id, row; // integers
 } abut_body_results;
 
 // Appends `count` bodies to the tick. A body's "row" is its index among all those added in this tick.
-// `first_row` receives the row of the first of these bodies, and may be null.
+// `first_row` receives the row of the first of these bodies, and may be null. The kept bodies that a tick
+// needs get rows after yours.
 ABUT_API abut_status abut_add_bodies(abut_solver *solver, const abut_bodies *bodies, uint32_t count,
                                      uint32_t *first_row);
 
@@ -86,8 +97,14 @@ ABUT_API abut_status abut_add_bodies(abut_solver *solver, const abut_bodies *bod
 ABUT_API abut_status abut_read_bodies(const abut_solver *solver, uint32_t first_row,
                                       const abut_body_results *results, uint32_t count);
 
-// Finds the row of the body with this id. The tick's bodies must be complete: call it after you have begun
-// to add pairs, or after a stage has run.
+// Reads the bodies that a finished tick with keep_bodies has moved, woken or put to sleep: those that are
+// awake or are kinematic with a velocity, and those that have just fallen asleep. `first` and `count` choose
+// among the abut_counters.moved_bodies of them, which are in the order of their rows.
+ABUT_API abut_status abut_read_moved_bodies(const abut_solver *solver, uint32_t first,
+                                            const abut_body_results *results, uint32_t count);
+
+// Finds the row of the body with this id; a kept body has one only if the tick needs it. The tick's bodies
+// must be complete: call it after you have begun to add pairs, or after a stage has run.
 ABUT_API abut_status abut_find_row(const abut_solver *solver, uint64_t id, uint32_t *row);
 
 // Links bodies for this tick, so that they sleep and wake as one island. Add a link for each of your joints,
@@ -104,6 +121,12 @@ ABUT_API abut_status abut_wake(abut_solver *solver, uint64_t id);
 // Does what abut_wake does, and also drops the stored impulses and geometry of the body's contacts. Call it
 // when you teleport a body.
 ABUT_API abut_status abut_forget(abut_solver *solver, uint64_t id);
+
+// Ends a kept body in the next tick: its contacts end, and the sleepers that it held wake. Pairs can no
+// longer name it. If you give a body with this id in that tick, it is a new one, as after abut_forget. An
+// unknown id is ignored. The call is refused from the time that a tick's first pair or link is added until
+// abut_collide has run.
+ABUT_API abut_status abut_remove(abut_solver *solver, uint64_t id);
 
 #ifdef __cplusplus
 }

@@ -166,6 +166,12 @@ typedef struct abut_counters {
     // wall time in proportion to the work that each did.
     float input_ms, table_ms, collide_ms, schedule_ms;
     float prepare_ms, solve_ms, store_ms, integrate_ms;
+
+    // With keep_bodies. `bodies` counts the rows, which include the kept bodies that the tick needed. The
+    // others cost nothing, and their contacts have no reports and are not counted above.
+    uint32_t moved_bodies;     // see abut_read_moved_bodies
+    uint32_t stored_bodies;    // kept, and out of the tick's way; a few of them may have rows too
+    uint64_t checkpoint_bytes; // the part of `bytes` that the present checkpoints fill
 } abut_counters;
 
 ABUT_API abut_status abut_read_counters(const abut_solver *solver, abut_counters *counters);

@@ -19,7 +19,8 @@ enum {
     ABUT_MAX_HULL_POINTS = 1 << 24 // of a hull that is to be simplified
 };
 
-// Refused from the time that a tick's first pair is added until abut_collide has run.
+// A contact that Abut kept with this shape ends in the next tick, and the sleepers that it held wake. The
+// call is refused from the time that a tick's first pair is added until abut_collide has run.
 ABUT_API abut_status abut_destroy_shape(abut_solver *solver, abut_shape shape);
 
 typedef struct abut_mass {

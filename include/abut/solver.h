@@ -144,8 +144,15 @@ ABUT_API abut_status abut_begin(abut_solver *solver, const abut_tick *tick);
 // Runs every stage of the tick that has not run yet (see stages.h).
 ABUT_API abut_status abut_solve(abut_solver *solver);
 
-// Drops all bodies and contacts, to start a new world. No end events follow. Shapes and memory are kept.
+// Drops all bodies and contacts, to start a new world. No end events follow. Checkpoints go too. Shapes and
+// memory are kept.
 ABUT_API abut_status abut_clear(abut_solver *solver);
+
+// Gives back the memory that the present world does not need, as after a level is loaded or a crowd is
+// removed. Call it between ticks, once you have read the last one's results and reports, since they go too.
+// It changes no later result. It needs room for a copy of what it keeps, and the next few ticks allocate
+// again.
+ABUT_API abut_status abut_trim(abut_solver *solver);
 
 #ifdef __cplusplus
 }

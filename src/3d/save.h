@@ -2,7 +2,7 @@
 #ifndef ABUT_3D_SAVE_H
 #define ABUT_3D_SAVE_H
 
-#include "snapshot/snapshot.h"
+#include "snapshot/codec.h"
 
 save_manifold_fn abut3_save_manifold, abut3_save_gap;
 load_manifold_fn abut3_load_manifold, abut3_load_gap;

@@ -57,6 +57,10 @@ abut_status abut_find_row(const abut_solver *solver, uint64_t id, uint32_t *row)
     const uint32_t found = abut_row_of(&solver->bodies, id);
     if (!row)
         return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_find_row: row is null");
+    if (found == NONE && find_stored(&solver->keeper.store, id) != NONE)
+        return abut_fail(&solver->env, ABUT_BAD_ARGUMENT,
+                         "body %" PRIu64 " is kept, and has a row only in a tick that gives it or names it",
+                         id);
     if (found == NONE)
         return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "the tick has no body with id %" PRIu64, id);
     *row = found;
@@ -65,10 +69,20 @@ abut_status abut_find_row(const abut_solver *solver, uint64_t id, uint32_t *row)
 
 abut_status abut_wake(abut_solver *solver, uint64_t id)
 {
-    return solver ? abut_add_request(&solver->bodies, (body_request){id, false}) : ABUT_BAD_ARGUMENT;
+    return solver ? abut_add_request(&solver->bodies, (body_request){id, REQUEST_WAKE}) : ABUT_BAD_ARGUMENT;
 }
 
 abut_status abut_forget(abut_solver *solver, uint64_t id)
 {
-    return solver ? abut_add_request(&solver->bodies, (body_request){id, true}) : ABUT_BAD_ARGUMENT;
+    return solver ? abut_add_request(&solver->bodies, (body_request){id, REQUEST_FORGET}) : ABUT_BAD_ARGUMENT;
+}
+
+abut_status abut_remove(abut_solver *solver, uint64_t id)
+{
+    if (!solver)
+        return ABUT_BAD_ARGUMENT;
+    if (solver->stage >= STAGE_PAIRS && solver->stage < STAGE_COLLIDED)
+        return abut_fail(&solver->env, ABUT_BAD_ORDER,
+                         "abut_remove: the tick's pairs may name the body until abut_collide has run");
+    return abut_add_request(&solver->bodies, (body_request){id, REQUEST_REMOVE});
 }

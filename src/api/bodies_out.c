@@ -1,4 +1,4 @@
-// The call that reads the bodies' results.
+// The calls that read the bodies' results.
 #include "bodies/results.h"
 #include "columns/descriptor.h"
 #include "columns/rotation.h"
@@ -47,6 +47,9 @@ static void write_flags(const abut_solver *solver, const abut_output *output, ui
     for (size_t i = 0; i < block.count; i++)
         written[i] =
             (own[i] & BODY_ASLEEP ? ABUT_BODY_ASLEEP : 0U) | (own[i] & BODY_FAULT ? ABUT_BODY_SET_ASIDE : 0U);
+    for (size_t i = 0; solver->params.tick.keep_bodies && i < block.count; i++)
+        written[i] |= (own[i] & BODY_WOKE ? ABUT_BODY_WOKE : 0U) |
+                      (own[i] & BODY_FELL_ASLEEP ? ABUT_BODY_FELL_ASLEEP : 0U);
     abut_write_integers(output, block, written);
 }
 
@@ -87,8 +90,47 @@ static void write_deltas(const abut_solver *solver, const abut_body_results *res
     abut_write_rotations(solver->env.dimension, &results->turn, packed(block.first, block.count, 4), turn[0]);
 }
 
-static abut_status read_bodies(const abut_solver *solver, uint32_t first_row, const abut_body_results *given,
-                               uint32_t count)
+static void write_rows(const abut_output *output, uint32_t first_row, span block)
+{
+    uint32_t rows[BLOCK];
+    for (uint32_t i = 0; i < block.count; i++)
+        rows[i] = first_row + i;
+    abut_write_integers(output, block, rows);
+}
+
+// Writes `count` rows to the elements from `at` on.
+static void write_results(const abut_solver *solver, const abut_body_results *results, uint32_t first_row,
+                          uint32_t at, uint32_t count)
+{
+    const bodies *bodies = &solver->bodies;
+    const dimension *dimension = solver->env.dimension;
+    const uint32_t axes = dimension->axes;
+    const bool as_angles = results->rotation.data && results->rotation.format & ABUT_ANGLE;
+    abut_write_wide_integers(&results->id, packed(at, count, 1), bodies->now->id.items + first_row);
+    abut_write_doubles(&results->position, packed(at, count, axes),
+                       bodies->next->position.items + (size_t)first_row * axes);
+    if (!as_angles)
+        abut_write_rotations(dimension, &results->rotation, packed(at, count, dimension->rotation_floats),
+                             result_of(bodies, FIELD_ROTATION, first_row));
+    abut_write_floats(&results->velocity, packed(at, count, axes),
+                      result_of(bodies, FIELD_VELOCITY, first_row));
+    abut_write_floats(&results->spin, packed(at, count, dimension->turn_axes),
+                      result_of(bodies, FIELD_SPIN, first_row));
+    for (uint32_t first = 0; first < count; first += BLOCK) {
+        const span block = packed(at + first, at_most(count - first, BLOCK), 1);
+        if (as_angles)
+            write_angles(solver, &results->rotation, first_row + first, block);
+        if (results->flags.data)
+            write_flags(solver, &results->flags, first_row + first, block);
+        if (results->row.data)
+            write_rows(&results->row, first_row + first, block);
+        if (results->shift.data || results->turn.data)
+            write_deltas(solver, results, first_row + first, block);
+    }
+}
+
+static abut_status take_results(const abut_solver *solver, const char *call, const abut_body_results *given,
+                                uint32_t count, abut_body_results *results)
 {
     static const column_rule rules[] = {RULE(abut_body_results, position, COLUMN_VECTOR, OUTPUT),
                                         RULE(abut_body_results, rotation, COLUMN_ROTATION, OUTPUT),
@@ -97,37 +139,23 @@ static abut_status read_bodies(const abut_solver *solver, uint32_t first_row, co
                                         RULE(abut_body_results, shift, COLUMN_VECTOR, OUTPUT),
                                         RULE(abut_body_results, turn, COLUMN_ROTATION, OUTPUT),
                                         RULE(abut_body_results, flags, COLUMN_INTEGER, OUTPUT),
+                                        RULE(abut_body_results, id, COLUMN_INTEGER, OUTPUT),
+                                        RULE(abut_body_results, row, COLUMN_INTEGER, OUTPUT),
                                         {0}};
-    static const descriptor_type type = {"abut_body_results", sizeof(abut_body_results), rules, 0};
-    const bodies *bodies = &solver->bodies;
-    abut_body_results results;
-    TRY(abut_check_stage(solver, "abut_read_bodies", STAGE_DONE, STAGE_DONE));
-    TRY(abut_take_descriptor(&solver->env, &type, given, &results, count));
-    TRY(abut_check_range(&solver->env, "rows", first_row, count, bodies->now->count));
-    if (count == 0)
-        return ABUT_OK;
+    static const descriptor_type type = {"abut_body_results", sizeof(abut_body_results), rules,
+                                         offsetof(abut_body_results, id)};
+    TRY(abut_check_stage(solver, call, STAGE_DONE, STAGE_DONE));
+    return abut_take_descriptor(&solver->env, &type, given, results, count);
+}
 
-    const dimension *dimension = solver->env.dimension;
-    const uint32_t axes = dimension->axes;
-    const bool as_angles = results.rotation.data && results.rotation.format & ABUT_ANGLE;
-    abut_write_doubles(&results.position, packed(0, count, axes),
-                       bodies->next->position.items + (size_t)first_row * axes);
-    if (!as_angles)
-        abut_write_rotations(dimension, &results.rotation, packed(0, count, dimension->rotation_floats),
-                             result_of(bodies, FIELD_ROTATION, first_row));
-    abut_write_floats(&results.velocity, packed(0, count, axes),
-                      result_of(bodies, FIELD_VELOCITY, first_row));
-    abut_write_floats(&results.spin, packed(0, count, dimension->turn_axes),
-                      result_of(bodies, FIELD_SPIN, first_row));
-    for (uint32_t first = 0; first < count; first += BLOCK) {
-        const span block = packed(first, at_most(count - first, BLOCK), 1);
-        if (as_angles)
-            write_angles(solver, &results.rotation, first_row + first, block);
-        if (results.flags.data)
-            write_flags(solver, &results.flags, first_row + first, block);
-        if (results.shift.data || results.turn.data)
-            write_deltas(solver, &results, first_row + first, block);
-    }
+static abut_status read_bodies(const abut_solver *solver, uint32_t first_row, const abut_body_results *given,
+                               uint32_t count)
+{
+    abut_body_results results;
+    TRY(take_results(solver, "abut_read_bodies", given, count, &results));
+    TRY(abut_check_range(&solver->env, "rows", first_row, count, solver->bodies.now->count));
+    if (count > 0)
+        write_results(solver, &results, first_row, 0, count);
     return ABUT_OK;
 }
 
@@ -135,4 +163,28 @@ abut_status abut_read_bodies(const abut_solver *solver, uint32_t first_row, cons
                              uint32_t count)
 {
     RETURN_IN_PLAIN_MODE(solver, read_bodies(solver, first_row, results, count));
+}
+
+static abut_status read_moved_bodies(const abut_solver *solver, uint32_t first,
+                                     const abut_body_results *given, uint32_t count)
+{
+    abut_body_results results;
+    TRY(take_results(solver, "abut_read_moved_bodies", given, count, &results));
+    if (!solver->params.tick.keep_bodies)
+        return abut_fail(&solver->env, ABUT_BAD_ORDER,
+                         "abut_read_moved_bodies needs a tick with keep_bodies");
+    TRY(abut_check_range(&solver->env, "moved bodies", first, count, solver->moved.count));
+    for (uint32_t at = 0, run = 0; at < count; at += run) {
+        const uint32_t *rows = solver->moved.rows.items + first + at;
+        for (run = 1; at + run < count && rows[run] == rows[0] + run;)
+            run++;
+        write_results(solver, &results, rows[0], at, run);
+    }
+    return ABUT_OK;
+}
+
+abut_status abut_read_moved_bodies(const abut_solver *solver, uint32_t first,
+                                   const abut_body_results *results, uint32_t count)
+{
+    RETURN_IN_PLAIN_MODE(solver, read_moved_bodies(solver, first, results, count));
 }

@@ -22,6 +22,7 @@ void abut_note_changes(abut_solver *solver, uint32_t changes)
     caches->at_rest &= !(changes & SPOILS_REST);
     caches->patches &= !(changes & CHANGED_EDITS);
     caches->touches &= !(changes & SPOILS_TOUCHES);
+    caches->body_contacts &= !(changes & (NEW_WORLD | CHANGED_PAIRS | CHANGED_SLOTS));
 
     // Links matter to the islands of sleep alone, and masses only to how hubs are split.
     if (changes & SPOILS_SCHEDULE || (changes & CHANGED_LINKS && solver->params.tick.sleep) ||

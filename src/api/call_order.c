@@ -40,3 +40,9 @@ abut_status abut_check_stage(const abut_solver *solver, const char *call, stage 
                          next_call(solver->stage));
     return ABUT_OK;
 }
+
+abut_status abut_check_between_ticks(const abut_solver *solver, const char *call)
+{
+    return solver && solver->stage == STAGE_IDLE ? ABUT_OK
+                                                 : abut_check_stage(solver, call, STAGE_DONE, STAGE_DONE);
+}

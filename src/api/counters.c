@@ -48,12 +48,16 @@ static abut_status read_counters(const abut_solver *solver, abut_counters *out)
 {
     if (!out)
         return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_read_counters: counters is null");
-    TRY(abut_check_size(&solver->env, "abut_counters", out->size, sizeof *out));
+    TRY(abut_check_size(&solver->env, "abut_counters", out->size, offsetof(abut_counters, moved_bodies)));
     abut_counters counters = {.size = out->size,
                               .backend = solver->backend,
                               .lanes = solver->kernels->collide.lanes,
                               .bytes = solver->allocator.bytes,
-                              .peak_bytes = solver->allocator.peak_bytes};
+                              .peak_bytes = solver->allocator.peak_bytes,
+                              .moved_bodies = solver->stage == STAGE_DONE ? solver->moved.count : 0,
+                              .stored_bodies = solver->keeper.store.body_pool.live,
+                              .checkpoint_bytes =
+                                  abut_checkpoint_bytes(&solver->checkpoints, &solver->keeper.store)};
     if (solver->stage != STAGE_IDLE) {
         counters.bodies = solver->bodies.now->count;
         counters.pairs = solver->pairs.submitted;

@@ -1,4 +1,5 @@
 // The calls that give pairs and links to a tick.
+#include "bodies/ids.h"
 #include "columns/descriptor.h"
 #include "contacts/given.h"
 #include "contacts/input.h"
@@ -24,6 +25,16 @@ static abut_status start_pairs(abut_solver *solver, const char *call, uint32_t h
         return abut_fail(&solver->env, ABUT_OVER_LIMIT, "%s: a tick has at most %d, so %u cannot join %u",
                          call, ABUT_MAX_PAIRS, count, have);
     return solver->stage == STAGE_BODIES ? abut_close_bodies(solver) : ABUT_OK;
+}
+
+// A call that is refused gives no kept body a row. The tick had `rows` before it.
+static abut_status end_pairs(abut_solver *solver, uint32_t rows, abut_status status)
+{
+    if (status == ABUT_OK)
+        solver->stage = STAGE_PAIRS;
+    else
+        abut_drop_appended_rows(&solver->bodies, rows);
+    return status;
 }
 
 static abut_status add(abut_solver *solver, const char *call, const abut_pairs *given, pair_input input,
@@ -57,9 +68,8 @@ static abut_status add(abut_solver *solver, const char *call, const abut_pairs *
     input.bodies = &solver->bodies;
     input.shapes = &solver->shapes;
     input.from = &from;
-    const abut_status status = abut_append_pairs(&solver->pairs, &input, count);
-    if (status == ABUT_OK)
-        solver->stage = STAGE_PAIRS;
+    const uint32_t rows = solver->bodies.now->count;
+    const abut_status status = end_pairs(solver, rows, abut_append_pairs(&solver->pairs, &input, count));
     (void)add_lap(&solver->params, start, &solver->seconds[TIMER_INPUT]);
     return status;
 }
@@ -92,7 +102,6 @@ abut_status abut_add_links(abut_solver *solver, const abut_column *a, const abut
     if (!solver)
         return ABUT_BAD_ARGUMENT;
     TRY(start_pairs(solver, "abut_add_links", solver->pairs.link_count, count));
-    TRY(abut_append_links(&solver->pairs, &solver->bodies, a, b, count));
-    solver->stage = STAGE_PAIRS;
-    return ABUT_OK;
+    const uint32_t rows = solver->bodies.now->count;
+    return end_pairs(solver, rows, abut_append_links(&solver->pairs, &solver->bodies, a, b, count));
 }

@@ -69,11 +69,8 @@ static abut_status read_body_contacts(const abut_solver *solver, uint32_t row, a
     if (capacity)
         TRY(abut_check_size(&solver->env, "abut_body_contact", size, sizeof *out));
     const report_view view = report_view_of(solver);
-    *count = abut_count_body_contacts(&solver->body_contacts, &view, row);
-    for (uint32_t i = 0; i < at_most(*count, capacity); i++) {
-        const abut_body_contact contact = abut_body_contact_at(&solver->body_contacts, &view, row, i);
-        give_struct((uint8_t *)out + (size_t)i * size, size, &contact, sizeof contact);
-    }
+    *count = abut_write_body_contacts(&solver->body_contacts, &view, row,
+                                      &(body_contact_array){(uint8_t *)out, size, capacity});
     return ABUT_OK;
 }
 

@@ -1,6 +1,7 @@
 // The calls on shapes of either dimension.
 #include "collide/deflections.h"
 #include "columns/descriptor.h"
+#include "contacts/asleep.h"
 #include "shapes/measure.h"
 #include "solver.h"
 
@@ -24,6 +25,12 @@ abut_status abut_destroy_shape(abut_solver *solver, abut_shape shape)
         return abut_fail(
             &solver->env, ABUT_BAD_ORDER,
             "abut_destroy_shape: the tick's pairs may need the shape until abut_collide has run");
+    // Within a tick, bodies may yet fall asleep on it.
+    if (solver->bodies.has_sleepers || solver->keeper.store.sleeper_count ||
+        (solver->params.tick.sleep && solver->stage >= STAGE_COLLIDED && solver->stage < STAGE_DONE)) {
+        TRY(abut_reserve_lost_shapes(&solver->contacts, solver->contacts.lost_count + 1));
+        add_lost_shape(&solver->contacts, (shape_name){shape, entry_of(&solver->shapes, shape)->digest});
+    }
     abut_drop_shape(&solver->shapes, shape);
     abut_note_changes(solver, CHANGED_SHAPES);
     return ABUT_OK;

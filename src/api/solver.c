@@ -100,6 +100,39 @@ static abut_status take_solver_options(const abut_options *given, abut_options *
     return lanes_of(options->backend) ? ABUT_OK : ABUT_UNSUPPORTED;
 }
 
+void abut_init_world(abut_solver *solver)
+{
+    const environment *env = &solver->env;
+    abut_init_bodies(&solver->bodies, env, &solver->kernels->bodies);
+    abut_init_keeper(&solver->keeper, &solver->bodies);
+    solver->pairs.env = env;
+    abut_init_contacts(&solver->contacts, env, solver->kernels->contacts, solver->tables->unpack);
+    solver->schedule.env = env;
+    solver->schedule.kernels = &solver->kernels->schedule;
+}
+
+void abut_release_world(abut_solver *solver)
+{
+    abut_release_routes(&solver->routes, &solver->shapes);
+    abut_release_expansions(&solver->expansions, &solver->shapes);
+    abut_release_bodies(&solver->bodies);
+    abut_release_indices(&solver->keeper);
+    abut_release_pairs(&solver->pairs);
+    abut_release_contacts(&solver->contacts);
+    abut_release_merges(&solver->merges, &solver->env);
+    abut_release_schedule(&solver->schedule);
+    release_impulses(&solver->solve.impulses, &solver->env);
+    abut_release_events(&solver->events, &solver->env);
+    abut_release_body_contacts(&solver->body_contacts, &solver->env);
+    RELEASE(&solver->env, solver->moved.rows);
+    abut_release_arena(&solver->arena);
+    solver->arena = (arena){.env = &solver->env};
+    solver->bodies = (bodies){0};
+    solver->pairs = (pairs){0};
+    solver->contacts = (contacts){0};
+    solver->schedule = (schedule){0};
+}
+
 // The solver is allocated behind its workers, whose alignment is the stricter.
 static size_t solver_bytes(uint32_t workers) { return workers * sizeof(solve_worker) + sizeof(abut_solver); }
 
@@ -127,10 +160,7 @@ abut_status abut_create(const dimension_tables *tables, const abut_options *give
     solver->arena = (arena){.env = env};
     solver->scratch = open_scope(&solver->arena);
     solver->shapes = (shape_table){.env = env, .geometry = &tables->shapes};
-    abut_init_bodies(&solver->bodies, env, &solver->kernels->bodies);
-    solver->pairs = (pairs){.env = env};
-    abut_init_contacts(&solver->contacts, env, solver->kernels->contacts, tables->unpack);
-    solver->schedule = (schedule){.env = env, .kernels = &solver->kernels->schedule};
+    abut_init_world(solver);
     solver->solve = (solve_state){.workers = workers};
     *made = solver;
     return ABUT_OK;
@@ -140,18 +170,11 @@ void abut_destroy(abut_solver *solver)
 {
     if (!solver)
         return;
-    abut_release_routes(&solver->routes, &solver->shapes);
-    abut_release_expansions(&solver->expansions, &solver->shapes);
+    abut_release_world(solver);
     abut_release_shapes(&solver->shapes);
-    abut_release_bodies(&solver->bodies);
-    abut_release_pairs(&solver->pairs);
-    abut_release_contacts(&solver->contacts);
-    abut_release_merges(&solver->merges, &solver->env);
-    abut_release_schedule(&solver->schedule);
-    release_impulses(&solver->solve.impulses, &solver->env);
-    abut_release_events(&solver->events, &solver->env);
-    abut_release_body_contacts(&solver->body_contacts, &solver->env);
-    abut_release_arena(&solver->arena);
+    abut_clear_checkpoints(&solver->checkpoints, &solver->keeper.store);
+    abut_trim_checkpoints(&solver->checkpoints, &solver->env);
+    abut_release_keeper(&solver->keeper);
     const allocator allocator = solver->allocator;
     ASSERT(allocator.bytes == solver_bytes(solver->tasks.workers));
     allocator.release(allocator.user, solver->solve.workers, solver_bytes(solver->tasks.workers));

@@ -5,14 +5,18 @@
 #include "backend/tables.h"
 #include "base/changes.h"
 #include "contacts/lookup.h"
+#include "kept/keeper.h"
 #include "report/body_contacts.h"
 #include "report/events.h"
+#include "report/moved.h"
+#include "snapshot/checkpoints.h"
 
 // Where the tick is. Work that runs out of memory leaves this as it was, and can be repeated.
 typedef enum stage {
     STAGE_IDLE,
     STAGE_BODIES,
     STAGE_PAIRS,
+    STAGE_GATHERED,
     STAGE_CHECKED,
     STAGE_EXPANDED,
     STAGE_LOOKED_UP,
@@ -47,10 +51,11 @@ typedef enum timer {
 // caches.c alone clears them.
 typedef struct caches {
     bool body_records;
-    bool dynamic_set; // the same bodies are dynamic as when the pairs were last looked up
-    bool at_rest;     // nothing in this tick can move a body or wake one, so the manifolds hold
-    bool touches;     // no contact has begun or stopped touching since the last events
-    bool patches;     // those of this tick are made; abut_begin clears this one
+    bool dynamic_set;   // the same bodies are dynamic as when the pairs were last looked up
+    bool at_rest;       // nothing in this tick can move a body or wake one, so the manifolds hold
+    bool touches;       // no contact has begun or stopped touching since the last events
+    bool body_contacts; // each body's list still has the slots that touch it
+    bool patches;       // those of this tick are made; abut_begin clears this one
     schedule_validity schedule;
 } caches;
 
@@ -85,6 +90,9 @@ struct abut_solver {
     solve_state solve;
     events events;
     body_contacts body_contacts;
+    moved_bodies moved;
+    keeper keeper;
+    checkpoints checkpoints;
 };
 
 static inline report_view report_view_of(const abut_solver *solver)
@@ -115,6 +123,10 @@ static inline lookup_view lookup_view_of(abut_solver *solver)
 
 // solver.c
 abut_status abut_create(const dimension_tables *tables, const abut_options *given, abut_solver **made);
+// The world is all but the shapes, the stored bodies and the checkpoints. The first call readies its modules,
+// and leaves alone the memory that they have. The second gives it back, and zeroes them.
+void abut_init_world(abut_solver *solver);
+void abut_release_world(abut_solver *solver);
 // Copies options, which may be null, and checks and completes their length unit and allocator.
 abut_status abut_take_options(const abut_options *given, abut_options *options);
 
@@ -124,12 +136,17 @@ abut_status abut_take_tick(const abut_solver *solver, const abut_tick *given, ti
 // call_order.c: refuses a null solver, or a call outside these stages.
 abut_status abut_check_stage(const abut_solver *solver, const char *call, stage first, stage last);
 
+// Refuses a null solver, or a call within a tick.
+abut_status abut_check_between_ticks(const abut_solver *solver, const char *call);
+
 // caches.c: invalidates whatever depends on these changes.
 void abut_note_changes(abut_solver *solver, uint32_t changes);
 
 // tick.c: once the tick has all its bodies.
 abut_status abut_close_bodies(abut_solver *solver);
-// Abandons any tick, and drops all bodies and contacts.
+// Abandons any tick, and drops the rows and the pair table. The second drops the store and the checkpoints
+// too.
+void abut_drop_rows(abut_solver *solver);
 void abut_drop_world(abut_solver *solver);
 
 // shapes.c: the start of every call that makes or reads shapes. Refuses a null solver or another dimension.

@@ -5,10 +5,12 @@
 #include "bodies/input.h"
 #include "bodies/remap.h"
 #include "bodies/results.h"
+#include "bodies/sleep.h"
 #include "collide/collide.h"
 #include "composites/expand.h"
 #include "composites/loads.h"
 #include "composites/share.h"
+#include "contacts/asleep.h"
 #include "contacts/culled.h"
 #include "contacts/input.h"
 #include "contacts/lookup.h"
@@ -17,6 +19,7 @@
 #include "contacts/table.h"
 #include "contacts/unload.h"
 #include "contacts/validate.h"
+#include "kept/mirror.h"
 #include "report/faults.h"
 #include "schedule/make.h"
 #include "schedule/sleep.h"
@@ -84,10 +87,23 @@ static abut_status move_rows(abut_solver *solver)
     return ABUT_OK;
 }
 
+static abut_status gather_kept(abut_solver *solver)
+{
+    const abut_tick *tick = &solver->params.tick;
+    const keep_view view = {&solver->params, &solver->keeper, &solver->pairs, &solver->contacts};
+    const bool with_sleep =
+        tick->sleep || tick->keep_bodies || solver->bodies.has_sleepers || solver->contacts.lost_count;
+    TRY(abut_reserve_contacts(&solver->contacts, 1, with_sleep ? WITH_SLEEP : 0U, NULL));
+    TRY(abut_index_lost_shapes(&solver->contacts, &solver->keeper.lost));
+    uint32_t changes = 0;
+    const abut_status status = abut_gather_kept(&view, solver->scratch, &changes);
+    abut_note_changes(solver, changes);
+    return status;
+}
+
 static abut_status check_bodies(abut_solver *solver)
 {
     TRY(abut_reserve_check(&solver->bodies, &solver->params));
-    TRY(abut_reserve_contacts(&solver->contacts, 1, 0, NULL));
     if (!solver->bodies.same_rows)
         TRY(move_rows(solver));
     const unload_view loads = unload_view_of(solver);
@@ -98,6 +114,7 @@ static abut_status check_bodies(abut_solver *solver)
     const uint32_t changes =
         abut_check_bodies(&solver->bodies, &solver->params, &solver->tasks, solver->caches.body_records);
     solver->caches.body_records = solver->caches.at_rest = true;
+    drop_rollbacks(&solver->keeper);
     abut_note_changes(solver, changes);
     if (forgotten.view && changes & CHANGED_BODY_HISTORY)
         abut_unload_forgotten(&forgotten);
@@ -132,7 +149,7 @@ static abut_status expand_pairs(abut_solver *solver)
     const collide_view collide = collide_view_of(solver);
     const expand_view view = expand_view_of(solver, &collide);
     const merge_view merged = merge_view_of(solver);
-    abut_rescale_impulses(&solver->contacts, solver->params.h);
+    abut_rescale_impulses(&solver->contacts, &solver->bodies, solver->params.h);
     TRY(abut_note_loads(&merged, solver->scratch));
     TRY(cull_pairs(solver, &collide, solver->scratch));
     return abut_expand_pairs(&view, solver->scratch);
@@ -149,6 +166,8 @@ static abut_status find_contacts(abut_solver *solver)
     scope scratch = solver->scratch;
     absent_contacts absent;
     TRY(new_list ? abut_look_up_pairs(&view, &scratch, &absent) : abut_review_kept(&view, &scratch, &absent));
+    if (solver->contacts.lost_count)
+        abut_end_shapeless(&solver->contacts, &solver->keeper.lost, &absent);
     const unload_view loads = unload_view_of(solver);
     const merge_view merged = merge_view_of(solver);
     const bool *eased = NULL;
@@ -156,6 +175,8 @@ static abut_status find_contacts(abut_solver *solver)
     abut_drop_noted_loads(&merged, eased);
     TRY(announce_ends(solver, absent.ending));
     abut_settle_absent(&view, &absent);
+    if (solver->contacts.lost_count)
+        abut_drop_lost_shapes(&view);
     solver->caches.dynamic_set |= new_list;
     return ABUT_OK;
 }
@@ -163,7 +184,8 @@ static abut_status find_contacts(abut_solver *solver)
 static abut_status look_up_pairs(abut_solver *solver)
 {
     const schedule *schedule = &solver->schedule;
-    if (abut_weigh_reordering(&solver->schedule, solver->contacts.count)) {
+    if (abut_weigh_reordering(&solver->schedule, solver->contacts.count) ||
+        abut_is_sparse(&solver->contacts, solver->pairs.count)) {
         TRY(abut_reorder_contacts(&solver->contacts, &solver->pairs, schedule->lane_slot.items,
                                   schedule->lane_count, solver->scratch));
         abut_note_changes(solver, CHANGED_SLOTS);
@@ -307,8 +329,11 @@ static abut_status fall_asleep(abut_solver *solver)
     abut_copy_unmoved_bodies(&solver->bodies);
     TRY(abut_sleep_islands(&view, solver->scratch, &changes));
     const merge_view merged = merge_view_of(solver);
-    if (changes & CHANGED_AWAKE_SET)
+    const lookup_view table = lookup_view_of(solver);
+    if (changes & CHANGED_AWAKE_SET) {
         abut_note_sleeping_members(&merged);
+        abut_note_shapes(&table, BODY_FELL_ASLEEP);
+    }
     abut_note_changes(solver, changes);
     return ABUT_OK;
 }
@@ -320,14 +345,14 @@ static abut_status make_reports(abut_solver *solver)
     const bool by_body = wants(&solver->params, ABUT_REPORT_BODY_CONTACTS),
                touches_due =
                    !solver->caches.touches || (solver->contacts.has_sensors && !solver->caches.at_rest);
-    scope scratch = solver->scratch;
-    uint32_t *room = NULL;
     if (by_body)
-        TRY(abut_reserve_body_contacts(&solver->body_contacts, &view, &scratch, &room));
-    TRY(abut_make_events(&solver->events, &view, &solver->contacts, touches_due, scratch));
+        TRY(abut_reserve_body_contacts(&solver->body_contacts, &view));
+    TRY(abut_list_moved(&solver->moved, &view));
+    TRY(abut_make_events(&solver->events, &view, &solver->contacts, touches_due, solver->scratch));
     solver->caches.touches = true;
-    if (by_body)
-        abut_list_body_contacts(&solver->body_contacts, &view, room);
+    if (by_body && (touches_due || !solver->caches.body_contacts))
+        abut_list_body_contacts(&solver->body_contacts, &view);
+    solver->caches.body_contacts = by_body;
     return ABUT_OK;
 }
 
@@ -351,7 +376,7 @@ abut_status abut_close_bodies(abut_solver *solver)
     uint32_t changes = 0;
     const abut_status status = abut_index_ids(&solver->bodies, &changes);
     abut_note_changes(solver, changes);
-    return status;
+    return status == ABUT_OK ? abut_index_kept(&solver->keeper, &solver->params) : status;
 }
 
 static abut_status run_collide(abut_solver *solver)
@@ -364,7 +389,8 @@ static abut_status run_collide(abut_solver *solver)
         TRY(abut_pass_bodies_through(&solver->bodies));
         abut_note_changes(solver, CHANGED_INPUT_SET);
     }
-    TRY(advance(solver, STAGE_PAIRS, check_bodies, STAGE_CHECKED, TIMER_INPUT));
+    TRY(advance(solver, STAGE_PAIRS, gather_kept, STAGE_GATHERED, TIMER_INPUT));
+    TRY(advance(solver, STAGE_GATHERED, check_bodies, STAGE_CHECKED, TIMER_INPUT));
     TRY(advance(solver, STAGE_CHECKED, expand_pairs, STAGE_EXPANDED, TIMER_COLLIDE));
     TRY(advance(solver, STAGE_EXPANDED, look_up_pairs, STAGE_LOOKED_UP, TIMER_TABLE));
     TRY(advance(solver, STAGE_LOOKED_UP, clip_pairs, STAGE_CLIPPED, TIMER_COLLIDE));
@@ -444,7 +470,10 @@ static abut_status run_stages(abut_solver *solver, const char *call, stage first
 
 static abut_status begin(abut_solver *solver, const abut_tick *given)
 {
+    const bool had_kept = solver->params.tick.keep_bodies && !is_paused(&solver->params);
     TRY(abut_take_tick(solver, given, &solver->params));
+    if (had_kept && solver->stage >= STAGE_CHECKED && solver->stage < STAGE_DONE)
+        abut_postpone_waking(&solver->bodies);
     // An abandoned tick may have used up the bodies' motion before the contacts followed it.
     if (solver->stage >= STAGE_CHECKED && solver->stage <= STAGE_LOOKED_UP)
         abut_expire_manifolds(&solver->contacts);
@@ -462,6 +491,8 @@ static abut_status begin(abut_solver *solver, const abut_tick *given)
     solver->counts = (collide_counts){0};
     memset(solver->seconds, 0, sizeof solver->seconds);
     abut_open_bodies(&solver->bodies);
+    count_tick(&solver->keeper);
+    solver->moved.count = 0;
     open_pairs(&solver->pairs);
     drop_events(&solver->events, false);
     return ABUT_OK;
@@ -518,7 +549,7 @@ abut_status abut_finish(abut_solver *solver)
     return run_stages(solver, "abut_finish", STAGE_FINISH, STAGE_SLEPT, next_stage);
 }
 
-void abut_drop_world(abut_solver *solver)
+void abut_drop_rows(abut_solver *solver)
 {
     abut_clear_bodies(&solver->bodies);
     clear_pairs(&solver->pairs);
@@ -531,6 +562,13 @@ void abut_drop_world(abut_solver *solver)
     solver->stage = STAGE_IDLE;
     solver->scratch = open_scope(&solver->arena);
     abut_note_changes(solver, CHANGED_WORLD);
+}
+
+void abut_drop_world(abut_solver *solver)
+{
+    abut_drop_rows(solver);
+    abut_clear_checkpoints(&solver->checkpoints, &solver->keeper.store);
+    abut_clear_keeper(&solver->keeper);
 }
 
 abut_status abut_clear(abut_solver *solver)

@@ -8,7 +8,7 @@
 #include "composites/route.h"
 #include "contacts/list_slots.h"
 #include "schedule/work.h"
-#include "snapshot/snapshot.h"
+#include "snapshot/codec.h"
 #include "solve/kernels.h"
 
 enum {

@@ -2,6 +2,7 @@ sources += files(
   'arena.c',
   'digest.c',
   'error.c',
+  'id_map.c',
   'memory.c',
   'params.c',
   'sort.c',

@@ -46,12 +46,14 @@ enum {
     BODY_TYPE_CHANGED = 1 << 16,  // became or stopped being dynamic
     BODY_MASS_CHANGED = 1 << 17,  // its mass or centre of mass changed
     BODY_WAKING = 1 << 18,        // asleep, and its island wakes before the solve
+    BODY_WOKE = 1 << 19,          // in this tick
     BODY_RESULT_COPIED = 1 << 20, // its results are its input
     BODY_DUPLICATE_ID = 1 << 21,  // shares its id
     BODY_TURNING = 1 << 22,       // kinematic, with a spin
     BODY_ANISOTROPIC = 1 << 23,   // free to turn in 3D, with unequal moments of inertia
     BODY_FAULT_SHIFT = 24,        // an abut_fault_cause
-    BODY_FAULT = 31 << BODY_FAULT_SHIFT
+    BODY_FAULT = 31 << BODY_FAULT_SHIFT,
+    BODY_FELL_ASLEEP = 1 << 29 // in this tick
 };
 
 static inline bool is_dynamic(uint32_t flags) { return (flags & (BODY_TYPE | BODY_FAULT)) == ABUT_DYNAMIC; }
@@ -102,11 +104,21 @@ static inline float field_default(body_field field)
     return field == FIELD_MASS || field == FIELD_GRAVITY_SCALE ? 1.0f : 0.0f;
 }
 
-// A call to abut_wake or abut_forget.
+// Each does all that those before it do. Snapshots store these numbers.
+typedef enum request_kind {
+    REQUEST_WAKE,
+    REQUEST_FORGET,
+    REQUEST_REMOVE
+} request_kind;
+
 typedef struct body_request {
     uint64_t id;
-    bool forgets;
+    request_kind kind;
 } body_request;
+
+// Called for an id that a pair or link names, and that has no row. Gives it one, or gives NONE.
+struct keeper;
+typedef abut_status find_kept_fn(struct keeper *keeper, uint64_t id, uint32_t *row);
 
 typedef struct bodies {
     const environment *env;
@@ -119,6 +131,10 @@ typedef struct bodies {
     body_set *now;  // this tick's input
     body_set *last; // the input that the arrays below describe: `now`, once the tick has checked it
     body_set *next; // the results: positions and MOTION_FIELDS
+
+    uint32_t given_count;    // the first rows of `now`, which the caller gave; the rest are of kept bodies
+    find_kept_fn *find_kept; // null unless this tick has kept bodies to find
+    struct keeper *keeper;
 
     ARRAY(uint32_t) by_id; // an open hash table of rows + 1
     uint32_t id_mask;

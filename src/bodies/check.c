@@ -103,7 +103,7 @@ INLINE void find_shifts(const bodies *bodies, uint32_t first, uint32_t count, si
 static uint32_t merge_flags(bodies *bodies, uint32_t row, uint32_t old, uint32_t checked, uint32_t differing)
 {
     const uint32_t floats = bodies->env->dimension->motion_floats;
-    if ((old | checked) & BODY_FAULT)
+    if ((old | checked) & BODY_FAULT || is_dynamic(old) != is_dynamic(checked))
         restart_timer(bodies, row);
     if (old & BODY_FAULT)
         return checked | BODY_NEW | BODY_MOVED | BODY_TYPE_CHANGED;
@@ -188,7 +188,7 @@ static uint32_t grant_requests(bodies *bodies)
         if (row == NONE)
             continue;
         uint32_t *flags = &writable_flags(bodies)[row];
-        if (bodies->requests.items[i].forgets)
+        if (bodies->requests.items[i].kind >= REQUEST_FORGET)
             *flags = (*flags & ~(uint32_t)BODY_STATIONARY) | BODY_NEW | BODY_MOVED;
         if (*flags & BODY_ASLEEP)
             *flags |= BODY_WAKING;
@@ -231,15 +231,25 @@ abut_status abut_reserve_check(bodies *bodies, const tick_params *params)
     return abut_reserve_set(bodies, bodies->last, bodies->now->count, MOTION_FIELDS);
 }
 
+static bool has_new_gravity(const bodies *bodies, const tick_params *params)
+{
+    const float *gravity = params->tick.gravity;
+    return gravity[0] != bodies->gravity[0] || gravity[1] != bodies->gravity[1] ||
+           gravity[2] != bodies->gravity[2];
+}
+
+bool abut_wakes_all(const bodies *bodies, const tick_params *params)
+{
+    return !params->tick.sleep || has_new_gravity(bodies, params);
+}
+
 uint32_t abut_check_bodies(bodies *bodies, const tick_params *params, const tasks *tasks,
                            bool records_current)
 {
     const uint32_t count = bodies->now->count;
-    const float *gravity = params->tick.gravity;
-    const bool sleep = params->tick.sleep, new_gravity = gravity[0] != bodies->gravity[0] ||
-                                                         gravity[1] != bodies->gravity[1] ||
-                                                         gravity[2] != bodies->gravity[2];
-    memcpy(bodies->gravity, gravity, sizeof bodies->gravity);
+    const bool sleep = params->tick.sleep, new_gravity = has_new_gravity(bodies, params),
+               wakes_all = abut_wakes_all(bodies, params);
+    memcpy(bodies->gravity, params->tick.gravity, sizeof bodies->gravity);
     if (sleep && !bodies->timers_valid)
         memset(bodies->timer.items, 0, (size_t)count * bodies->env->dimension->motion_floats * sizeof(float));
     bodies->timers_valid = sleep;
@@ -250,7 +260,7 @@ uint32_t abut_check_bodies(bodies *bodies, const tick_params *params, const task
     found.active |= requested != 0;
     bodies->fault_count = found.faults;
     bodies->has_sleepers = found.flags & BODY_ASLEEP;
-    if (bodies->has_sleepers && (new_gravity || !sleep)) {
+    if (bodies->has_sleepers && wakes_all) {
         for (uint32_t row = 0; row < count; row++)
             disturb(bodies, row);
         found.active = true;

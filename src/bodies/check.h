@@ -17,4 +17,7 @@ uint32_t abut_check_bodies(bodies *bodies, const tick_params *params, const task
 // For a tick of no length instead: the results are the input, and all else stays as the last tick left it.
 abut_status abut_pass_bodies_through(bodies *bodies);
 
+// Whether these settings wake every sleeper. Ask before the check.
+bool abut_wakes_all(const bodies *bodies, const tick_params *params);
+
 #endif

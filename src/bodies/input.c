@@ -131,8 +131,8 @@ abut_status abut_append_bodies(bodies *bodies, const abut_bodies *from, uint32_t
 abut_status abut_add_request(bodies *bodies, body_request request)
 {
     if (bodies->request_count == ABUT_MAX_PAIRS)
-        return abut_fail(bodies->env, ABUT_OVER_LIMIT, "at most %d wakes and forgets can wait for a tick",
-                         ABUT_MAX_PAIRS);
+        return abut_fail(bodies->env, ABUT_OVER_LIMIT,
+                         "at most %d wakes, forgets and removals can wait for a tick", ABUT_MAX_PAIRS);
     TRY(RESERVE(bodies->env, bodies->requests, bodies->request_count + 1));
     bodies->requests.items[bodies->request_count++] = request;
     return ABUT_OK;
@@ -143,4 +143,5 @@ void abut_open_bodies(bodies *bodies)
     bodies->now = &bodies->sets[bodies->last == bodies->sets];
     bodies->now->count = bodies->now->present = 0;
     bodies->now->has_colliders = false;
+    bodies->find_kept = NULL;
 }

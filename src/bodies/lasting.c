@@ -8,9 +8,9 @@ enum {
 // For the fields from LASTING_MASS on, which are the last tick's input.
 static body_field input_field(lasting_field field)
 {
-    _Static_assert(LASTING_GRAVITY_SCALE - LASTING_MASS == FIELD_GRAVITY_SCALE - FIELD_MASS,
+    _Static_assert(LASTING_ANGLE - LASTING_MASS == FIELD_ANGLE - FIELD_MASS,
                    "the two lists have the same order");
-    return (body_field)(field - LASTING_MASS + FIELD_MASS);
+    return field == LASTING_GIVEN_ROTATION ? FIELD_ROTATION : (body_field)(field - LASTING_MASS + FIELD_MASS);
 }
 
 // Gives a field's first value, and how the values lie.
@@ -39,27 +39,49 @@ static float *locate(const bodies *bodies, lasting_field field, span *layout)
     }
 }
 
-uint32_t abut_lasting_fields(const bodies *bodies)
+uint32_t abut_lasting_fields(const bodies *bodies, uint32_t packed_present)
 {
+    // Every other field matters only to a sleeper, whose loads are compared and which may be kept.
+    const uint32_t of_any_body = 1 << FIELD_MASS | 1 << FIELD_CENTRE | 1 << FIELD_ANGLE | 1 << FIELD_ROTATION,
+                   present =
+                       packed_present | (bodies->last->present & (bodies->has_sleepers ? ~0U : of_any_body));
     uint32_t fields = POSE_FIELDS | (bodies->timers_valid ? TIMER_FIELDS : 0U);
-    // Any body's mass and centre are compared with the last tick's, and a sleeper's loads as well.
     for (lasting_field field = LASTING_MASS; field < LASTING_COUNT; field++)
-        if (field_of(bodies->last, input_field(field)) &&
-            (bodies->has_sleepers || field == LASTING_MASS || field == LASTING_CENTRE))
-            fields |= 1U << field;
-    return bodies->last->count ? fields : 0;
+        fields |= (present >> input_field(field) & 1) << field;
+    return fields;
 }
 
 void abut_save_field(const bodies *bodies, lasting_field field, uint8_t *to)
 {
     span layout;
     const float *from = locate(bodies, field, &layout);
-    abut_write_floats(&(abut_output){.data = to}, layout, from);
+    if (field < LASTING_MASS || field_of(bodies->last, input_field(field))) {
+        abut_write_floats(&(abut_output){.data = to}, layout, from);
+        return;
+    }
+    const float fallback = field_default(input_field(field));
+    for (size_t i = 0; i < (size_t)layout.count * layout.components; i++)
+        memcpy(to + i * sizeof fallback, &fallback, sizeof fallback);
 }
 
-abut_status abut_reserve_lasting(bodies *bodies, uint32_t count, uint32_t fields, uint32_t requests)
+const float *abut_packed_field(const dimension *dimension, const packed_body *body, lasting_field field)
 {
-    TRY(abut_reserve_set(bodies, bodies->last, count, fields >> LASTING_MASS << FIELD_MASS));
+    static const float no_timer[3] = {0};
+    if (field >= LASTING_MASS)
+        return body->input.floats + packed_at(input_field(field));
+    if (TIMER_FIELDS >> field & 1)
+        return no_timer;
+    return body->frame + (field == LASTING_ROTATION ? 0 : dimension->motion_floats / 2);
+}
+
+abut_status abut_reserve_lasting(bodies *bodies, uint32_t count, uint32_t fields, bool with_colliders,
+                                 uint32_t requests)
+{
+    uint32_t present = 0;
+    for (lasting_field field = LASTING_MASS; field < LASTING_COUNT; field++)
+        present |= (fields >> field & 1) << input_field(field);
+    TRY(abut_reserve_set(bodies, bodies->last, count, present));
+    TRY(RESERVE(bodies->env, bodies->last->colliders, with_colliders ? count : 0));
     TRY(abut_reserve_rows(bodies, count, fields & TIMER_FIELDS));
     return RESERVE(bodies->env, bodies->requests, requests);
 }

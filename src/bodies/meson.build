@@ -4,6 +4,7 @@ sources += files(
   'ids.c',
   'input.c',
   'lasting.c',
+  'packed.c',
   'remap.c',
   'results.c',
   'sleep.c',

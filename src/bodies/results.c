@@ -25,7 +25,8 @@ static void copy_input_to_result(bodies *bodies, size_t row)
 void abut_put_to_sleep(bodies *bodies, uint32_t row)
 {
     ASSERT(is_awake(bodies->flags.items[row]));
-    writable_flags(bodies)[row] = (bodies->flags.items[row] & ~(uint32_t)BODY_STATIONARY) | BODY_ASLEEP;
+    writable_flags(bodies)[row] =
+        (bodies->flags.items[row] & ~(uint32_t)BODY_STATIONARY) | BODY_ASLEEP | BODY_FELL_ASLEEP;
     bodies->has_sleepers = true;
     copy_input_to_result(bodies, row);
     for (body_field field = FIELD_VELOCITY; field <= FIELD_SPIN; field++)

@@ -57,8 +57,21 @@ abut_status abut_wake_disturbed(bodies *bodies, scope scratch, uint32_t *changes
     for (uint32_t row = 0; row < count; row++)
         if (flags[row] & BODY_ASLEEP && wakes[island[row]]) {
             flags[row] &= ~(uint32_t)(BODY_ASLEEP | BODY_WAKING | BODY_RESULT_COPIED);
+            flags[row] |= BODY_WOKE;
             restart_timer(bodies, row);
         }
     *changes |= CHANGED_AWAKE_SET;
     return ABUT_OK;
+}
+
+void abut_postpone_waking(bodies *bodies)
+{
+    for (uint32_t row = 0; row < bodies->last->count; row++) {
+        uint32_t *flags = &writable_flags(bodies)[row];
+        if (!(*flags & BODY_WOKE))
+            continue;
+        *flags = (*flags & ~(uint32_t)BODY_WOKE) | BODY_ASLEEP | BODY_WAKING;
+        bodies->island.items[row] = row;
+        bodies->has_sleepers = true;
+    }
 }

@@ -29,5 +29,8 @@ void abut_run_timers(bodies *bodies, const tick_params *params, const solved_bod
 
 // Wakes the island of every body that was disturbed.
 abut_status abut_wake_disturbed(bodies *bodies, scope scratch, uint32_t *changes);
+// For a tick that is abandoned: the bodies that woke in it will wake in the next, where the caller hears of
+// it.
+void abut_postpone_waking(bodies *bodies);
 
 #endif

@@ -1,4 +1,5 @@
 #include "share.h"
+#include "contacts/asleep.h"
 #include "contacts/state.h"
 
 static void swap_floats(float *a, float *b, size_t count)

@@ -100,6 +100,18 @@ typedef struct contact_extras {
     float surface_velocity[3], unused;
 } contact_extras;
 
+// A shape as a contact remembers it. A snapshot may go to a solver that has other handles, so both must
+// agree.
+typedef struct shape_name {
+    uint32_t handle, digest;
+} shape_name;
+
+// What a contact needs only while one of its bodies is asleep; see asleep.h.
+typedef struct contact_sleep {
+    shape_name shape[2]; // of its pair as it was submitted, in any order; 0 if not known
+    float substep;       // the length that its impulses are for, or 0 if that is contacts.substep
+} contact_sleep;
+
 // Unpacks a record, and the tick's impulses unless they are null. `view` comes zeroed.
 struct manifold_view;
 typedef void unpack_fn(const float *record, const float *totals, struct manifold_view *view);
@@ -110,21 +122,23 @@ typedef struct contacts {
     unpack_fn *unpack;
 
     uint32_t count; // slots ever used
-    uint32_t live, capacity;
+    uint32_t live, capacity, most_capacity;
     uint32_t first_free;
     ARRAY(const contact_head) head; // written by this module alone; see state.h
     ARRAY(contact_info) info;
     ARRAY(float) record;   // the manifold and its warm start, as the dimension lays them out
     ARRAY(float) friction; // a copy of the material's, which prepare fetches alone
 
-    ARRAY(contact_extras) extras; // these two exist once something has needed them
+    ARRAY(contact_extras) extras; // these three exist once something has needed them
     ARRAY(uint64_t) word;
+    ARRAY(contact_sleep) sleep;
+    ARRAY(shape_name) lost_shapes; // destroyed since the last look-up, while sleepers may have rested on them
+    uint32_t lost_count;
     ARRAY(uint32_t) buckets;
     uint32_t bucket_mask;
     float substep;    // the length that the stored impulses are for
     uint32_t changes; // the state flags that some contact changed since the last schedule
-    bool has_sensors, has_leaves, has_elastic; // or may have
-
+    bool has_sensors, has_leaves, has_elastic, has_own_substeps; // or may have
 } contacts;
 
 // Names a contact, with the side of the lower id first.

@@ -1,4 +1,5 @@
 sources += files(
+  'asleep.c',
   'culled.c',
   'given.c',
   'input.c',

@@ -2,61 +2,20 @@
 #include "state.h"
 #include "table.h"
 
-// All that a slot holds between ticks.
-typedef struct held_contact {
-    contact_head head;
-    contact_info info;
-
-    contact_extras extras;
-    uint64_t word;
-    float record[MAX_RECORD_FLOATS];
-} held_contact;
-
-// Where one contact's parts are; the optional ones may be null.
-typedef struct contact_parts {
-    contact_head *head;
-    contact_info *info;
-
-    contact_extras *extras;
-    uint64_t *word;
-    float *record;
-} contact_parts;
-
-static contact_parts parts_of(contacts *contacts, uint32_t slot)
-{
-
-    return (contact_parts){writable_heads(contacts) + slot, contacts->info.items + slot,
-
-                           contacts->extras.items ? contacts->extras.items + slot : NULL,
-                           contacts->word.items ? contacts->word.items + slot : NULL,
-                           record_to_fill(contacts, slot)};
-}
-
-static void copy_contact(const contacts *contacts, contact_parts to, contact_parts from)
-{
-    *to.head = *from.head;
-    *to.info = *from.info;
-
-    if (to.extras && from.extras)
-        *to.extras = *from.extras;
-    if (to.word && from.word)
-        *to.word = *from.word;
-    memcpy(to.record, from.record, contacts->env->dimension->record_floats * sizeof(float));
-}
-
 // Follows each cycle of the permutation, so that it needs no second copy of the records.
 static void move_contacts(contacts *contacts, uint32_t *source)
 {
-    held_contact held = {0};
-    const contact_parts spare = {&held.head, &held.info, &held.extras, &held.word, held.record};
+    float spare_record[MAX_RECORD_FLOATS];
     for (uint32_t start = 1; start < contacts->count; start++) {
         if (source[start] == start)
             continue;
-        copy_contact(contacts, spare, parts_of(contacts, start));
+        const contact_parts spare = parts_of(contacts, start);
+        memcpy(spare_record, record_of(contacts, start),
+               contacts->env->dimension->record_floats * sizeof(float));
         for (uint32_t slot = start, from = source[start]; source[slot] != slot;
              slot = from, from = source[from]) {
-            copy_contact(contacts, parts_of(contacts, slot),
-                         from == start ? spare : parts_of(contacts, from));
+            const contact_parts parts = from == start ? spare : parts_of(contacts, from);
+            abut_put_parts(contacts, slot, &parts, from == start ? spare_record : record_of(contacts, from));
             source[slot] = slot;
         }
     }
@@ -83,7 +42,6 @@ static uint32_t number_listed(const contacts *contacts, const uint32_t *slots, u
 abut_status abut_reorder_contacts(contacts *contacts, pairs *pairs, const uint32_t *first,
                                   uint32_t first_count, scope scratch)
 {
-
     const uint32_t count = contacts->count, listed = pairs->last_count + pairs->kept_count;
     uint32_t *target = NULL, *source = NULL;
     TRY(TAKE_ZEROED(&scratch, target, count));
@@ -98,6 +56,6 @@ abut_status abut_reorder_contacts(contacts *contacts, pairs *pairs, const uint32
     renumber(pairs->slot.items, listed, target, count);
 
     contacts->count = live_end;
-    abut_rebuild_table(contacts);
+    abut_fit_table(contacts, pairs->count);
     return ABUT_OK;
 }

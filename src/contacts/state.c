@@ -1,6 +1,5 @@
 #include "state.h"
 #include "base/changes.h"
-#include "base/digest.h"
 #include "surfaces.h"
 
 uint32_t abut_take_contact_changes(contacts *contacts)
@@ -54,54 +53,6 @@ void abut_scale_impulses(contacts *contacts, uint32_t slot, float factor)
 {
     for (uint32_t i = 0; i < contacts->env->dimension->impulse_floats; i++)
         record_to_fill(contacts, slot)[contacts->env->dimension->impulses_at + i] *= factor;
-}
-
-void abut_rescale_impulses(contacts *contacts, float substep)
-{
-    if (contacts->substep > 0 && contacts->substep != substep) {
-        const float ratio = substep / contacts->substep;
-        for (uint32_t slot = 1; slot < contacts->count; slot++)
-            abut_scale_impulses(contacts, slot, ratio);
-    }
-    contacts->substep = substep;
-}
-
-// Snapshots store this digest, so it is of the values in a fixed order, and not of the structs.
-static uint32_t sleep_digest(const contacts *contacts, uint32_t slot)
-{
-    const contact_info *info = &contacts->info.items[slot];
-    const material *own = &info->material;
-    const contact_extras extras = extras_of(contacts, slot);
-    const float surface[4] = {own->friction, own->restitution, own->restitution_threshold,
-                              own->rolling_resistance};
-    float rest[3][4] = {{[3] = extras.mass_scale_a}, {[3] = extras.mass_scale_b}, {0}};
-    memcpy(rest[0], extras.belt_a, sizeof extras.belt_a);
-    memcpy(rest[1], extras.belt_b, sizeof extras.belt_b);
-    memcpy(rest[2], extras.surface_velocity, sizeof extras.surface_velocity);
-    return (
-        uint32_t)(abut_digest(abut_digest(info->shape_digest, surface, sizeof surface), rest, sizeof rest) >>
-                  32);
-}
-
-void abut_note_sleeping_contact(contacts *contacts, uint32_t slot)
-{
-    contacts->info.items[slot].sleep_digest = sleep_digest(contacts, slot);
-}
-
-bool abut_changed_in_sleep(const contacts *contacts, uint32_t slot)
-{
-    return state_of(contacts, slot) & CONTACT_UPDATED &&
-           sleep_digest(contacts, slot) != contacts->info.items[slot].sleep_digest;
-}
-
-void abut_freshen_sleeping_contacts(contacts *contacts, const bodies *bodies)
-{
-    for (uint32_t slot = 1; slot < contacts->count; slot++) {
-        const uint32_t state = state_of(contacts, slot);
-        if ((state & (CONTACT_STALE | CONTACT_KEPT | CONTACT_FILTERED)) == CONTACT_STALE &&
-            is_contact_asleep(contacts, bodies, slot))
-            set_state(contacts, slot, state & ~(uint32_t)CONTACT_STALE);
-    }
 }
 
 void abut_apply_edit(contacts *contacts, const tick_params *params, uint32_t slot, const contact_edit *edit)

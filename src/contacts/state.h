@@ -106,14 +106,6 @@ void abut_follow_body_changes(contacts *contacts, const bodies *bodies);
 // Has every contact clipped again.
 void abut_expire_manifolds(contacts *contacts);
 void abut_scale_impulses(contacts *contacts, uint32_t slot, float factor);
-// Stored impulses are those of one substep, so they follow its length.
-void abut_rescale_impulses(contacts *contacts, float substep);
-
-// Remembers the material and shapes that a contact falls asleep with, and tells whether they have changed.
-void abut_note_sleeping_contact(contacts *contacts, uint32_t slot);
-bool abut_changed_in_sleep(const contacts *contacts, uint32_t slot);
-// A contact of this tick's pairs is stale only for having moved fast, which those of sleepers no longer do.
-void abut_freshen_sleeping_contacts(contacts *contacts, const bodies *bodies);
 
 // For a snapshot: gives a contact that was just made its state, with no colour yet, and its digests.
 static inline void restore_contact(contacts *contacts, uint32_t slot, uint32_t state, uint32_t shape_digest,
@@ -126,10 +118,15 @@ static inline void restore_contact(contacts *contacts, uint32_t slot, uint32_t s
     contacts->has_leaves |= (state & CONTACT_LEAF) != 0;
 }
 
-// For these two the optional array must exist.
+// For these three the optional array must exist.
 static inline void set_extras(contacts *contacts, uint32_t slot, contact_extras extras)
 {
     contacts->extras.items[slot] = extras;
+}
+static inline void set_sleep(contacts *contacts, uint32_t slot, contact_sleep sleep)
+{
+    contacts->sleep.items[slot] = sleep;
+    contacts->has_own_substeps |= sleep.substep != 0;
 }
 static inline void set_word(contacts *contacts, uint32_t slot, uint64_t value)
 {

@@ -62,18 +62,47 @@ void abut_rebuild_table(contacts *contacts)
     }
 }
 
+static uint32_t buckets_for(uint64_t capacity)
+{
+    uint32_t buckets = 16;
+    while (buckets < capacity)
+        buckets *= 2;
+    return buckets;
+}
+
+static uint32_t slots_needed(const contacts *contacts, uint32_t pair_count)
+{
+    return 1 + (pair_count > contacts->live ? pair_count : contacts->live);
+}
+
+bool abut_is_sparse(const contacts *contacts, uint32_t pair_count)
+{
+    return contacts->capacity > FEW_SLOTS &&
+           contacts->capacity / SPARSE_SLOTS > slots_needed(contacts, pair_count);
+}
+
+void abut_fit_table(contacts *contacts, uint32_t pair_count)
+{
+    if (abut_is_sparse(contacts, pair_count)) {
+        contacts->capacity = (uint32_t)whole_bundles(2 * (size_t)slots_needed(contacts, pair_count));
+        contacts->bucket_mask = buckets_for(contacts->capacity) - 1;
+    }
+    abut_rebuild_table(contacts);
+}
+
 abut_status abut_reserve_contacts(contacts *contacts, uint32_t slots, uint32_t with, arena *not_closing)
 {
-    const uint32_t had = contacts->capacity;
+    const uint32_t had = contacts->capacity, most = contacts->most_capacity;
     if (slots > MAX_SLOTS)
         return abut_fail(contacts->env, ABUT_OVER_LIMIT,
                          "a solver holds at most %d contacts, kept ones included", MAX_SLOTS - 1);
 
     const uint32_t stepped = had + had / GROWTH_SHARE,
                    wanted = slots > stepped ? slots + slots / CONTACTS_A_SPARE_SLOT : stepped;
-    const uint64_t capacity = slots <= had ? had : whole_bundles(at_most(wanted, MAX_SLOTS));
+    const uint64_t capacity =
+        slots <= had ? had : whole_bundles(at_most(wanted, slots <= most ? most : MAX_SLOTS));
     // An array is held twice while it is copied, so the largest goes while the others are still small.
-    if (capacity > had && not_closing)
+    if (capacity > most && not_closing)
         abut_release_arena(not_closing);
     TRY(RESERVE(contacts->env, contacts->record, capacity * contacts->env->dimension->record_floats));
     TRY(RESERVE(contacts->env, contacts->info, capacity));
@@ -84,14 +113,15 @@ abut_status abut_reserve_contacts(contacts *contacts, uint32_t slots, uint32_t w
         TRY(RESERVE(contacts->env, contacts->extras, capacity));
     if (with & WITH_WORDS || contacts->word.items)
         TRY(RESERVE(contacts->env, contacts->word, capacity));
+    if (with & WITH_SLEEP || contacts->sleep.items)
+        TRY(RESERVE(contacts->env, contacts->sleep, capacity));
     if (capacity == had)
         return ABUT_OK;
 
-    uint32_t buckets = 16;
-    while (buckets < capacity)
-        buckets *= 2;
+    const uint32_t buckets = buckets_for(capacity);
     TRY(RESERVE(contacts->env, contacts->buckets, buckets));
     contacts->capacity = (uint32_t)capacity;
+    contacts->most_capacity = capacity > most ? contacts->capacity : most;
     if (had == 0) {
         contacts->count = 1;
         abut_clear_manifold(contacts, 0);
@@ -141,6 +171,8 @@ INLINE uint32_t add_contact(contacts *contacts, const contact_query *query, uint
     contacts->info.items[slot] = info;
     if (contacts->word.items)
         contacts->word.items[slot] = 0;
+    if (contacts->sleep.items)
+        contacts->sleep.items[slot] = (contact_sleep){0};
     clear_record(contacts, record, axes);
     contacts->live++;
     return slot;
@@ -178,6 +210,36 @@ abut_status abut_find_contacts(contacts *contacts, const uint64_t *id, const con
                : find_or_add(contacts, queries, hashes, count, slots, not_closing, 3);
 }
 
+void abut_put_parts(contacts *contacts, uint32_t slot, const contact_parts *parts, const float *record)
+{
+    writable_heads(contacts)[slot] = parts->head;
+    contacts->info.items[slot] = parts->info;
+    if (parts->head.state & CONTACT_HAS_EXTRAS)
+        contacts->extras.items[slot] = parts->extras;
+    if (contacts->sleep.items)
+        contacts->sleep.items[slot] = parts->sleep;
+    if (contacts->word.items)
+        contacts->word.items[slot] = parts->word;
+    memcpy(record_to_fill(contacts, slot), record, contacts->env->dimension->record_floats * sizeof(float));
+}
+
+void abut_put_back_contact(contacts *contacts, const uint64_t *id, const contact_parts *parts,
+                           const float *record)
+{
+    const contact_query query = {{parts->head.row[0], parts->head.row[1]},
+                                 {parts->info.part[0], parts->info.part[1]}};
+    uint32_t slot = 0;
+    const abut_status status = abut_find_contacts(contacts, id, &query, 1, &slot, NULL);
+    ASSERT(status == ABUT_OK);
+    contact_parts own = *parts;
+    own.head.pair = NONE;
+    own.info.next = contacts->info.items[slot].next;
+    abut_put_parts(contacts, slot, &own, record);
+    restore_contact(contacts, slot, own.head.state, own.info.shape_digest, own.info.sleep_digest);
+    set_material(contacts, slot, own.info.material);
+    set_sleep(contacts, slot, own.sleep);
+}
+
 void abut_end_contact(contacts *contacts, uint32_t slot)
 {
     const contact_head *head = &contacts->head.items[slot];
@@ -203,6 +265,8 @@ void abut_release_contacts(contacts *contacts)
     RELEASE(contacts->env, contacts->record);
     RELEASE(contacts->env, contacts->extras);
     RELEASE(contacts->env, contacts->word);
+    RELEASE(contacts->env, contacts->sleep);
+    RELEASE(contacts->env, contacts->lost_shapes);
     RELEASE(contacts->env, contacts->friction);
     RELEASE(contacts->env, contacts->buckets);
 }
@@ -210,7 +274,8 @@ void abut_release_contacts(contacts *contacts)
 void abut_clear_contacts(contacts *contacts)
 {
     contacts->substep = 0;
-    contacts->has_sensors = contacts->has_elastic = false;
+    contacts->lost_count = 0;
+    contacts->has_sensors = contacts->has_elastic = contacts->has_own_substeps = false;
     if (contacts->capacity == 0)
         return;
     memset(writable_heads(contacts), 0, contacts->count * sizeof(contact_head));

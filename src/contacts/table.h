@@ -3,7 +3,7 @@
 #define ABUT_CONTACTS_TABLE_H
 
 #include "base/arena.h"
-#include "contacts.h"
+#include "parts.h"
 
 void abut_init_contacts(contacts *contacts, const environment *env, const struct contact_scans *scans,
                         unpack_fn *unpack);
@@ -14,13 +14,27 @@ void abut_clear_contacts(contacts *contacts);
 // Which of the optional arrays to have, besides those that exist.
 enum {
     WITH_EXTRAS = 1 << 0,
-    WITH_WORDS = 1 << 1
+    WITH_WORDS = 1 << 1,
+    WITH_SLEEP = 1 << 2
 };
 
 // If the slots must grow, `not_closing` (may be null) is released first, which lowers the peak of memory.
 abut_status abut_reserve_contacts(contacts *contacts, uint32_t slots, uint32_t with, arena *not_closing);
 // Remakes all that follows from the heads and infos: the buckets, the free list and the frictions.
 void abut_rebuild_table(contacts *contacts);
+
+// Whether most slots are free, so that the passes over them cost more than reordering would. A
+// list of `pair_count` needs a slot for each.
+bool abut_is_sparse(const contacts *contacts, uint32_t pair_count);
+// Once the contacts are in the first slots: takes the capacity down to suit them, and rebuilds the table. The
+// arrays keep their memory.
+void abut_fit_table(contacts *contacts, uint32_t pair_count);
+
+// Overwrites a slot. Nothing that follows from its head and info is updated.
+void abut_put_parts(contacts *contacts, uint32_t slot, const contact_parts *parts, const float *record);
+// Adds a contact that was copied out of the table, with the rows in its head. There is room for it.
+void abut_put_back_contact(contacts *contacts, const uint64_t *id, const contact_parts *parts,
+                           const float *record);
 
 // Finds each of up to HASH_BATCH contacts, or makes an empty one. `id` is by row.
 abut_status abut_find_contacts(contacts *contacts, const uint64_t *id, const contact_query *queries,

@@ -1,35 +1,24 @@
 #include "body_contacts.h"
+#include "columns/descriptor.h"
 
-abut_status abut_reserve_body_contacts(body_contacts *lists, const report_view *view, scope *scratch,
-                                       uint32_t **room)
+abut_status abut_reserve_body_contacts(body_contacts *lists, const report_view *view)
 {
-    const uint32_t live = view->contacts->live;
-    TRY(TAKE(scratch, *room, (uint64_t)(live + 1) * (1 + SORT_ROOM)));
-    TRY(RESERVE(view->env, lists->first, view->bodies->now->count + 2));
-    return RESERVE(view->env, lists->slots, 2 * live);
+    TRY(RESERVE(view->env, lists->first, view->bodies->now->count + 1));
+    return RESERVE(view->env, lists->next, 2 * (uint64_t)view->contacts->capacity);
 }
 
-void abut_list_body_contacts(body_contacts *lists, const report_view *view, uint32_t *room)
+void abut_list_body_contacts(body_contacts *lists, const report_view *view)
 {
-    const contacts *contacts = view->contacts;
-    const uint32_t rows = view->bodies->now->count;
-    uint32_t *slots = room, *start = lists->first.items, count = 0;
-    for (uint32_t slot = 1; slot < contacts->count; slot++) {
-        slots[count] = slot;
-        count += (contacts->head.items[slot].state & CONTACT_TOUCHING) != 0;
+    const contact_head *heads = view->contacts->head.items;
+    uint32_t *first = lists->first.items, *next = lists->next.items;
+    memset(first, 0, view->bodies->now->count * sizeof *first);
+    for (uint32_t slot = 1, count = view->contacts->count; slot < count; slot++) {
+        const contact_head head = heads[slot];
+        for (uint32_t side = 0; side < 2 && head.state & CONTACT_TOUCHING; side++) {
+            next[2 * slot + side] = first[head.row[side]];
+            first[head.row[side]] = 2 * slot + side;
+        }
     }
-    const contact_keys keys = keys_of(contacts, view->bodies);
-    sort_by_key(&keys, key_of_slot, slots, count, slots + count);
-
-    // A row's count goes in start[row + 2]. After the sum, start[row + 1] is where its list begins, and
-    // filling the list advances that to where the next row's begins.
-    memset(start, 0, (rows + 2) * sizeof *start);
-    for (uint32_t i = 0; i < 2 * count; i++)
-        start[contacts->head.items[slots[i / 2]].row[i % 2] + 2]++;
-    for (uint32_t row = 2; row <= rows; row++)
-        start[row] += start[row - 1];
-    for (uint32_t i = 0; i < 2 * count; i++)
-        lists->slots.items[start[contacts->head.items[slots[i / 2]].row[i % 2] + 1]++] = slots[i / 2];
 }
 
 // The other side's velocity at the middle of the manifold, as friction sees it.
@@ -90,33 +79,84 @@ static abut_body_contact describe(const report_view *view, uint32_t row, uint32_
 void abut_release_body_contacts(body_contacts *lists, const environment *env)
 {
     RELEASE(env, lists->first);
-    RELEASE(env, lists->slots);
+    RELEASE(env, lists->next);
 }
 
-uint32_t abut_count_body_contacts(const body_contacts *lists, const report_view *view, uint32_t row)
+static uint32_t first_end(const body_contacts *lists, const report_view *view, uint32_t row)
 {
-    return is_paused(view->params) ? 0 : lists->first.items[row + 1] - lists->first.items[row];
+    return is_paused(view->params) ? 0 : lists->first.items[row];
 }
 
-abut_body_contact abut_body_contact_at(const body_contacts *lists, const report_view *view, uint32_t row,
-                                       uint32_t index)
+static bool comes_before(const report_view *view, uint32_t slot, uint32_t other)
 {
-    ASSERT(index < abut_count_body_contacts(lists, view, row));
-    return describe(view, row, lists->slots.items[lists->first.items[row] + index]);
+    const contact_keys keys = keys_of(view->contacts, view->bodies);
+    return abut_precedes(&keys, key_of_slot, slot, other);
+}
+
+// A query may write nothing in the solver, so it sorts in the caller's array, with a slot at the start of
+// each struct. That is first a heap of the lowest keys so far, with the highest of them at its top.
+static uint32_t slot_at(const body_contact_array *out, size_t index)
+{
+    uint32_t slot = 0;
+    memcpy(&slot, out->bytes + index * out->size, sizeof slot);
+    return slot;
+}
+
+static void put_slot(const body_contact_array *out, size_t index, uint32_t slot)
+{
+    memcpy(out->bytes + index * out->size, &slot, sizeof slot);
+}
+
+static void sift_up(const report_view *view, const body_contact_array *out, uint32_t at, uint32_t slot)
+{
+    for (; at > 0 && comes_before(view, slot_at(out, (at - 1) / 2), slot); at = (at - 1) / 2)
+        put_slot(out, at, slot_at(out, (at - 1) / 2));
+    put_slot(out, at, slot);
+}
+
+static void replace_top(const report_view *view, const body_contact_array *out, uint32_t count, uint32_t slot)
+{
+    uint32_t at = 0;
+    for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && comes_before(view, slot_at(out, child), slot_at(out, child + 1));
+        if (!comes_before(view, slot, slot_at(out, child)))
+            break;
+        put_slot(out, at, slot_at(out, child));
+    }
+    put_slot(out, at, slot);
+}
+
+uint32_t abut_write_body_contacts(const body_contacts *lists, const report_view *view, uint32_t row,
+                                  const body_contact_array *out)
+{
+    uint32_t count = 0;
+    for (uint32_t end = first_end(lists, view, row); end; end = lists->next.items[end], count++) {
+        if (count < out->capacity)
+            sift_up(view, out, count, end / 2);
+        else if (out->capacity > 0 && comes_before(view, end / 2, slot_at(out, 0)))
+            replace_top(view, out, out->capacity, end / 2);
+    }
+    for (uint32_t left = at_most(count, out->capacity); left-- > 0;) {
+        const abut_body_contact contact = describe(view, row, slot_at(out, 0));
+        replace_top(view, out, left, slot_at(out, left));
+        give_struct(out->bytes + (size_t)left * out->size, out->size, &contact, sizeof contact);
+    }
+    return count;
 }
 
 bool abut_find_ground_contact(const body_contacts *lists, const report_view *view, uint32_t row,
                               const float up[3], float min_slope_cosine, abut_body_contact *ground)
 {
-    bool found = false;
+    uint32_t best = 0;
     *ground = (abut_body_contact){0};
-    for (uint32_t i = 0, count = abut_count_body_contacts(lists, view, row); i < count; i++) {
-        const abut_body_contact contact = abut_body_contact_at(lists, view, row, i);
-        const float level = dot(contact.normal, up);
-        if (!contact.sensor && level >= min_slope_cosine && (!found || level > dot(ground->normal, up))) {
+    for (uint32_t end = first_end(lists, view, row); end; end = lists->next.items[end]) {
+        const abut_body_contact contact = describe(view, row, end / 2);
+        const float level = dot(contact.normal, up), most = dot(ground->normal, up);
+        if (!contact.sensor && level >= min_slope_cosine &&
+            (!best || level > most || (level == most && comes_before(view, end / 2, best)))) {
             *ground = contact;
-            found = true;
+            best = end / 2;
         }
     }
-    return found;
+    return best != 0;
 }

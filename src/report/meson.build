@@ -5,6 +5,7 @@ sources += files(
   'details.c',
   'events.c',
   'faults.c',
+  'moved.c',
   'selection.c',
   'sensors.c',
   'view.c',

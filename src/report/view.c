@@ -1,5 +1,6 @@
 #include "view.h"
 #include "composites/share.h"
+#include "contacts/asleep.h"
 
 static float sum_points(const float *impulse, bool four)
 {
@@ -21,7 +22,7 @@ void abut_read_loads(const report_view *view, const uint32_t *reports, uint32_t 
             is_contact_asleep(view->contacts, view->bodies, slot))
             loads[i] = sum_points(record_of(view->contacts, slot) + dimension->impulses_at,
                                   dimension->max_points == 4) *
-                       (float)view->params->tick.substeps;
+                       substeps_asleep(view->contacts, slot, view->params->tick.substeps);
     }
 }
 
@@ -77,7 +78,7 @@ void abut_view_contact(const report_view *view, uint32_t slot, manifold_view *ma
         read_totals(view, slot, totals);
     view->contacts->unpack(record_of(view->contacts, slot), solved && !asleep ? totals : NULL, manifold);
     if (solved && asleep) {
-        const float substeps = (float)view->params->tick.substeps;
+        const float substeps = substeps_asleep(view->contacts, slot, view->params->tick.substeps);
         manifold->total = manifold->last;
         scale(manifold->total.normal, MAX_POINTS, substeps);
         scale(manifold->total.friction, 3, substeps);

@@ -2,6 +2,7 @@
 #include "base/changes.h"
 #include "bodies/results.h"
 #include "bodies/sleep.h"
+#include "contacts/asleep.h"
 #include "contacts/state.h"
 
 // Whether a body keeps those that it touches awake: it is awake itself, or not dynamic and on the move.
@@ -60,7 +61,10 @@ static void find_disturbances(const schedule_view *view)
 abut_status abut_wake_islands(const schedule_view *view, scope scratch, uint32_t *changes)
 {
     find_disturbances(view);
-    return abut_wake_disturbed(view->bodies, scratch, changes);
+    TRY(abut_wake_disturbed(view->bodies, scratch, changes));
+    if (*changes & CHANGED_AWAKE_SET)
+        abut_rescale_woken(view->contacts, view->bodies);
+    return ABUT_OK;
 }
 
 // Here and below, `stays_awake` is indexed by an island's root.

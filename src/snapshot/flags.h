@@ -11,10 +11,11 @@ typedef struct flag_map {
     uint32_t own[24], saved[24];
 } flag_map;
 
-static const flag_map BODY_FLAG_MAP = {
-    {BODY_INVERSE_MASS, BODY_INVERSE_INERTIA, BODY_HAS_ANGLE, BODY_ASLEEP, BODY_WAKING, BODY_FAULT},
-    {SAVED_INVERSE_MASS, SAVED_INVERSE_INERTIA, SAVED_HAS_ANGLE, SAVED_ASLEEP, SAVED_WAKING,
-     SAVED_SET_ASIDE}};
+static const flag_map BODY_FLAG_MAP = {{BODY_INVERSE_MASS, BODY_INVERSE_INERTIA, BODY_HAS_ANGLE, BODY_ASLEEP,
+                                        BODY_WAKING, BODY_FAULT, BODY_STATIONARY, BODY_MOVING},
+                                       {SAVED_INVERSE_MASS, SAVED_INVERSE_INERTIA, SAVED_HAS_ANGLE,
+                                        SAVED_ASLEEP, SAVED_WAKING, SAVED_SET_ASIDE, SAVED_STATIONARY,
+                                        SAVED_MOVING}};
 
 // CONTACT_COUPLED is not among them, since every new schedule gives it afresh.
 static const flag_map CONTACT_FLAG_MAP = {
@@ -80,8 +81,12 @@ INLINE uint32_t map_flags(const flag_table *table, uint32_t flags)
 
 static inline section_tag section_of(lasting_field field)
 {
-    _Static_assert(SECTION_GRAVITY_SCALE - SECTION_ROTATION == LASTING_COUNT - 1,
-                   "the two lists have the same order");
+    _Static_assert(SECTION_GRAVITY_SCALE - SECTION_ROTATION == LASTING_GRAVITY_SCALE &&
+                       SECTION_GIVEN_ROTATION - SECTION_LINEAR_DAMPING ==
+                           LASTING_COUNT - 1 - LASTING_LINEAR_DAMPING,
+                   "the lists have the same order");
+    if (field >= LASTING_LINEAR_DAMPING)
+        return (section_tag)((uint32_t)SECTION_LINEAR_DAMPING + field - LASTING_LINEAR_DAMPING);
     return (section_tag)((uint32_t)SECTION_ROTATION + (uint32_t)field);
 }
 

@@ -57,6 +57,18 @@ typedef enum section_tag {
 
     SECTION_EXPANSIONS = 19, // saved_expansion, for each composite pair of the last tick
     SECTION_GAPS = 20, // saved_gap, for each contact without SAVED_POINTS or for none; the default is all 0
+
+    // One element for each body. With the sections from SECTION_MASS on, this is all the input of a kept
+    // body.
+    SECTION_LINEAR_DAMPING = 21,
+    SECTION_ANGULAR_DAMPING = 22,
+    SECTION_ANGLE = 23,
+    SECTION_GIVEN_ROTATION = 24, // the default is SECTION_ROTATION, which is scaled to length 1
+    SECTION_COLLIDERS = 25,      // a shape's handle and a surface's index, of 32 bits each
+
+    SECTION_SLEEP = 26, // saved_sleep, for each contact or for none; the default is all 0
+    SECTION_LOST_SHAPES =
+        27, // saved_shape, for each that was destroyed since the last tick while bodies slept
     SECTION_COUNT
 } section_tag;
 
@@ -67,7 +79,7 @@ typedef struct saved_world {
 
 typedef struct saved_request {
     uint64_t id;
-    uint64_t forgets; // 1 for abut_forget, 0 for abut_wake
+    uint64_t kind; // 0 for abut_wake, 1 for abut_forget, 2 for abut_remove
 } saved_request;
 
 enum {
@@ -76,7 +88,9 @@ enum {
     SAVED_HAS_ANGLE = 1 << 2,
     SAVED_ASLEEP = 1 << 3,
     SAVED_WAKING = 1 << 4,
-    SAVED_SET_ASIDE = 1 << 5
+    SAVED_SET_ASIDE = 1 << 5,
+    SAVED_STATIONARY = 1 << 6, // it was asleep or not dynamic as the last tick began, and had not been moved
+    SAVED_MOVING = 1 << 7      // kinematic, with a velocity
 };
 
 typedef struct saved_body {
@@ -126,6 +140,17 @@ typedef struct saved_extras {
     float belt[2][3], mass_scale[2], surface_velocity[3];
 } saved_extras;
 
+typedef struct saved_shape {
+    uint32_t handle, digest;
+} saved_shape;
+
+// The shapes that a sleeper's contact was last submitted with, and the substep that its impulses are for
+// unless that is the world's.
+typedef struct saved_sleep {
+    saved_shape shape[2];
+    float substep;
+} saved_sleep;
+
 // The anchors are the first point, from each centre of mass, and the offsets lead from there to the others.
 // Impulses are those of the last substep. Drift and turns are the motion since the manifold was clipped.
 typedef struct saved_manifold2 {
@@ -166,7 +191,8 @@ typedef struct saved_expansion {
 _Static_assert(sizeof(saved_expansion) == 128 && sizeof(saved_header) == 24 && sizeof(saved_section) == 12 &&
                    sizeof(saved_world) == 16 && sizeof(saved_request) == 16 && sizeof(saved_body) == 16 &&
                    sizeof(saved_contact) == 60 && sizeof(saved_extras) == 44 && sizeof(saved_gap) == 36 &&
-                   sizeof(saved_manifold2) == 84 && sizeof(saved_manifold3) == 188,
+                   sizeof(saved_sleep) == 20 && sizeof(saved_manifold2) == 84 &&
+                   sizeof(saved_manifold3) == 188,
                "format 2 is frozen");
 
 // Between a stored field and a record's, which must be of one size.

@@ -1,5 +1,6 @@
 // Reads a snapshot that has been checked, field by field.
 #include "bodies/input.h"
+#include "contacts/asleep.h"
 #include "contacts/state.h"
 #include "contacts/table.h"
 #include "flags.h"
@@ -13,11 +14,15 @@ abut_status abut_reserve_snapshot(const opened_snapshot *snapshot, bodies *bodie
     uint32_t fields = 0;
     for (lasting_field field = 0; field < LASTING_COUNT; field++)
         fields |= (uint32_t)(count[section_of(field)] > 0) << field;
-    TRY(abut_reserve_lasting(bodies, count[SECTION_BODIES], fields, count[SECTION_REQUESTS]));
+    TRY(abut_reserve_lasting(bodies, count[SECTION_BODIES], fields, count[SECTION_COLLIDERS] > 0,
+                             count[SECTION_REQUESTS]));
+    TRY(abut_reserve_lost_shapes(contacts, count[SECTION_LOST_SHAPES]));
     TRY(abut_reserve_expansions(expansions, contacts->env, count[SECTION_EXPANSIONS]));
-    return abut_reserve_contacts(
-        contacts, count[SECTION_CONTACTS] + 1,
-        (count[SECTION_EXTRAS] ? WITH_EXTRAS : 0U) | (count[SECTION_WORDS] ? WITH_WORDS : 0U), NULL);
+    return abut_reserve_contacts(contacts, count[SECTION_CONTACTS] + 1,
+                                 (count[SECTION_EXTRAS] ? WITH_EXTRAS : 0U) |
+                                     (count[SECTION_WORDS] ? WITH_WORDS : 0U) |
+                                     (count[SECTION_SLEEP] ? WITH_SLEEP : 0U),
+                                 NULL);
 }
 
 // Room has been made, so nothing here can fail.
@@ -40,17 +45,23 @@ static void load_bodies(const opened_snapshot *snapshot, const saved_world *worl
     for (lasting_field field = 0; field < LASTING_COUNT; field++)
         if (count[section_of(field)])
             abut_restore_field(bodies, field, elements_of(snapshot, section_of(field)));
+    for (uint32_t row = 0; row < count[SECTION_COLLIDERS]; row++) {
+        uint32_t saved[2];
+        memcpy(saved, elements_of(snapshot, SECTION_COLLIDERS) + row * sizeof saved, sizeof saved);
+        restore_collider(bodies, row, (collider){saved[0], saved[1]});
+    }
     for (size_t i = 0; i < count[SECTION_REQUESTS]; i++) {
         saved_request saved;
         memcpy(&saved, elements_of(snapshot, SECTION_REQUESTS) + i * sizeof saved, sizeof saved);
-        must(abut_add_request(bodies, (body_request){saved.id, saved.forgets != 0}));
+        const request_kind kind = saved.kind <= REQUEST_REMOVE ? (request_kind)saved.kind : REQUEST_FORGET;
+        must(abut_add_request(bodies, (body_request){saved.id, kind}));
     }
 }
 
 // The next element of each section that follows the contacts.
 typedef struct contact_cursor {
     const uint8_t *manifold, *extras;
-    const uint8_t *gap, *word; // null if there are none
+    const uint8_t *gap, *word, *sleep; // null if there are none
     size_t manifold_bytes;
 } contact_cursor;
 
@@ -64,6 +75,8 @@ static contact_extras load_extras(const uint8_t *from)
     COPY_FIELD(extras.surface_velocity, saved.surface_velocity);
     return extras;
 }
+
+static shape_name load_shape(saved_shape saved) { return (shape_name){saved.handle, saved.digest}; }
 
 INLINE void load_contact(const saved_contact *saved, const manifold_codec *codec, const flag_table *table,
                          contact_cursor *at, contacts *contacts, uint32_t slot)
@@ -96,6 +109,13 @@ INLINE void load_contact(const saved_contact *saved, const manifold_codec *codec
         set_word(contacts, slot, word);
         at->word += sizeof word;
     }
+    if (at->sleep) {
+        saved_sleep own;
+        memcpy(&own, at->sleep, sizeof own);
+        set_sleep(contacts, slot,
+                  (contact_sleep){{load_shape(own.shape[0]), load_shape(own.shape[1])}, own.substep});
+        at->sleep += sizeof own;
+    }
 }
 
 void abut_load_snapshot(const opened_snapshot *snapshot, const manifold_codec *codec, bodies *bodies,
@@ -104,16 +124,23 @@ void abut_load_snapshot(const opened_snapshot *snapshot, const manifold_codec *c
     saved_world world;
     memcpy(&world, elements_of(snapshot, SECTION_WORLD), sizeof world);
     load_bodies(snapshot, &world, bodies);
-    abut_rescale_impulses(contacts, world.substep);
+    abut_rescale_impulses(contacts, bodies, world.substep);
+    for (size_t i = 0; i < snapshot->sections.count[SECTION_LOST_SHAPES]; i++) {
+        saved_shape saved;
+        memcpy(&saved, elements_of(snapshot, SECTION_LOST_SHAPES) + i * sizeof saved, sizeof saved);
+        add_lost_shape(contacts, load_shape(saved));
+    }
     abut_load_expansions(elements_of(snapshot, SECTION_EXPANSIONS),
                          snapshot->sections.count[SECTION_EXPANSIONS], expansions);
 
     const uint32_t total = snapshot->sections.count[SECTION_CONTACTS];
     contact_cursor at = {
-        elements_of(snapshot, SECTION_MANIFOLDS), elements_of(snapshot, SECTION_EXTRAS),
+        elements_of(snapshot, SECTION_MANIFOLDS),
+        elements_of(snapshot, SECTION_EXTRAS),
         snapshot->sections.count[SECTION_GAPS] && codec->load_gap ? elements_of(snapshot, SECTION_GAPS)
                                                                   : NULL,
         snapshot->sections.count[SECTION_WORDS] ? elements_of(snapshot, SECTION_WORDS) : NULL,
+        snapshot->sections.count[SECTION_SLEEP] ? elements_of(snapshot, SECTION_SLEEP) : NULL,
         abut_element_bytes(contacts->env->dimension->axes, SECTION_MANIFOLDS)};
     flag_table table;
     make_flag_table(CONTACT_FLAG_MAP.saved, CONTACT_FLAG_MAP.own, &table);

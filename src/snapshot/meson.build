@@ -1,8 +1,10 @@
 sources += files(
+  'checkpoints.c',
   'expansions.c',
   'format1.c',
   'load.c',
   'open.c',
   'save.c',
+  'save_bodies.c',
   'sections.c',
 )

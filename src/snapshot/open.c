@@ -33,6 +33,10 @@ static abut_status check_counts(const environment *env, const opened_snapshot *s
                  count[SECTION_REST_SPIN] == count[SECTION_REST_SECONDS];
     for (section_tag tag = SECTION_POSITION; tag <= SECTION_GRAVITY_SCALE; tag++)
         sound &= count[tag] == body_count || (count[tag] == 0 && tag > SECTION_CENTRE_OFFSET);
+    for (section_tag tag = SECTION_LINEAR_DAMPING; tag <= SECTION_COLLIDERS; tag++)
+        sound &= count[tag] == body_count || count[tag] == 0;
+    sound &= (count[SECTION_SLEEP] == 0 || count[SECTION_SLEEP] == count[SECTION_CONTACTS]) &&
+             count[SECTION_LOST_SHAPES] <= ABUT_MAX_PAIRS;
     if (!sound)
         return abut_refuse_corrupt(env, "its sections' lengths do not agree, or are out of range");
     saved_world world;
@@ -61,7 +65,8 @@ static abut_status check_bodies(const environment *env, const opened_snapshot *s
         facts[i] = (body_facts){body.id, 0, dynamic, set_aside};
         // An abandoned tick can leave a sleeper that changed its type, and has yet to wake.
         sound &= body.island < count && body.type <= (set_aside ? BODY_TYPE : ABUT_KINEMATIC) &&
-                 body.locks <= BODY_LOCKS >> BODY_LOCK_SHIFT && (waking ? asleep : dynamic || !asleep);
+                 body.locks <= BODY_LOCKS >> BODY_LOCK_SHIFT && (waking ? asleep : dynamic || !asleep) &&
+                 (!(body.flags & SAVED_MOVING) || body.type == ABUT_KINEMATIC);
     }
     return sound ? ABUT_OK : abut_refuse_corrupt(env, "a body's island or flags are impossible");
 }

@@ -28,7 +28,14 @@ uint32_t abut_element_bytes(uint32_t axes, section_tag tag)
         [SECTION_EXTRAS] = {sizeof(saved_extras), sizeof(saved_extras)},
         [SECTION_WORDS] = {sizeof(uint64_t), sizeof(uint64_t)},
         [SECTION_EXPANSIONS] = {sizeof(saved_expansion), sizeof(saved_expansion)},
-        [SECTION_GAPS] = {sizeof(saved_gap), sizeof(saved_gap)}};
+        [SECTION_GAPS] = {sizeof(saved_gap), sizeof(saved_gap)},
+        [SECTION_LINEAR_DAMPING] = {FLOAT, FLOAT},
+        [SECTION_ANGULAR_DAMPING] = {FLOAT, FLOAT},
+        [SECTION_ANGLE] = {FLOAT, FLOAT},
+        [SECTION_GIVEN_ROTATION] = {2 * FLOAT, 4 * FLOAT},
+        [SECTION_COLLIDERS] = {2 * sizeof(uint32_t), 2 * sizeof(uint32_t)},
+        [SECTION_SLEEP] = {sizeof(saved_sleep), sizeof(saved_sleep)},
+        [SECTION_LOST_SHAPES] = {sizeof(saved_shape), sizeof(saved_shape)}};
     return bytes[tag][axes - 2];
 }
 

@@ -3,27 +3,24 @@
 #define ABUT_SNAPSHOT_SNAPSHOT_H
 
 #include "base/arena.h"
-#include "contacts/contacts.h"
+#include "codec.h"
 #include "expansions.h"
+#include "kept/store.h"
 #include "sections.h"
 
-// Between a contact's record and the dimension's saved manifold. Loading leaves the rest of the record alone.
-typedef void save_manifold_fn(const float *record, uint8_t *to);
-typedef void load_manifold_fn(const uint8_t *from, float *record);
+// All that lasts between ticks.
+typedef struct save_view {
+    const bodies *bodies;
+    const contacts *contacts;
+    const expansions *expansions;
+    const store *store; // may be empty
+    const manifold_codec *codec;
+} save_view;
 
-typedef struct manifold_codec {
-    save_manifold_fn *save;
-    load_manifold_fn *load;
-    // The same for the saved_gap of a contact without points. Null if the dimension keeps none.
-    save_manifold_fn *save_gap;
-    load_manifold_fn *load_gap;
-} manifold_codec;
-
-// save.c: the first gives the length, and the second writes that many bytes.
-sections abut_plan_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions,
-                            const manifold_codec *codec);
-void abut_write_snapshot(const bodies *bodies, const contacts *contacts, const expansions *expansions,
-                         const manifold_codec *codec, const sections *sections, uint8_t *snapshot);
+// save.c: the first gives the length, and the second writes the sections' elements, which are then to be
+// sealed.
+sections abut_plan_snapshot(const save_view *view);
+void abut_write_snapshot(const save_view *view, const sections *sections, uint8_t *snapshot);
 
 // A snapshot of the current format, all of whose counts, indices and flags have been checked.
 typedef struct opened_snapshot {

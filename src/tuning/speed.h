@@ -109,4 +109,12 @@ enum {
     BUNDLES_TOGETHER = 4
 };
 
+// The pair table is packed once it has this many slots for each contact, unless it has no more than
+// FEW_SLOTS. Packing leaves two for each, so a world that swings by less than a factor of two does not repeat
+// it.
+enum {
+    SPARSE_SLOTS = 4,
+    FEW_SLOTS = 256
+};
+
 #endif

@@ -23,6 +23,12 @@ void register_test(const char *name, void (*test)(rig *))
     cases[case_count++] = (test_case){name, test};
 }
 
+uint64_t test_seed(uint64_t seed)
+{
+    const char *offset = getenv("ABUT_SEED");
+    return seed + (offset ? strtoull(offset, NULL, 10) : 0);
+}
+
 rig *another(const rig *r, const abut_options *options)
 {
     assert_true(rig_count < MOST_RIGS);

@@ -26,6 +26,9 @@
 
 void register_test(const char *name, void (*test)(rig *));
 
+// A seed, plus the offset in the environment variable ABUT_SEED.
+uint64_t test_seed(uint64_t seed);
+
 // Another rig of the same dimension, which is destroyed with the test's own. `options` may be null.
 rig *another(const rig *r, const abut_options *options);
 

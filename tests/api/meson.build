@@ -15,13 +15,14 @@ check_lib = static_library('check', 'check.c', dependencies: [cmocka_dep, rig_de
 check_dep = declare_dependency(link_with: check_lib, dependencies: [cmocka_dep, rig_dep])
 
 foreach name : [
-  'bodies', 'columns', 'composites', 'culling', 'deflections', 'doors', 'edits', 'events', 'faults', 'memory', 'merging',
+  'bodies', 'columns', 'composites', 'culling', 'deflections', 'doors', 'edits', 'events', 'faults', 'kept',
+  'kept_churn', 'memory', 'merging',
   'momentum', 'motion', 'properties', 'refusals', 'sensors', 'squeezes',
   'pair_lists', 'reports', 'same_bits', 'simplify', 'sleep', 'snapshots', 'warm_start',
 ]
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_dep)
   test(name, program, workdir: meson.current_source_dir(), suite: 'api', timeout: 600)
-  if name in ['memory', 'momentum', 'same_bits', 'snapshots']
+  if name in ['kept_churn', 'memory', 'momentum', 'same_bits', 'snapshots']
     test(name + '_composites', program, args: '--composites', workdir: meson.current_source_dir(),
       suite: 'api', timeout: 600)
   endif

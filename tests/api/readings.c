@@ -68,7 +68,7 @@ static uint64_t hash_reports(const rig *r)
     return sum;
 }
 
-static uint64_t hash_events(const rig *r, uint64_t hash)
+uint64_t rig_hash_events(const rig *r, uint64_t hash)
 {
     abut_event event;
     for (uint32_t i = 0, count = rig_counters(r).events; i < count; i++)
@@ -81,11 +81,11 @@ static uint64_t hash_events(const rig *r, uint64_t hash)
 
 uint64_t rig_hash_readings(const rig *r)
 {
-    uint64_t hash = hash_events(r, hash_reports(r));
+    uint64_t hash = rig_hash_events(r, hash_reports(r));
     for (const body *b = r->bodies; b < r->bodies + r->count; b++) {
         abut_body_contact contacts[4];
         uint32_t count = 0;
-        if (!b->absent)
+        if (!b->absent && b->row != ABUT_NO_INDEX)
             (void)abut_read_body_contacts(r->solver, b->row, contacts, sizeof *contacts, 4, &count);
         for (uint32_t i = 0; i < count && i < 4; i++) {
             contacts[i].other_row = contacts[i].report = contacts[i].flip = 0;

@@ -31,6 +31,8 @@ abut_counters rig_counters(const rig *r);
 
 // Of a finished tick's reports, events and body contacts, whatever the order and orientation of its input.
 uint64_t rig_hash_readings(const rig *r);
+// Of the events alone, on top of `hash`.
+uint64_t rig_hash_events(const rig *r, uint64_t hash);
 
 // The caller frees it. Null if the solver refuses.
 uint8_t *rig_save(const rig *r, size_t *bytes);

@@ -34,12 +34,31 @@ void rig_destroy(rig *r)
 
 uint32_t rig_chunk(rig *r, uint32_t left) { return r->shuffle ? 1 + random_below(&r->shuffle, left) : left; }
 
+static uint64_t hash_values(const body *b)
+{
+    return hash_bytes(1, b, offsetof(body, surface)) ^ hash_bytes(1, &b->surface, sizeof b->surface);
+}
+
+bool rig_lies_still(const body *b)
+{
+    return (b->type == ABUT_STATIC || b->flags & ABUT_BODY_ASLEEP) && !(b->flags & ABUT_BODY_SET_ASIDE) &&
+           b->known_id == b->id && b->known_hash == hash_values(b);
+}
+
+// A shuffling rig gives a few of the kept bodies all the same.
+static bool is_left_out(rig *r, const body *b)
+{
+    return b->absent ||
+           (r->tick.keep_bodies && rig_lies_still(b) && !(r->shuffle && random_below(&r->shuffle, 64) == 0));
+}
+
 // Fills `rows`, and gives how many there are. Each copy's `row` is its index among the bodies.
 static uint32_t deal_rows(rig *r)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < r->count; i++) {
-        if (r->bodies[i].absent)
+        r->bodies[i].row = ABUT_NO_INDEX;
+        if (is_left_out(r, &r->bodies[i]))
             continue;
         const uint32_t row = r->shuffle ? random_below(&r->shuffle, count + 1) : count;
         memmove(&r->rows[count++], &r->rows[row], sizeof(body));
@@ -75,6 +94,9 @@ static abut_bodies columns_from(const rig *r, const body *b)
 abut_status rig_begin(rig *r)
 {
     RIG_CALL(r, abut_begin(r->solver, &r->tick));
+    for (const body *b = r->bodies; r->tick.keep_bodies && b < r->bodies + r->count; b++)
+        if (b->known_id && (b->absent || b->id != b->known_id))
+            RIG_CALL(r, abut_remove(r->solver, b->known_id));
     for (uint32_t first = 0, count = deal_rows(r), chunk = 0; first < count; first += chunk) {
         const abut_bodies columns = columns_from(r, &r->rows[first]);
         chunk = rig_chunk(r, count - first);
@@ -110,17 +132,48 @@ abut_status rig_solve(rig *r)
     return status == ABUT_OUT_OF_MEMORY && r->repeats ? finish(r->solver) : status;
 }
 
+static abut_body_results outputs_to(const rig *r, body *b)
+{
+    return (abut_body_results){.size = sizeof(abut_body_results),
+                               .position = {b->position, 0, ABUT_DOUBLE},
+                               .rotation.data = b->rotation,
+                               .velocity.data = b->velocity,
+                               .spin.data = AXIAL(r, b->spin),
+                               .flags.data = &b->flags};
+}
+
+static abut_status collect_moved(rig *r)
+{
+    abut_counters counters = {.size = sizeof counters};
+    RIG_CALL(r, abut_read_counters(r->solver, &counters));
+    for (uint32_t i = 0; i < counters.moved_bodies; i++) {
+        uint64_t id = 0;
+        RIG_CALL(r, abut_read_moved_bodies(
+                        r->solver, i,
+                        &(abut_body_results){.size = sizeof(abut_body_results), .id = {&id, 0, ABUT_64_BIT}},
+                        1));
+        for (body *b = r->bodies; b < r->bodies + r->count; b++) {
+            const abut_body_results results = outputs_to(r, b);
+            if (!b->absent && b->id == id)
+                RIG_CALL(r, abut_read_moved_bodies(r->solver, i, &results, 1));
+        }
+    }
+    return ABUT_OK;
+}
+
 abut_status rig_collect(rig *r)
 {
     for (body *b = r->bodies; b < r->bodies + r->count; b++) {
-        const abut_body_results results = {.size = sizeof results,
-                                           .position = {b->position, 0, ABUT_DOUBLE},
-                                           .rotation.data = b->rotation,
-                                           .velocity.data = b->velocity,
-                                           .spin.data = AXIAL(r, b->spin),
-                                           .flags.data = &b->flags};
-        if (!b->absent)
+        const abut_body_results results = outputs_to(r, b);
+        b->flags &= ~(uint32_t)(ABUT_BODY_WOKE | ABUT_BODY_FELL_ASLEEP);
+        if (!b->absent && b->row != ABUT_NO_INDEX)
             RIG_CALL(r, abut_read_bodies(r->solver, b->row, &results, 1));
+    }
+    if (r->tick.keep_bodies)
+        RIG_CALL(r, collect_moved(r));
+    for (body *b = r->bodies; r->tick.dt > 0 && b < r->bodies + r->count; b++) {
+        b->known_id = b->absent ? 0 : b->id;
+        b->known_hash = hash_values(b);
     }
     return ABUT_OK;
 }
@@ -150,7 +203,8 @@ uint64_t rig_hash(const rig *r)
         if (b->absent)
             continue;
         hash = hash_bytes(hash, b, offsetof(body, mass));
-        hash = hash_bytes(hash, &b->flags, sizeof b->flags);
+        hash = hash_bytes(hash, &(uint32_t){b->flags & (ABUT_BODY_ASLEEP | ABUT_BODY_SET_ASIDE)},
+                          sizeof b->flags);
     }
     return hash;
 }

@@ -19,7 +19,9 @@ typedef struct body {
     abut_surface surface;
     bool absent;
 
-    uint32_t row, flags; // of the latest tick
+    uint32_t row, flags; // of the latest tick; a body that was left out to be kept has the row ABUT_NO_INDEX
+    uint64_t known_id;   // under which the solver has it, or 0
+    uint64_t known_hash; // of its values as the latest tick left them
     double lower[3], upper[3];
 } body;
 
@@ -81,6 +83,10 @@ abut_status rig_tick(rig *r);
 abut_status rig_begin(rig *r); // with the bodies
 abut_status rig_solve(rig *r);
 abut_status rig_collect(rig *r);
+
+// Whether it is static or asleep, and the test has not changed it since the latest tick. If the tick keeps
+// bodies, the rig leaves these out, removes by id, and reads back only what moved.
+bool rig_lies_still(const body *b);
 
 // Of the bits of every body's pose, velocity and flags.
 uint64_t rig_hash(const rig *r);

@@ -20,14 +20,17 @@ static void find_bounds(const rig *r, body *b)
     (void)abut_compute_bounds(r->solver, &r->tick, &sweeps, 1);
 }
 
-static bool lies_still(const body *b) { return b->type == ABUT_STATIC || b->flags & ABUT_BODY_ASLEEP; }
+static bool lies_still(const rig *r, const body *b)
+{
+    return r->tick.keep_bodies ? rig_lies_still(b) : b->type == ABUT_STATIC || b->flags & ABUT_BODY_ASLEEP;
+}
 
 static bool may_meet(const rig *r, const body *a, const body *b)
 {
     for (uint32_t axis = 0; axis < r->axes; axis++)
         if (a->lower[axis] > b->upper[axis] || b->lower[axis] > a->upper[axis])
             return false;
-    return !(r->omits_sleepers && lies_still(a) && lies_still(b));
+    return !(r->omits_sleepers && lies_still(r, a) && lies_still(r, b));
 }
 
 static void list_pair(rig *r, uint32_t i, uint32_t j)
@@ -151,7 +154,7 @@ static abut_status submit(rig *r, const side *sides, const abut_surface *surface
         const side *a = sides + 2 * (size_t)first, *b = a + 1;
         const pair *listed = &r->pairs[first];
         const uint32_t stride = 2 * sizeof *a;
-        const bool by_row = r->shuffle && random_below(&r->shuffle, 2);
+        const bool by_row = r->shuffle && !r->tick.keep_bodies && random_below(&r->shuffle, 2);
         const abut_pairs pairs = {.size = sizeof pairs,
                                   .body_a = by_row ? (abut_column){&a->row, stride, ABUT_ROWS}
                                                    : (abut_column){&a->id, stride, ABUT_64_BIT},
@@ -169,9 +172,13 @@ static abut_status submit(rig *r, const side *sides, const abut_surface *surface
         RIG_CALL(r, through == DOOR_SHAPES ? abut_add_pairs(r->solver, &pairs, chunk)
                                            : add_manifold(r, &pairs, *listed, through));
     }
-    for (const pair *link = r->links; link < r->links + r->link_count; link++)
-        RIG_CALL(r, abut_add_links(r->solver, &(abut_column){&r->bodies[link->a].id, 0, ABUT_64_BIT},
-                                   &(abut_column){&r->bodies[link->b].row, 0, ABUT_ROWS}, 1));
+    for (const pair *link = r->links; link < r->links + r->link_count; link++) {
+        const body *b = &r->bodies[link->b];
+        const abut_column second = b->row == ABUT_NO_INDEX ? (abut_column){&b->id, 0, ABUT_64_BIT}
+                                                           : (abut_column){&b->row, 0, ABUT_ROWS};
+        RIG_CALL(
+            r, abut_add_links(r->solver, &(abut_column){&r->bodies[link->a].id, 0, ABUT_64_BIT}, &second, 1));
+    }
     return ABUT_OK;
 }
 

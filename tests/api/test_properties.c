@@ -3,12 +3,6 @@
 #include "check.h"
 #include "world/random.h"
 
-static uint64_t seed_of(uint32_t world)
-{
-    const char *offset = getenv("ABUT_SEED");
-    return world + (offset ? strtoull(offset, NULL, 10) : 0);
-}
-
 static void remove_gravity(rig *r) { r->tick.gravity[1] = 0; }
 
 static void set_inertia(body *b, float x, float y, float z)
@@ -157,7 +151,7 @@ TEST(locked_bodies_that_overlap_are_neither_teleported_nor_fired)
 {
     uint32_t thrown = 0;
     for (uint32_t world = 0; world < 400; world++) {
-        uint64_t seed = seed_of(world);
+        uint64_t seed = test_seed(world);
         rig *own = rig_create(r->axes, NULL, 8);
         double fastest = 0;
         scatter_locked(own, &seed, 1, world % 2);
@@ -195,7 +189,7 @@ TEST(locked_bodies_that_collide_gain_no_energy)
 {
     uint32_t struck = 0;
     for (uint32_t world = 0; world < 400; world++) {
-        uint64_t seed = seed_of(world);
+        uint64_t seed = test_seed(world);
         rig *own = rig_create(r->axes, NULL, 8);
         scatter_locked(own, &seed, r->axes == 2 ? 5 : 2.5f, world % 2);
         for (uint32_t i = 0; i < 8; i++)
@@ -217,7 +211,7 @@ TEST(locked_bodies_that_collide_gain_no_energy)
 TEST(a_free_body_of_any_inertia_keeps_its_energy)
 {
     for (uint32_t world = 0; world < 16; world++) {
-        uint64_t seed = seed_of(world);
+        uint64_t seed = test_seed(world);
         rig *own = rig_create(r->axes, NULL, 32);
         double start[32];
         for (uint32_t i = 0; i < 32; i++) {
@@ -307,7 +301,7 @@ static void tick_with_copies(rig *r, const abut_shape *others, uint64_t seed, ui
 static rig *world_for_copies(uint32_t axes, uint32_t world, abut_shape others[2])
 {
     rig *r = rig_create(axes, NULL, LOOSE_BODIES + 1);
-    uint64_t seed = seed_of(world);
+    uint64_t seed = test_seed(world);
     if (world & 1)
         rig_add(r, ABUT_STATIC, rig_ground(r, (ground){.cells = 40, .width = 8, .cell = 0.5f}), 0, 0);
     else
@@ -334,7 +328,7 @@ TEST(the_order_of_duplicate_pairs_changes_no_bit)
                         world_for_copies(r->axes, world, others[1])};
         for (uint32_t tick = 0; tick < 40; tick++) {
             // In half of the worlds the same copies come in every tick, so that bodies can rest.
-            const uint64_t seed = 100 * seed_of(world) + (world & 32 ? tick : 0);
+            const uint64_t seed = 100 * test_seed(world) + (world & 32 ? tick : 0);
             for (uint32_t i = 0; i < 2; i++)
                 tick_with_copies(both[i], others[i], seed, 2 * tick + i);
             if (rig_hash(both[0]) != rig_hash(both[1]))

@@ -1,0 +1,8 @@
+sources += files(
+  'bring_back.c',
+  'gather.c',
+  'keeper.c',
+  'mirror.c',
+  'put_away.c',
+  'store.c',
+)
