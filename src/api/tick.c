@@ -70,9 +70,8 @@ static abut_status announce_ends(abut_solver *solver, slot_list ending)
     return ABUT_OK;
 }
 
-static abut_status move_rows(abut_solver *solver)
+static abut_status move_rows(abut_solver *solver, scope scratch)
 {
-    scope scratch = solver->scratch;
     row_map map;
     slot_list orphans;
     TRY(abut_map_rows(&solver->bodies, &scratch, &map));
@@ -104,13 +103,14 @@ static abut_status gather_kept(abut_solver *solver)
 static abut_status check_bodies(abut_solver *solver)
 {
     TRY(abut_reserve_check(&solver->bodies, &solver->params));
-    if (!solver->bodies.same_rows)
-        TRY(move_rows(solver));
     const unload_view loads = unload_view_of(solver);
     scope scratch = solver->scratch;
     unloading forgotten = {0};
     if (solver->bodies.request_count)
         TRY(abut_open_unloading(&loads, &scratch, &forgotten));
+    // The rows must not move twice, so nothing may fail after this.
+    if (!solver->bodies.same_rows)
+        TRY(move_rows(solver, scratch));
     const uint32_t changes =
         abut_check_bodies(&solver->bodies, &solver->params, &solver->tasks, solver->caches.body_records);
     solver->caches.body_records = solver->caches.at_rest = true;
@@ -390,6 +390,7 @@ static abut_status run_collide(abut_solver *solver)
         abut_note_changes(solver, CHANGED_INPUT_SET);
     }
     TRY(advance(solver, STAGE_PAIRS, gather_kept, STAGE_GATHERED, TIMER_INPUT));
+    close_rows(&solver->keeper);
     TRY(advance(solver, STAGE_GATHERED, check_bodies, STAGE_CHECKED, TIMER_INPUT));
     TRY(advance(solver, STAGE_CHECKED, expand_pairs, STAGE_EXPANDED, TIMER_COLLIDE));
     TRY(advance(solver, STAGE_EXPANDED, look_up_pairs, STAGE_LOOKED_UP, TIMER_TABLE));
@@ -461,11 +462,18 @@ static abut_status lead_stages(void *context)
     return call->work(call->solver);
 }
 
+// Between prepare and finish a call works only on what is awake.
+static uint32_t work_ahead(const abut_solver *solver)
+{
+    if (solver->stage < STAGE_VELOCITIES || solver->stage >= STAGE_FINISH)
+        return solver->pairs.count + solver->bodies.now->count;
+    return is_paused(&solver->params) ? 0 : solver->schedule.solved_count + solver->schedule.awake_count;
+}
+
 static abut_status run_stages(abut_solver *solver, const char *call, stage first, stage last, stage_fn work)
 {
     TRY(abut_check_stage(solver, call, first, last));
-    return abut_lead(&solver->tasks, solver->pairs.count + solver->bodies.now->count, lead_stages,
-                     &(stage_call){solver, work});
+    return abut_lead(&solver->tasks, work_ahead(solver), lead_stages, &(stage_call){solver, work});
 }
 
 static abut_status begin(abut_solver *solver, const abut_tick *given)

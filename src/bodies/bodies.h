@@ -53,7 +53,8 @@ enum {
     BODY_ANISOTROPIC = 1 << 23,   // free to turn in 3D, with unequal moments of inertia
     BODY_FAULT_SHIFT = 24,        // an abut_fault_cause
     BODY_FAULT = 31 << BODY_FAULT_SHIFT,
-    BODY_FELL_ASLEEP = 1 << 29 // in this tick
+    BODY_FELL_ASLEEP = 1 << 29, // in this tick
+    BODY_DISTURBED = 1 << 30    // waking because the caller changed its input
 };
 
 static inline bool is_dynamic(uint32_t flags) { return (flags & (BODY_TYPE | BODY_FAULT)) == ABUT_DYNAMIC; }
@@ -63,10 +64,11 @@ static inline bool is_awake(uint32_t flags)
 }
 // Whether the tick gives it a new pose.
 static inline bool is_integrated(uint32_t flags) { return is_awake(flags) || (flags & BODY_MOVING); }
-// Whether nothing about it can change a contact in this tick.
+// Whether nothing about it can change a contact in this tick. That holds too for a sleeper that is woken by
+// anything but its own input, so that it makes no difference whether its pairs are left out.
 static inline bool is_inactive(uint32_t flags)
 {
-    return (flags & (BODY_STATIONARY | BODY_MOVING | BODY_WAKING)) == BODY_STATIONARY;
+    return (flags & (BODY_STATIONARY | BODY_MOVING | BODY_DISTURBED)) == BODY_STATIONARY;
 }
 
 // What a body collides with, as the caller gave it: neither value has been checked.
@@ -133,7 +135,7 @@ typedef struct bodies {
     body_set *next; // the results: positions and MOTION_FIELDS
 
     uint32_t given_count;    // the first rows of `now`, which the caller gave; the rest are of kept bodies
-    find_kept_fn *find_kept; // null unless this tick has kept bodies to find
+    find_kept_fn *find_kept; // null unless the tick has kept bodies, and can still give them rows
     struct keeper *keeper;
 
     ARRAY(uint32_t) by_id; // an open hash table of rows + 1

@@ -121,7 +121,8 @@ static uint32_t merge_flags(bodies *bodies, uint32_t row, uint32_t old, uint32_t
         const bool disturbed = checked & BODY_MOVED || new_input_flags & (BODY_TYPE | BODY_LOCKS) ||
                                !all_within(bodies->velocity.items + (size_t)row * floats, floats, 0) ||
                                fields_differ(bodies, row, differing & LOAD_INPUT);
-        flags |= BODY_ASLEEP | (old & BODY_WAKING) | (disturbed ? BODY_WAKING : 0);
+        flags |= BODY_ASLEEP | (old & (BODY_WAKING | BODY_DISTURBED)) |
+                 (disturbed ? BODY_WAKING | BODY_DISTURBED : 0);
     }
     return flags;
 }

@@ -12,7 +12,7 @@ INLINE wide_mask wide_is_awake(wide_word flags)
 
 INLINE wide_mask wide_is_inactive(wide_word flags)
 {
-    return word_matches(flags, BODY_STATIONARY | BODY_MOVING | BODY_WAKING, BODY_STATIONARY);
+    return word_matches(flags, BODY_STATIONARY | BODY_MOVING | BODY_DISTURBED, BODY_STATIONARY);
 }
 
 #endif

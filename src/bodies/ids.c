@@ -110,7 +110,7 @@ abut_status abut_read_rows(const bodies *bodies, const char *name, const abut_co
                            uint32_t count, const uint32_t *guess, uint32_t *rows)
 {
     const body_set *set = bodies->now;
-    const uint32_t body_count = bodies->given_count;
+    const uint32_t body_count = bodies->find_kept ? bodies->given_count : set->count;
     uint64_t ids[MOST_ROWS_READ];
     ASSERT(count <= MOST_ROWS_READ);
     if (column->format & ABUT_ROWS) {

@@ -56,7 +56,7 @@ abut_status abut_wake_disturbed(bodies *bodies, scope scratch, uint32_t *changes
             wakes[island[row]] = true;
     for (uint32_t row = 0; row < count; row++)
         if (flags[row] & BODY_ASLEEP && wakes[island[row]]) {
-            flags[row] &= ~(uint32_t)(BODY_ASLEEP | BODY_WAKING | BODY_RESULT_COPIED);
+            flags[row] &= ~(uint32_t)(BODY_ASLEEP | BODY_WAKING | BODY_DISTURBED | BODY_RESULT_COPIED);
             flags[row] |= BODY_WOKE;
             restart_timer(bodies, row);
         }

@@ -36,10 +36,13 @@ void abut_release_keeper(keeper *keeper);
 
 // Once the caller has given the tick's bodies: lets pairs and links name the kept ones.
 abut_status abut_index_kept(keeper *keeper, const tick_params *params);
+// Once the tick has all its rows.
+static inline void close_rows(keeper *keeper) { keeper->bodies->find_kept = NULL; }
 // The resting rows, unless they are indexed already.
 abut_status abut_index_resting(keeper *keeper);
 
-// A kept body, whether or not the tick has a row for it. False if it was removed, or never was one.
+// Between those two calls: a kept body, whether or not the tick has a row for it. False if it was removed, or
+// never was one.
 bool abut_find_kept(const keeper *keeper, uint64_t id, packed_input *input);
 
 typedef struct keep_view {

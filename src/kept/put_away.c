@@ -30,7 +30,8 @@ static bool sort_bodies(const sorting *sort)
         const uint32_t flags = bodies->flags.items[row];
         const uint64_t id = bodies->last->id.items[row];
         sort->fate[row] = STAYS;
-        if (is_resting(flags) && is_inactive(flags) && find_id(&keeper->resting, id) == row) {
+        if (is_resting(flags) && is_inactive(flags) && !(flags & BODY_WAKING) &&
+            find_id(&keeper->resting, id) == row) {
             sort->index[row] = find_stored(&keeper->store, id);
             if (sort->index[row] != NONE)
                 sort->fate[row] = IS_STORED;

@@ -11,11 +11,11 @@ typedef struct flag_map {
     uint32_t own[24], saved[24];
 } flag_map;
 
-static const flag_map BODY_FLAG_MAP = {{BODY_INVERSE_MASS, BODY_INVERSE_INERTIA, BODY_HAS_ANGLE, BODY_ASLEEP,
-                                        BODY_WAKING, BODY_FAULT, BODY_STATIONARY, BODY_MOVING},
-                                       {SAVED_INVERSE_MASS, SAVED_INVERSE_INERTIA, SAVED_HAS_ANGLE,
-                                        SAVED_ASLEEP, SAVED_WAKING, SAVED_SET_ASIDE, SAVED_STATIONARY,
-                                        SAVED_MOVING}};
+static const flag_map BODY_FLAG_MAP = {
+    {BODY_INVERSE_MASS, BODY_INVERSE_INERTIA, BODY_HAS_ANGLE, BODY_ASLEEP, BODY_WAKING, BODY_FAULT,
+     BODY_STATIONARY, BODY_MOVING, BODY_DISTURBED},
+    {SAVED_INVERSE_MASS, SAVED_INVERSE_INERTIA, SAVED_HAS_ANGLE, SAVED_ASLEEP, SAVED_WAKING, SAVED_SET_ASIDE,
+     SAVED_STATIONARY, SAVED_MOVING, SAVED_DISTURBED}};
 
 // CONTACT_COUPLED is not among them, since every new schedule gives it afresh.
 static const flag_map CONTACT_FLAG_MAP = {

@@ -90,7 +90,8 @@ enum {
     SAVED_WAKING = 1 << 4,
     SAVED_SET_ASIDE = 1 << 5,
     SAVED_STATIONARY = 1 << 6, // it was asleep or not dynamic as the last tick began, and had not been moved
-    SAVED_MOVING = 1 << 7      // kinematic, with a velocity
+    SAVED_MOVING = 1 << 7,     // kinematic, with a velocity
+    SAVED_DISTURBED = 1 << 8   // waking because its input was changed
 };
 
 typedef struct saved_body {

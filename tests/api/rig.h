@@ -55,6 +55,7 @@ struct rig {
     bool flipped;     // every pair is given as (B, A)
     bool staged;
     bool omits_sleepers; // leaves out the pairs that the solver must keep
+    bool omits_still;    // the same, but not those of bodies that the test has changed
     bool repeats;        // repeats a call that ran out of memory
     door door;
     float margin;                    // of the manifolds for the local and world doors

@@ -22,7 +22,8 @@ static void find_bounds(const rig *r, body *b)
 
 static bool lies_still(const rig *r, const body *b)
 {
-    return r->tick.keep_bodies ? rig_lies_still(b) : b->type == ABUT_STATIC || b->flags & ABUT_BODY_ASLEEP;
+    return r->omits_still ? rig_lies_still(b)
+                          : r->omits_sleepers && (b->type == ABUT_STATIC || b->flags & ABUT_BODY_ASLEEP);
 }
 
 static bool may_meet(const rig *r, const body *a, const body *b)
@@ -30,7 +31,7 @@ static bool may_meet(const rig *r, const body *a, const body *b)
     for (uint32_t axis = 0; axis < r->axes; axis++)
         if (a->lower[axis] > b->upper[axis] || b->lower[axis] > a->upper[axis])
             return false;
-    return !(r->omits_sleepers && lies_still(r, a) && lies_still(r, b));
+    return !(lies_still(r, a) && lies_still(r, b));
 }
 
 static void list_pair(rig *r, uint32_t i, uint32_t j)

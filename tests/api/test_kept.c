@@ -5,7 +5,7 @@
 static void keep(rig *r)
 {
     r->tick.sleep = r->tick.keep_bodies = 1;
-    r->omits_sleepers = true;
+    r->omits_still = true;
 }
 
 // A floor with a row of crates on it, all of them stored.

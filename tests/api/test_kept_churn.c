@@ -85,17 +85,22 @@ static void disturb_plot(rig *r, uint64_t *seed)
     }
 }
 
+static bool varies_tick = true;
+
 // Both rigs of a test get the same events, which follow from the seed and the tick alone.
 static void disturb(rig *r, uint64_t seed, uint32_t tick)
 {
     seed = seed * TICKS + tick;
     if (random_below(&seed, 10) == 0)
         disturb_plot(r, &seed);
+    r->tick.sleep = random_below(&seed, 400) != 0;
+    // These change the bounds, and so would give new pairs to sleepers in a run that submits theirs.
+    if (!varies_tick)
+        return;
     if (random_below(&seed, 40) == 0)
         r->tick.dt = 1 / random_between(&seed, 50, 70);
     if (random_below(&seed, 300) == 0)
         r->tick.gravity[1] -= 0.1f;
-    r->tick.sleep = random_below(&seed, 400) != 0;
 }
 
 static uint64_t play(rig *r, uint64_t seed, uint32_t tick)
@@ -105,16 +110,11 @@ static uint64_t play(rig *r, uint64_t seed, uint32_t tick)
     return rig_hash_events(r, rig_hash(r));
 }
 
-static void keep_bodies(rig *r)
-{
-    r->tick.keep_bodies = 1;
-    r->omits_sleepers = true;
-}
-
 static rig *village(const rig *r, const abut_options *options, uint64_t seed)
 {
     rig *made = another(r, options);
     build_village(made, seed);
+    made->tick.keep_bodies = made->omits_still = true;
     return made;
 }
 
@@ -122,11 +122,13 @@ typedef struct history {
     uint64_t seed, hash[TICKS];
 } history;
 
-// Every body and every pair is given in every tick.
+// Every body is given in every tick, and so is every pair unless the tick varies.
 static history given_history(const rig *r, uint64_t seed)
 {
     history given = {.seed = test_seed(seed)};
     rig *plain = village(r, NULL, given.seed);
+    plain->tick.keep_bodies = 0;
+    plain->omits_still = varies_tick;
     for (uint32_t tick = 0; tick < TICKS; tick++)
         given.hash[tick] = play(plain, given.seed, tick);
     return given;
@@ -141,14 +143,14 @@ static void assert_follows(rig *r, const history *given, uint32_t tick)
 TEST(kept_sleepers_give_the_bits_of_given_ones)
 {
     for (uint32_t variant = 0; variant < 4; variant++) {
+        varies_tick = variant != 0;
         const history given = given_history(r, variant);
         rig *kept = village(r, NULL, given.seed);
-        keep_bodies(kept);
         kept->shuffle = variant % 2 ? given.seed + 1 : 0;
         kept->staged = variant == 2;
         uint32_t stored = 0, woke_unseen = 0;
         for (uint32_t tick = 0; tick < TICKS; tick++) {
-            kept->tick.keep_bodies = kept->omits_sleepers = variant != 3 || tick % 100 < 90;
+            kept->tick.keep_bodies = variant != 3 || tick % 100 < 90;
             assert_follows(kept, &given, tick);
             stored += rig_counters(kept).stored_bodies;
             for (const body *b = kept->bodies; b < kept->bodies + kept->count; b++)
@@ -186,7 +188,6 @@ TEST(rolling_back_to_checkpoints_gives_the_straight_run)
     static frame frames[DEPTH];
     const history given = given_history(r, 10);
     rig *kept = village(r, NULL, given.seed);
-    keep_bodies(kept);
     uint64_t seed = given.seed;
     for (uint32_t tick = 0; tick < TICKS; tick++) {
         assert_ok(kept, abut_save_checkpoint(kept->solver, tick, DEPTH));
@@ -215,8 +216,6 @@ TEST(a_snapshot_holds_the_kept_bodies_and_trimming_changes_nothing)
 {
     const history given = given_history(r, 20);
     rig *twins[2] = {village(r, NULL, given.seed), village(r, NULL, given.seed)};
-    keep_bodies(twins[0]);
-    keep_bodies(twins[1]);
     uint32_t own = 0, stored = 0;
     for (uint32_t tick = 0; tick < TICKS; tick++) {
         assert_follows(twins[own], &given, tick);
@@ -244,7 +243,6 @@ TEST(running_out_of_memory_loses_no_kept_body)
     const history given = given_history(r, 30);
     const abut_options options = ledger_options(&book);
     rig *kept = village(r, &options, given.seed);
-    keep_bodies(kept);
     kept->repeats = true;
     uint64_t seed = given.seed;
     uint32_t refusals = 0;

@@ -234,7 +234,7 @@ TEST(bad_sizes_formats_and_ranges_are_named)
 {
     float values[9] = {0};
     const abut_bodies bad[] = {
-        {.size = sizeof *bad - 1},
+        {.size = offsetof(abut_bodies, shape) - 1},
         {.size = sizeof *bad, .id = {values, 0, ABUT_8_BIT | ABUT_16_BIT}},
         {.size = sizeof *bad, .mass = {values, 0, ABUT_64_BIT}},
         {.size = sizeof *bad, .rotation = {values, 0, r->axes == 2 ? ABUT_WXYZ : ABUT_ANGLE}},
