@@ -26,6 +26,7 @@ LEVELS = [
     ["solve"],
     ["report"],
     ["snapshot"],
+    ["queries"],
     ["backend"],
     ["2d", "3d"],
     ["api"],

@@ -25,6 +25,7 @@
 #include "column.h"
 #include "composites.h"
 #include "contacts.h"
+#include "queries.h"
 #include "reports.h"
 #include "shapes.h"
 #include "snapshot.h"

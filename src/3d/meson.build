@@ -1,5 +1,6 @@
 subdir('shapes')
 subdir('clip')
+subdir('queries')
 
 sources += files(
   'dimension.c',

@@ -10,6 +10,7 @@
 extern const contact_scans KERNEL(abut_contact_scans);
 extern const cull_kernels KERNEL(abut_cull_kernels);
 extern const hit_kernels KERNEL(abut_hit_kernels);
+extern const struct query_kernels KERNEL(abut3_query_kernels);
 
 const kernel_tables KERNEL(abut3_kernels) = {
     .bodies = {.check = KERNEL(abut3_check_bodies),
@@ -28,6 +29,7 @@ const kernel_tables KERNEL(abut3_kernels) = {
                 .culling = &KERNEL(abut_cull_kernels),
                 .hard_hits = &KERNEL(abut_hit_kernels)},
     .find_reaches = KERNEL(abut_find_reaches),
+    .queries = &KERNEL(abut3_query_kernels),
     .routes = &KERNEL(abut_route_kernels),
     .schedule = {.lanes = LANES,
                  .lane_floats = {[CLASS_POINT] = {FRONT3_FLOATS(1), BACK3_FLOATS(1)},

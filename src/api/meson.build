@@ -8,6 +8,7 @@ sources += files(
   'counters.c',
   'edits.c',
   'pairs_in.c',
+  'queries.c',
   'reports.c',
   'settings.c',
   'shapes.c',

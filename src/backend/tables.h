@@ -21,6 +21,7 @@ typedef struct kernel_tables {
     const contact_scans *contacts;
     collide_kernels collide;
     reach_kernel *find_reaches;
+    const struct query_kernels *queries;
     const route_kernels *routes;
     schedule_kernels schedule;
     solver_kernels solve;

@@ -1,0 +1,1 @@
+kernel_sources += files('gaps.c', 'rays.c', 'table.c')

@@ -1,0 +1,11 @@
+// The 2D members of leaf_tests, which says what each does.
+#ifndef ABUT_2D_QUERIES_TESTS_H
+#define ABUT_2D_QUERIES_TESTS_H
+
+#include "queries/leaf_tests.h"
+
+void KERNEL(abut2_cast_rays)(const shape *const shapes[LANES], const wide_ray *ray, wide_ray_hit *hit);
+void KERNEL(abut2_pierce)(const wide_vec3 corner[3], const wide_ray *ray, bool two_sided, wide_ray_hit *hit);
+void KERNEL(abut2_with_cores)(const wide_leaves side[2], pair_task *task, struct pair_bundle *bundle);
+
+#endif

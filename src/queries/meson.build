@@ -1,0 +1,9 @@
+sources += files(
+  'batch.c',
+)
+kernel_sources += files(
+  'descend.c',
+  'mesh_rays.c',
+  'pairs.c',
+  'pending.c',
+)
