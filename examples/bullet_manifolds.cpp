@@ -1,5 +1,6 @@
 // Bullet's broadphase and narrow phase find the contacts, and Abut solves them. They go through the world
-// door, and have no feature ids. With `wall`, a wall of boxes stands; with `pile`, mixed shapes come to rest.
+// door, and have no feature ids. With `wall`, a wall of boxes stands; with `pile`, mixed shapes come to rest;
+// with `parts`, a compound table stands, and a ball rests in a groove of triangles.
 #include "check.h"
 
 #include <abut/abut3.h>
@@ -8,6 +9,8 @@
 #include <iterator>
 #include <string_view>
 #include <vector>
+
+constexpr float same_normals = 0.9999f; // the cosine of under a degree
 
 struct Body {
     uint32_t type;
@@ -22,7 +25,7 @@ struct Point {
 };
 
 struct Contact {
-    uint32_t a, b, count;
+    uint32_t a, b, part_a, part_b, count;
     btVector3 normal;
     Point points[MANIFOLD_CACHE_SIZE];
 };
@@ -50,28 +53,43 @@ static void add_body(World &world, abut_body_type type, btCollisionShape &shape,
     const int group = type == ABUT_DYNAMIC ? 1 : 2, mask = type == ABUT_DYNAMIC ? 3 : 1;
     world.finder.addCollisionObject(&proxy, group, mask);
     world.bodies.push_back({type, position, position, btQuaternion::getIdentity(), zero, zero, zero});
-    shape.calculateLocalInertia(1, world.bodies.back().inertia);
+    if (type == ABUT_DYNAMIC)
+        shape.calculateLocalInertia(1, world.bodies.back().inertia);
 }
 
-// Bullet's normals point from its second body to its first, and each point has its own: take the deepest's.
-static Contact convert(const btPersistentManifold &manifold)
+// A point knows its child of a compound, or its triangle of a mesh. Other shapes leave that index at -1.
+static uint32_t part_of(int index) { return MANIFOLD_CACHE_SIZE * static_cast<uint32_t>(index + 1); }
+
+// Bullet's normals point from its second body to its first, and each point has its own. A manifold of Abut's
+// has one normal and one pair of parts, so the points are grouped by both, and each group takes a part
+// number.
+static void convert(const btPersistentManifold &manifold, std::vector<Contact> &contacts)
 {
-    Contact contact{static_cast<uint32_t>(manifold.getBody1()->getUserIndex()),
-                    static_cast<uint32_t>(manifold.getBody0()->getUserIndex()),
-                    0,
-                    {0, 0, 0},
-                    {}};
-    btScalar deepest = BT_LARGE_FLOAT;
+    const size_t first = contacts.size();
     for (int i = 0; i < manifold.getNumContacts(); i++) {
         const btManifoldPoint &point = manifold.getContactPoint(i);
+        uint32_t part_a = part_of(point.m_index1);
+        const uint32_t part_b = part_of(point.m_index0);
+        size_t group = first;
+        for (; group < contacts.size(); group++) {
+            if (contacts[group].part_a != part_a || contacts[group].part_b != part_b)
+                continue;
+            if (contacts[group].normal.dot(point.m_normalWorldOnB) > same_normals)
+                break;
+            part_a++;
+        }
+        if (group == contacts.size())
+            contacts.push_back({static_cast<uint32_t>(manifold.getBody1()->getUserIndex()),
+                                static_cast<uint32_t>(manifold.getBody0()->getUserIndex()),
+                                part_a,
+                                part_b,
+                                0,
+                                point.m_normalWorldOnB,
+                                {}});
+        Contact &contact = contacts[group];
         contact.points[contact.count++] = {(point.m_positionWorldOnA + point.m_positionWorldOnB) / 2,
                                            point.getDistance()};
-        if (point.getDistance() < deepest) {
-            deepest = point.getDistance();
-            contact.normal = point.m_normalWorldOnB;
-        }
     }
-    return contact;
 }
 
 static void add_contacts(abut_solver *solver, World &world, float rolling_resistance)
@@ -81,9 +99,7 @@ static void add_contacts(abut_solver *solver, World &world, float rolling_resist
     world.finder.performDiscreteCollisionDetection();
     std::vector<Contact> contacts;
     for (int i = 0; i < world.dispatcher.getNumManifolds(); i++)
-        if (const btPersistentManifold &manifold = *world.dispatcher.getManifoldByIndexInternal(i);
-            manifold.getNumContacts())
-            contacts.push_back(convert(manifold));
+        convert(*world.dispatcher.getManifoldByIndexInternal(i), contacts);
     if (contacts.empty())
         return;
 
@@ -91,6 +107,8 @@ static void add_contacts(abut_solver *solver, World &world, float rolling_resist
     pairs.size = sizeof pairs;
     pairs.body_a = FIELD(contacts, a);
     pairs.body_b = FIELD(contacts, b);
+    pairs.part_a = FIELD(contacts, part_a);
+    pairs.part_b = FIELD(contacts, part_b);
     pairs.rolling_resistance = {&rolling_resistance, 0, ABUT_SHARED};
     abut_manifolds manifolds{};
     manifolds.size = sizeof manifolds;
@@ -124,6 +142,11 @@ static void run(World &world, int ticks, float rolling_resistance)
         add_contacts(solver, world, rolling_resistance);
         check(solver, abut_solve(solver));
         check(solver, abut_read_bodies(solver, 0, &out, count));
+
+        abut_counters counters{};
+        counters.size = sizeof counters;
+        check(solver, abut_read_counters(solver, &counters));
+        expect(counters.conflicting_pairs == 0, abut_error(solver));
     }
     abut_destroy(solver);
 }
@@ -175,9 +198,38 @@ static void settle_a_pile()
     expect_near(fastest, 0, 0.05, "the greatest speed");
 }
 
+static void rest_on_parts()
+{
+    btBoxShape floor({50, 1, 50}), top({1, 0.1f, 0.6f}), leg({0.1f, 0.4f, 0.1f});
+    btCompoundShape table;
+    table.addChildShape(btTransform(btQuaternion::getIdentity(), {0, 0.2f, 0}), &top);
+    for (const float x : {-0.9f, 0.9f})
+        for (const float z : {-0.5f, 0.5f})
+            table.addChildShape(btTransform(btQuaternion::getIdentity(), {x, -0.3f, z}), &leg);
+    // Two slopes of 45 degrees, whose contacts with the ball Bullet keeps in one manifold.
+    btTriangleMesh slopes;
+    slopes.addTriangle({0, 0, -2}, {-2, 2, 0}, {0, 0, 2});
+    slopes.addTriangle({0, 0, -2}, {0, 0, 2}, {2, 2, 0});
+    btBvhTriangleMeshShape groove(&slopes, true);
+    btSphereShape ball(0.5f);
+    World world;
+    add_body(world, ABUT_STATIC, floor, {0, -1, 0});
+    add_body(world, ABUT_STATIC, groove, {5, 1, 0});
+    add_body(world, ABUT_DYNAMIC, table, {0, 0.7f, 0});
+    add_body(world, ABUT_DYNAMIC, ball, {5, 1 + 0.5f * btSqrt(2), 0});
+    run(world, 600, 0);
+
+    const Body &standing = world.bodies[2], &wedged = world.bodies[3];
+    printf("The table moved %.2f mm, and the ball %.2f mm.\n",
+           1000 * standing.position.distance(standing.start), 1000 * wedged.position.distance(wedged.start));
+    expect_near(standing.position.distance(standing.start), 0, 0.002, "how far the table moved");
+    expect_near(wedged.position.distance(wedged.start), 0, 0.002, "how far the ball moved");
+    expect_near(standing.velocity.length() + wedged.velocity.length(), 0, 0.001, "their speed");
+}
+
 int main(int count, char **arguments)
 {
     const std::string_view scene = count == 2 ? arguments[1] : "";
-    expect(scene == "wall" || scene == "pile", "the one argument is wall or pile");
-    scene == "wall" ? stand_a_wall() : settle_a_pile();
+    expect(scene == "wall" || scene == "pile" || scene == "parts", "the one argument is wall, pile or parts");
+    scene == "wall" ? stand_a_wall() : scene == "pile" ? settle_a_pile() : rest_on_parts();
 }

@@ -2,7 +2,7 @@ if not wanted['examples'].allowed()
   subdir_done()
 endif
 
-foreach name : ['stack', 'sweep_and_prune', 'hard_hits', 'platformer', 'joints', 'rollback', 'composites']
+foreach name : ['stack', 'sweep_and_prune', 'hard_hits', 'platformer', 'joints', 'rollback', 'composites', 'takeover']
   test(name, executable(name, name + '.c', dependencies: abut_dep), suite: 'examples', timeout: 300)
 endforeach
 
@@ -26,7 +26,7 @@ peer_examples = {
   'bullet_manifolds': [
     dependency('bullet', include_type: 'system', required: false),
     'Bullet (libbullet-dev)',
-    [['wall'], ['pile']],
+    [['wall'], ['pile'], ['parts']],
   ],
   'entt_registry': [example_entt, 'EnTT (entt on conda-forge)', [[]]],
 }

@@ -7,7 +7,8 @@
 // it from its stored manifold if its island wakes.
 //
 // A pair that is submitted more than once counts once. Which copy is used depends on what the copies hold,
-// and not on their order. Copies whose shapes cannot meet within the tick may all be reported as used.
+// and not on their order. Copies whose shapes cannot meet within the tick may all be reported as used. Copies
+// that differ usually mean that a body's shapes lack part numbers; see abut_counters.conflicting_pairs.
 #ifndef ABUT_CONTACTS_H
 #define ABUT_CONTACTS_H
 
@@ -18,7 +19,8 @@
 extern "C" {
 #endif
 
-// A feature id packs, a byte each from the low byte up: index on A, index on B, type on A, type on B.
+// A feature id packs, a byte each from the low byte up: index on A, index on B, type on A, type on B. A call
+// is refused if an id needs more than 32 bits, except that 64 bits of ones are ABUT_NO_FEATURE too.
 enum {
     ABUT_VERTEX = 0,
     ABUT_FACE = 1,
@@ -133,6 +135,17 @@ typedef struct abut_edits {
     abut_column mass_scale_a, mass_scale_b; // multiply the inverse mass and inertia, 0 to 1000
     abut_column flags;                      // integer, ABUT_EDIT_ flags
     abut_column word;                       // integer of up to 64 bits, the caller's own; 0 in a new pair
+
+    // These seed the warm start, as when a world moves over from another solver. Each is what the contact is
+    // expected to give B over this whole tick, like its namesake in abut_reports, and is at most 1e30 in
+    // size. They replace what the contact inherited. A report that has no points or pushes nothing ignores
+    // them, and so does a composite pair's own report: seed its leaves.
+    abut_column point_impulse;    // per point, laid out as in abut_reports; not negative
+    abut_column friction_impulse; // vector; its part along the normal is dropped
+    abut_column twist_impulse;    // ignored in 2D
+    abut_column rolling_impulse;  // axial
+    uint32_t point_stride;        // bytes; 0 means packed
+    uint32_t reserved;            // 0
 } abut_edits;
 
 ABUT_API abut_status abut_edit_contacts(abut_solver *solver, uint32_t first, const abut_edits *edits,

@@ -69,7 +69,7 @@ typedef struct abut_reports {
     abut_output point_position;                 // world position, midway between the surfaces
     abut_output point_anchor_a, point_anchor_b; // vectors from the centres of mass
     abut_output point_separation;
-    abut_output point_speed;        // (I) along the normal before the solve; negative is approach
+    abut_output point_speed;        // along the normal as the tick began; negative is approach
     abut_output point_impulse;      // (I) along the normal, over the whole tick, with the bounce
     abut_output point_last_impulse; // of the last substep: the next warm start
     abut_output point_feature;      // integer; ABUT_NO_FEATURE where there is none
@@ -172,6 +172,13 @@ typedef struct abut_counters {
     uint32_t moved_bodies;     // see abut_read_moved_bodies
     uint32_t stored_bodies;    // kept, and out of the tick's way; a few of them may have rows too
     uint64_t checkpoint_bytes; // the part of `bytes` that the present checkpoints fill
+
+    // With ABUT_REPORT_TIMES and several workers: the milliseconds in which work was offered to all of them.
+    // The rest of the tick is serial. A loop that has work for only some of the workers counts in part.
+    float shared_ms;
+    // Duplicate pairs that were ignored although their shapes, material or manifold differ from those of the
+    // copy that was used. abut_error names the first, but the status of the tick does not change.
+    uint32_t conflicting_pairs;
 } abut_counters;
 
 ABUT_API abut_status abut_read_counters(const abut_solver *solver, abut_counters *counters);

@@ -53,7 +53,8 @@ typedef enum abut_backend {
 typedef struct abut_solver abut_solver;
 typedef struct abut_work abut_work;
 
-// Returns `bytes` bytes aligned to `alignment` (at most 64), or null. Never called twice at once.
+// Returns `bytes` bytes aligned to `alignment` (at most 64), or null. These two are never called twice at
+// once, but a solver with several workers may call them from any thread that runs one of its tasks.
 typedef void *(*abut_allocate_fn)(void *user, size_t bytes, size_t alignment);
 typedef void (*abut_release_fn)(void *user, void *memory, size_t bytes);
 

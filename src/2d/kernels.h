@@ -6,7 +6,7 @@
 #include "base/lanes.h"
 
 check_kernel KERNEL(abut2_check_bodies);
-refresh_kernel KERNEL(abut2_recycle), KERNEL(abut2_watch_gaps);
+refresh_kernel KERNEL(abut2_refresh), KERNEL(abut2_recycle), KERNEL(abut2_watch_gaps);
 collide_kernel KERNEL(abut2_collide);
 sweep_kernel KERNEL(abut2_sweep);
 manifold_kernel KERNEL(abut2_make_manifolds);

@@ -8,6 +8,7 @@ sources += files(
 )
 kernel_sources += files(
   'advance.c',
+  'carry_given.c',
   'check_bodies.c',
   'collide.c',
   'match.c',

@@ -18,7 +18,7 @@ const kernel_tables KERNEL(abut2_kernels) = {
                .advance = KERNEL(abut2_advance)},
     .contacts = &KERNEL(abut_contact_scans),
     .collide = {.lanes = LANES,
-                .recycle = KERNEL(abut2_recycle),
+                .recycle = KERNEL(abut2_refresh),
                 .watch_gaps = KERNEL(abut2_watch_gaps),
                 .collide = KERNEL(abut2_collide),
                 .sweep = KERNEL(abut2_sweep),

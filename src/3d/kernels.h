@@ -6,7 +6,7 @@
 #include "base/lanes.h"
 
 check_kernel KERNEL(abut3_check_bodies);
-refresh_kernel KERNEL(abut3_recycle), KERNEL(abut3_watch_gaps);
+refresh_kernel KERNEL(abut3_refresh), KERNEL(abut3_recycle), KERNEL(abut3_watch_gaps);
 collide_kernel KERNEL(abut3_collide);
 sweep_kernel KERNEL(abut3_sweep);
 manifold_kernel KERNEL(abut3_make_manifolds);

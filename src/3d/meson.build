@@ -9,6 +9,7 @@ sources += files(
 kernel_sources += files(
   'advance.c',
   'block_solver.c',
+  'carry_given.c',
   'check_bodies.c',
   'collide.c',
   'match.c',

@@ -18,7 +18,7 @@ const kernel_tables KERNEL(abut3_kernels) = {
                .advance = KERNEL(abut3_advance)},
     .contacts = &KERNEL(abut_contact_scans),
     .collide = {.lanes = LANES,
-                .recycle = KERNEL(abut3_recycle),
+                .recycle = KERNEL(abut3_refresh),
                 .watch_gaps = KERNEL(abut3_watch_gaps),
                 .collide = KERNEL(abut3_collide),
                 .sweep = KERNEL(abut3_sweep),

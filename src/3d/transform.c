@@ -1,33 +1,7 @@
 // Puts manifolds into the world's axes: clipped ones, and the caller's local and world ones.
+#include "given.h"
 #include "kernels.h"
-#include "manifold.h"
 #include "shapes/frame.h"
-
-typedef struct wide_frame3 {
-    wide_quad rotation;
-    wide_vec3 centre;
-} wide_frame3;
-
-INLINE wide_frame3 gather_frames(const float *frames, const uint32_t row[LANES])
-{
-    const lane_records records = records_at(frames, row, MOTION3_FLOATS);
-    const wide_octet frame = get_octet(&records, 0);
-    return (wide_frame3){frame.first, wide_first3(frame.second)};
-}
-
-INLINE wide_vec3 load3(const float values[3 * LANES])
-{
-    return (wide_vec3){wide_load(values), wide_load(values + LANES), wide_load(values + (size_t)2 * LANES)};
-}
-
-// From the origin of A's body to a point on B, less a point on A. Large parts cancel first.
-INLINE wide_vec3 across(const pair_lanes *lanes, wide_vec3 on_a, wide_vec3 on_b)
-{
-    const wide_mask a_longer = wide_greater(wide_dot3(on_a, on_a), wide_dot3(on_b, on_b));
-    const wide_vec3 minus_a = wide_neg3(on_a);
-    return wide_add3(wide_add3(load3(lanes->high), wide_select3(a_longer, minus_a, on_b)),
-                     wide_add3(load3(lanes->low), wide_select3(a_longer, on_b, minus_a)));
-}
 
 // Gives the shape's centre from its body's origin.
 static wide_vec3 pose_side(const pair_lanes *lanes, const float *frames, size_t side, wide_quad *rotation,
@@ -88,62 +62,11 @@ void KERNEL(abut3_clip_posed)(const pair_lanes *lanes, const wide_poses3 *poses,
     }
 }
 
-// Each clip point gives one point on each skin, and the contact is midway between them.
-static void transform_local(const pair_lanes *lanes, wide_quad rotation_a, wide_quad rotation_b,
-                            world_manifold3 *world)
-{
-    const wide_quad face = gather_given(lanes, FLOAT_AT(given_manifold, normal));
-    const wide_quad radii = gather_given(lanes, FLOAT_AT(given_manifold, other));
-    const wide_vec3 reference = quat_rotate(rotation_a, world->base_a);
-    for (size_t i = 0; i < 4; i++) {
-        const wide_quad point = gather_given(lanes, FLOAT_AT(given_manifold, points) + 4 * i);
-        const wide_vec3 clip_point = quat_rotate(rotation_b, wide_first3(point));
-        const wide_vec3 apart = across(lanes, reference, clip_point);
-        if (i == 0) {
-            const wide_vec3 joining = wide_select3(wide_greater(wide_dot3(apart, apart), wide_splat(1e-30f)),
-                                                   wide_unit3(apart), wide_first3(face));
-            const wide_mask spheres = word_equal(word_of_bits(face.w), word_splat(GIVEN_CIRCLES));
-            world->normal = wide_select3(spheres, joining, quat_rotate(rotation_a, wide_first3(face)));
-        }
-        const wide separation = wide_sub(wide_dot3(apart, world->normal), wide_add(radii.x, radii.y));
-        const wide back = wide_add(radii.y, wide_times(0.5f, separation));
-        const wide_vec3 on_b = wide_sub_scaled3(clip_point, back, world->normal);
-        if (i == 0) {
-            world->base_a = wide_add3(reference, wide_sub_scaled3(apart, back, world->normal));
-            world->base_b = on_b;
-        }
-        world->separation[i] = wide_select(wide_is_point(point.w), separation, point.w);
-        world->offset[i] = wide_keep3(wide_is_point(point.w), wide_sub3(on_b, world->base_b));
-    }
-}
-
-static void take_world(const pair_lanes *lanes, world_manifold3 *world)
-{
-    world->normal = wide_first3(gather_given(lanes, FLOAT_AT(given_manifold, normal)));
-    world->base_b = wide_first3(gather_given(lanes, FLOAT_AT(given_manifold, other)));
-    for (size_t i = 0; i < 4; i++) {
-        const wide_quad point = gather_given(lanes, FLOAT_AT(given_manifold, points) + 4 * i);
-        world->offset[i] = wide_first3(point);
-        world->separation[i] = point.w;
-    }
-}
-
 void KERNEL(abut3_transform)(const pair_lanes *lanes, const float *frames, world_manifold3 *world)
 {
-    const wide_frame3 a = gather_frames(frames, lanes->row[0]), b = gather_frames(frames, lanes->row[1]);
-    const wide_quad features = gather_given(lanes, FLOAT_AT(given_manifold, feature));
-    world->base_a = wide_first3(gather_given(lanes, FLOAT_AT(given_manifold, point)));
-    if (lanes->given[0]->kind == GIVEN_WORLD)
-        take_world(lanes, world);
-    else
-        transform_local(lanes, a.rotation, b.rotation, world);
-    world->base_a = wide_sub3(world->base_a, a.centre);
-    world->base_b = wide_sub3(world->base_b, b.centre);
-    world->feature[0] = word_of_bits(features.x);
-    world->feature[1] = word_of_bits(features.y);
-    world->feature[2] = word_of_bits(features.z);
-    world->feature[3] = word_of_bits(features.w);
-    world->gap = wide_zero();
+    wide value[GIVEN3_FLOATS];
+    gather_given_values(lanes->given, GIVEN3_FLOATS, value);
+    transform_given3(lanes, value, frames, world);
 }
 
 void KERNEL(abut3_make_manifolds)(const pair_lanes *lanes, const float *frames, float margin, float slop,

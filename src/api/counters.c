@@ -12,6 +12,7 @@ static void count_work(const abut_solver *solver, abut_counters *counters)
     counters->clipped = seen.clipped;
     counters->recycled = seen.recycled;
     counters->swept = seen.swept;
+    counters->conflicting_pairs = solver->pairs.conflict_count;
     counters->points = seen.points;
     counters->matched_points = seen.matched_points;
     if (solver->stage < STAGE_VELOCITIES)
@@ -35,6 +36,7 @@ static void count_work(const abut_solver *solver, abut_counters *counters)
     }
     const double scale = total > 0 ? wall[TIMER_SOLVE] / total : 0;
     counters->input_ms = milliseconds(wall[TIMER_INPUT]);
+    counters->shared_ms = milliseconds(solver->tasks.shared_seconds);
     counters->table_ms = milliseconds(wall[TIMER_TABLE]);
     counters->collide_ms = milliseconds(wall[TIMER_COLLIDE]);
     counters->schedule_ms = milliseconds(wall[TIMER_SCHEDULE]);

@@ -3,11 +3,13 @@
 #include "contacts/culled.h"
 #include "contacts/leaf_pairs.h"
 #include "contacts/match_pairs.h"
+#include "contacts/seed.h"
 #include "contacts/state.h"
 #include "contacts/surfaces.h"
 #include "contacts/table.h"
 #include "report/selection.h"
 #include "solver.h"
+#include "tuning/feeding.h"
 #include "tuning/limits.h"
 
 // One contact's new values, where their columns are given.
@@ -20,11 +22,58 @@ typedef struct edit {
 typedef struct edit_block {
     edit edits[REPORT_BLOCK];
     uint64_t words[REPORT_BLOCK];
+    contact_impulses seeds[REPORT_BLOCK];
 } edit_block;
+
+static seeded_parts seeded_parts_of(const abut_edits *given)
+{
+    return (seeded_parts){given->point_impulse.data, given->friction_impulse.data, given->twist_impulse.data,
+                          given->rolling_impulse.data};
+}
+
+static bool has_seeds(const abut_edits *given)
+{
+    const seeded_parts parts = seeded_parts_of(given);
+    return parts.normal || parts.friction || parts.twist || parts.rolling;
+}
+
+static abut_status read_seeds(const environment *env, const abut_edits *from, span span,
+                              contact_impulses *seeds)
+{
+    const dimension *dimension = env->dimension;
+    memset(seeds, 0, span.count * sizeof *seeds);
+    span.stride = sizeof *seeds / sizeof(float);
+    for (uint32_t point = 0; point < dimension->max_points; point++) {
+        const uint8_t *arrays[3];
+        const abut_column own = abut_point_column(
+            &from->point_impulse, (point_slot){point, dimension->max_points, from->point_stride}, 1,
+            abut_number_bytes(from->point_impulse.format), arrays);
+        abut_read_floats(&own, span, 0, &seeds->normal[point]);
+    }
+    abut_read_floats(&from->twist_impulse, span, 0, &seeds->twist);
+    span.components = dimension->axes;
+    abut_read_floats(&from->friction_impulse, span, 0, seeds->friction);
+    span.components = dimension->turn_axes;
+    abut_read_floats(&from->rolling_impulse, span, 0, seeds->rolling + 3 - dimension->turn_axes);
+    for (uint32_t i = 0; i < span.count; i++) {
+        bool sound = all_within(seeds[i].friction, 3, MAX_SEEDED_IMPULSE) &&
+                     all_within(&seeds[i].twist, 1, MAX_SEEDED_IMPULSE) &&
+                     all_within(seeds[i].rolling, 3, MAX_SEEDED_IMPULSE);
+        for (uint32_t point = 0; point < MAX_POINTS; point++)
+            sound &= in_range(seeds[i].normal[point], 0, MAX_SEEDED_IMPULSE);
+        if (!sound)
+            return abut_fail(env, ABUT_BAD_ARGUMENT,
+                             "abut_edits, element %u: an impulse is not finite, or out of range",
+                             span.first + i);
+    }
+    return ABUT_OK;
+}
 
 static abut_status read_edits(const abut_solver *solver, const abut_edits *from, span span, edit_block *block)
 {
     edit *edits = block->edits;
+    if (has_seeds(from))
+        TRY(read_seeds(&solver->env, from, span, block->seeds));
     memset(edits, 0, span.count * sizeof *edits);
     abut_read_wide_integers(&from->word, span, block->words);
     span.stride = sizeof(edit) / sizeof(float);
@@ -122,12 +171,19 @@ static abut_status edit_contacts(abut_solver *solver, uint32_t first, const abut
         RULE(abut_edits, mass_scale_b, COLUMN_NUMBER, OPTIONAL_INPUT),
         RULE(abut_edits, flags, COLUMN_INTEGER, OPTIONAL_INPUT),
         RULE(abut_edits, word, COLUMN_INTEGER, OPTIONAL_INPUT),
+        RULE(abut_edits, point_impulse, COLUMN_NUMBER, OPTIONAL_INPUT),
+        RULE(abut_edits, friction_impulse, COLUMN_VECTOR, OPTIONAL_INPUT),
+        RULE(abut_edits, twist_impulse, COLUMN_NUMBER, OPTIONAL_INPUT),
+        RULE(abut_edits, rolling_impulse, COLUMN_AXIAL, OPTIONAL_INPUT),
         {0}};
-    static const descriptor_type type = {"abut_edits", sizeof(abut_edits), rules, 0};
+    static const descriptor_type type = {"abut_edits", sizeof(abut_edits), rules,
+                                         offsetof(abut_edits, point_impulse)};
     abut_edits edits;
     edit_block values;
     TRY(abut_check_stage(solver, "abut_edit_contacts", STAGE_COLLIDED, STAGE_COLLIDED));
     TRY(abut_take_descriptor(&solver->env, &type, given, &edits, count));
+    if (edits.reserved)
+        return abut_fail(&solver->env, ABUT_UNSUPPORTED, "abut_edits.reserved must be 0");
     const report_view view = report_view_of(solver);
     TRY(abut_check_selection(&view, &edits.index, first, count));
     for (uint32_t done = 0; done < count; done += at_most(count - done, REPORT_BLOCK))
@@ -157,6 +213,9 @@ static abut_status edit_contacts(abut_solver *solver, uint32_t first, const abut
                 if (*slot && edits.word.data)
                     set_word(&solver->contacts, *slot, values.words[i]);
             }
+            if (has_seeds(&edits) && block.slot[i])
+                abut_seed_impulses(&solver->contacts, block.slot[i], &values.seeds[i],
+                                   seeded_parts_of(&edits), solver->params.tick.substeps);
         }
     }
     abut_note_changes(solver, CHANGED_EDITS);

@@ -68,6 +68,7 @@ static abut_status add(abut_solver *solver, const char *call, const abut_pairs *
     input.bodies = &solver->bodies;
     input.shapes = &solver->shapes;
     input.from = &from;
+    input.finish_given = solver->kernels->contacts->finish_given;
     const uint32_t rows = solver->bodies.now->count;
     const abut_status status = end_pairs(solver, rows, abut_append_pairs(&solver->pairs, &input, count));
     (void)add_lap(&solver->params, start, &solver->seconds[TIMER_INPUT]);

@@ -1,5 +1,6 @@
 #include "tasks.h"
 #include "cpu.h"
+#include "tuning/feeding.h"
 #include "tuning/speed.h"
 #include "vector.h"
 
@@ -18,6 +19,7 @@ struct abut_work {
     uint32_t workers;
     own_blocks *own;
     abut_status status;
+    double shared_seconds;
     atomic_uint arrivals;
 
     // The current loop. Only a task that holds one of its blocks reads it.
@@ -86,6 +88,7 @@ abut_status abut_lead(tasks *tasks, uint32_t size, lead_fn lead, void *context)
         tasks->work = &work;
         tasks->run(tasks->user, run_task, &work, tasks->workers);
         tasks->work = NULL;
+        tasks->shared_seconds += work.shared_seconds;
     }
     if (atomic_load(&work.arrivals) == 0)
         run_task(&work);
@@ -94,12 +97,13 @@ abut_status abut_lead(tasks *tasks, uint32_t size, lead_fn lead, void *context)
 
 void abut_share(const tasks *tasks, loop_fn loop, const void *context, uint32_t count, uint32_t grain)
 {
-    abut_work *work = tasks->work;
-    const uint32_t workers = tasks->workers;
-    if (!work || count < 2 * grain) {
+    if (!has_helpers(tasks) || count < 2 * grain) {
         loop(context, 0, 0, count);
         return;
     }
+    abut_work *work = tasks->work;
+    const uint32_t workers = tasks->workers;
+    const double start = tasks->timed ? abut_cpu_seconds() : 0;
     // Whole numbers of blocks a worker, so that none is left with one more than the others.
     const uint32_t most = at_most(count / grain, BLOCKS_A_WORKER * workers);
     const uint32_t blocks = most < workers ? most : most - most % workers;
@@ -117,4 +121,32 @@ void abut_share(const tasks *tasks, loop_fn loop, const void *context, uint32_t 
     take_blocks(work, 0);
     for (uint32_t turn = 0; atomic_load_explicit(&work->blocks_done, memory_order_acquire) < blocks; turn++)
         abut_cpu_wait(turn);
+    // By Amdahl's law, fewer blocks than workers gain as much as if this part of the loop were shared by all.
+    const double used = at_most(blocks, workers), part = (1 - 1 / used) / (1 - 1.0 / workers);
+    work->shared_seconds += tasks->timed ? part * (abut_cpu_seconds() - start) : 0;
+}
+
+bool abut_is_worth_tasks(const tasks *tasks, uint32_t size)
+{
+    return workers_of(tasks) > 1 && size >= LEAST_SHARED_INPUT;
+}
+
+typedef struct lone_loop {
+    const tasks *tasks;
+    loop_fn loop;
+    const void *context;
+    uint32_t count, grain;
+} lone_loop;
+
+static abut_status lead_lone_loop(void *context)
+{
+    const lone_loop *lone = context;
+    abut_share(lone->tasks, lone->loop, lone->context, lone->count, lone->grain);
+    return ABUT_OK;
+}
+
+void abut_share_alone(tasks *tasks, loop_fn loop, const void *context, uint32_t count, uint32_t grain)
+{
+    (void)abut_lead(tasks, LEAST_SHARED_WORK, lead_lone_loop,
+                    &(lone_loop){tasks, loop, context, count, grain});
 }

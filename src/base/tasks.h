@@ -10,7 +10,21 @@ typedef struct tasks {
     void *user;
     uint32_t workers;
     abut_work *work; // null unless helpers may be running
+    bool timed;
+    double shared_seconds; // if timed: see abut_counters.shared_ms
 } tasks;
+
+// The solver's tasks, or null where all work is the calling thread's.
+static inline tasks *tasks_of(const environment *env)
+{
+    (void)env;
+    return NULL;
+}
+
+static inline uint32_t workers_of(const tasks *tasks) { return tasks ? tasks->workers : 1; }
+
+// Whether abut_share may run blocks on other threads.
+static inline bool has_helpers(const tasks *tasks) { return tasks && tasks->work; }
 
 // `worker` is below tasks.workers, and no two calls that run at once have the same.
 typedef void (*loop_fn)(const void *context, uint32_t worker, uint32_t begin, uint32_t end);
@@ -22,5 +36,10 @@ abut_status abut_lead(tasks *tasks, uint32_t size, lead_fn lead, void *context);
 
 // From the leader: runs `loop` over 0 to count, in blocks of at least `grain`.
 void abut_share(const tasks *tasks, loop_fn loop, const void *context, uint32_t count, uint32_t grain);
+
+// Whether a call that copies `size` bodies or pairs gains from a round of tasks of its own.
+bool abut_is_worth_tasks(const tasks *tasks, uint32_t size);
+// Outside any stage: abut_share, in a round of tasks of its own.
+void abut_share_alone(tasks *tasks, loop_fn loop, const void *context, uint32_t count, uint32_t grain);
 
 #endif

@@ -3,18 +3,28 @@
 #include "ids.h"
 #include "base/changes.h"
 #include "base/digest.h"
+#include "base/flagged.h"
 #include "columns/column.h"
+#include "compiler.h"
 
 #include <inttypes.h>
 
-// Where an id is in the table, or the empty entry where it would go.
-static uint32_t *probe(const bodies *bodies, uint64_t id)
+// The first probe is at an id's low bits. In an entity's handle those are a dense index, so they seldom
+// collide and stay close in memory. Later probes are by double hashing, which suits any other ids.
+static uint32_t place_of(uint64_t id, uint32_t probes, uint32_t mask)
 {
-    for (uint32_t at = (uint32_t)(mix_bits(id) >> 32);; at++) {
-        uint32_t *entry = &bodies->by_id.items[at & bodies->id_mask];
-        if (!*entry || bodies->now->id.items[*entry - 1] == id)
-            return entry;
-    }
+    const uint64_t mixed = mix_bits(id);
+    return (probes ? (uint32_t)(mixed >> 32) + (probes - 1) * ((uint32_t)(mixed >> 16) | 1) : (uint32_t)id) &
+           mask;
+}
+
+// Where an id is in the table, or the empty entry where it would go.
+INLINE uint32_t *probe(const bodies *bodies, uint64_t id)
+{
+    uint32_t *entry = &bodies->by_id.items[place_of(id, 0, bodies->id_mask)];
+    for (uint32_t probes = 1; *entry && bodies->now->id.items[*entry - 1] != id; probes++)
+        entry = &bodies->by_id.items[place_of(id, probes, bodies->id_mask)];
+    return entry;
 }
 
 uint32_t abut_row_of(const bodies *bodies, uint64_t id)
@@ -106,37 +116,117 @@ void abut_match_rows(bodies *bodies)
     }
 }
 
-abut_status abut_read_rows(const bodies *bodies, const char *name, const abut_column *column, uint32_t first,
-                           uint32_t count, const uint32_t *guess, uint32_t *rows)
+// Whether these rows have these ids. Where bodies or pairs have moved, the last one seldom does.
+static bool have_ids(const body_set *set, const uint32_t *rows, const uint64_t *ids, size_t count)
+{
+    const uint64_t *own = set->id.items;
+    uint32_t beyond = 0;
+    uint64_t differing = 0;
+    if (rows[count - 1] >= set->count || own[rows[count - 1]] != ids[count - 1])
+        return false;
+    for (size_t i = 0; i < count; i++)
+        beyond |= rows[i] >= set->count;
+    if (beyond)
+        return false;
+    UNROLL
+    for (size_t i = 0; i < count; i++)
+        differing |= own[rows[i]] ^ ids[i];
+    return !differing;
+}
+
+// Probes for all the ids at once, in rounds. So their cache misses overlap, and no branch depends on an id.
+static bool search_rows(const bodies *bodies, const uint64_t *ids, size_t count, uint32_t *rows)
+{
+    const uint32_t *table = bodies->by_id.items, mask = bodies->id_mask;
+    const uint64_t *own = bodies->now->id.items;
+    uint32_t left[MOST_ROWS_READ], missing = 0;
+    uint64_t differing = 0;
+    bool other[MOST_ROWS_READ];
+    for (size_t i = 0; i < count; i++)
+        rows[i] = table[place_of(ids[i], 0, mask)] - 1;
+    for (size_t i = 0; i < count; i++)
+        missing |= rows[i] == NONE;
+    for (size_t i = 0; !missing && i < count; i++)
+        differing |= own[rows[i]] ^ ids[i];
+    if (!missing && !differing)
+        return true;
+    for (size_t i = 0; i < count; i++)
+        other[i] = (rows[i] != NONE) & (own[rows[i] + (rows[i] == NONE)] != ids[i]);
+    size_t open = list_flagged(left, other, count);
+    for (uint32_t probes = 1; open > 0; probes++) {
+        for (size_t i = 0; i < open; i++) {
+            const uint32_t index = left[i], row = rows[index] = table[place_of(ids[index], probes, mask)] - 1;
+            other[i] = (row != NONE) & (own[row + (row == NONE)] != ids[index]);
+        }
+        open = keep_flagged(left, other, open);
+    }
+    for (size_t i = 0; i < count; i++)
+        missing |= rows[i] == NONE;
+    return !missing;
+}
+
+// Those that a column may name by row.
+static uint32_t rows_of_caller(const bodies *bodies)
+{
+    return bodies->find_kept ? bodies->given_count : bodies->now->count;
+}
+
+bool abut_find_rows(const bodies *bodies, const abut_column *column, uint32_t first, uint32_t count,
+                    const uint32_t *guess, uint32_t *rows)
 {
     const body_set *set = bodies->now;
-    const uint32_t body_count = bodies->find_kept ? bodies->given_count : set->count;
+    const uint32_t body_count = column->format & ABUT_ROWS ? rows_of_caller(bodies) : set->count;
     uint64_t ids[MOST_ROWS_READ];
+    uint32_t beyond = 0;
     ASSERT(count <= MOST_ROWS_READ);
     if (column->format & ABUT_ROWS) {
-        uint32_t beyond = 0;
         (void)abut_read_integers(column, packed(first, count, 1), 0, rows);
         for (size_t i = 0; i < count; i++)
             beyond |= rows[i] >= body_count;
-        for (uint32_t i = 0; beyond && i < count; i++)
-            if (rows[i] >= body_count)
-                return abut_fail(bodies->env, ABUT_BAD_ARGUMENT,
-                                 "%s, element %u: row %u is out of range, since the tick has %u bodies", name,
-                                 first + i, rows[i], body_count);
-        return ABUT_OK;
+        return !beyond;
     }
     abut_read_wide_integers(column, packed(first, count, 1), ids);
-    if (bodies->has_duplicate_ids)
-        guess = NULL;
+    if (ids_are_rows(set)) {
+        for (size_t i = 0; i < count; i++) {
+            rows[i] = ids[i] < body_count ? (uint32_t)ids[i] : NONE;
+            beyond |= rows[i] == NONE;
+        }
+        return !beyond;
+    }
+    if (!guess || count == 0 || bodies->has_duplicate_ids || !have_ids(set, guess, ids, count))
+        return search_rows(bodies, ids, count, rows);
+    memcpy(rows, guess, count * sizeof *rows);
+    return true;
+}
+
+// For an id that had no row when its column was read.
+static abut_status find_unknown(const bodies *bodies, const char *name, uint32_t element, uint64_t id,
+                                uint32_t *row)
+{
+    *row = abut_row_of(bodies, id);
+    if (*row == NONE && bodies->find_kept)
+        TRY(bodies->find_kept(bodies->keeper, id, row));
+    if (*row == NONE)
+        return abut_fail(bodies->env, ABUT_BAD_ARGUMENT,
+                         "%s, element %u: the tick has no body with id %" PRIu64, name, element, id);
+    return ABUT_OK;
+}
+
+abut_status abut_read_rows(const bodies *bodies, const char *name, const abut_column *column, uint32_t first,
+                           uint32_t count, const uint32_t *guess, uint32_t *rows)
+{
+    if (abut_find_rows(bodies, column, first, count, guess, rows))
+        return ABUT_OK;
     for (uint32_t i = 0; i < count; i++) {
-        const bool guessed = guess && guess[i] < set->count && set->id.items[guess[i]] == ids[i];
-        rows[i] = guessed ? guess[i] : abut_row_of(bodies, ids[i]);
-        if (rows[i] == NONE && bodies->find_kept)
-            TRY(bodies->find_kept(bodies->keeper, ids[i], &rows[i]));
-        if (rows[i] == NONE)
+        if (column->format & ABUT_ROWS && rows[i] >= rows_of_caller(bodies))
             return abut_fail(bodies->env, ABUT_BAD_ARGUMENT,
-                             "%s, element %u: the tick has no body with id %" PRIu64, name, first + i,
-                             ids[i]);
+                             "%s, element %u: row %u is out of range, since the tick has %u bodies", name,
+                             first + i, rows[i], rows_of_caller(bodies));
+        if (rows[i] != NONE)
+            continue;
+        uint64_t id = 0;
+        abut_read_wide_integers(column, packed(first + i, 1, 1), &id);
+        TRY(find_unknown(bodies, name, first + i, id, &rows[i]));
     }
     return ABUT_OK;
 }

@@ -41,8 +41,14 @@ static component_run output_run(const abut_output *output, span span, uint32_t b
 
 INLINE void copy_each(component_run to, component_run from, size_t count, size_t bytes)
 {
-    for (size_t i = 0; i < count; i++)
-        memcpy(to.at + i * to.stride, from.at + i * from.stride, bytes);
+    size_t done = 0;
+    for (; done + 4 <= count; done += 4) {
+        UNROLL
+        for (size_t i = 0; i < 4; i++)
+            memcpy(to.at + (done + i) * to.stride, from.at + (done + i) * from.stride, bytes);
+    }
+    for (; done < count; done++)
+        memcpy(to.at + done * to.stride, from.at + done * from.stride, bytes);
 }
 
 // Whole elements that need no conversion. The usual sizes are spelled out, to become plain moves.
@@ -72,18 +78,17 @@ static void convert_numbers(component_run to, uint32_t to_bytes, component_run f
         copy_elements(to, from, count, to_bytes);
         return;
     }
-    for (size_t i = 0; i < count; i++) {
-        float narrow = 0;
-        double broad = 0;
-        if (from_bytes == sizeof narrow) {
-            memcpy(&narrow, from.at + i * from.stride, sizeof narrow);
-            broad = narrow;
-            memcpy(to.at + i * to.stride, &broad, sizeof broad);
-        } else {
-            memcpy(&broad, from.at + i * from.stride, sizeof broad);
-            narrow = (float)broad;
-            memcpy(to.at + i * to.stride, &narrow, sizeof narrow);
-        }
+    float narrow = 0;
+    double broad = 0;
+    for (size_t i = 0; from_bytes == sizeof narrow && i < count; i++) {
+        memcpy(&narrow, from.at + i * from.stride, sizeof narrow);
+        broad = narrow;
+        memcpy(to.at + i * to.stride, &broad, sizeof broad);
+    }
+    for (size_t i = 0; from_bytes == sizeof broad && i < count; i++) {
+        memcpy(&broad, from.at + i * from.stride, sizeof broad);
+        narrow = (float)broad;
+        memcpy(to.at + i * to.stride, &narrow, sizeof narrow);
     }
 }
 
@@ -221,6 +226,85 @@ void abut_read_wide_integers(const abut_column *column, span span, uint64_t *to)
 bool abut_read_integers(const abut_column *column, span span, uint32_t fallback, uint32_t *to)
 {
     return read_or_fill(column, span, INTEGERS, to, sizeof *to, fallback);
+}
+
+bool abut_column_holds(const abut_column *column, span span, const uint32_t *values)
+{
+    uint32_t differing = 0;
+    if (!column->data) {
+        for (size_t i = 0; i < span.count; i++)
+            differing |= values[i];
+        return !differing;
+    }
+    if (abut_integer_bytes(column->format) != sizeof *values)
+        return false;
+    const component_run given = input_run(column, span, sizeof *values, 0);
+    if (given.stride == sizeof *values)
+        return memcmp(given.at, values, span.count * sizeof *values) == 0;
+    UNROLL
+    for (size_t i = 0; i < span.count; i++) {
+        uint32_t value = 0;
+        memcpy(&value, given.at + i * given.stride, sizeof value);
+        differing |= value ^ values[i];
+    }
+    return !differing;
+}
+
+INLINE void copy_picks(component_run to, component_run from, const picks *picks, size_t bytes)
+{
+    const uint32_t *source = picks->source, *target = picks->target;
+    for (size_t i = 0, count = picks->count; i < count; i++)
+        memcpy(to.at + target[i] * to.stride, from.at + source[i] * from.stride, bytes);
+}
+
+static void pick_values(const abut_column *column, const picks *picks, span layout, value_kind kind, void *to,
+                        uint32_t to_bytes)
+{
+    if (picks->in_a_row) {
+        (void)read_values(column, (span){picks->source[0], picks->count, layout.components, layout.stride},
+                          kind, to, to_bytes);
+        return;
+    }
+    const uint32_t bytes = bytes_of(kind, column->format);
+    if (bytes != to_bytes || column->format & ABUT_SPLIT) {
+        for (size_t i = 0; i < picks->count; i++)
+            (void)read_values(column, packed(picks->source[i], 1, layout.components), kind,
+                              (uint8_t *)to + (size_t)picks->target[i] * layout.stride * to_bytes, to_bytes);
+        return;
+    }
+    const component_run own = own_run(to, layout, bytes, 0), theirs = input_run(column, layout, bytes, 0);
+    const size_t whole = (size_t)bytes * layout.components;
+    if (whole == 4)
+        copy_picks(own, theirs, picks, 4);
+    else if (whole == 8)
+        copy_picks(own, theirs, picks, 8);
+    else if (whole == 12)
+        copy_picks(own, theirs, picks, 12);
+    else if (whole == 16)
+        copy_picks(own, theirs, picks, 16);
+    else
+        copy_picks(own, theirs, picks, whole);
+}
+
+void abut_pick_floats(const abut_column *column, const picks *picks, uint32_t components, uint32_t stride,
+                      float *to)
+{
+    pick_values(column, picks, (span){0, 0, components, stride}, NUMBERS, to, sizeof *to);
+}
+
+void abut_pick_doubles(const abut_column *column, const picks *picks, uint32_t components, double *to)
+{
+    pick_values(column, picks, packed(0, 0, components), NUMBERS, to, sizeof *to);
+}
+
+void abut_pick_integers(const abut_column *column, const picks *picks, uint32_t *to)
+{
+    pick_values(column, picks, packed(0, 0, 1), INTEGERS, to, sizeof *to);
+}
+
+void abut_pick_wide_integers(const abut_column *column, const picks *picks, uint64_t *to)
+{
+    pick_values(column, picks, packed(0, 0, 1), INTEGERS, to, sizeof *to);
 }
 
 void abut_write_floats(const abut_output *output, span span, const float *from)

@@ -28,6 +28,23 @@ void abut_read_wide_integers(const abut_column *column, span span, uint64_t *to)
 // False if a value needs more than 32 bits; it then reads as UINT32_MAX.
 bool abut_read_integers(const abut_column *column, span span, uint32_t fallback, uint32_t *to);
 
+// Whether a column of 32-bit integers has these values; a null one has zeros. False for other widths.
+bool abut_column_holds(const abut_column *column, span span, const uint32_t *values);
+
+// Some elements of a column, and the elements of Abut's array that they go to.
+typedef struct picks {
+    const uint32_t *source, *target;
+    uint32_t count;
+    bool in_a_row; // there are some, the sources follow each other, and the targets count from 0
+} picks;
+
+// Each reads those of a column that is checked and not null. `stride` is as in a span.
+void abut_pick_floats(const abut_column *column, const picks *picks, uint32_t components, uint32_t stride,
+                      float *to);
+void abut_pick_doubles(const abut_column *column, const picks *picks, uint32_t components, double *to);
+void abut_pick_integers(const abut_column *column, const picks *picks, uint32_t *to);
+void abut_pick_wide_integers(const abut_column *column, const picks *picks, uint64_t *to);
+
 // Each writes a checked output; a null one is skipped.
 void abut_write_floats(const abut_output *output, span span, const float *from);
 void abut_write_doubles(const abut_output *output, span span, const double *from);

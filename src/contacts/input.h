@@ -4,7 +4,7 @@
 
 #include "base/params.h"
 #include "bodies/bodies.h"
-#include "pairs.h"
+#include "given_block.h"
 #include "shapes/table.h"
 
 // One call's pairs, with descriptors that have been taken. They are shape pairs unless they have manifolds.
@@ -15,6 +15,7 @@ typedef struct pair_input {
     const abut_pairs *from;
     const abut_local_manifolds *local;
     const abut_manifolds *world;
+    finish_given_kernel *finish_given;
 } pair_input;
 
 // A call that fails adds nothing.

@@ -1,5 +1,8 @@
 #include "list_slots.h"
+#include "given_block.h"
 #include "state_lanes.h"
+
+finish_given_kernel KERNEL(abut_finish_given);
 
 static uint32_t list_by_state(const contacts *contacts, uint32_t mask, uint32_t value, uint32_t *slots)
 {
@@ -23,4 +26,4 @@ static uint32_t list_toggling(const contacts *contacts, uint32_t *slots)
     return count;
 }
 
-const contact_scans KERNEL(abut_contact_scans) = {list_by_state, list_toggling};
+const contact_scans KERNEL(abut_contact_scans) = {list_by_state, list_toggling, KERNEL(abut_finish_given)};

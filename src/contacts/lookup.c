@@ -72,22 +72,15 @@ static abut_status pack_last_list(pairs *pairs, uint32_t first)
     return ABUT_OK;
 }
 
-// Most absent contacts are what is left of the last list. If that is not all, every slot is looked at.
-static void list_absent(const lookup_view *view, uint32_t last_count, slot_list absent)
+// Few slots lack a claim, so only those are looked at. Slots beyond the claims are of new contacts.
+static void list_absent(const lookup_view *view, slot_list absent)
 {
-    const uint32_t *last = view->pairs->last_slot.items;
-    uint32_t found = 0;
-    for (size_t i = 0; i < last_count && found < absent.count; i++) {
-        absent.slot[found] = last[i];
-        found += last[i] != 0;
-    }
-    bool all = found == absent.count;
-    for (uint32_t i = 0; i < found; i++)
-        all &= is_absent(view, absent.slot[i]);
-    found = all ? found : 0;
-    for (uint32_t slot = 1; found < absent.count; slot++) {
-        absent.slot[found] = slot;
-        found += is_absent(view, slot);
+    const uint8_t *claimed = (const uint8_t *)view->pairs->claimed.items, *next = claimed + 1;
+    for (uint32_t found = 0; found < absent.count; next++) {
+        next = memchr(next, 0, view->pairs->claimed.bytes - (size_t)(next - claimed));
+        ASSERT(next);
+        absent.slot[found] = (uint32_t)(next - claimed);
+        found += is_absent(view, absent.slot[found]);
     }
 }
 
@@ -110,12 +103,13 @@ abut_status abut_look_up_pairs(const lookup_view *view, scope *scratch, absent_c
     arena *not_closing = scratch->used == 0 ? scratch->arena : NULL;
     pairs *pairs = view->pairs;
     contacts *contacts = view->contacts;
+    if (repeats_last_list(pairs))
+        return abut_review_kept(view, scratch, absent);
     pairs->changed = true;
     TRY(abut_reserve_contacts(contacts, pairs->count + 1, 0, not_closing));
     TRY(RESERVE(view->env, pairs->slot, pairs->count + 1));
     TRY(pack_last_list(pairs, 0));
     uint32_t claimed = 0;
-    const uint32_t last_count = pairs->last_rank.items[pairs->last_count];
     const abut_status status = abut_match_pairs(view, not_closing, &claimed);
     // From here on `slot` is no longer the last list, should this fail and be tried again.
     pairs->last_count = pairs->kept_count = pairs->spared_count = 0;
@@ -124,7 +118,7 @@ abut_status abut_look_up_pairs(const lookup_view *view, scope *scratch, absent_c
     slot_list missing = {NULL, contacts->live - claimed};
     TRY(TAKE(scratch, missing.slot, missing.count + 1));
     TRY(RESERVE(view->env, pairs->slot, pairs->count + missing.count + 1));
-    list_absent(view, last_count, missing);
+    list_absent(view, missing);
     if (pairs->culled_count)
         TRY(spare_contacts(view, &missing));
     return sort_absent(view, missing.slot, missing.count, scratch, absent);
@@ -173,6 +167,8 @@ void abut_settle_absent(const lookup_view *view, const absent_contacts *absent)
     pairs->kept_count = absent->kept.count;
     pairs->last_count = pairs->count;
     pairs->last_submitted = pairs->submitted;
-    // The caller's manifolds are not compared with the last tick's, and a contact is spared for one tick.
-    pairs->changed = pairs->given_count > 0 || pairs->spared_count > 0;
+    // The caller's manifolds are not compared with the last tick's, and they decide on faults and duplicates.
+    // A contact is spared for one tick, and a conflict is told of in each.
+    pairs->changed = pairs->has_given_faults || (pairs->given_count > 0 && pairs->has_duplicates) ||
+                     pairs->spared_count > 0 || pairs->conflict_count > 0;
 }

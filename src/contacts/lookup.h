@@ -28,9 +28,15 @@ typedef struct absent_contacts {
     slot_list ending;
 } absent_contacts;
 
+static inline bool repeats_last_list(const pairs *pairs)
+{
+    return !pairs->changed && pairs->count == pairs->last_count;
+}
+
+// The caller's manifolds are news in every tick, even if the look-up finds that their contacts are not.
 static inline bool needs_look_up(const pairs *pairs)
 {
-    return pairs->changed || pairs->count != pairs->last_count;
+    return !repeats_last_list(pairs) || pairs->given_count > 0;
 }
 
 // Gives each pair its contact.

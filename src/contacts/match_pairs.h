@@ -2,21 +2,14 @@
 #ifndef ABUT_CONTACTS_MATCH_PAIRS_H
 #define ABUT_CONTACTS_MATCH_PAIRS_H
 
-#include "lookup.h"
-#include "tuning/speed.h"
-
-enum {
-    LAST_LIST_PADDING = PAIRS_AHEAD + 1
-};
+#include "follow_pairs.h"
 
 // Fills in pairs.slot, and gives the number of contacts that it names. pairs.last_slot has the last list and
-// then its padding of zeros; it is left with the contacts that no pair claimed.
+// then its padding of zeros. pairs.claimed is left with most of those contacts, and no others.
 abut_status abut_match_pairs(const lookup_view *view, arena *not_closing, uint32_t *claimed);
 
 // The same for the searched leaves alone, where the last list has only theirs.
 abut_status abut_match_searched(const lookup_view *view);
-
-bool abut_may_have_faults(const lookup_view *view);
 
 // Gives the pairs of pairs.spared the contacts that they had, and drops from it those that had none that must
 // last.

@@ -26,18 +26,40 @@ typedef enum given_kind {
     GIVEN_WORLD
 } given_kind;
 
-// A manifold from the caller. Its first side is the one with the face, or else the one with the lower id.
+// A manifold from the caller. Its first side is the one with the face, or else the one with the lower id. A
+// list of them has only the floats that the dimension needs; see given_at.
 typedef struct given_manifold {
-    float normal[3];
-    uint32_t kind;    // a given_kind
-    float point[3];   // local: on the first side. World: the first point, from the first side's origin
-    uint32_t swapped; // 1 if the first side is the contact's B
-    float other[3];   // local: the two radii. World: the first point, from the second side's origin
-    uint32_t fault;   // an abut_fault_cause
-    float points[MAX_POINTS]
-                [4]; // local: a clip point, and 0. World: an offset, and a separation. Or NO_POINT
-    uint32_t feature[MAX_POINTS];
+    uint8_t kind;    // a given_kind
+    uint8_t swapped; // 1 if the first side is the contact's B
+    uint8_t fault;   // an abut_fault_cause
+    uint8_t zero;
+    float fields[31]; // see given_layout
 } given_manifold;
+
+// Where a given manifold has its fields, in floats from its start. A point that it lacks has zeros, no
+// feature and the separation NO_POINT.
+typedef struct given_layout {
+    uint32_t axes, max_points;
+    uint32_t normal;
+    uint32_t point;       // local: on the first side. World: the first point, from the first side's origin
+    uint32_t other;       // local: the two radii. World: the first point, from the second side's origin
+    uint32_t points;      // local: the clip points. World: offsets from the first point
+    uint32_t separations; // local: 0
+    uint32_t features;
+    uint32_t floats;
+} given_layout;
+
+static inline given_layout given_layout_of(uint32_t axes)
+{
+    const uint32_t count = 2 * axes - 2, points = 1 + 3 * axes, separations = points + count * axes;
+    return (given_layout){
+        axes, count, 1, 1 + axes, 1 + 2 * axes, points, separations, separations + count, 8 * count};
+}
+
+static inline given_manifold *given_at(const float *list, size_t index, uint32_t axes)
+{
+    return (given_manifold *)(list + index * given_layout_of(axes).floats);
+}
 
 // Values that the caller mixed itself, and that replace those of the surfaces.
 typedef struct ready_material {
@@ -70,8 +92,10 @@ typedef struct pairs {
     ARRAY(uint32_t) part[2], surface, given_index;
     ARRAY(mixed_surface) surfaces;
     uint32_t surface_count;
-    ARRAY(given_manifold) given;
+    ARRAY(float) given;
     uint32_t given_count;
+    bool has_given_faults; // or may have
+    bool had_given;        // the last list may have some, so a shape handle that repeats it may be 0
 
     // The composite pairs whose leaves have surfaces of their own, in the order submitted.
     ARRAY(composite_pair) surfaced;
@@ -96,9 +120,13 @@ typedef struct pairs {
 
     // Each pair's contact, or 0 if it is ignored or culled; then the contacts that were kept.
     ARRAY(uint32_t) slot;
-    ARRAY(uint32_t) last_slot; // during a look-up: the last list's contacts, with no gaps
-    ARRAY(uint32_t) last_rank; // likewise: by the last list's pairs, how many of those come before
+    ARRAY(uint32_t) last_slot;   // during a look-up: the last list's contacts, with no gaps
+    ARRAY(uint32_t) last_rank;   // likewise: by the last list's pairs, how many of those come before
+    ARRAY(atomic_uchar) claimed; // likewise: by slot, 1 once a pair has the contact
+    ARRAY(uint32_t) unsettled;   // likewise: a bit for each pair whose contact is new or contested
     uint32_t kept_count, fault_count;
+    bool has_duplicates;
+    uint32_t conflict_count; // duplicates that differ from the copy that is used
 
     ARRAY(uint32_t) links; // two rows each
     uint32_t link_count, last_link_count;
@@ -124,7 +152,7 @@ static inline bool is_given(const pairs *pairs, size_t pair) { return pairs->sha
 static inline const given_manifold *given_of(const pairs *pairs, size_t pair)
 {
     ASSERT(is_given(pairs, pair));
-    return &pairs->given.items[pairs->given_index.items[pair]];
+    return given_at(pairs->given.items, pairs->given_index.items[pair], pairs->env->dimension->axes);
 }
 
 // An abut_fault_cause.
@@ -141,6 +169,9 @@ static inline void distrust_pairs(pairs *pairs) { pairs->changed = true; }
 // Starts an empty list, which overwrites the last.
 static inline void open_pairs(pairs *pairs)
 {
+    pairs->had_given =
+        pairs->given_count > 0 || (pairs->had_given && pairs->submitted < pairs->last_submitted);
+    pairs->has_given_faults = false;
     pairs->count = pairs->surface_count = pairs->given_count = pairs->link_count = 0;
     pairs->submitted = pairs->submitted_surfaces = pairs->palette_count = 0;
     pairs->surfaced_count = pairs->first_searched = 0;
@@ -153,6 +184,7 @@ static inline void clear_pairs(pairs *pairs)
     pairs->last_count = pairs->last_submitted = pairs->kept_count = 0;
     pairs->tested = pairs->culled_count = pairs->spared_count = 0;
     pairs->direct_count = pairs->composite_count = pairs->late_count = 0;
+    pairs->conflict_count = 0;
     pairs->has_composites = false;
 }
 

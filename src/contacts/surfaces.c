@@ -110,11 +110,15 @@ static size_t mixer_slot(const uint32_t index[2])
 
 static uint64_t mixer_key(const uint32_t index[2]) { return (uint64_t)index[0] << 32 | index[1]; }
 
-static bool recall(const mixer *mixer, const uint32_t index[2], const ready_material *ready, uint32_t *found)
+INLINE bool recall(const mixer *mixer, const uint32_t index[2], const ready_material *ready, uint32_t *found)
 {
+    if (ready->given) {
+        *found = mixer->ready_found - 1;
+        return mixer->ready_key == mixer_key(index) && same_bytes(ready, &mixer->ready, sizeof *ready);
+    }
     const size_t at = mixer_slot(index);
     *found = mixer->found[at] - 1;
-    return !ready->given && mixer->found[at] && mixer->key[at] == mixer_key(index);
+    return mixer->found[at] && mixer->key[at] == mixer_key(index);
 }
 
 static abut_status mix_and_remember(pairs *pairs, mixer *mixer, const uint32_t index[2],
@@ -122,8 +126,10 @@ static abut_status mix_and_remember(pairs *pairs, mixer *mixer, const uint32_t i
 {
     const mixed_surface mixed = mix(pairs->env, mixer->params, side, ready);
     TRY(list_surface(pairs, &mixed, found));
-    mixer->key[mixer_slot(index)] = mixer_key(index);
-    mixer->found[mixer_slot(index)] = ready->given ? 0 : *found + 1;
+    *(ready->given ? &mixer->ready_key : &mixer->key[mixer_slot(index)]) = mixer_key(index);
+    *(ready->given ? &mixer->ready_found : &mixer->found[mixer_slot(index)]) = *found + 1;
+    if (ready->given)
+        mixer->ready = *ready;
     return ABUT_OK;
 }
 
@@ -131,8 +137,8 @@ static abut_status mix_pair(pairs *pairs, mixer *mixer, uint32_t pair, const uin
                             const ready_material *ready, uint32_t *found)
 {
     const abut_pairs *from = mixer->from;
-    if (recall(mixer, index, ready, found))
-        return ABUT_OK;
+    if (!pairs)
+        return ABUT_BAD_ORDER;
     if (from->surfaces && (index[0] >= from->surface_count || index[1] >= from->surface_count))
         return abut_fail(pairs->env, ABUT_BAD_ARGUMENT,
                          "pair %u names surfaces %u and %u, but surface_count is %u", pair, index[0],
@@ -185,12 +191,11 @@ abut_status abut_mix_block(pairs *pairs, mixer *mixer, span block, uint32_t *ind
         differences |= (a[i] ^ a[0]) | (b[i] ^ b[0]);
     *varied = differences != 0;
     for (uint32_t i = 0; i < (differences ? count : 1); i++) {
-        if (ready_mixed && i > 0 && a[i] == a[i - 1] && b[i] == b[i - 1] &&
-            same_bytes(&ready[i], &ready[i - 1], sizeof *ready))
-            indices[i] = indices[i - 1];
-        else
-            TRY(mix_pair(pairs, mixer, first + i, (const uint32_t[2]){a[i], b[i]},
-                         ready_mixed ? &ready[i] : &(ready_material){0}, &indices[i]));
+        static const ready_material unmixed = {0};
+        const uint32_t index[2] = {a[i], b[i]};
+        const ready_material *own = ready_mixed ? &ready[i] : &unmixed;
+        if (!recall(mixer, index, own, &indices[i]))
+            TRY(mix_pair(pairs, mixer, first + i, index, own, &indices[i]));
     }
     return ABUT_OK;
 }

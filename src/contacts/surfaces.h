@@ -16,11 +16,16 @@ typedef struct mixer {
     const abut_pairs *from;
     uint64_t key[MIXER_SLOTS];   // both sides' indices into the caller's surfaces
     uint32_t found[MIXER_SLOTS]; // the index in pairs.surfaces + 1, or 0
+    // The same for the latest pair that came ready mixed.
+    uint64_t ready_key;
+    ready_material ready;
+    uint32_t ready_found;
 } mixer;
 
 abut_surface abut_plain_surface(const environment *env);
 abut_status abut_check_surfaces(const environment *env, const abut_pairs *from);
-// Gives the index of each pair's mixed surface, or only the first if the block is not `varied`.
+// Gives the index of each pair's mixed surface, or only the first if the block is not `varied`. With `pairs`
+// null it changes nothing, and fails with no message unless the mixer remembers them all.
 abut_status abut_mix_block(pairs *pairs, mixer *mixer, span block, uint32_t *indices, bool *varied);
 // The same for one pair of leaves, whose own indices are added to those of their pair in the palette.
 abut_status abut_mix_leaves(pairs *pairs, mixer *mixer, const composite_pair *composite,

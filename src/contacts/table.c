@@ -1,5 +1,5 @@
 #include "table.h"
-#include "base/digest.h"
+#include "base/flagged.h"
 #include "state.h"
 #include "tuning/speed.h"
 
@@ -135,9 +135,8 @@ abut_status abut_reserve_contacts(contacts *contacts, uint32_t slots, uint32_t w
 
 static uint32_t hash_of(const uint64_t *id, const contact_query *query)
 {
-    const uint64_t a = id[query->row[0]] + ((uint64_t)query->part[0] << 32),
-                   b = id[query->row[1]] + ((uint64_t)query->part[1] << 32);
-    return (uint32_t)(mix_bits(mix_bits(a) + b) >> 32);
+    return hash_of_sides(id[query->row[0]], id[query->row[1]],
+                         query->part[0] | (uint64_t)query->part[1] << 32);
 }
 
 static bool may_hold(uint32_t bucket, uint32_t hash) { return bucket & tag_of(hash); }
@@ -286,4 +285,31 @@ void abut_clear_contacts(contacts *contacts)
 uint32_t abut_search_table(const contacts *contacts, const uint64_t *id, const contact_query *query)
 {
     return find_contact(contacts, query, hash_of(id, query));
+}
+
+// Follows all the chains at once, in rounds. So their cache misses overlap, and no branch depends on a key.
+void abut_search_hashes(const contacts *contacts, const uint32_t *hashes, uint32_t count, uint32_t *slots)
+{
+    const contact_info *infos = contacts->info.items;
+    const uint32_t *buckets = contacts->buckets.items, mask = contacts->bucket_mask;
+    uint32_t left[PAIR_BLOCK];
+    bool goes_on[PAIR_BLOCK];
+    ASSERT(count <= PAIR_BLOCK);
+    for (size_t i = 0; i < count; i++)
+        slots[i] = buckets[hashes[i] & mask];
+    for (size_t i = 0; i < count; i++) {
+        slots[i] &= FIRST_SLOT & (0 - (uint32_t)may_hold(slots[i], hashes[i]));
+        goes_on[i] = slots[i] != 0;
+        PREFETCH(&infos[slots[i]].hash);
+    }
+    for (size_t open = list_flagged(left, goes_on, count); open > 0; open = keep_flagged(left, goes_on, open))
+        for (size_t i = 0; i < open; i++) {
+            const uint32_t index = left[i], slot = slots[index], next = infos[slot].next,
+                           other = infos[slot].hash != hashes[index];
+            slots[index] = slot ^ ((slot ^ next) & (0 - other));
+            goes_on[i] = other & (next != 0);
+            PREFETCH(&infos[slots[index]].hash);
+        }
+    for (size_t i = 0; i < at_most(count, PAIRS_AHEAD); i++)
+        PREFETCH(&contacts->head.items[slots[i]]);
 }

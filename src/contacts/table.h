@@ -3,6 +3,7 @@
 #define ABUT_CONTACTS_TABLE_H
 
 #include "base/arena.h"
+#include "base/digest.h"
 #include "parts.h"
 
 void abut_init_contacts(contacts *contacts, const environment *env, const struct contact_scans *scans,
@@ -41,6 +42,16 @@ abut_status abut_find_contacts(contacts *contacts, const uint64_t *id, const con
                                uint32_t count, uint32_t *slots, arena *not_closing);
 // Frees a slot. Its event, and waking what it held, are for the tick to see to first.
 void abut_end_contact(contacts *contacts, uint32_t slot);
+
+// Of a contact's sides, with the lower id first.
+static inline uint32_t hash_of_sides(uint64_t id_a, uint64_t id_b, uint64_t parts)
+{
+    const uint64_t a = id_a + (parts << 32), b = id_b + (parts >> 32 << 32);
+    return (uint32_t)(mix_bits(mix_bits(a) + b) >> 32);
+}
+
+// For each of up to PAIR_BLOCK hashes, finds a contact that has it, or else 0. It reads only keys and chains.
+void abut_search_hashes(const contacts *contacts, const uint32_t *hashes, uint32_t count, uint32_t *slots);
 
 // 0 if there is no such contact.
 uint32_t abut_search_table(const contacts *contacts, const uint64_t *id, const contact_query *query);

@@ -201,10 +201,10 @@ static void write_block(const report_view *view, const abut_reports *reports, co
 
 static abut_status check_impulses(const report_view *view, bool finished, const abut_reports *reports)
 {
-    const bool asked =
-        reports->normal_impulse.data || reports->friction_impulse.data || reports->twist_impulse.data ||
-        reports->rolling_impulse.data || reports->friction_point.data || reports->friction_anchor_a.data ||
-        reports->friction_anchor_b.data || reports->point_speed.data || reports->point_impulse.data;
+    const bool asked = reports->normal_impulse.data || reports->friction_impulse.data ||
+                       reports->twist_impulse.data || reports->rolling_impulse.data ||
+                       reports->friction_point.data || reports->friction_anchor_a.data ||
+                       reports->friction_anchor_b.data || reports->point_impulse.data;
     if (asked && !(finished && wants(view->params, ABUT_REPORT_IMPULSES)))
         return abut_fail(
             view->env, ABUT_BAD_ORDER,

@@ -18,7 +18,7 @@ foreach name : [
   'bodies', 'columns', 'composites', 'culling', 'deflections', 'doors', 'edits', 'events', 'faults', 'kept',
   'kept_churn', 'memory', 'merging',
   'momentum', 'motion', 'properties', 'refusals', 'sensors', 'squeezes',
-  'pair_lists', 'reports', 'same_bits', 'simplify', 'sleep', 'snapshots', 'warm_start',
+  'manifold_lists', 'pair_lists', 'reports', 'same_bits', 'simplify', 'sleep', 'snapshots', 'warm_start',
 ]
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_dep)
   test(name, program, workdir: meson.current_source_dir(), suite: 'api', timeout: 600)
