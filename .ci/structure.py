@@ -29,6 +29,7 @@ LEVELS = [
     ["queries"],
     ["backend"],
     ["2d", "3d"],
+    ["finder"],
     ["api"],
 ]
 LEVEL_OF = {module: level for level, modules in enumerate(LEVELS) for module in modules}

@@ -13,12 +13,15 @@ int main(void)
         return 1;
 
     // The bodies are yours. Columns tell Abut where they are.
-    uint32_t type[BODIES] = {ABUT_STATIC};
+    uint32_t type[BODIES] = {ABUT_STATIC}, shape[BODIES] = {floor};
     float position[BODIES][2] = {{0, -1}}, angle[BODIES] = {0}, velocity[BODIES][2] = {{0}},
           spin[BODIES] = {0};
+    for (int i = 1; i < BODIES; i++)
+        shape[i] = box, position[i][1] = 1.1f * (float)i - 0.5f;
     const float inertia = 1 / 6.0f;
     const abut_bodies in = {.size = sizeof in,
                             .type = {.data = type},
+                            .shape = {.data = shape},
                             .position = {.data = position},
                             .rotation = {angle, 0, ABUT_ANGLE},
                             .velocity = {.data = velocity},
@@ -30,22 +33,9 @@ int main(void)
                                    .velocity = {.data = velocity},
                                    .spin = {.data = spin}};
 
-    // So is the broadphase. This one offers every pair.
-    uint32_t a[BODIES * BODIES], b[BODIES * BODIES], shape_a[BODIES * BODIES], count = 0;
-    for (uint32_t i = 1; i < BODIES; i++) {
-        position[i][1] = 1.1f * (float)i - 0.5f;
-        for (uint32_t j = 0; j < i; j++, count++)
-            a[count] = j, b[count] = i, shape_a[count] = j ? box : floor;
-    }
-    const abut_pairs pairs = {.size = sizeof pairs,
-                              .body_a = {.data = a},
-                              .body_b = {.data = b},
-                              .shape_a = {.data = shape_a},
-                              .shape_b = {&box, 0, ABUT_SHARED}};
-
     for (int tick = 0; tick < 300; tick++) {
         if (abut_begin(solver, NULL) || abut_add_bodies(solver, &in, BODIES, NULL) ||
-            abut_add_pairs(solver, &pairs, count) || abut_solve(solver) ||
+            abut_find_pairs(solver, NULL, NULL) || abut_solve(solver) ||
             abut_read_bodies(solver, 0, &out, BODIES)) {
             puts(abut_error(solver));
             return 1;

@@ -13,6 +13,7 @@ typedef __m128 float4;
 INLINE float4 float4_of(float x, float y, float z, float w) { return _mm_setr_ps(x, y, z, w); }
 INLINE float4 float4_add(float4 a, float4 b) { return _mm_add_ps(a, b); }
 INLINE float4 float4_sub(float4 a, float4 b) { return _mm_sub_ps(a, b); }
+INLINE float4 float4_mul(float4 a, float4 b) { return _mm_mul_ps(a, b); }
 INLINE float4 float4_min(float4 a, float4 b) { return _mm_min_ps(a, b); }
 INLINE float4 float4_max(float4 a, float4 b) { return _mm_max_ps(a, b); }
 // A bit for each lane.
@@ -35,6 +36,13 @@ INLINE float4 float4_sub(float4 a, float4 b)
 {
     for (uint32_t i = 0; i < 4; i++)
         a.lane[i] -= b.lane[i];
+    return a;
+}
+
+INLINE float4 float4_mul(float4 a, float4 b)
+{
+    for (uint32_t i = 0; i < 4; i++)
+        a.lane[i] *= b.lane[i];
     return a;
 }
 

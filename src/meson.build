@@ -18,6 +18,7 @@ subdir('snapshot')
 subdir('queries')
 subdir('2d')
 subdir('3d')
+subdir('finder')
 subdir('api')
 
 if get_option('assertions')

@@ -75,13 +75,19 @@ static void read_reports(abut_run *run)
     check(run, abut_read_reports(solver, 0, &reports, counters.reports));
 }
 
+// The time since `start`, less the search for pairs.
+static double stage_ms(const abut_run *run, double start)
+{
+    return wall_ms() - start - world_search_counters(run->bodies).search_ms;
+}
+
 static double tick(abut_run *run, uint32_t reports)
 {
-    check(run, world_find_pairs(run->bodies));
+    check(run, world_apply_due_actions(run->bodies));
     double start = wall_ms();
     check(run, world_run_stage(run->bodies, reports));
     read_reports(run);
-    return wall_ms() - start;
+    return stage_ms(run, start);
 }
 
 static double step(simulation *base) { return tick((abut_run *)base, GAME_REPORTS); }
@@ -165,14 +171,14 @@ static double measure_all_new(simulation *base)
     size_t bytes = reserve_snapshot(run);
     check(run, abut_save(solver, run->snapshot, bytes, &bytes));
     check(run, abut_clear(solver));
-    check(run, world_find_pairs(run->bodies));
+    check(run, world_apply_due_actions(run->bodies));
 
     double start = wall_ms();
     check(run, world_submit(run->bodies, GAME_REPORTS));
     check(run, abut_solve(solver));
     read_aside(run, base->stage->body_count);
     read_reports(run);
-    double ms = wall_ms() - start;
+    double ms = stage_ms(run, start);
 
     check(run, abut_restore(solver, run->snapshot, bytes));
     check(run, world_run_stage(run->bodies, GAME_REPORTS));

@@ -3,6 +3,7 @@
 //
 // A tick is one time step. It calls abut_begin, abut_add_bodies, abut_add_pairs, abut_solve and
 // abut_read_bodies, in that order. The calls that add and read may be repeated, once for each of your arrays.
+// If you have no broadphase, abut_find_pairs takes the place of abut_add_pairs.
 //
 // Conventions
 // - Units are kilograms, seconds, radians and your world's unit of length; abut_options.length_unit says how
@@ -25,6 +26,7 @@
 #include "column.h"
 #include "composites.h"
 #include "contacts.h"
+#include "finder.h"
 #include "queries.h"
 #include "reports.h"
 #include "shapes.h"

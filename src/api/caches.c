@@ -21,6 +21,7 @@ void abut_note_changes(abut_solver *solver, uint32_t changes)
     caches->dynamic_set &= !(changes & CHANGED_DYNAMIC_SET);
     caches->at_rest &= !(changes & SPOILS_REST);
     caches->patches &= !(changes & CHANGED_EDITS);
+    caches->surfaces &= !(changes & CHANGED_WORLD);
     caches->touches &= !(changes & SPOILS_TOUCHES);
     caches->body_contacts &= !(changes & (NEW_WORLD | CHANGED_PAIRS | CHANGED_SLOTS));
 

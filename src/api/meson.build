@@ -7,6 +7,7 @@ sources += files(
   'cooking.c',
   'counters.c',
   'edits.c',
+  'finder.c',
   'pairs_in.c',
   'queries.c',
   'reports.c',

@@ -3,6 +3,7 @@
 #include "columns/descriptor.h"
 #include "contacts/input.h"
 #include "contacts/table.h"
+#include "finder/proxies.h"
 
 #include <stdlib.h>
 
@@ -175,6 +176,7 @@ void abut_destroy(abut_solver *solver)
     abut_clear_checkpoints(&solver->checkpoints, &solver->keeper.store);
     abut_trim_checkpoints(&solver->checkpoints, &solver->env);
     abut_release_keeper(&solver->keeper);
+    abut_release_finder(&solver->env, &solver->finder);
     const allocator allocator = solver->allocator;
     ASSERT(allocator.bytes == solver_bytes(solver->tasks.workers));
     allocator.release(allocator.user, solver->solve.workers, solver_bytes(solver->tasks.workers));

@@ -5,6 +5,7 @@
 #include "backend/tables.h"
 #include "base/changes.h"
 #include "contacts/lookup.h"
+#include "finder/finder.h"
 #include "kept/keeper.h"
 #include "report/body_contacts.h"
 #include "report/events.h"
@@ -57,6 +58,7 @@ typedef struct caches {
     bool body_contacts; // each body's list still has the slots that touch it
     bool patches;       // those of this tick are made; abut_begin clears this one
     schedule_validity schedule;
+    bool surfaces; // the contacts were made from those that the finder last saw
 } caches;
 
 struct abut_solver {
@@ -80,6 +82,7 @@ struct abut_solver {
     double seconds[TIMER_COUNT];
 
     shape_table shapes;
+    finder finder;
     bodies bodies;
     pairs pairs;
     routes routes;
@@ -148,6 +151,9 @@ abut_status abut_close_bodies(abut_solver *solver);
 // too.
 void abut_drop_rows(abut_solver *solver);
 void abut_drop_world(abut_solver *solver);
+
+// finder.c: shows the finder where a tick has left the bodies.
+void abut_follow_results(abut_solver *solver);
 
 // shapes.c: the start of every call that makes or reads shapes. Refuses a null solver or another dimension.
 abut_status abut_check_dimension(const abut_solver *solver, uint32_t axes);

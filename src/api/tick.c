@@ -353,6 +353,7 @@ static abut_status make_reports(abut_solver *solver)
     if (by_body && (touches_due || !solver->caches.body_contacts))
         abut_list_body_contacts(&solver->body_contacts, &view);
     solver->caches.body_contacts = by_body;
+    abut_follow_results(solver);
     return ABUT_OK;
 }
 
@@ -494,6 +495,7 @@ static abut_status begin(abut_solver *solver, const abut_tick *given)
 
     solver->stage = STAGE_BODIES;
     solver->substep = 0;
+    solver->finder.searched = false;
     solver->caches.patches = false;
     solver->scratch = open_scope(&solver->arena);
     solver->counts = (collide_counts){0};

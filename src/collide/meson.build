@@ -2,6 +2,7 @@ sources += files(
   'collide.c',
   'deflections.c',
   'hard_hits.c',
+  'hit_estimate.c',
   'offsets.c',
   'seams.c',
   'standalone.c',

@@ -28,7 +28,7 @@ static void play(trial *run, scene stage, uint32_t ticks)
     world *engine = world_create(&stage, &(abut_options){.backend = run->backend}, &error);
     REQUIRE(engine != NULL);
     while (world_ticks(engine) < ticks) {
-        SUCCEED(world_find_pairs(engine));
+        SUCCEED(world_apply_due_actions(engine));
         mode_set(run->mode);
         SUCCEED(world_run_stage(engine, ALL_REPORTS));
         trial_observe(run, world_solver(engine));

@@ -1,6 +1,6 @@
 here = meson.current_source_dir()
 
-foreach name, needs : {'broadphase': world_dep, 'world': world_dep, 'pool': pool_dep, 'reader': scene_reader_dep}
+foreach name, needs : {'world': world_dep, 'pool': pool_dep, 'reader': scene_reader_dep}
   if needs.found()
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: [cmocka_dep, needs])
     test(name, program, workdir: here, suite: 'tools', timeout: 120)

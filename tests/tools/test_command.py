@@ -20,7 +20,8 @@ class Frames(CommandTest):
     def test_a_frame_follows_every_nth_tick_and_the_last(self):
         frames = self.frames(SAMPLES / "crate.json", "--every", 50)
         self.assertEqual([frame["tick"] for frame in frames], [50, 100, 120])
-        self.assertEqual(list(self.summary), "backend lanes threads ticks bodies manifolds median_ms bytes hash".split())
+        self.assertEqual(list(self.summary), "backend lanes threads ticks bodies manifolds median_ms step_ms bytes hash".split())
+        self.assertGreater(self.summary["step_ms"], self.summary["median_ms"])
         self.assertEqual([self.summary[key] for key in ("ticks", "bodies", "manifolds")], [120, 2, 1])
         self.assertAlmostEqual(frames[-1]["bodies"][1]["position"][0], 3**2 / (2 * 0.6 * 10), delta=0.03)
         self.assertEqual(self.frames(SAMPLES / "crate.json"), [])

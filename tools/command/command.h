@@ -37,8 +37,8 @@ typedef struct run_result {
     abut_counters last;
     uint32_t ticks;
     uint64_t hash;
-    double median_ms, slowest_ms;
-    double broadphase_ms, stage_ms[STAGE_COUNT];
+    double median_ms, slowest_ms, step_ms;
+    double search_ms, stage_ms[STAGE_COUNT];
     double solved_manifolds, solver_lanes, points, matched_points;
 } run_result;
 

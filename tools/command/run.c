@@ -24,7 +24,7 @@ typedef struct runner {
     frames *printer; // null unless frames are printed
     recorder *page;  // null unless a page is written
     progress bar;
-    float *tick_ms;
+    float *tick_ms, *step_ms; // without the search for pairs, and with it
     run_result *result;
 } runner;
 
@@ -66,14 +66,14 @@ static abut_status run_tick(runner *state, uint32_t tick)
     const world_contact *contacts = NULL;
     uint32_t contact_count = 0;
 
+    abut_status status = world_apply_due_actions(state->run);
     double start_ms = clock_ms();
-    abut_status status = world_find_pairs(state->run);
-    double paired_ms = clock_ms();
     if (status == ABUT_OK)
         status = world_run_stage(state->run, reports);
     if (status == ABUT_OK && reads_contacts)
         status = world_read_contacts(state->run, &contacts, &contact_count);
-    double ms = clock_ms() - paired_ms;
+    double step_ms = clock_ms() - start_ms, search_ms = world_search_counters(state->run).search_ms;
+    double ms = step_ms > search_ms ? step_ms - search_ms : 0;
     if (status == ABUT_OK && state->printer)
         status = frames_follow(state->printer);
     if (status != ABUT_OK)
@@ -81,7 +81,8 @@ static abut_status run_tick(runner *state, uint32_t tick)
 
     abut_counters counters = world_counters(state->run);
     add_up(state->result, &counters);
-    state->result->broadphase_ms += paired_ms - start_ms;
+    state->result->search_ms += search_ms;
+    state->step_ms[(tick - 1) % MAX_TIMED_TICKS] = (float)step_ms;
     state->tick_ms[(tick - 1) % MAX_TIMED_TICKS] = (float)ms;
     if (prints)
         print_tick(state, contacts, contact_count, ms);
@@ -107,13 +108,20 @@ static int compare_times(const void *left, const void *right)
     return (one > other) - (one < other);
 }
 
-static void summarise_times(run_result *result, float *tick_ms, uint32_t count)
+// Leaves them sorted.
+static float median_of(float *times, uint32_t count)
+{
+    qsort(times, count, sizeof *times, compare_times);
+    return (times[count / 2] + times[(count - 1) / 2]) / 2;
+}
+
+static void summarise_times(const runner *state, uint32_t count)
 {
     if (count == 0)
         return;
-    qsort(tick_ms, count, sizeof *tick_ms, compare_times);
-    result->median_ms = (tick_ms[count / 2] + tick_ms[(count - 1) / 2]) / 2;
-    result->slowest_ms = tick_ms[count - 1];
+    state->result->median_ms = median_of(state->tick_ms, count);
+    state->result->slowest_ms = state->tick_ms[count - 1];
+    state->result->step_ms = median_of(state->step_ms, count);
 }
 
 static exit_status run_ticks(runner *state)
@@ -122,13 +130,15 @@ static exit_status run_ticks(runner *state)
     abut_status status = ABUT_OK;
     uint32_t tick = 0;
     state->tick_ms = array_make(timed, sizeof(float));
+    state->step_ms = array_make(timed, sizeof(float));
     state->bar = progress_start(ticks);
     while (tick < ticks && status == ABUT_OK && !ferror(stdout))
         status = run_tick(state, ++tick);
     progress_erase(&state->bar);
 
     run_result *result = state->result;
-    summarise_times(result, state->tick_ms, timed);
+    summarise_times(state, timed);
+    free(state->step_ms);
     free(state->tick_ms);
     result->ticks = tick;
     result->hash = world_hash(state->run);

@@ -23,12 +23,13 @@ static void print_times(const run_result *result)
     printf("  tick        %.4g ms median, %.4g ms slowest", result->median_ms, result->slowest_ms);
     if (result->last.manifolds > 0)
         printf(", %.0f ns a manifold", 1e6 * result->median_ms / result->last.manifolds);
+    printf("\n  step        %.4g ms median, with the search for pairs", result->step_ms);
     printf("\n\n  mean ms a tick\n");
     for (int i = 0; i < STAGE_COUNT; i++)
         printf("    %-12s%9.4f %4.0f%%\n", stage_names[i], result->stage_ms[i] / result->ticks,
                total_ms > 0 ? 100 * result->stage_ms[i] / total_ms : 0);
-    printf("    %-12s%9.4f  the command's own, not in the tick\n", "broadphase",
-           result->broadphase_ms / result->ticks);
+    printf("    %-12s%9.4f  in the step, but not in the tick\n", "find pairs",
+           result->search_ms / result->ticks);
 }
 
 void print_summary(const request *wanted, const scene *stage, const run_result *result)
@@ -59,6 +60,6 @@ void print_json_summary(const request *wanted, const run_result *result)
            abut_backend_name(last->backend), last->lanes, wanted->threads);
     printf("\"ticks\": %" PRIu32 ", \"bodies\": %" PRIu32 ", \"manifolds\": %" PRIu32 ", ", result->ticks,
            last->bodies, last->manifolds);
-    printf("\"median_ms\": %.9g, \"bytes\": %" PRIu64 ", \"hash\": \"%016" PRIx64 "\"}}\n", result->median_ms,
-           last->peak_bytes, result->hash);
+    printf("\"median_ms\": %.9g, \"step_ms\": %.9g, ", result->median_ms, result->step_ms);
+    printf("\"bytes\": %" PRIu64 ", \"hash\": \"%016" PRIx64 "\"}}\n", last->peak_bytes, result->hash);
 }

@@ -22,17 +22,17 @@ void world_sort_actions(world *run)
     qsort(run->actions, run->stage->action_count, sizeof(const scene_action *), compare_actions);
 }
 
-static void change_surface(world *run, body_record *record, const scene_action *action)
+static void change_surface(world *run, body_solid *solid, const scene_action *action)
 {
     abut_surface surface;
-    memcpy(&surface, run->surfaces.keys + record->surface * sizeof surface, sizeof surface);
+    memcpy(&surface, run->surfaces.keys + solid->surface * sizeof surface, sizeof surface);
     if (action->sets & SCENE_MASK)
         surface.mask = action->mask;
     if (action->sets & SCENE_FRICTION)
         surface.friction = action->friction;
     if (action->sets & SCENE_BELT)
         memcpy(surface.belt, action->belt, sizeof surface.belt);
-    record->surface = intern(&run->surfaces, &surface, sizeof surface);
+    solid->surface = intern(&run->surfaces, &surface, sizeof surface);
 }
 
 static abut_status change_body(world *run, const scene_action *action)
@@ -43,18 +43,16 @@ static abut_status change_body(world *run, const scene_action *action)
         return ABUT_OK;
     if (action->sets & SCENE_REMOVE) {
         record->removed = run->rows.has_gaps = true;
-        broadphase_remove(run->finder, action->body);
         return ABUT_OK;
     }
-    record->changed = true;
-    change_surface(run, record, action);
+    change_surface(run, &run->rows.solid[record->row], action);
     if (action->sets & SCENE_VELOCITY)
         world_set_velocity(run, record->row, action->velocity);
     if (action->sets & SCENE_SPIN)
         world_set_spin(run, record->row, action->spin);
     if (!(action->sets & SCENE_POSITION))
         return ABUT_OK;
-    memcpy(&run->rows.position[record->row * dimension], action->position, dimension * sizeof(double));
+    memcpy(run->rows.pose[record->row].position, action->position, dimension * sizeof(double));
     return abut_forget(run->solver, action->body);
 }
 

@@ -1,58 +1,60 @@
-// The library's half of a tick: bodies and pairs in, bodies and reports out.
+// A tick: bodies in, pairs found, and bodies and reports out.
 #include "array.h"
 #include "state.h"
 
 #include <string.h>
 
-static abut_column packed_if(bool needed, const void *data)
-{
-    return (abut_column){.data = needed ? data : NULL};
-}
+#define FIELD(array, field, format)              \
+    {                                            \
+        &(array)->field, sizeof *(array), format \
+    }
+
+static abut_column column_if(bool needed, abut_column column) { return needed ? column : (abut_column){0}; }
 
 static abut_status add_bodies(const world *run)
 {
     const body_rows *rows = &run->rows;
+    const bool flat = run->stage->dimension == 2;
     abut_bodies bodies = {
         .size = sizeof bodies,
-        .id = packed_if(rows->count < run->stage->body_count, rows->id),
-        .type = {.data = rows->type},
-        .position = {.data = rows->position, .format = ABUT_DOUBLE},
-        .rotation = {.data = rows->rotation},
-        .velocity = {.data = rows->velocity},
-        .spin = {.data = rows->spin},
-        .mass = {.data = rows->mass},
-        .inertia = {.data = rows->inertia, .format = rows->inertia_width == 3 ? ABUT_DIAGONAL : 0},
-        .centre = packed_if(rows->has_centres, rows->centre),
-        .locks = packed_if(rows->has_locks, rows->locks),
+        .id = {rows->id, 0, ABUT_64_BIT},
+        .type = FIELD(rows->solid, type, 0),
+        .position = FIELD(rows->pose, position, ABUT_DOUBLE),
+        .rotation = FIELD(rows->pose, rotation, 0),
+        .velocity = FIELD(rows->motion, velocity, 0),
+        .spin = FIELD(rows->motion, spin[flat ? 2 : 0], 0),
+        .mass = FIELD(rows->solid, mass, 0),
+        .inertia = FIELD(rows->solid, inertia, flat || rows->has_products ? 0 : ABUT_DIAGONAL),
+        .centre = column_if(rows->has_centres, (abut_column)FIELD(rows->solid, centre, 0)),
+        .locks = column_if(rows->has_locks, (abut_column)FIELD(rows->solid, locks, 0)),
+        .shape = FIELD(rows->solid, shape, 0),
+        .surface = column_if(run->surfaces.count > 1, (abut_column)FIELD(rows->solid, surface, 0)),
     };
     return abut_add_bodies(run->solver, &bodies, rows->count, NULL);
 }
 
-static abut_status add_pairs(const world *run)
+static abut_status find_pairs(world *run)
 {
-    const pair_side *a = &run->sides[0], *b = &run->sides[1];
-    abut_pairs pairs = {
-        .size = sizeof pairs,
-        .body_a = {.data = a->row, .format = ABUT_ROWS},
-        .body_b = {.data = b->row, .format = ABUT_ROWS},
-        .shape_a = {.data = a->shape},
-        .shape_b = {.data = b->shape},
-        .surface_a = packed_if(run->surfaces.count > 1, a->surface),
-        .surface_b = packed_if(run->surfaces.count > 1, b->surface),
+    abut_search search = {
+        .size = sizeof search,
+        .flags = ABUT_FIND_TIMED,
         .surfaces = (const void *)run->surfaces.keys,
         .surface_count = run->surfaces.count,
         .surface_size = sizeof(abut_surface),
     };
-    return abut_add_pairs(run->solver, &pairs, run->pair_count);
+    run->search.size = sizeof run->search;
+    return abut_find_pairs(run->solver, &search, &run->search);
 }
 
 abut_status world_submit(world *run, uint32_t reports)
 {
+    if (run->rows.has_gaps)
+        world_close_gaps(run);
     run->settings.reports = reports;
     abut_status status = abut_begin(run->solver, &run->settings);
     if (status == ABUT_OK)
         status = add_bodies(run);
-    return status == ABUT_OK && run->pair_count > 0 ? add_pairs(run) : status;
+    return status == ABUT_OK ? find_pairs(run) : status;
 }
 
 abut_status world_collect(world *run)
@@ -60,12 +62,13 @@ abut_status world_collect(world *run)
     body_rows *rows = &run->rows;
     abut_body_results results = {
         .size = sizeof results,
-        .position = {.data = rows->position, .format = ABUT_DOUBLE},
-        .rotation = {.data = rows->rotation},
-        .velocity = {.data = rows->velocity},
-        .spin = {.data = rows->spin},
-        .flags = {.data = run->settings.sleep || rows->has_sleepers ? rows->flags : NULL},
+        .position = FIELD(rows->pose, position, ABUT_DOUBLE),
+        .rotation = FIELD(rows->pose, rotation, 0),
+        .velocity = FIELD(rows->motion, velocity, 0),
+        .spin = FIELD(rows->motion, spin[run->stage->dimension == 2 ? 2 : 0], 0),
     };
+    if (run->settings.sleep || rows->has_sleepers)
+        results.flags = (abut_output)FIELD(rows->motion, flags, 0);
     rows->has_sleepers = run->settings.sleep || (rows->has_sleepers && run->settings.dt == 0);
     run->ticks++;
     return abut_read_bodies(run->solver, 0, &results, rows->count);
@@ -84,7 +87,7 @@ abut_status world_run_stage(world *run, uint32_t reports)
 
 abut_status world_tick(world *run, uint32_t reports)
 {
-    abut_status status = world_find_pairs(run);
+    abut_status status = world_apply_due_actions(run);
     return status == ABUT_OK ? world_run_stage(run, reports) : status;
 }
 

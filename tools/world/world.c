@@ -35,26 +35,15 @@ static void make_surfaces(world *run)
         surface.category = body->category;
         surface.mask = body->mask;
         surface.group = body->group;
-        surface.sensor = run->bodies[id].sensor = body->sensor;
+        surface.sensor = body->sensor;
         surface.restitution_threshold =
             body->restitution_threshold < 0 ? usual_threshold : body->restitution_threshold;
         surface.friction = body->friction;
-        surface.restitution = run->bodies[id].restitution = body->restitution;
+        surface.restitution = body->restitution;
         surface.rolling_resistance = body->rolling_resistance;
         memcpy(surface.belt, body->belt, sizeof surface.belt);
-        run->bodies[id].surface = intern(&run->surfaces, &surface, sizeof surface);
+        run->rows.solid[id].surface = intern(&run->surfaces, &surface, sizeof surface);
     }
-}
-
-static void make_proxies(world *run)
-{
-    run->boxes = array_make(run->stage->body_count, sizeof *run->boxes);
-    run->deflections = array_make(run->stage->body_count, sizeof *run->deflections);
-    run->finder = broadphase_create(run->stage->body_count);
-    // A sensor is paired with bodies of every type, as a dynamic body is.
-    for (uint32_t id = 0; id < run->stage->body_count; id++)
-        broadphase_add(run->finder, id, id,
-                       run->bodies[id].sensor ? ABUT_DYNAMIC : run->stage->bodies[id].type);
 }
 
 world *world_create(const scene *stage, const abut_options *options, scene_error *error)
@@ -72,7 +61,6 @@ world *world_create(const scene *stage, const abut_options *options, scene_error
     }
     world_make_rows(run);
     make_surfaces(run);
-    make_proxies(run);
     world_sort_actions(run);
     return run;
 }
@@ -81,13 +69,11 @@ void world_destroy(world *run)
 {
     if (!run)
         return;
-    void *arrays[] = {run->bodies,      run->masses,     run->shapes,       run->boxes,        run->actions,
-                      run->deflections, run->encounters, run->sides[0].row, run->sides[1].row, run->contacts};
+    void *arrays[] = {run->bodies, run->masses, run->shapes, run->actions, run->contacts};
     for (size_t i = 0; i < ARRAY_LENGTH(arrays); i++)
         free(arrays[i]);
     world_free_rows(&run->rows);
     intern_free(&run->surfaces);
-    broadphase_destroy(run->finder);
     abut_destroy(run->solver);
     free(run);
 }
@@ -104,6 +90,8 @@ abut_counters world_counters(const world *run)
     abut_read_counters(run->solver, &counters);
     return counters;
 }
+
+abut_search_counters world_search_counters(const world *run) { return run->search; }
 
 abut_mass world_read_mass(const world *run, uint32_t id) { return run->masses[id]; }
 

@@ -1,4 +1,4 @@
-// A world plays the user's engine: it owns the body arrays and a broadphase, and runs a scene through the
+// A world plays the user's engine: it owns the body arrays, and runs a scene through the
 // library's public API. A body's id is its index in the scene. Running out of memory for the world's own
 // arrays ends the program with a message.
 //
@@ -51,17 +51,17 @@ typedef struct world_simplified {
 world *world_create(const scene *stage, const abut_options *options, scene_error *error);
 void world_destroy(world *run);
 
-// One tick: world_find_pairs, then world_run_stage. After any status but ABUT_OK, abut_error says why.
+// One tick: world_apply_due_actions, then world_run_stage. After any status but ABUT_OK, abut_error says why.
 abut_status world_tick(world *run, uint32_t reports);
 
-// The engine's half of a tick: applies the actions that are due, and runs the broadphase.
-abut_status world_find_pairs(world *run);
+// The engine's half of a tick.
+abut_status world_apply_due_actions(world *run);
 
 // The library's half: world_submit, abut_solve and world_collect. `reports` are ABUT_REPORT_ flags.
 abut_status world_run_stage(world *run, uint32_t reports);
 
 // For a caller that edits contacts or runs the stages itself, between these two.
-abut_status world_submit(world *run, uint32_t reports); // begins the tick, and adds bodies and pairs
+abut_status world_submit(world *run, uint32_t reports); // begins the tick, adds bodies and finds pairs
 abut_status world_collect(world *run);                  // reads the bodies back, and counts the tick
 
 // Applies an action now, between ticks, whatever its `tick`.
@@ -71,6 +71,7 @@ abut_solver *world_solver(const world *run);
 abut_tick *world_settings(world *run); // may be changed between ticks
 uint32_t world_ticks(const world *run);
 abut_counters world_counters(const world *run);
+abut_search_counters world_search_counters(const world *run); // of the latest tick, with its time
 
 world_body world_read_body(const world *run, uint32_t id);
 

@@ -1,0 +1,123 @@
+#include "find.h"
+#include "candidates.h"
+#include "deflect.h"
+#include "intake.h"
+#include "place.h"
+
+static void move_all(finder *finder)
+{
+    for (uint32_t index = 0; index < finder->proxy_count; index++)
+        if (finder->tags.items[index].state & PROXY_USED)
+            make_due(finder, index, PROXY_MOVED);
+}
+
+// Makes the boxes, brings the trees up to date and renews the candidates. Gives whether a hard hit is
+// possible.
+static abut_status place_proxies(const finder_view *view, bool search_all, uint32_t most, scope scratch,
+                                 bool *may_hit)
+{
+    finder *finder = view->finder;
+    for (uint32_t i = 0; search_all && i < finder->due.count; i++)
+        finder->tags.items[finder->due.index.items[i]].state |= PROXY_MOVED;
+    float travel = abut_bound_due(view);
+    if (abut_follow_live_proxies(view)) {
+        move_all(finder);
+        travel = abut_bound_due(view);
+    }
+    finder->work.placed = finder->due.count;
+    // The factor is more than the two bodies' 2, so that rounding cannot hide a hit.
+    *may_hit = 2.01f * travel * finder->most_bounce * finder->most_thinness > 1;
+    TRY(abut_update_trees(view, scratch));
+    return abut_renew_candidates(view, most, scratch);
+}
+
+// Gives a bit for each candidate whose boxes overlap, once they have grown and the candidates are in order.
+static abut_status find_overlaps(const finder_view *view, bool may_hit, uint32_t most, scope *scratch,
+                                 uint32_t **overlaps)
+{
+    finder *finder = view->finder;
+    bool grew = false;
+    // Growing would drop many of them again.
+    if (!finder->had_deflections)
+        TRY(abut_sort_candidates(finder, *scratch));
+    if (may_hit) {
+        uint32_t *hits = NULL;
+        TRY(TAKE(scratch, hits, words_for(finder->candidate_count)));
+        TRY(TAKE(scratch, *overlaps, words_for(finder->candidate_count)));
+        abut_test_pairs(view, candidates_of(finder), TEST_HIT, hits, *overlaps);
+        TRY(abut_deflect_proxies(view, hits, most, *scratch, &grew));
+    }
+    finder->had_deflections = grew;
+    if (may_hit && !grew && finder->sorted_count == finder->candidate_count)
+        return ABUT_OK;
+    TRY(abut_sort_candidates(finder, *scratch));
+    TRY(TAKE(scratch, *overlaps, words_for(finder->candidate_count)));
+    abut_test_pairs(view, candidates_of(finder), TEST_OVERLAP, *overlaps, NULL);
+    return ABUT_OK;
+}
+
+static abut_status list_pairs(const finder_view *view, const abut_search *search, const uint32_t *overlaps,
+                              scope *scratch, found_pairs *found)
+{
+    const pair_span pairs = candidates_of(view->finder);
+    const proxy_tag *tags = view->finder->tags.items;
+    const bool has_surfaces = search->surfaces && search->surface_count > 1;
+    const uint32_t count = count_set(overlaps, pairs.count);
+    uint32_t *row[2], *shape[2], *surface[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        TRY(TAKE(scratch, row[side], count));
+        TRY(TAKE(scratch, shape[side], count));
+        TRY(TAKE(scratch, surface[side], has_surfaces ? count : 0));
+    }
+    size_t at = 0;
+    FOR_EACH_BIT (i, overlaps, pairs.count) {
+        for (uint32_t side = 0; side < 2; side++) {
+            const proxy_tag tag = tags[pairs.side[side][i]];
+            row[side][at] = tag.row;
+            shape[side][at] = tag.shape;
+            if (has_surfaces)
+                surface[side][at] = tag.surface;
+        }
+        at++;
+    }
+    found->count = view->finder->work.pairs = count;
+    view->finder->work.candidates = pairs.count;
+    found->columns = (abut_pairs){.size = sizeof found->columns,
+                                  .body_a = {row[0], 0, ABUT_ROWS},
+                                  .body_b = {row[1], 0, ABUT_ROWS},
+                                  .shape_a = {shape[0], 0, 0},
+                                  .shape_b = {shape[1], 0, 0},
+                                  .surface_a = {has_surfaces ? surface[0] : NULL, 0, 0},
+                                  .surface_b = {has_surfaces ? surface[1] : NULL, 0, 0},
+                                  .surfaces = search->surfaces,
+                                  .surface_count = search->surface_count,
+                                  .surface_size = search->surface_size};
+    return ABUT_OK;
+}
+
+abut_status abut_search_pairs(const finder_view *view, const abut_search *search, uint32_t most,
+                              scope *scratch, found_pairs *found)
+{
+    finder *finder = view->finder;
+    *found = (found_pairs){0};
+    TRY(TAKE(scratch, found->reshaped, view->bodies->now->count));
+    TRY(abut_check_colliders(view, search));
+    TRY(abut_take_surface_table(view->env, &finder->filters, search, *scratch));
+    bool new_exclusions = false, may_hit = false;
+    TRY(abut_take_excluded(view->env, &finder->filters, search, *scratch, &new_exclusions));
+
+    const bool search_all = new_exclusions || finder->crowded;
+    if (finder->unsettled) {
+        finder->candidate_count = finder->sorted_count = 0;
+        move_all(finder);
+    }
+    finder->unsettled = true;
+    finder->work = (abut_search_counters){0};
+    finder->crowded = false;
+    TRY(abut_take_bodies(view, found->reshaped, &found->reshaped_count));
+    TRY(place_proxies(view, search_all, most, *scratch, &may_hit));
+    uint32_t *overlaps = NULL;
+    TRY(find_overlaps(view, may_hit, most, scratch, &overlaps));
+    finder->unsettled = false;
+    return list_pairs(view, search, overlaps, scratch, found);
+}

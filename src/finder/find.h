@@ -1,0 +1,20 @@
+// A tick's search for pairs.
+#ifndef ABUT_FINDER_FIND_H
+#define ABUT_FINDER_FIND_H
+
+#include "finder.h"
+
+typedef struct found_pairs {
+    abut_pairs columns;
+    uint32_t count;
+    // The rows of bodies at rest whose shapes have changed. The core must forget those, or it would keep the
+    // contacts that the new shapes cannot reach.
+    uint32_t *reshaped, reshaped_count;
+} found_pairs;
+
+// `search` has been checked, and each row's last row is known. What is found is in `scratch`. Refuses more
+// than `most` pairs.
+abut_status abut_search_pairs(const finder_view *view, const abut_search *search, uint32_t most,
+                              scope *scratch, found_pairs *found);
+
+#endif
