@@ -22,6 +22,7 @@ static finder_view finder_view_of(abut_solver *solver)
                          solver->kernels->collide.find_leaves,
                          &solver->shapes,
                          &solver->bodies,
+                         &solver->keeper,
                          &solver->finder};
 }
 
@@ -59,20 +60,23 @@ typedef struct find_call {
 static abut_status submit(abut_solver *solver, const found_pairs *found)
 {
     bodies *bodies = &solver->bodies;
-    const uint32_t had_requests = bodies->request_count;
+    const uint32_t had_requests = bodies->request_count, had_rows = bodies->now->count;
     if (found->count > ABUT_MAX_PAIRS - solver->pairs.count)
         return abut_fail(&solver->env, ABUT_OVER_LIMIT,
                          "abut_find_pairs: a tick has at most %d pairs, so %u cannot join %u", ABUT_MAX_PAIRS,
                          found->count, solver->pairs.count);
     abut_status status = ABUT_OK;
-    for (uint32_t i = 0; i < found->reshaped_count && status == ABUT_OK && !is_paused(&solver->params); i++)
-        status = abut_add_request(bodies, (body_request){bodies->now->id.items[found->reshaped[i]], true});
+    for (uint32_t i = 0; i < found->reshaped.count && status == ABUT_OK && !is_paused(&solver->params); i++)
+        status = abut_add_request(
+            bodies, (body_request){bodies->now->id.items[found->reshaped.row[i]], REQUEST_FORGET});
     const pair_input input = {
         .params = &solver->params, .bodies = bodies, .shapes = &solver->shapes, .from = &found->columns};
     if (status == ABUT_OK)
         status = abut_append_pairs(&solver->pairs, &input, found->count);
-    if (status != ABUT_OK)
+    if (status != ABUT_OK) {
         bodies->request_count = had_requests;
+        abut_drop_appended_rows(bodies, had_rows);
+    }
     return status;
 }
 

@@ -1,6 +1,7 @@
 // The calls that save and restore.
 #include "abut/snapshot.h"
 #include "contacts/table.h"
+#include "finder/proxies.h"
 #include "kept/mirror.h"
 #include "solver.h"
 
@@ -140,6 +141,7 @@ static abut_status trim(abut_solver *solver)
 {
     TRY(abut_check_between_ticks(solver, "abut_trim"));
     abut_trim_checkpoints(&solver->checkpoints, &solver->env);
+    TRY(abut_trim_finder(&solver->env, &solver->finder, solver->scratch));
     if (solver->checkpoints.count == 0)
         TRY(abut_trim_store(&solver->keeper.store));
     const save_view view = save_view_of(solver);

@@ -26,7 +26,7 @@ typedef struct movers {
 // Makes room for the proxies of `pairs` more pairs.
 static abut_status reserve_movers(movers *movers, uint32_t pairs)
 {
-    const uint32_t most = at_most(movers->count + 2 * pairs, movers->view->finder->used_count);
+    const uint32_t most = at_most(movers->count + 2 * pairs, movers->view->finder->by_id.count);
     const mover *old = movers->all;
     if (most <= movers->room)
         return ABUT_OK;

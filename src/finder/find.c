@@ -56,42 +56,66 @@ static abut_status find_overlaps(const finder_view *view, bool may_hit, uint32_t
     return ABUT_OK;
 }
 
-static abut_status list_pairs(const finder_view *view, const abut_search *search, const uint32_t *overlaps,
-                              scope *scratch, found_pairs *found)
+typedef struct side_columns {
+    uint64_t *id;
+    uint32_t *row, *shape, *surface;
+} side_columns;
+
+// Pairs name kept bodies by id. The shape of one may have been destroyed, and then it meets nothing.
+INLINE uint32_t write_pairs(const finder_view *view, const uint32_t *overlaps, side_columns a, side_columns b,
+                            bool by_id)
 {
     const pair_span pairs = candidates_of(view->finder);
     const proxy_tag *tags = view->finder->tags.items;
-    const bool has_surfaces = search->surfaces && search->surface_count > 1;
-    const uint32_t count = count_set(overlaps, pairs.count);
-    uint32_t *row[2], *shape[2], *surface[2];
-    for (uint32_t side = 0; side < 2; side++) {
-        TRY(TAKE(scratch, row[side], count));
-        TRY(TAKE(scratch, shape[side], count));
-        TRY(TAKE(scratch, surface[side], has_surfaces ? count : 0));
-    }
+    const proxy *proxies = view->finder->proxies.items;
     size_t at = 0;
     FOR_EACH_BIT (i, overlaps, pairs.count) {
-        for (uint32_t side = 0; side < 2; side++) {
-            const proxy_tag tag = tags[pairs.side[side][i]];
-            row[side][at] = tag.row;
-            shape[side][at] = tag.shape;
-            if (has_surfaces)
-                surface[side][at] = tag.surface;
+        const proxy_tag first = tags[pairs.side[0][i]], second = tags[pairs.side[1][i]];
+        a.shape[at] = first.shape;
+        b.shape[at] = second.shape;
+        a.surface[at] = first.surface;
+        b.surface[at] = second.surface;
+        if (by_id) {
+            a.id[at] = proxies[pairs.side[0][i]].id;
+            b.id[at] = proxies[pairs.side[1][i]].id;
+        } else {
+            a.row[at] = first.row;
+            b.row[at] = second.row;
         }
-        at++;
+        at += !by_id || (is_shape(view->shapes, first.shape) && is_shape(view->shapes, second.shape));
     }
-    found->count = view->finder->work.pairs = count;
-    view->finder->work.candidates = pairs.count;
+    return (uint32_t)at;
+}
+
+static abut_status list_pairs(const finder_view *view, const abut_search *search, const uint32_t *overlaps,
+                              scope *scratch, found_pairs *found)
+{
+    const bool has_surfaces = search->surfaces && search->surface_count > 1,
+               by_id = view->bodies->find_kept != NULL;
+    const uint32_t most = count_set(overlaps, view->finder->candidate_count);
+    side_columns sides[2] = {0};
+    abut_column bodies[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        TRY(by_id ? TAKE(scratch, sides[side].id, most) : TAKE(scratch, sides[side].row, most));
+        TRY(TAKE(scratch, sides[side].shape, most));
+        TRY(TAKE(scratch, sides[side].surface, most));
+        bodies[side] = by_id ? (abut_column){sides[side].id, 0, ABUT_64_BIT}
+                             : (abut_column){sides[side].row, 0, ABUT_ROWS};
+    }
+    found->count = by_id ? write_pairs(view, overlaps, sides[0], sides[1], true)
+                         : write_pairs(view, overlaps, sides[0], sides[1], false);
     found->columns = (abut_pairs){.size = sizeof found->columns,
-                                  .body_a = {row[0], 0, ABUT_ROWS},
-                                  .body_b = {row[1], 0, ABUT_ROWS},
-                                  .shape_a = {shape[0], 0, 0},
-                                  .shape_b = {shape[1], 0, 0},
-                                  .surface_a = {has_surfaces ? surface[0] : NULL, 0, 0},
-                                  .surface_b = {has_surfaces ? surface[1] : NULL, 0, 0},
+                                  .body_a = bodies[0],
+                                  .body_b = bodies[1],
+                                  .shape_a = {sides[0].shape, 0, 0},
+                                  .shape_b = {sides[1].shape, 0, 0},
+                                  .surface_a = {has_surfaces ? sides[0].surface : NULL, 0, 0},
+                                  .surface_b = {has_surfaces ? sides[1].surface : NULL, 0, 0},
                                   .surfaces = search->surfaces,
                                   .surface_count = search->surface_count,
                                   .surface_size = search->surface_size};
+    view->finder->work.pairs = found->count;
+    view->finder->work.candidates = view->finder->candidate_count;
     return ABUT_OK;
 }
 
@@ -100,7 +124,7 @@ abut_status abut_search_pairs(const finder_view *view, const abut_search *search
 {
     finder *finder = view->finder;
     *found = (found_pairs){0};
-    TRY(TAKE(scratch, found->reshaped, view->bodies->now->count));
+    TRY(TAKE(scratch, found->reshaped.row, view->bodies->given_count));
     TRY(abut_check_colliders(view, search));
     TRY(abut_take_surface_table(view->env, &finder->filters, search, *scratch));
     bool new_exclusions = false, may_hit = false;
@@ -109,15 +133,17 @@ abut_status abut_search_pairs(const finder_view *view, const abut_search *search
     const bool search_all = new_exclusions || finder->crowded;
     if (finder->unsettled) {
         finder->candidate_count = finder->sorted_count = 0;
+        finder->seen_tick = 0;
         move_all(finder);
     }
     finder->unsettled = true;
     finder->work = (abut_search_counters){0};
     finder->crowded = false;
-    TRY(abut_take_bodies(view, found->reshaped, &found->reshaped_count));
+    TRY(abut_take_bodies(view, &found->reshaped, *scratch));
     TRY(place_proxies(view, search_all, most, *scratch, &may_hit));
     uint32_t *overlaps = NULL;
     TRY(find_overlaps(view, may_hit, most, scratch, &overlaps));
     finder->unsettled = false;
+    finder->seen_tick = view->keeper->tick;
     return list_pairs(view, search, overlaps, scratch, found);
 }

@@ -2,14 +2,14 @@
 #ifndef ABUT_FINDER_FIND_H
 #define ABUT_FINDER_FIND_H
 
-#include "finder.h"
+#include "intake.h"
 
 typedef struct found_pairs {
     abut_pairs columns;
     uint32_t count;
     // The rows of bodies at rest whose shapes have changed. The core must forget those, or it would keep the
     // contacts that the new shapes cannot reach.
-    uint32_t *reshaped, reshaped_count;
+    row_list reshaped;
 } found_pairs;
 
 // `search` has been checked, and each row's last row is known. What is found is in `scratch`. Refuses more

@@ -5,10 +5,12 @@
 #ifndef ABUT_FINDER_FINDER_H
 #define ABUT_FINDER_FINDER_H
 
+#include "base/id_map.h"
 #include "base/params.h"
 #include "base/tasks.h"
 #include "bodies/bodies.h"
 #include "filters.h"
+#include "kept/keeper.h"
 #include "proxy_tree.h"
 #include "shapes/leaves.h"
 
@@ -17,6 +19,11 @@ enum {
     RESTING_TREE,
     LIVE_TREE
 };
+
+static inline uint32_t tree_of(uint32_t state)
+{
+    return state & PROXY_IN_LIVE_TREE ? LIVE_TREE : RESTING_TREE;
+}
 
 // A shape's core lies within a box, middle ± axis[0] ± axis[1] ± axis[2], and within `reach` of `centre`.
 typedef struct shape_record {
@@ -66,12 +73,12 @@ typedef struct finder {
     ARRAY(loose_box) loose;
     ARRAY(uint32_t) slots; // in its tree; if it is free, the next free proxy + 1
     ARRAY(uint32_t) marks; // 0 between the steps that use them
-    uint32_t proxy_count, used_count, first_free;
-    ARRAY(uint32_t) by_id; // an open hash table of proxies + 1
-    uint32_t id_mask;
+    uint32_t proxy_count, first_free;
+    id_map by_id; // of the proxies that are used
 
     proxy_list by_row; // of the latest search; NONE for a body with no proxy
     proxy_list live, due;
+    uint64_t seen_tick;               // of the keeper, in the latest search that succeeded
     ARRAY(shape_record) shapes;       // by entry
     float most_thinness, most_bounce; // of any proxy that there has been; thinness is 1 / thickness
     filters filters;
@@ -82,7 +89,7 @@ typedef struct finder {
     // Each has a live side. The first `sorted_count` are in order of their ids, with the lower on side 0.
     ARRAY(uint32_t) candidates[2];
     uint32_t candidate_count, sorted_count;
-    bool crowded;         // they lack those whose boxes do not overlap, so they serve for one tick only
+    bool crowded;         // they may lack pairs whose boxes did not overlap, so they serve for one tick only
     bool had_deflections; // in the latest search
     bool unsettled;       // the latest search failed, so only the proxies' ids and the trees can be trusted
     bool searched;        // in this tick
@@ -97,6 +104,7 @@ typedef struct finder_view {
     leaf_search_kernel *find_leaves;
     const shape_table *shapes;
     const bodies *bodies;
+    const keeper *keeper;
     finder *finder;
 } finder_view;
 

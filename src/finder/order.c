@@ -3,7 +3,7 @@
 #include "base/sort.h"
 #include "candidates.h"
 
-static contact_key key_of(const void *context, uint32_t index)
+static contact_key key_of_proxy(const void *context, uint32_t index)
 {
     return (contact_key){.id = {((const proxy *)context)[index].id}};
 }
@@ -20,7 +20,7 @@ static uint32_t rank_proxies(finder *finder, pair_span pairs, uint32_t *ranked, 
             count += !marks[index];
             marks[index] = 1;
         }
-    sort_by_key(finder->proxies.items, key_of, ranked, count, room);
+    sort_by_key(finder->proxies.items, key_of_proxy, ranked, count, room);
     for (uint32_t rank = 0; rank < count; rank++)
         marks[ranked[rank]] = rank;
     for (size_t i = 0; i < pairs.count; i++) {
@@ -77,7 +77,7 @@ abut_status abut_sort_candidates(finder *finder, scope scratch)
         return ABUT_OK;
     const pair_span fresh = {{all.side[0] + finder->sorted_count, all.side[1] + finder->sorted_count},
                              all.count - finder->sorted_count};
-    const uint32_t most_ranks = at_most(2 * fresh.count, finder->used_count);
+    const uint32_t most_ranks = at_most(2 * fresh.count, finder->by_id.count);
     pair_span spare = {.count = fresh.count};
     uint32_t *ranked = NULL, *room = NULL;
     TRY(TAKE(&scratch, spare.side[0], fresh.count));

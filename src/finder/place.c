@@ -166,8 +166,7 @@ static void hold_strays(const finder_view *view, uint32_t *list, uint32_t count)
     loose_box boxes[BLOCK];
     count = view->kernels->find_strays(view, list, count, boxes);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t which =
-            finder->tags.items[list[i]].state & PROXY_IN_LIVE_TREE ? LIVE_TREE : RESTING_TREE;
+        const uint32_t which = tree_of(finder->tags.items[list[i]].state);
         abut_widen_proxy(&finder->trees[which], finder->slots.items[list[i]], &boxes[i]);
         finder->loose.items[list[i]] = (loose_box){{TREE_NOWHERE}, {-TREE_NOWHERE}};
     }
@@ -183,8 +182,9 @@ INLINE void take_results_in(const finder_view *view, size_t axes)
     for (size_t row = 0; row < bodies->now->count; row++) {
         if (!is_integrated(bodies->flags.items[row]))
             continue;
-        const uint32_t index = row < finder->by_row.count ? finder->by_row.index.items[row]
-                                                          : abut_proxy_of(finder, bodies->now->id.items[row]);
+        const uint32_t index = row < finder->by_row.count
+                                   ? finder->by_row.index.items[row]
+                                   : find_id(&finder->by_id, bodies->now->id.items[row]);
         if (index == NONE || !(finder->tags.items[index].state & PROXY_IN_TREE))
             continue;
         set_pose(&finder->proxies.items[index], positions + row * axes, rotations + row * (2 * axes - 2),

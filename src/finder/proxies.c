@@ -5,37 +5,6 @@
 
 #include <inttypes.h>
 
-static uint32_t home_of(const finder *finder, uint64_t id)
-{
-    return (uint32_t)(mix_bits(id) >> 32) & finder->id_mask;
-}
-
-// Where an id is in the table, or the empty entry where it would go.
-static uint32_t probe(const finder *finder, uint64_t id)
-{
-    uint32_t at = home_of(finder, id);
-    while (finder->by_id.items[at] && finder->proxies.items[finder->by_id.items[at] - 1].id != id)
-        at = (at + 1) & finder->id_mask;
-    return at;
-}
-
-uint32_t abut_proxy_of(const finder *finder, uint64_t id)
-{
-    return finder->used_count ? finder->by_id.items[probe(finder, id)] - 1 : NONE;
-}
-
-static abut_status grow_table(const environment *env, finder *finder)
-{
-    const uint32_t size = finder->id_mask ? 2 * (finder->id_mask + 1) : 64;
-    TRY(RESERVE(env, finder->by_id, size));
-    memset(finder->by_id.items, 0, size * sizeof(uint32_t));
-    finder->id_mask = size - 1;
-    for (uint32_t index = 0; index < finder->proxy_count; index++)
-        if (finder->tags.items[index].state & PROXY_USED)
-            finder->by_id.items[probe(finder, finder->proxies.items[index].id)] = index + 1;
-    return ABUT_OK;
-}
-
 static abut_status reserve_proxies(const environment *env, finder *finder, uint32_t count)
 {
     TRY(RESERVE(env, finder->proxies, count));
@@ -51,8 +20,7 @@ static abut_status reserve_proxies(const environment *env, finder *finder, uint3
 
 abut_status abut_add_proxy(const environment *env, finder *finder, uint64_t id, uint32_t *index)
 {
-    if (2 * finder->used_count >= finder->id_mask)
-        TRY(grow_table(env, finder));
+    TRY(abut_reserve_ids(&finder->by_id, env, 1));
     if (finder->first_free) {
         *index = finder->first_free - 1;
         finder->first_free = finder->slots.items[*index];
@@ -60,8 +28,7 @@ abut_status abut_add_proxy(const environment *env, finder *finder, uint64_t id, 
         TRY(reserve_proxies(env, finder, finder->proxy_count + 1));
         *index = finder->proxy_count++;
     }
-    finder->used_count++;
-    finder->by_id.items[probe(finder, id)] = *index + 1;
+    put_id(&finder->by_id, id, *index);
     finder->proxies.items[*index] = (proxy){.id = id};
     finder->hits.items[*index] = (hit_record){0};
     finder->tags.items[*index] =
@@ -70,36 +37,20 @@ abut_status abut_add_proxy(const environment *env, finder *finder, uint64_t id, 
     return ABUT_OK;
 }
 
-// Each later entry of the run moves back into the gap, unless that lies before its home.
-static void take_out_id(finder *finder, uint64_t id)
-{
-    uint32_t *table = finder->by_id.items, gap = probe(finder, id);
-    for (uint32_t at = (gap + 1) & finder->id_mask; table[at]; at = (at + 1) & finder->id_mask) {
-        const uint32_t home = home_of(finder, finder->proxies.items[table[at] - 1].id);
-        if (((at - home) & finder->id_mask) >= ((at - gap) & finder->id_mask)) {
-            table[gap] = table[at];
-            gap = at;
-        }
-    }
-    table[gap] = 0;
-}
-
 void abut_end_proxy(finder *finder, uint32_t index)
 {
     proxy_tag *tag = &finder->tags.items[index];
     ASSERT(tag->state & PROXY_USED);
     if (tag->state & PROXY_IN_TREE)
-        abut_remove_proxy(&finder->trees[tag->state & PROXY_IN_LIVE_TREE ? LIVE_TREE : RESTING_TREE],
-                          finder->slots.items[index], true);
-    take_out_id(finder, finder->proxies.items[index].id);
+        abut_remove_proxy(&finder->trees[tree_of(tag->state)], finder->slots.items[index], true);
+    abut_erase_id(&finder->by_id, finder->proxies.items[index].id);
     *tag = (proxy_tag){.state = tag->state & PROXY_DUE, .row = NONE};
     make_due(finder, index, PROXY_MOVED);
     finder->slots.items[index] = finder->first_free;
     finder->first_free = index + 1;
-    finder->used_count--;
 }
 
-static shape_record record_of(const shape_table *shapes, abut_shape handle)
+static shape_record describe_shape(const shape_table *shapes, abut_shape handle)
 {
     const shape_entry *entry = entry_of(shapes, handle);
     const shape *own = entry->shape;
@@ -143,7 +94,7 @@ abut_status abut_check_collider(const finder_view *view, uint64_t id, collider g
     TRY(RESERVE(view->env, finder->shapes, entry + 1));
     shape_record *record = &finder->shapes.items[entry];
     if (record->handle != given.shape || record->digest != entry_of(view->shapes, given.shape)->digest) {
-        *record = record_of(view->shapes, given.shape);
+        *record = describe_shape(view->shapes, given.shape);
         finder->most_thinness = greater(finder->most_thinness, 1 / record->thickness);
     }
     const uint64_t last = (uint64_t)given.surface + (has_table ? record->most_surface : 0);
@@ -190,27 +141,4 @@ finder_world abut_finder_world(const finder *finder)
             (tree){.nodes = finder->trees[i].nodes.items, .node_count = finder->trees[i].node_count};
     memcpy(world.origin, finder->origin, sizeof world.origin);
     return world;
-}
-
-void abut_release_finder(const environment *env, finder *finder)
-{
-    RELEASE(env, finder->proxies);
-    RELEASE(env, finder->tags);
-    RELEASE(env, finder->boxes);
-    RELEASE(env, finder->hits);
-    RELEASE(env, finder->loose);
-    RELEASE(env, finder->slots);
-    RELEASE(env, finder->marks);
-    RELEASE(env, finder->by_id);
-    RELEASE(env, finder->by_row.index);
-    RELEASE(env, finder->live.index);
-    RELEASE(env, finder->due.index);
-    RELEASE(env, finder->shapes);
-    abut_release_filters(env, &finder->filters);
-    for (uint32_t i = 0; i < 2; i++) {
-        RELEASE(env, finder->trees[i].nodes);
-        RELEASE(env, finder->trees[i].parent);
-        RELEASE(env, finder->candidates[i]);
-    }
-    *finder = (struct finder){0};
 }

@@ -259,6 +259,13 @@ void abut_widen_proxy(proxy_tree *tree, uint32_t slot, const loose_box *box)
     }
 }
 
+loose_box abut_box_in_tree(const proxy_tree *tree, uint32_t slot)
+{
+    const item_box box = box_at(&tree->nodes.items[slot / TREE_WIDTH], slot % TREE_WIDTH);
+    return (loose_box){{box.lower[0], box.lower[1], box.lower[2]},
+                       {box.upper[0], box.upper[1], box.upper[2]}};
+}
+
 // Gives the exposure of all the nodes below.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than FINDER_DEPTH
 static float refit_below(tree_node *nodes, tree_node *node)

@@ -34,6 +34,8 @@ void abut_move_proxy(proxy_tree *tree, uint32_t slot, const loose_box *box, bool
 // Grows the boxes of a slot and of those above it, until they hold this one too.
 void abut_widen_proxy(proxy_tree *tree, uint32_t slot, const loose_box *box);
 
+loose_box abut_box_in_tree(const proxy_tree *tree, uint32_t slot);
+
 static inline void empty_tree(proxy_tree *tree)
 {
     tree->moves = tree->count = tree->node_count = tree->first_free = tree->depth = 0;

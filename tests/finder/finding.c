@@ -6,7 +6,13 @@ abut_status give_bodies(rig *r)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < r->count; i++) {
-        if (r->bodies[i].absent)
+        const body *b = &r->bodies[i];
+        r->bodies[i].row = ABUT_NO_INDEX;
+        if (r->tick.keep_bodies && b->known_id && (b->absent || b->id != b->known_id))
+            RIG_CALL(r, abut_remove(r->solver, b->known_id));
+        // A shuffling rig gives a few of the kept bodies all the same.
+        if (b->absent ||
+            (r->tick.keep_bodies && rig_lies_still(b) && !(r->shuffle && random_below(&r->shuffle, 16) == 0)))
             continue;
         const uint32_t row = r->shuffle ? random_below(&r->shuffle, count + 1) : count;
         memmove(&r->rows[count++], &r->rows[row], sizeof(body));

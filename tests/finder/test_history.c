@@ -73,6 +73,49 @@ TEST(a_replay_from_a_snapshot_is_the_same_whatever_the_finder_has_seen)
     }
 }
 
+TEST(kept_bodies_give_the_same_pairs_as_given_ones)
+{
+    for (uint32_t shuffle = 0; shuffle < 2; shuffle++) {
+        finding given = churning(r, NULL), kept = churning(r, NULL);
+        uint32_t most_stored = 0;
+        kept.rig->shuffle = shuffle;
+        for (uint32_t tick = 0; tick < 2 * TICKS; tick++) {
+            kept.rig->tick.keep_bodies = tick % 100 != 99;
+            assert_int_equal(stir_and_tick(&given, tick), stir_and_tick(&kept, tick));
+            const uint32_t stored = rig_counters(kept.rig).stored_bodies;
+            most_stored = stored > most_stored ? stored : most_stored;
+            if (tick % 70 == 69)
+                assert_ok(kept.rig, abut_trim(kept.rig->solver));
+        }
+        assert_true(most_stored > 2);
+    }
+}
+
+// In each tick the second rig first takes a wrong turn, and goes back by a checkpoint or a snapshot.
+TEST(rolling_kept_bodies_back_leaves_no_trace)
+{
+    finding plain = churning(r, NULL), other = churning(r, NULL);
+    rig *own = other.rig, *saved = another(r, NULL);
+    uint64_t seed = seed_from(9);
+    own->tick.keep_bodies = 1;
+    for (uint32_t tick = 0; tick < TICKS; tick++) {
+        size_t bytes = 0;
+        uint8_t *snapshot = tick % 10 == 9 ? rig_save(own, &bytes) : NULL;
+        assert_ok(own, abut_save_checkpoint(own->solver, tick, 2));
+        memcpy(saved->bodies, own->bodies, own->count * sizeof(body));
+        for (uint32_t wrong = 0; wrong < 3; wrong++) {
+            own->bodies[random_below(&seed, own->count)].absent = true;
+            own->bodies[random_below(&seed, own->count)].position[1] += 0.3;
+            run_found(&other, 1);
+        }
+        memcpy(own->bodies, saved->bodies, own->count * sizeof(body));
+        assert_ok(own, snapshot ? abut_restore(own->solver, snapshot, bytes)
+                                : abut_restore_checkpoint(own->solver, tick));
+        free(snapshot);
+        assert_int_equal(stir_and_tick(&plain, tick), stir_and_tick(&other, tick));
+    }
+}
+
 TEST(a_broadphase_of_the_callers_own_gives_the_same_motion)
 {
     finding f = {.rig = another(r, NULL)};
@@ -115,6 +158,7 @@ static uint64_t run_on_ledger(const rig *r, uint32_t refused_call, uint32_t *cal
     f.excluded = &excluded;
     f.excluded_count = 1;
     f.rig->repeats = true;
+    f.rig->tick.keep_bodies = 1;
     const uint32_t before = book.calls;
     book.refused_call = refused_call ? before + refused_call : 0;
     uint64_t hash = 0;

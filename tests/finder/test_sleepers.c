@@ -9,7 +9,7 @@ static body *settle(finding *f)
     run_found(f, 60);
     assert_true(is_asleep(crate));
     assert_int_equal(f->counters.pairs, 0);
-    assert_int_equal(rig_counters(f->rig).manifolds, 1);
+    assert_int_equal(rig_counters(f->rig).stored_bodies, 2 * f->rig->tick.keep_bodies);
     return crate;
 }
 
@@ -21,19 +21,21 @@ static void assert_falls(finding *f, const body *crate)
 
 TEST(a_sleeper_falls_when_its_floor_changes_in_any_way)
 {
-    for (uint32_t way = 0; way < 7; way++) {
-        finding f = {.rig = another(r, NULL)};
-        body *crate = settle(&f), *floor = f.rig->bodies;
-        floor->absent = way == 0;
-        floor->position[1] -= way == 1 ? 10 : 0;
-        floor->surface.mask = way == 2 ? 0 : UINT64_MAX;
-        floor->surface.sensor = way == 3;
-        crate->surface.category = way == 4 ? 0 : 1;
-        floor->shape = way == 5 ? 0 : floor->shape;
-        if (way == 6)
-            floor->shape = rig_row_of(f.rig, rig_ball(f.rig, 0.1f), 2, 1, 50);
-        assert_falls(&f, crate);
-    }
+    for (uint32_t way = 0; way < 7; way++)
+        for (uint32_t keeps = 0; keeps < 2; keeps++) {
+            finding f = {.rig = another(r, NULL)};
+            f.rig->tick.keep_bodies = keeps;
+            body *crate = settle(&f), *floor = f.rig->bodies;
+            floor->absent = way == 0;
+            floor->position[1] -= way == 1 ? 10 : 0;
+            floor->surface.mask = way == 2 ? 0 : UINT64_MAX;
+            floor->surface.sensor = way == 3;
+            crate->surface.category = way == 4 ? 0 : 1;
+            floor->shape = way == 5 ? 0 : floor->shape;
+            if (way == 6)
+                floor->shape = rig_row_of(f.rig, rig_ball(f.rig, 0.1f), 2, 1, 50);
+            assert_falls(&f, crate);
+        }
 }
 
 TEST(a_sleeper_falls_when_its_floor_shrinks_out_of_reach)
@@ -76,7 +78,7 @@ TEST(a_sleeper_that_is_forgotten_keeps_its_floor)
 TEST(a_sleeper_that_is_hit_hard_does_not_cross_the_wall_behind_it)
 {
     finding f = {.rig = r};
-    r->tick.sleep = 1;
+    r->tick.sleep = r->tick.keep_bodies = 1;
     r->tick.gravity[1] = 0;
     const abut_shape ball = rig_ball(r, 0.1f);
     const body *wall = rig_add(r, ABUT_STATIC, rig_box(r, 0.05f, 5), 0.6, 0),
@@ -97,19 +99,56 @@ TEST(the_work_follows_what_moves_and_not_what_sleeps)
     enum {
         SLEEPERS = 90
     };
-    finding f = {.rig = r};
-    r->tick.sleep = 1;
-    rig_floor(r);
-    for (uint32_t i = 0; i < SLEEPERS; i++)
-        rig_crate(r, 1.5 * i - 90, 0.5);
-    run_found(&f, 60);
-    assert_true(f.counters.placed == 0 && f.counters.searches == 0 && f.counters.candidates == 0);
-    rig_add(r, ABUT_DYNAMIC, rig_ball(r, 0.5f), 60, 0.5)->velocity[0] = 2;
-    uint32_t searches = 0;
-    for (uint32_t tick = 0; tick < 60; tick++) {
-        run_found(&f, 1);
-        assert_true(f.counters.placed == 1 && f.counters.candidates == 1 && f.counters.pairs == 1);
-        searches += f.counters.searches;
+    for (uint32_t keeps = 0; keeps < 2; keeps++) {
+        rig *own = another(r, NULL);
+        finding f = {.rig = own};
+        own->tick.sleep = 1;
+        own->tick.keep_bodies = keeps;
+        rig_floor(own);
+        for (uint32_t i = 0; i < SLEEPERS; i++)
+            rig_crate(own, 1.5 * i - 90, 0.5);
+        run_found(&f, 60);
+        assert_true(f.counters.placed == 0 && f.counters.searches == 0 && f.counters.candidates == 0);
+        rig_add(own, ABUT_DYNAMIC, rig_ball(own, 0.5f), 60, 0.5)->velocity[0] = 2;
+        uint32_t searches = 0;
+        for (uint32_t tick = 0; tick < 60; tick++) {
+            own->bodies[1 + tick].absent = true;
+            run_found(&f, 1);
+            assert_true(f.counters.placed == 2 && f.counters.candidates == 1 && f.counters.pairs == 1);
+            searches += f.counters.searches - 1;
+        }
+        assert_in_range(searches, 2, 15);
     }
-    assert_in_range(searches, 2, 15);
+}
+
+TEST(a_kept_body_whose_shape_is_destroyed_meets_nothing)
+{
+    finding f = {.rig = r};
+    r->tick.keep_bodies = 1;
+    rig_floor(r);
+    const body *crate = rig_crate(r, 0, 0.5);
+    run_found(&f, 5);
+    assert_ok(r, abut_destroy_shape(r->solver, r->bodies->shape));
+    assert_falls(&f, crate);
+}
+
+TEST(trimming_gives_back_the_memory_of_a_crowd_that_has_gone)
+{
+    finding f = {.rig = r}, fresh = {.rig = another(r, NULL)};
+    const abut_shape ball = rig_ball(r, 0.5f);
+    rig_stack(r, 3);
+    rig_stack(fresh.rig, 3);
+    for (uint32_t i = 0; i < 2000; i++)
+        rig_add(r, ABUT_DYNAMIC, ball, i, 20);
+    run_found(&f, 2);
+    r->count = 4;
+    run_found(&f, 1);
+    const uint64_t before = rig_counters(r).bytes;
+    assert_ok(r, abut_trim(r->solver));
+    run_found(&f, 7);
+    run_found(&fresh, 10);
+    assert_int_equal(rig_hash(r), rig_hash(fresh.rig));
+    // The copy of the surfaces stays, which the rig has one of for each body.
+    assert_true(rig_counters(r).bytes < 2 * rig_counters(fresh.rig).bytes + 2100 * sizeof(abut_surface));
+    assert_true(rig_counters(r).bytes < before / 5);
 }

@@ -1,0 +1,76 @@
+// Giving the finder's memory back.
+#include "proxies.h"
+
+static void release_proxies(const environment *env, finder *finder)
+{
+    RELEASE(env, finder->proxies);
+    RELEASE(env, finder->tags);
+    RELEASE(env, finder->boxes);
+    RELEASE(env, finder->hits);
+    RELEASE(env, finder->loose);
+    RELEASE(env, finder->slots);
+    RELEASE(env, finder->marks);
+    abut_release_ids(&finder->by_id, env);
+    RELEASE(env, finder->by_row.index);
+    RELEASE(env, finder->live.index);
+    RELEASE(env, finder->due.index);
+    for (uint32_t i = 0; i < FINDER_TREES; i++) {
+        RELEASE(env, finder->trees[i].nodes);
+        RELEASE(env, finder->trees[i].parent);
+    }
+}
+
+static void release_candidates(const environment *env, finder *finder)
+{
+    RELEASE(env, finder->candidates[0]);
+    RELEASE(env, finder->candidates[1]);
+    finder->candidate_count = finder->sorted_count = 0;
+}
+
+// Copies the proxies that are in the trees, all into the resting one. The next search finds the others again.
+static abut_status copy_proxies(const environment *env, const finder *from, finder *to, scope scratch)
+{
+    for (uint32_t old = 0, index = 0; old < from->proxy_count; old++) {
+        const proxy_tag tag = from->tags.items[old];
+        if (!(tag.state & PROXY_IN_TREE))
+            continue;
+        TRY(abut_add_proxy(env, to, from->proxies.items[old].id, &index));
+        to->proxies.items[index] = from->proxies.items[old];
+        to->tags.items[index] = (proxy_tag){(tag.state & ~(uint32_t)PROXY_IN_TREE) | PROXY_IN_RESTING_TREE |
+                                                PROXY_DUE | PROXY_MOVED,
+                                            NONE, tag.shape, tag.surface};
+        to->loose.items[index] = abut_box_in_tree(&from->trees[tree_of(tag.state)], from->slots.items[old]);
+    }
+    if (to->due.count == 0)
+        return ABUT_OK;
+    return abut_rebuild_tree(env, &to->trees[RESTING_TREE], to->slots.items, to->loose.items,
+                             to->due.index.items, to->due.count, scratch);
+}
+
+abut_status abut_trim_finder(const environment *env, finder *finder, scope scratch)
+{
+    if (finder->by_id.count < finder->proxy_count - finder->proxy_count / 4) {
+        struct finder fitting = {.most_thinness = finder->most_thinness,
+                                 .most_bounce = finder->most_bounce,
+                                 .filters = finder->filters,
+                                 .origin = {finder->origin[0], finder->origin[1], finder->origin[2]},
+                                 .unsettled = true};
+        const abut_status status = copy_proxies(env, finder, &fitting, scratch);
+        release_proxies(env, status == ABUT_OK ? finder : &fitting);
+        TRY(status);
+        release_candidates(env, finder);
+        fitting.shapes = finder->shapes;
+        *finder = fitting;
+    }
+    release_candidates(env, finder);
+    finder->crowded = true;
+    return ABUT_OK;
+}
+
+void abut_release_finder(const environment *env, finder *finder)
+{
+    release_proxies(env, finder);
+    release_candidates(env, finder);
+    RELEASE(env, finder->shapes);
+    abut_release_filters(env, &finder->filters);
+}
