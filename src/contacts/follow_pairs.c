@@ -258,7 +258,7 @@ typedef struct worker_result {
 
 typedef struct follow_job {
     const lookup_view *view;
-    pair_span span;
+    list_span span;
     bool faults;
     uint32_t *unsettled;
     worker_result *results; // by worker
@@ -268,7 +268,7 @@ static void follow_blocks(const void *context, uint32_t worker, uint32_t begin, 
 {
     const follow_job *job = context;
     const pairs *pairs = job->view->pairs;
-    const pair_span span = job->span;
+    const list_span span = job->span;
     worker_result *result = &job->results[worker];
     contacts table = *job->view->contacts;
     follower own = {
@@ -299,7 +299,7 @@ static void follow_blocks(const void *context, uint32_t worker, uint32_t begin, 
     result->has_elastic |= table.has_elastic;
 }
 
-void abut_follow_pairs(const lookup_view *view, pair_span span, uint32_t *unsettled, followed *found)
+void abut_follow_pairs(const lookup_view *view, list_span span, uint32_t *unsettled, followed *found)
 {
     const tasks *tasks = tasks_of(view->env);
     contacts *contacts = view->contacts;

@@ -13,11 +13,11 @@ enum {
 
 // The pairs from `first` to `end`, which followed `last_first` others in the last list. With a first of 0
 // they are submitted ones, and otherwise those of leaves.
-typedef struct pair_span {
+typedef struct list_span {
     uint32_t first, end, last_first;
-} pair_span;
+} list_span;
 
-static inline uint32_t blocks_in(pair_span span)
+static inline uint32_t blocks_in(list_span span)
 {
     return (span.end - span.first + PAIR_BLOCK - 1) / PAIR_BLOCK;
 }
@@ -31,7 +31,7 @@ typedef struct followed {
 // Fills in pairs.slot and pairs.claimed, and adds to `found`. A pair whose contact is new, or has been
 // claimed by a duplicate, gets a bit in `unsettled` instead, counted from the span's first. The contacts have
 // room for extras if any surface calls for them.
-void abut_follow_pairs(const lookup_view *view, pair_span span, uint32_t *unsettled, followed *found);
+void abut_follow_pairs(const lookup_view *view, list_span span, uint32_t *unsettled, followed *found);
 
 bool abut_may_have_faults(const lookup_view *view);
 // False if the pair is set aside, culled or composite.

@@ -53,7 +53,7 @@ static abut_status settle_batch(const lookup_view *view, const uint32_t *list, u
     return ABUT_OK;
 }
 
-static abut_status settle_span(const lookup_view *view, pair_span span, const uint32_t *unsettled,
+static abut_status settle_span(const lookup_view *view, list_span span, const uint32_t *unsettled,
                                arena *not_closing, followed *found)
 {
     uint32_t list[HASH_BATCH], count = 0;
@@ -85,7 +85,7 @@ static abut_status open_claims(const lookup_view *view, uint32_t settled)
 
 // Every contact that exists is claimed before any is made, so that the workers' claims are all that there
 // are.
-static abut_status match_spans(const lookup_view *view, const pair_span spans[2], arena *not_closing,
+static abut_status match_spans(const lookup_view *view, const list_span spans[2], arena *not_closing,
                                followed *found)
 {
     pairs *pairs = view->pairs;
@@ -105,7 +105,7 @@ static abut_status match_spans(const lookup_view *view, const pair_span spans[2]
 abut_status abut_match_pairs(const lookup_view *view, arena *not_closing, uint32_t *claimed)
 {
     pairs *pairs = view->pairs;
-    const pair_span spans[2] = {{0, pairs->submitted, 0},
+    const list_span spans[2] = {{0, pairs->submitted, 0},
                                 {pairs->submitted, pairs->count, pairs->last_submitted}};
     followed found = {0};
     pairs->has_duplicates = false;
@@ -119,7 +119,7 @@ abut_status abut_match_pairs(const lookup_view *view, arena *not_closing, uint32
 abut_status abut_match_searched(const lookup_view *view)
 {
     const pairs *pairs = view->pairs;
-    const pair_span spans[2] = {{pairs->first_searched, pairs->count, pairs->first_searched}, {0}};
+    const list_span spans[2] = {{pairs->first_searched, pairs->count, pairs->first_searched}, {0}};
     return match_spans(view, spans, NULL, &(followed){0});
 }
 
