@@ -26,10 +26,10 @@ LEVELS = [
     ["solve"],
     ["report"],
     ["snapshot"],
+    ["finder"],
     ["queries"],
     ["backend"],
     ["2d", "3d"],
-    ["finder"],
     ["api"],
 ]
 LEVEL_OF = {module: level for level, modules in enumerate(LEVELS) for module in modules}

@@ -4,6 +4,7 @@ endif
 
 # These need no cmocka, which cross targets lack.
 subdir('golden')
+subdir('queries/hash')
 subdir('abi')
 subdir('install')
 

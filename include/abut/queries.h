@@ -1,5 +1,5 @@
-// Ray casts, shape casts, and distances, against shapes that you name.
-// Any shape may stand on either side, composite or not. A batch has at most ABUT_MAX_PAIRS elements.
+// Ray casts, shape casts, distances and overlaps, against shapes that you name or against the pair finder's
+// world. Any shape may stand on either side, composite or not. A batch has at most ABUT_MAX_PAIRS elements.
 //
 // These calls allocate nothing and change nothing, so any number of threads may make them at once. An
 // element's result does not depend on the rest of its batch.
@@ -95,6 +95,52 @@ typedef struct abut_distances {
 ABUT_API abut_status abut_compute_distances(const abut_solver *solver, const abut_posed_shapes *a,
                                             const abut_posed_shapes *b, float range,
                                             const abut_distances *distances, uint32_t count);
+
+// The calls below search the bodies that the pair finder knows, asleep or awake. Those are the bodies that
+// had a shape in the last abut_find_pairs. They stand where they were given, and once that tick has finished,
+// where it left them.
+
+// What each query may find. A leaf passes if its surface would collide with one that has this category, mask
+// and group (see abut_surface).
+typedef struct abut_filter {
+    uint32_t size;
+    uint32_t sensors;           // 1 finds sensors too. Default 0
+    abut_column category, mask; // integer. Default: all bits
+    abut_column group;          // signed integer, which 32 bits hold. Default 0
+    abut_column ignored;        // integer: the id of a body to pass over, such as the caster. Default none
+} abut_filter;
+
+// Finds the first hit of each ray or cast among all the bodies. `filter` may be null for the defaults.
+ABUT_API abut_status abut_cast_rays_in_world(const abut_solver *solver, const abut_rays *rays,
+                                             const abut_filter *filter, const abut_hits *hits,
+                                             uint32_t count);
+ABUT_API abut_status abut_cast_shapes_in_world(const abut_solver *solver, const abut_casts *casts,
+                                               const abut_filter *filter, const abut_hits *hits,
+                                               uint32_t count);
+
+// Shapes to look for bodies in. A point with a margin is a circle or a sphere.
+typedef struct abut_regions {
+    uint32_t size;
+    abut_column shape;              // integer, an abut_shape. Default 0: a point
+    abut_column position, rotation; // as in abut_bodies
+    abut_column margin;             // grows the shape by 0 to 1e6 m. Default 0
+} abut_regions;
+
+// A body that overlaps a region. A mesh, height field or chain overlaps only where its surface does.
+typedef struct abut_overlap {
+    uint64_t id;
+    uint32_t region;   // its index in the batch
+    uint32_t part;     // the lowest of the body's leaves that overlap it
+    uint32_t surface;  // that leaf's own surface index, plus its body's
+    uint32_t reserved; // 0
+} abut_overlap;
+
+// Lists the bodies that overlap each region, ordered by region and then by id, and writes the first
+// `capacity` of them. `size` is sizeof(abut_overlap). `found` receives the number that there are, which may
+// be more, up to UINT32_MAX.
+ABUT_API abut_status abut_find_overlaps(const abut_solver *solver, const abut_regions *regions,
+                                        const abut_filter *filter, uint32_t count, abut_overlap *overlaps,
+                                        uint32_t size, uint32_t capacity, uint32_t *found);
 
 #ifdef __cplusplus
 }

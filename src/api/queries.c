@@ -1,5 +1,6 @@
 // Ray casts, shape casts, distances and overlaps.
 #include "columns/descriptor.h"
+#include "finder/world.h"
 #include "queries/batch.h"
 #include "solver.h"
 
@@ -145,4 +146,92 @@ abut_status abut_compute_distances(const abut_solver *solver, const abut_posed_s
                                    uint32_t count)
 {
     RETURN_IN_PLAIN_MODE(solver, compute_distances(solver, a, b, range, distances, count));
+}
+
+static abut_status run_in_world(const abut_solver *solver, query_batch batch, const abut_filter *filter)
+{
+    static const column_rule rules[] = {RULE(abut_filter, category, COLUMN_INTEGER, OPTIONAL_INPUT),
+                                        RULE(abut_filter, mask, COLUMN_INTEGER, OPTIONAL_INPUT),
+                                        RULE(abut_filter, group, COLUMN_INTEGER, OPTIONAL_INPUT),
+                                        RULE(abut_filter, ignored, COLUMN_INTEGER, OPTIONAL_INPUT),
+                                        {0}};
+    static const descriptor_type type = {"abut_filter", sizeof(abut_filter), rules, 0};
+    if (filter)
+        TRY(abut_take_descriptor(&solver->env, &type, filter, &batch.filter, batch.count));
+    if (batch.filter.sensors > 1)
+        return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_filter.sensors is %u, and must be 0 or 1",
+                         batch.filter.sensors);
+    const finder_world world = abut_finder_world(&solver->finder);
+    ;
+    batch.job.world = &world;
+    batch.job.finds_sensors = batch.filter.sensors;
+    batch.job.ignores = batch.filter.ignored.data;
+    return abut_run_queries(&batch);
+}
+
+static abut_status cast_rays_in_world(const abut_solver *solver, const abut_rays *rays,
+                                      const abut_filter *filter, const abut_hits *hits, uint32_t count)
+{
+    query_batch batch = batch_of(solver, QUERY_CAST, count);
+    TRY(take_rays(&batch, rays));
+    TRY(take_hits(&batch, hits));
+    return run_in_world(solver, batch, filter);
+}
+
+abut_status abut_cast_rays_in_world(const abut_solver *solver, const abut_rays *rays,
+                                    const abut_filter *filter, const abut_hits *hits, uint32_t count)
+{
+    RETURN_IN_PLAIN_MODE(solver, cast_rays_in_world(solver, rays, filter, hits, count));
+}
+
+static abut_status cast_shapes_in_world(const abut_solver *solver, const abut_casts *casts,
+                                        const abut_filter *filter, const abut_hits *hits, uint32_t count)
+{
+    query_batch batch = batch_of(solver, QUERY_CAST, count);
+    TRY(take_casts(&batch, casts));
+    TRY(take_hits(&batch, hits));
+    return run_in_world(solver, batch, filter);
+}
+
+abut_status abut_cast_shapes_in_world(const abut_solver *solver, const abut_casts *casts,
+                                      const abut_filter *filter, const abut_hits *hits, uint32_t count)
+{
+    RETURN_IN_PLAIN_MODE(solver, cast_shapes_in_world(solver, casts, filter, hits, count));
+}
+
+static abut_status find_overlaps(const abut_solver *solver, const abut_regions *given,
+                                 const abut_filter *filter, uint32_t count, overlap_list list,
+                                 uint32_t *found)
+{
+    static const column_rule rules[] = {RULE(abut_regions, shape, COLUMN_INTEGER, OPTIONAL_INPUT),
+                                        RULE(abut_regions, position, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_regions, rotation, COLUMN_ROTATION, OPTIONAL_INPUT),
+                                        RULE(abut_regions, margin, COLUMN_NUMBER, OPTIONAL_INPUT),
+                                        {0}};
+    static const descriptor_type type = {"abut_regions", sizeof(abut_regions), rules, 0};
+    abut_regions regions;
+    TRY(abut_take_descriptor(&solver->env, &type, given, &regions, count));
+    TRY(abut_check_size(&solver->env, "abut_overlap", list.size, sizeof(abut_overlap)));
+    if (!found || (!list.items && list.capacity > 0))
+        return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_find_overlaps: %s is null",
+                         found ? "overlaps" : "found");
+    query_batch batch = batch_of(solver, QUERY_OVERLAP, count);
+    batch.probes = (abut_casts){.shape = regions.shape,
+                                .position = regions.position,
+                                .rotation = regions.rotation,
+                                .margin = regions.margin};
+    batch.probe_name = "region";
+    batch.overlaps = &list;
+    TRY(run_in_world(solver, batch, filter));
+    abut_close_region(&list);
+    *found = list.found;
+    return ABUT_OK;
+}
+
+abut_status abut_find_overlaps(const abut_solver *solver, const abut_regions *regions,
+                               const abut_filter *filter, uint32_t count, abut_overlap *overlaps,
+                               uint32_t size, uint32_t capacity, uint32_t *found)
+{
+    const overlap_list list = {.items = (uint8_t *)overlaps, .size = size, .capacity = capacity};
+    RETURN_IN_PLAIN_MODE(solver, find_overlaps(solver, regions, filter, count, list, found));
 }

@@ -87,12 +87,26 @@ static abut_status read_probes(const query_batch *batch, query_block *block)
     return ABUT_OK;
 }
 
+static void read_filters(const abut_filter *filter, query_block *block)
+{
+    uint64_t category[QUERY_BLOCK], mask[QUERY_BLOCK], group[QUERY_BLOCK], ignored[QUERY_BLOCK];
+    abut_read_wide_integers(&filter->category, span_of(block, 1, 1), category);
+    abut_read_wide_integers(&filter->mask, span_of(block, 1, 1), mask);
+    abut_read_wide_integers(&filter->group, span_of(block, 1, 1), group);
+    abut_read_wide_integers(&filter->ignored, span_of(block, 1, 1), ignored);
+    const uint64_t sign = (uint64_t)1 << (8 * abut_integer_bytes(filter->group.format) - 1);
+    for (uint32_t i = 0; i < block->count; i++)
+        block->queries[i].filter = (query_filter){filter->category.data ? category[i] : UINT64_MAX,
+                                                  filter->mask.data ? mask[i] : UINT64_MAX, ignored[i],
+                                                  (int32_t)(uint32_t)((group[i] ^ sign) - sign)};
+}
+
 static abut_status read_block(const query_batch *batch, uint32_t first, query_block *block)
 {
     block->first = first;
     block->count = at_most(batch->count - first, QUERY_BLOCK);
     TRY(read_probes(batch, block));
-    return read_targets(batch, block);
+    return batch->job.world ? ABUT_OK : read_targets(batch, block);
 }
 
 static void write_points(const abut_output *output, uint32_t axes, const query_block *block,
@@ -135,11 +149,17 @@ static void write_distances(const abut_distances *out, uint32_t axes, const quer
     abut_write_integers(&out->part_b, one, &answers->part[1]);
 }
 
-static void run_block(const query_batch *batch, const query_block *block)
+static void run_block(const query_batch *batch, query_block *block)
 {
     const query_job *job = &batch->job;
+    if (job->world)
+        read_filters(&batch->filter, block);
+    if (job->kind == QUERY_OVERLAP) {
+        job->kernels->find_overlaps(job, block, batch->overlaps);
+        return;
+    }
     answer answers[QUERY_BLOCK];
-    job->kernels->answer_named(job, block, answers);
+    (job->world ? job->kernels->answer_in_world : job->kernels->answer_named)(job, block, answers);
     if (job->kind == QUERY_CAST)
         write_hits(&batch->hits, job->env->dimension->axes, block, answers);
     else

@@ -2,6 +2,7 @@
 #ifndef ABUT_QUERIES_BATCH_H
 #define ABUT_QUERIES_BATCH_H
 
+#include "overlaps.h"
 #include "query.h"
 
 // A call's descriptors, once they have been checked. What the call does not have is zeros.
@@ -11,8 +12,10 @@ typedef struct query_batch {
     const char *probe_name, *target_name; // in an error
     abut_casts probes;
     abut_posed_shapes targets;
+    abut_filter filter;
     abut_hits hits;
     abut_distances distances;
+    overlap_list *overlaps;
 } query_batch;
 
 // Checks every element before it writes anything.

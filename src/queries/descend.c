@@ -1,6 +1,7 @@
 // Takes a query against one body down to pairs of convex leaves. A composite probe is walked first, by the
 // box of the whole target. Each of its leaves then walks the target.
 #include "boxes.h"
+#include "filter.h"
 #include "mesh_rays.h"
 #include "walk.h"
 
@@ -116,7 +117,7 @@ static void meet_target(search *search, const errand *errand, const piece *targe
             .search = search, .errand = errand, .side = TARGET, .other = probe, .cooked_sides = cooked_sides};
         box_piece(search, errand->query, probe, &down.box);
         descend(&down, target);
-    } else {
+    } else if (passes_filter(search->job, errand->query, target->surface)) {
         KERNEL(abut_add_pair)(search, errand, target, probe, cooked_sides);
     }
 }

@@ -2,6 +2,7 @@
 #include "mesh_rays.h"
 
 #include "boxes.h"
+#include "filter.h"
 #include "walk.h"
 
 typedef struct cooked_ray {
@@ -46,7 +47,8 @@ INLINE uint32_t gather_items(const cooked_shape *cooked, uint32_t first, uint32_
     return solid & first_lanes(count);
 }
 
-static void keep_hits(const cooked_ray *ray, const wide_ray_hit *hit, const uint32_t *items, uint32_t lanes)
+static void keep_hits(const search *search, const cooked_ray *ray, const wide_ray_hit *hit,
+                      const uint32_t *items, uint32_t lanes)
 {
     const errand *errand = ray->errand;
     const uint32_t behind = mask_bits(hit->from_behind);
@@ -59,7 +61,7 @@ static void keep_hits(const cooked_ray *ray, const wide_ray_hit *hit, const uint
             .value = quads[lane][3],
             .part = {ray->target->part + items[lane] + (behind >> lane & 1) * ray->cooked->item_count},
             .surface = ray->target->surface + abut_cooked_surface(ray->cooked, items[lane])};
-        if (!is_better(&made, errand->answer))
+        if (!is_better(&made, errand->answer) || !passes_filter(search->job, errand->query, made.surface))
             continue;
         turn_vector(3, &ray->frame, quads[lane], made.normal);
         for (uint32_t i = 0; i < 3; i++)
@@ -107,7 +109,7 @@ void KERNEL(abut_cast_at_cooked)(const search *search, const errand *errand, con
                                                 link_count(link) - done, items, corner);
             search->tests->pierce(corner, &ray.lanes, ray.cooked->two_sided, &hit);
             if (solid & mask_bits(hit.struck))
-                keep_hits(&ray, &hit, items, solid & mask_bits(hit.struck));
+                keep_hits(search, &ray, &hit, items, solid & mask_bits(hit.struck));
         }
     }
 }

@@ -8,7 +8,8 @@
 
 typedef enum query_kind {
     QUERY_CAST, // of a ray or a shape
-    QUERY_DISTANCE
+    QUERY_DISTANCE,
+    QUERY_OVERLAP
 } query_kind;
 
 typedef struct posed_shape {
@@ -17,11 +18,17 @@ typedef struct posed_shape {
     const shape *shape; // null for a point
 } posed_shape;
 
+typedef struct query_filter {
+    uint64_t category, mask, ignored;
+    int32_t group;
+} query_filter;
+
 // The probe is what is cast, or measured from. It is side B, and what it meets is side A, the target.
 typedef struct query {
     posed_shape probe;
     float path[3];
     float margin;
+    query_filter filter;
 } query;
 
 // Points are offsets from the probe's position.
@@ -34,14 +41,17 @@ typedef struct answer {
 } answer;
 
 struct query_kernels;
+struct finder_world;
+struct overlap_list;
 
 // What all the queries of a call share.
 typedef struct query_job {
     const environment *env;
     const shape_table *shapes;
     const struct query_kernels *kernels;
+    const struct finder_world *world; // null if the targets are named
     query_kind kind;
-    bool skips_overlap;
+    bool skips_overlap, finds_sensors, ignores;
     float range; // of a distance
 } query_job;
 
@@ -52,9 +62,11 @@ typedef struct query_block {
 } query_block;
 
 typedef void answer_kernel(const query_job *job, const query_block *block, answer *answers);
+typedef void overlap_kernel(const query_job *job, const query_block *block, struct overlap_list *list);
 
 typedef struct query_kernels {
-    answer_kernel *answer_named;
+    answer_kernel *answer_named, *answer_in_world;
+    overlap_kernel *find_overlaps;
     const struct leaf_tests *tests;
 } query_kernels;
 

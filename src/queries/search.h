@@ -87,4 +87,8 @@ void KERNEL(abut_test_pending)(search *search);
 void KERNEL(abut_query_body)(search *search, const errand *errand, const posed_shape *body, uint32_t surface);
 answer_kernel KERNEL(abut_answer_named);
 
+// world.c
+answer_kernel KERNEL(abut_answer_in_world);
+overlap_kernel KERNEL(abut_overlap_world);
+
 #endif

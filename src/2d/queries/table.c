@@ -11,4 +11,5 @@ static const leaf_tests tests = {.point = &point.base,
                                  .pierce = KERNEL(abut2_pierce),
                                  .with_cores = KERNEL(abut2_with_cores)};
 
-const query_kernels KERNEL(abut2_query_kernels) = {KERNEL(abut_answer_named), &tests};
+const query_kernels KERNEL(abut2_query_kernels) = {KERNEL(abut_answer_named), KERNEL(abut_answer_in_world),
+                                                   KERNEL(abut_overlap_world), &tests};

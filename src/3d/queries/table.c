@@ -12,4 +12,5 @@ static const leaf_tests tests = {.point = &point.base,
                                  .pierce = KERNEL(abut3_pierce),
                                  .with_cores = KERNEL(abut3_with_cores)};
 
-const query_kernels KERNEL(abut3_query_kernels) = {KERNEL(abut_answer_named), &tests};
+const query_kernels KERNEL(abut3_query_kernels) = {KERNEL(abut_answer_named), KERNEL(abut_answer_in_world),
+                                                   KERNEL(abut_overlap_world), &tests};
