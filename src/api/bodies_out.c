@@ -33,7 +33,11 @@ static uint32_t paused_flags_of(const abut_solver *solver, uint32_t row)
 {
     const bodies *bodies = &solver->bodies;
     const uint32_t last_row = last_row_of(bodies, row);
-    return last_row == NONE ? 0 : bodies->flags.items[last_row] & BODY_ASLEEP;
+    if (last_row != NONE)
+        return bodies->flags.items[last_row] & BODY_ASLEEP;
+    const store *store = &solver->keeper.store;
+    const uint32_t stored = find_stored(store, bodies->now->id.items[row]);
+    return stored == NONE ? 0 : store->bodies.items[stored].body.flags & BODY_ASLEEP;
 }
 
 static void write_flags(const abut_solver *solver, const abut_output *output, uint32_t row, span block)

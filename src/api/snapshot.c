@@ -133,6 +133,7 @@ static abut_status reload(abut_solver *solver, const opened_snapshot *snapshot)
     solver->contacts = fitting_contacts;
     solver->expansions = fitting_expansions;
     abut_init_world(solver);
+    abut_note_changes(solver, CHANGED_WORLD);
     load(solver, snapshot);
     return ABUT_OK;
 }

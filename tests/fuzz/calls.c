@@ -11,9 +11,9 @@ enum {
     MOST_SUBSTEPS = 10
 };
 
-static uint32_t composite_ticks, drawn_compounds;
+static uint32_t composite_ticks, storing_ticks, drawn_compounds;
 
-void check_reach(void) { REQUIRE(composite_ticks > 0 && drawn_compounds > 0); }
+void check_reach(void) { REQUIRE(composite_ticks > 0 && storing_ticks > 0 && drawn_compounds > 0); }
 
 static abut_status change_number(game *g)
 {
@@ -99,7 +99,8 @@ static abut_status change_settings(game *g)
         r->tick.sleep = value % 2;
     else
         r->door = (door)(value % 4), r->staged = value & 4, r->omits_sleepers = value & 8,
-        r->shuffle = value & 16, r->featureless = value & 32;
+        r->shuffle = value & 16, r->featureless = value & 32,
+        r->tick.keep_bodies = r->omits_still = value & 64;
     const abut_sweeps none = {.size = sizeof none};
     const abut_status status = abut_compute_bounds(r->solver, &r->tick, &none, 0);
     if (status != ABUT_OK)
@@ -173,13 +174,15 @@ static abut_status run_ticks(game *g)
 {
     for (uint32_t ticks = 1 + draw_below(&g->input, 3); ticks > 0; ticks--) {
         size_t bytes = 0;
-        uint8_t *snapshot = g->rolls_back ? rig_save(g->r, &bytes) : NULL;
+        uint8_t *snapshot =
+            g->rolls_back && !rig_counters(g->r).checkpoint_bytes ? rig_save(g->r, &bytes) : NULL;
         REQUIRE(!snapshot || abut_restore(g->r->solver, snapshot, bytes) == ABUT_OK);
         free(snapshot);
         g->paused = g->r->tick.dt == 0;
         RIG_CALL(g->r, rig_tick(g->r));
         const abut_counters counters = rig_counters(g->r);
         composite_ticks += counters.reports > counters.pairs && counters.manifolds > 0;
+        storing_ticks += counters.stored_bodies > 1;
     }
     return collect(g);
 }
@@ -237,7 +240,21 @@ static abut_status change_history(game *g)
     return status;
 }
 
-static void set_stage(game *g, bool composite)
+// The rig does not go back with a checkpoint, so it may then name bodies that the solver no longer has.
+static abut_status change_store(game *g)
+{
+    abut_solver *solver = g->r->solver;
+    const uint32_t choice = draw_below(&g->input, 8), value = draw_below(&g->input, 4);
+    if (choice < 3)
+        return abut_save_checkpoint(solver, value, 1 + choice);
+    if (choice < 5)
+        return abut_restore_checkpoint(solver, value);
+    if (choice == 5)
+        return abut_remove(solver, draw_body(g)->id);
+    return choice == 6 ? abut_trim(solver) : abut_drop_checkpoints(solver);
+}
+
+static void set_stage(game *g, bool composite, bool keeps)
 {
     g->shapes[0] = rig_box(g->r, 0.5f, 0.5f);
     g->shapes[1] = rig_ball(g->r, 0.5f);
@@ -251,23 +268,25 @@ static void set_stage(game *g, bool composite)
         g->r->bodies[1].shape = g->shapes[0] = rig_row_of(g->r, g->shapes[0], 2, 1, 0.5f);
     }
     g->r->tick.sleep = 1;
+    g->r->tick.keep_bodies = g->r->omits_still = keeps;
     g->r->tick.sleep_time = 0.02f;
     g->r->tick.sleep_speed = 1;
 }
 
 static uint64_t play(tape input, uint32_t axes, abut_backend backend, bool starved)
 {
-    static abut_status (*const moves[])(game *) = {run_ticks,         run_ticks,          open_tick,
-                                                   open_tick,         run_stages,         solve,
-                                                   change_number,     change_body,        change_settings,
-                                                   add_bodies,        replace_shape,      change_history,
-                                                   add_drawn_contact, edit_drawn_contact, move_drawn_body,
-                                                   read_drawn_results};
+    static abut_status (*const moves[])(game *) = {run_ticks,          run_ticks,          open_tick,
+                                                   open_tick,          run_stages,         solve,
+                                                   change_number,      change_body,        change_settings,
+                                                   add_bodies,         replace_shape,      change_history,
+                                                   add_drawn_contact,  edit_drawn_contact, move_drawn_body,
+                                                   read_drawn_results, change_store};
     game g = {.input = input, .rolls_back = backend == ABUT_BACKEND_SCALAR};
     abut_options options = ledger_options(&g.book);
     options.backend = backend;
     g.r = rig_create(axes, &options, MOST_BODIES);
-    set_stage(&g, draw_below(&g.input, 2));
+    const uint32_t stage = draw_below(&g.input, 4);
+    set_stage(&g, stage & 1, stage & 2);
     for (uint32_t move = 0; move < MOST_MOVES && g.input.at < g.input.end; move++) {
         const uint32_t choice = draw_byte(&g.input);
         if (starved && choice >= 128)

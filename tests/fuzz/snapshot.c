@@ -197,6 +197,12 @@ static void carry_on(rig *r, uint32_t ways)
     r->shuffle = ways & 4;
     r->bodies[r->count - 2].absent = ways & 8;
     r->bodies[r->count - 3].velocity[0] = ways & 16 ? 30 : 0;
+    abut_tick keeping = r->tick;
+    keeping.keep_bodies = 1;
+    for (uint32_t tick = 0; ways & 32 && tick < 3; tick++)
+        REQUIRE(abut_begin(r->solver, &keeping) == ABUT_OK && abut_solve(r->solver) >= ABUT_OK);
+    size_t bytes = 0;
+    free(rig_save(r, &bytes));
     for (uint32_t tick = 0; tick < 2; tick++) {
         REQUIRE(rig_tick(r) >= ABUT_OK);
         (void)rig_hash_readings(r);
