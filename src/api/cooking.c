@@ -24,7 +24,7 @@ abut_status abut_create_cooker(const abut_options *given, abut_cooker **made)
     if (!cooker)
         return ABUT_OUT_OF_MEMORY;
     memset(cooker, 0, sizeof *cooker);
-    cooker->env = (environment){NULL, options.length_unit, &cooker->allocator, &cooker->message};
+    cooker->env = (environment){NULL, options.length_unit, &cooker->allocator, &cooker->message, NULL};
     cooker->allocator = (allocator){options.allocate, options.release, options.allocator_user, 0, 0};
     cooker->arena = (arena){.env = &cooker->env};
     *made = cooker;

@@ -152,7 +152,8 @@ abut_status abut_create(const dimension_tables *tables, const abut_options *give
 
     abut_solver *solver = (abut_solver *)(workers + options.workers);
     const environment *env = &solver->env;
-    solver->env = (environment){&tables->sizes, options.length_unit, &solver->allocator, &solver->message};
+    solver->env = (environment){&tables->sizes, options.length_unit, &solver->allocator, &solver->message,
+                                &solver->tasks};
     solver->allocator = (allocator){options.allocate, options.release, options.allocator_user, bytes, bytes};
     solver->tables = tables;
     solver->kernels = tables->kernels[options.backend];

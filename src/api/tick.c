@@ -500,6 +500,8 @@ static abut_status begin(abut_solver *solver, const abut_tick *given)
     solver->scratch = open_scope(&solver->arena);
     solver->counts = (collide_counts){0};
     memset(solver->seconds, 0, sizeof solver->seconds);
+    solver->tasks.timed = wants(&solver->params, ABUT_REPORT_TIMES);
+    solver->tasks.shared_seconds = 0;
     abut_open_bodies(&solver->bodies);
     count_tick(&solver->keeper);
     solver->moved.count = 0;

@@ -26,6 +26,7 @@ typedef struct environment {
     float length_unit;    // world units in a metre
     allocator *allocator; // written by memory.c alone
     message *message;     // written by error.c alone
+    struct tasks *tasks;  // the solver's; null outside a solver
 } environment;
 
 #endif

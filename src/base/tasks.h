@@ -15,11 +15,7 @@ typedef struct tasks {
 } tasks;
 
 // The solver's tasks, or null where all work is the calling thread's.
-static inline tasks *tasks_of(const environment *env)
-{
-    (void)env;
-    return NULL;
-}
+static inline tasks *tasks_of(const environment *env) { return env->tasks; }
 
 static inline uint32_t workers_of(const tasks *tasks) { return tasks ? tasks->workers : 1; }
 

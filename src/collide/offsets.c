@@ -8,6 +8,7 @@ INLINE void find_offsets(pair_lanes *lanes, size_t width, const double *position
     for (size_t lane = 0; lane < width; lane++) {
         const double *from = position + lanes->row[0][lane] * axes,
                      *to = position + lanes->row[1][lane] * axes;
+        UNROLL
         for (size_t axis = 0; axis < axes; axis++)
             between[axis * width + lane] = to[axis] - from[axis];
     }
