@@ -1,5 +1,6 @@
 // New manifolds for a bundle of pairs: clipped where they are, or swept along their paths.
 #include "clip/pairs.h"
+#include "collide/rolling.h"
 #include "collide/sunk.h"
 #include "kernels.h"
 #include "match.h"
@@ -143,6 +144,28 @@ static void keep_sample(sweeper *sweeper, uint32_t lanes)
     select_lanes(lanes, &pair->world, &pair->kept, sizeof pair->kept);
 }
 
+INLINE wide_vec3 in_space(wide_vec2 a) { return (wide_vec3){a.x, a.y, wide_zero()}; }
+
+// See collide/rolling.h.
+INLINE void follow_rolling(const tick_params *params, moving_pair *pair, manifold_update *update)
+{
+    world_manifold2 *world = &pair->world;
+    UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        const wide_mask lanes =
+            mask_and(may_roll(&pair->sweeper.approach, side), wide_is_point(world->separation[0]));
+        if (!mask_any(lanes))
+            continue;
+        wide_vec2 *base = side ? &world->base_b : &world->base_a;
+        const wide_vec3 spin = {wide_zero(), wide_zero(),
+                                wide_sub(pair->speed[side].z, pair->speed[1 - side].z)};
+        const wide_vec2 slip = relative_motion2(world, pair->speed[0], pair->speed[1]);
+        const wide_vec3 lead = lead_corners(params, lanes, in_space(world->normal), in_space(*base), spin,
+                                            in_space(slip), update);
+        *base = wide_select2(lanes, wide_add2(*base, (wide_vec2){lead.x, lead.y}), *base);
+    }
+}
+
 // The contact's own closing speed, whatever path found its manifold.
 static void store(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
                   const world_manifold2 *world, manifold_update *update)
@@ -195,8 +218,10 @@ uint32_t KERNEL(abut2_collide)(const collide_view *view, collide_counts *counts,
         memcpy(clipped, &pair.world, sizeof pair.world);
         memcpy(clipped + FLOAT_AT(world_manifold2, separation), separation, sizeof separation);
     }
-    if (update.lanes)
+    if (update.lanes) {
+        follow_rolling(view->params, &pair, &update);
         KERNEL(abut2_match)(view, counts, lanes, &pair.world, &update);
+    }
     fetch_pairs(view, next, sizeof(record2), 3);
     return to_sweep;
 }

@@ -67,7 +67,7 @@ const dimension_tables abut2_tables = {
             .impulse_floats = 4,
             .has_block_solver = false,
         },
-    .shapes = {abut2_shape_mass, abut2_shape_bounds, abut2_box_shape, abut2_place_shape,
+    .shapes = {abut2_shape_mass, abut2_shape_bounds, abut2_find_face, abut2_box_shape, abut2_place_shape,
                abut2_place_cooked_leaf, CHAIN2_BYTES, NULL},
     .unpack = unpack,
     .codec = {.save = abut2_save_manifold, .load = abut2_load_manifold},

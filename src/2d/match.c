@@ -1,6 +1,7 @@
 // Matches a new manifold's points with the old one's by position, and carries their impulses over.
 #include "match.h"
 #include "collide/match.h"
+#include "collide/paddles.h"
 
 INLINE wide_vec2 anchor_of(const world_manifold2 *world, size_t side, size_t point)
 {
@@ -88,6 +89,20 @@ static wide_mask keep_resting(world_manifold2 *world, const world_manifold2 *old
     return held;
 }
 
+INLINE void lead_paddles(const collide_view *view, const pair_lanes *lanes, const manifold_update *update,
+                         world_manifold2 *world)
+{
+    if (!may_have_paddles(view->params, update))
+        return;
+    const wide zero = wide_zero();
+    wide_touch touch = {{world->normal.x, world->normal.y, zero},
+                        {{world->base_a.x, world->base_a.y, zero}, {world->base_b.x, world->base_b.y, zero}},
+                        least_of(world->separation, 2)};
+    KERNEL(abut_lead_paddles)(view, lanes, update, &touch);
+    world->base_a = (wide_vec2){touch.anchor[0].x, touch.anchor[0].y};
+    world->base_b = (wide_vec2){touch.anchor[1].x, touch.anchor[1].y};
+}
+
 void KERNEL(abut2_match)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
                          const world_manifold2 *made, manifold_update *update)
 {
@@ -96,11 +111,13 @@ void KERNEL(abut2_match)(const collide_view *view, collide_counts *counts, const
     const float *each[LANES];
     const lane_records records =
         records_or_sink(view->contacts->record.items, lanes->slot, RECORD2_FLOATS, update->lanes, sink, each);
-    world_manifold2 world = unswap2(made, swapped);
+    const wide_mask had_points = mask_but(stored, word_lacks(update->state, CONTACT_POINTS)),
+                    has_points = mask_and(stored, wide_is_point(made->separation[0]));
+    world_manifold2 world = *made;
+    lead_paddles(view, lanes, update, &world);
+    world = unswap2(&world, swapped);
     unswap_extents(update, swapped);
 
-    const wide_mask had_points = mask_but(stored, word_lacks(update->state, CONTACT_POINTS)),
-                    has_points = mask_and(stored, wide_is_point(world.separation[0]));
     wide_quad impulses = wide_join2(wide_zero2(), wide_zero2()), drift = impulses;
     if (mask_any(mask_and(had_points, has_points))) {
         const world_manifold2 old = get_manifold2(&records);

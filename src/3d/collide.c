@@ -1,4 +1,5 @@
 // New manifolds for a bundle of pairs: clipped where they are, or swept along their paths.
+#include "collide/rolling.h"
 #include "collide/sunk.h"
 #include "gap.h"
 #include "kernels.h"
@@ -202,6 +203,24 @@ static void keep_sample(sweeper *sweeper, uint32_t lanes)
     select_lanes(lanes, &pair->world, &pair->kept, sizeof pair->kept);
 }
 
+// See collide/rolling.h.
+INLINE void follow_rolling(moving_pair *pair, manifold_update *update)
+{
+    world_manifold3 *world = &pair->world;
+    UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        const wide_mask lanes =
+            mask_and(may_roll(&pair->sweeper.approach, side), wide_is_point(world->separation[0]));
+        if (pair->lanes->shape[side][0]->kind == FRUSTUM3 || !mask_any(lanes))
+            continue;
+        wide_vec3 *base = side ? &world->base_b : &world->base_a;
+        const wide_vec3 spin = wide_sub3(pair->speed[side].angular, pair->speed[1 - side].angular);
+        const wide_vec3 lead = lead_corners(pair->params, lanes, world->normal, *base, spin,
+                                            relative_motion3(world, pair->speed[0], pair->speed[1]), update);
+        *base = wide_select3(lanes, wide_add3(*base, lead), *base);
+    }
+}
+
 // Gives the lanes that have lost their points a gap to watch. It has a normal only where the shapes are that
 // far apart along it: a triangle's points may lie over a part of the other shape that is not its nearest.
 static void remember_gap(moving_pair *pair, const wide_sample *sample, manifold_update *update)
@@ -301,6 +320,7 @@ uint32_t KERNEL(abut3_collide)(const collide_view *view, collide_counts *counts,
     const uint32_t to_sweep =
         keep_clipped(view->params, &pair.sweeper.approach, &sample, load, pair.world.separation, 4, &update);
     if (update.lanes) {
+        follow_rolling(&pair, &update);
         remember_gap(&pair, &sample, &update);
         KERNEL(abut3_match)(view, counts, lanes, &pair.world, &update);
     }

@@ -72,7 +72,7 @@ const dimension_tables abut3_tables = {
             .impulse_floats = 12,
             .has_block_solver = true,
         },
-    .shapes = {abut3_shape_mass, abut3_shape_bounds, abut3_box_shape, abut3_place_shape,
+    .shapes = {abut3_shape_mass, abut3_shape_bounds, abut3_find_face, abut3_box_shape, abut3_place_shape,
                abut3_place_cooked_leaf, sizeof(triangle3), abut3_roll_point},
     .unpack = unpack,
     .codec = {abut3_save_manifold, abut3_load_manifold, abut3_save_gap, abut3_load_gap},

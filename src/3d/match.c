@@ -1,6 +1,7 @@
 // Matches a new manifold's points with the old one's by position, and carries their impulses over.
 #include "match.h"
 #include "collide/match.h"
+#include "collide/paddles.h"
 
 typedef struct wide_impulses3 {
     wide normal[4];
@@ -127,6 +128,17 @@ INLINE wide_vec3 held_drift(const lane_records *records, size_t offset, wide_mas
     return mask_any(held) ? wide_keep3(held, wide_first3(get(records, offset))) : wide_zero3();
 }
 
+INLINE void lead_paddles(const collide_view *view, const pair_lanes *lanes, const manifold_update *update,
+                         world_manifold3 *world)
+{
+    if (!may_have_paddles(view->params, update))
+        return;
+    wide_touch touch = {world->normal, {world->base_a, world->base_b}, least_of(world->separation, 4)};
+    KERNEL(abut_lead_paddles)(view, lanes, update, &touch);
+    world->base_a = touch.anchor[0];
+    world->base_b = touch.anchor[1];
+}
+
 // In a lane without points, the manifold's normal and bases are the normal and arms of a gap.
 void KERNEL(abut3_match)(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
                          world_manifold3 *world, manifold_update *update)
@@ -138,6 +150,7 @@ void KERNEL(abut3_match)(const collide_view *view, collide_counts *counts, const
     const float *each[LANES];
     const lane_records records =
         records_or_sink(view->contacts->record.items, lanes->slot, RECORD3_FLOATS, update->lanes, sink, each);
+    lead_paddles(view, lanes, update, world);
     unswap3(world, swapped);
     unswap_extents(update, swapped);
 

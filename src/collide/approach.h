@@ -21,7 +21,8 @@ typedef struct wide_approach {
     wide margin;
     wide_mask fast, spinning; // moves more than the margin in a tick; on a path that bends
     wide_mask with_tile;      // a solid non-dynamic shape, which may be one of a row of flush tiles
-    wide_mask sharp;          // neither shape is rounded
+    wide_mask non_dynamic[2];
+    wide_mask sharp; // neither shape is rounded
 } wide_approach;
 
 // A manifold's separations at some time, and how fast each closes. Without points, the first is the gap.
@@ -49,7 +50,6 @@ INLINE wide_approach make_approach(const collide_view *view, const pair_lanes *l
     wide_approach approach = {
         .tip_speed = wide_zero(), .spin = wide_zero(), .thickness = wide_splat(MAX_LENGTH * unit)};
     wide bend = wide_zero(), radii = wide_zero(), thinnest = approach.thickness;
-    wide_word flags = word_splat(0);
     UNROLL
     for (size_t side = 0; side < 2; side++) {
         const wide_quad sizes = gather_shapes(lanes->shape[side], FLOAT_AT(shape, radius));
@@ -67,10 +67,11 @@ INLINE wide_approach make_approach(const collide_view *view, const pair_lanes *l
         bend = wide_add(bend, wide_add_mul(turning[side].swerve, rim_speed, spin));
         radii = wide_add(radii, sizes.x);
         thinnest = wide_min(thinnest, sizes.z);
-        flags = word_or(flags, gather_words(view->bodies->flags.items, lanes->row[side]));
+        approach.non_dynamic[side] =
+            word_has(gather_words(view->bodies->flags.items, lanes->row[side]), BODY_TYPE);
     }
     approach.speed = wide_add(speed, approach.tip_speed);
-    const wide_mask non_dynamic = word_has(flags, BODY_TYPE);
+    const wide_mask non_dynamic = mask_or(approach.non_dynamic[0], approach.non_dynamic[1]);
     const wide travel = wide_times(params->horizon, approach.speed);
     approach.scale = wide_clamp(wide_times(1 / (SMALL_SHAPE * unit), approach.thickness),
                                 wide_splat(LEAST_SHAPE_SCALE), wide_splat(1));

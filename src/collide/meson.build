@@ -6,10 +6,13 @@ sources += files(
   'offsets.c',
   'seams.c',
   'standalone.c',
+  'tile_contact.c',
+  'valleys.c',
 )
 kernel_sources += files(
   'cull.c',
   'hit_lanes.c',
+  'paddles.c',
   'queues.c',
   'sweep.c',
 )

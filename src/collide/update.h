@@ -4,6 +4,7 @@
 
 #include "contacts/unload.h"
 #include "sweep.h"
+#include "tuning/turning.h"
 
 // What the core needs to know of a new manifold.
 typedef struct manifold_update {
@@ -11,6 +12,7 @@ typedef struct manifold_update {
     wide_word state, matched;
     wide_mask held; // a caller's manifold was replaced by the resting one
     wide_mask on_tile;
+    wide_mask dwarfs[2]; // both sides are dynamic, and this one is much the larger
     wide loaded_overlap; // an overlap that its load may account for
     wide closing, slack; // as they go in the record
     wide extent[2];
@@ -117,7 +119,7 @@ INLINE void begin_update(const pair_lanes *lanes, manifold_update *update)
     update->lanes = first_lanes(lanes->count);
     update->state = word_load(lanes->state);
     update->matched = word_splat(0);
-    update->held = update->on_tile = mask_splat(false);
+    update->held = update->on_tile = update->dwarfs[0] = update->dwarfs[1] = mask_splat(false);
     update->loaded_overlap = wide_splat(NO_POINT);
     update->slip = update->spin = wide_zero();
 }
@@ -132,6 +134,13 @@ INLINE void keep_points(const tick_params *params, const wide_approach *approach
     update->slack = wide_select(kept, wide_times(params->margin, approach->scale), slack);
     update->slip = wide_select(kept, update->slip, approach->speed);
     update->on_tile = mask_and(kept, approach->with_tile);
+    const wide_mask dynamic = mask_but(kept, mask_or(approach->non_dynamic[0], approach->non_dynamic[1]));
+    UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        const wide other = wide_max(approach->extent[1 - side], approach->own_thickness[1 - side]);
+        update->dwarfs[side] =
+            mask_and(dynamic, wide_greater(approach->extent[side], wide_times(PADDLE_SIZE_RATIO, other)));
+    }
     // A manifold's drift is measured at its first point, so only the shapes' own sizes add to it.
     update->extent[0] = wide_select(kept, approach->reach[0], approach->extent[0]);
     update->extent[1] = wide_select(kept, approach->reach[1], approach->extent[1]);

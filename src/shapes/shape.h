@@ -58,6 +58,8 @@ typedef struct shape_geometry {
     shape_mass (*mass)(const shape *shape);
     // The box around the turned shape, from its body's origin.
     void (*bounds)(const shape *shape, const float *rotation, float *lower, float *upper);
+    // The normal of the turned shape's flat face that looks most along a direction. False if it has none.
+    bool (*face)(const shape *shape, const float *rotation, const float *direction, float *normal);
     // In its body's frame.
     void (*box)(const shape *shape, boxed_shape *boxed);
     // Scales, turns and moves a copy of a shape.

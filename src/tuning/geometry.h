@@ -52,6 +52,8 @@
 
 // A fraction of their size. The direction between two cores that are closer is rounding.
 #define COINCIDENT 2e-6f
+// A fraction of their half lengths. Cores that cross within this take their normal from their axes.
+#define CLOSE_CORES 0.02f
 // Cosines. Two capsules get a second point, which keeps them from rocking, when their axes agree to the first
 // and that point's own direction agrees with the normal to the second.
 #define PARALLEL_COSINE 0.995f
@@ -131,5 +133,18 @@
 #define LEAST_SPACING 4.0f
 // A factor. How much more area, or squared distance, a later point must give to replace an earlier one.
 #define SPREAD_TIE 1.02f
+// rad, and slops. A hull's corner is in the fringe of its face if such a turn could bring it down, and it is
+// no higher than the second.
+#define FRINGE_TURN 0.05f
+#define FRINGE_SLOPS 4.0f
+// Corners of a fringe. Only the lowest are tried.
+#define MOST_FRINGE_CORNERS 8
+// A sine. A face that is tilted less, and by under a slop, is about to lie flat. It needs the points with the
+// most area.
+#define FLAT_FACE_SINE 0.01f
+// Slops, and ticks. Among a hull's many corners, one that stays this much higher than the deepest for this
+// long is worth half.
+#define HALF_WORTH_SLOPS 0.1f
+#define WORTH_TICKS 1.25f
 
 #endif

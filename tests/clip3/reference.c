@@ -76,6 +76,24 @@ static void try_both_ways(const solid *a, const solid *b, point way, distance *b
     }
 }
 
+static void try_axis(point normal, double separation, distance *best)
+{
+    if (separation > best->by_axes) {
+        best->by_axes = separation;
+        best->axis = normal;
+    }
+}
+
+double least_width(const solid *a)
+{
+    double least = a->normal_count > 1 ? INFINITY : 2 * a->radius;
+    for (uint32_t i = 0; a->normal_count > 1 && i < a->normal_count; i++) {
+        const interval shadow = project(a, a->normals[i]);
+        least = fmin(least, shadow.high - shadow.low);
+    }
+    return least;
+}
+
 static point offset_to_edge(point from, point tail, point head)
 {
     const point span = minus(head, tail);
@@ -111,9 +129,11 @@ static void try_edges(const solid *a, const solid *b, uint32_t of_a, uint32_t of
         inner(own.normal, minus(b->vertices[b->edges[of_b][0]], a->vertices[a->edges[of_a][0]]));
     const double length = norm(span_of(a, of_a));
     if (norm(across) > 1e-4 * length * norm(span_of(b, of_b)) && apart - own.value < 1e-6 * length)
-        best->by_axes = fmax(best->by_axes, own.value);
-    if (own.value > best->value)
-        *best = (distance){own.value, best->by_axes, own.normal};
+        try_axis(own.normal, own.value, best);
+    if (own.value > best->value) {
+        best->value = own.value;
+        best->normal = own.normal;
+    }
 }
 
 distance measure_distance(const solid *a, const solid *b)
@@ -122,7 +142,7 @@ distance measure_distance(const solid *a, const solid *b)
     for (uint32_t i = 0; i < a->normal_count + b->normal_count; i++) {
         const point normal = i < a->normal_count ? a->normals[i] : times(-1, b->normals[i - a->normal_count]);
         try_both_ways(a, b, normal, &best);
-        best.by_axes = fmax(best.by_axes, separation_along(a, b, normal));
+        try_axis(normal, separation_along(a, b, normal), &best);
     }
     for (uint32_t i = 0; i < a->edge_count; i++)
         for (uint32_t j = 0; j < b->edge_count; j++)

@@ -16,10 +16,13 @@ typedef struct distance {
     double value;   // negative for the depth of an overlap
     double by_axes; // the most that the separating axis test of two polyhedra shows
     point normal;   // from A to B
+    point axis;     // that gives `by_axes`
 } distance;
 
 void place_figure(const figure *source, pose at, solid *placed_solid);
 double separation_along(const solid *a, const solid *b, point normal);
+// Across its faces, or its diameter if it has none.
+double least_width(const solid *a);
 distance measure_distance(const solid *a, const solid *b);
 // Negative inside.
 double distance_to_point(const solid *a, point at);

@@ -173,8 +173,7 @@ static void hold_against_all(abut_solver *solver, curved_kind first, curved_kind
             hold_against_reference(solver, kind, other, &sum);
     print_message("%u of %u manifolds are not along the shortest way out\n", sum.inexact, sum.touching);
     assert_int_equal(sum.wrong, 0);
-    // With a cone, about one pair in 100,000 whose cores are apart gets a worse normal too.
-    assert_in_range(sum.missed_gaps, 0, 1);
+    assert_int_equal(sum.missed_gaps, 0);
     assert_in_range(sum.inexact, 0, sum.touching / 200);
 }
 
@@ -217,6 +216,17 @@ static void a_cap_gets_four_points_a_side_two_and_a_rim_one(void **state)
                   (pose){{0.4, 0.299, 0}, combine(turn_about((point){0, 1, 0}, 1), lying)}, 1, 0);
 }
 
+// Its tip is under the middle of the triangle, and its centre is in front of the plane.
+static void a_cone_that_reaches_round_an_edge_does_not_touch(void **state)
+{
+    figure floor = {.kind = TRIANGLE, .vertices = {{0, 0, -2}, {-4, 0, 0}, {0, 0, 2}}};
+    make_mesh(*state, floor.vertices, 3, (const uint32_t[]){0, 1, 2}, 1, &floor.shape);
+    const curved spike = make_cone(*state, (point){0.6, 0.08, 0}, (point){-0.5, -0.2, 0}, 0.02);
+    const manifold found =
+        clip_one(*state, (meeting){&floor, &spike.base, shifted(0, 0, 0), shifted(0, 0, 0)}, 0.02);
+    assert_int_equal(found.count, 0);
+}
+
 int main(void)
 {
     const char *seed = getenv("ABUT_SEED");
@@ -225,6 +235,7 @@ int main(void)
         SOLVER_TEST(cylinders_agree_with_the_reference),
         SOLVER_TEST(cones_agree_with_the_reference),
         SOLVER_TEST(rounded_shapes_agree_with_the_reference),
+        SOLVER_TEST(a_cone_that_reaches_round_an_edge_does_not_touch),
         SOLVER_TEST(a_cap_gets_four_points_a_side_two_and_a_rim_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,8 @@
-// Random pairs of every kind against the brute-force reference.
+// Random pairs of every kind against the brute-force reference. ABUT_SEED changes the seed.
 #include "reference.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 enum {
     POOL = 25,
@@ -14,11 +15,14 @@ static const struct {
 } batches[] = {{1, 1, 0.02},   {1, 1, 0.02},   {1, 1, 0.02},       {1, 1, 0.1},     {1, 1, 3},
                {1, 0.2, 0.02}, {0.2, 1, 0.02}, {0.02, 0.02, 0.02}, {100, 100, 0.5}, {100, 1, 0.02}};
 
+static uint64_t first_seed;
+
 typedef struct trial {
     solid a, b;
     distance truth;
     double margin, tolerance, rounding;
-    bool exact; // a round shape gets the distance itself, and others may get what their axes show
+    double bump; // by which a hull may have been flattened, where its faces were almost coplanar
+    bool exact;  // a round shape gets the distance itself, and others may get what their axes show
     const manifold *found;
 } trial;
 
@@ -42,7 +46,8 @@ static bool depth_agrees(const trial *pair)
     const double least = least_separation(pair->found), tolerance = pair->tolerance;
     const double shown = pair->exact || pair->truth.value < 0 ? pair->truth.value : pair->truth.by_axes;
     if (pair->found->count == 0)
-        return check(pair->truth.value > pair->margin - tolerance / 10, "no points within the margin", pair);
+        return check(pair->truth.value > pair->margin - tolerance / 10 - pair->bump,
+                     "no points within the margin", pair);
     const point normal = point_at(pair->found->normal);
     return check(least <= pair->truth.value + tolerance / 2, "separation over the distance", pair) &&
            check(least >= shown - tolerance, "too deep", pair) &&
@@ -58,11 +63,14 @@ static bool point_agrees(const trial *pair, uint32_t i)
     // A round shape rolls this far before its height changes by what rounding hides.
     const double roll = sqrt(2 * pair->b.radius * pair->rounding);
     const double separation = found->separation[i], tolerance = pair->tolerance + roll;
+    // The clipper's tolerance shrinks with the thinner solid.
+    const double width = fmin(pair->a.normal_count == 1 ? INFINITY : least_width(&pair->a),
+                              least_width(&pair->b)),
+                 spacing = fmin(pair->tolerance / 10, 0.005 * width);
     bool holds = check(separation <= pair->margin, "point beyond the margin", pair);
     for (uint32_t j = 0; j < i; j++)
         holds &= check(found->feature[i] != found->feature[j], "repeated feature", pair) &&
-                 check(norm(minus(at, point_at(found->position[j]))) > pair->tolerance / 10, "repeated point",
-                       pair);
+                 check(norm(minus(at, point_at(found->position[j]))) > spacing, "repeated point", pair);
     for (uint32_t side = 0; side < 2; side++) {
         const solid *shape = side ? &pair->b : &pair->a;
         // Between corners that face each other the axes show less than the distance.
@@ -92,6 +100,10 @@ static bool pair_agrees(const abut_solver *solver, const meeting *given, trial *
         // A hull whose centre is in front is not pushed out through the back, even where that is shorter.
         if (inner(pair->truth.normal, up) < (given->b->kind == HULL && pair->truth.value < 0 ? 0 : -0.9))
             return true;
+        // Nor is there a speculative point, if the axis that shows the gap comes straight from behind.
+        if (!pair->exact && pair->found->count == 0 && pair->truth.by_axes > 0 &&
+            inner(pair->truth.axis, up) < -0.99)
+            return true;
     }
     bool holds = depth_agrees(pair);
     for (uint32_t i = 0; i < pair->found->count; i++)
@@ -104,7 +116,7 @@ static void hold_against_reference(abut_solver *solver, figure_kind kind_a, figu
     static figure pool[2][POOL];
     static meeting pairs[BATCH];
     static manifold found[BATCH];
-    uint64_t seed = (uint64_t)kind_a * FIGURE_KINDS + kind_b;
+    uint64_t seed = (first_seed * FIGURE_KINDS + kind_a) * FIGURE_KINDS + kind_b;
     uint32_t wrong = 0, touching = 0;
     for (uint32_t batch = 0; batch < COUNT(batches); batch++) {
         const double size_a = batches[batch].size_a, size_b = batches[batch].size_b,
@@ -120,6 +132,7 @@ static void hold_against_reference(abut_solver *solver, figure_kind kind_a, figu
         // Faces are preferred twice by up to 0.25 mm, or 1% of a small shape; the rest is rounding.
         trial pair = {.margin = (float)batches[batch].margin,
                       .rounding = FLT_EPSILON * size,
+                      .bump = kind_a == HULL || kind_b == HULL ? 1e-4 * fmin(size, 1) : 0,
                       .exact = kind_b <= CAPSULE,
                       .tolerance = fmin(6e-4, 0.01 * size) + 5e-6 * size};
         for (uint32_t i = 0; i < BATCH; i++) {
@@ -149,6 +162,8 @@ static void triangles_agree_with_the_reference(void **state) { hold_against_all(
 
 int main(void)
 {
+    const char *seed = getenv("ABUT_SEED");
+    first_seed = seed ? strtoull(seed, NULL, 10) : 0;
     const struct CMUnitTest tests[] = {
         SOLVER_TEST(spheres_agree_with_the_reference),   SOLVER_TEST(capsules_agree_with_the_reference),
         SOLVER_TEST(boxes_agree_with_the_reference),     SOLVER_TEST(hulls_agree_with_the_reference),

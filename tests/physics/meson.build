@@ -9,6 +9,7 @@ foreach name : [
   'impacts',
   'overlap',
   'seams',
+  'settling',
   'sleep',
   'spin',
   'stacks',

@@ -61,7 +61,7 @@ TEST(no_shape_passes_through_a_thin_floor)
 // A corner that hits first leaves the plank spinning at up to thousands of rad/s, and still falling.
 TEST(no_plank_spins_through_a_sheet)
 {
-    gauge depth = {.what = "depth of a plank's centre, m", .limit = 0.005, .excused = 2};
+    gauge depth = {.what = "depth of a plank's centre, m", .limit = 0.005};
     FOR_EACH_TRIAL (t, 3000) {
         const float size = PICK(&t, 0.005, 0.02, 0.05, 0.5), slant = between(&t, 0, 70 * DEGREE),
                     lead = between(&t, 0.2, 3);
@@ -110,7 +110,7 @@ TEST(two_bullets_meet)
 
 TEST(a_body_hit_hard_is_not_driven_through_the_floor)
 {
-    gauge depth = {.what = "depth of a struck body's centre, m", .limit = 0, .excused = 1};
+    gauge depth = {.what = "depth of a struck body's centre, m", .limit = 0};
     FOR_EACH_TRIAL (t, 200) {
         const figure figure = PICK_WHOLE(&t, BALL, CUBE);
         const float size = PICK(&t, 0.15, 0.25), speed = PICK(&t, 20, 60, 200),

@@ -31,7 +31,7 @@ TEST(a_cut_shot_leaves_along_the_line_of_centres)
 // a corner, and spins instead.
 TEST(a_cradle_passes_the_blow_to_its_last_body)
 {
-    gauge speed = {.what = "speed of a cradle's last body, relative error", .limit = 0.02, .excused = 3},
+    gauge speed = {.what = "speed of a cradle's last body, relative error", .limit = 0.02, .excused = 2},
           report = {.what = "reported impulse on it, relative error", .limit = 0.001};
     FOR_EACH_TRIAL (t, 200) {
         const figure figure = PICK_WHOLE(&t, BALL, BALL, CUBE);

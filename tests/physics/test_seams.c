@@ -44,7 +44,7 @@ TEST(a_gliding_body_feels_no_seam)
 // time-of-impact test accepts as a graze.
 TEST(a_box_in_deep_overlap_is_not_stopped_by_tiles)
 {
-    gauge loss = {.what = "speed lost by a sunken box on tiles, relative", .limit = 0.15, .excused = 3};
+    gauge loss = {.what = "speed lost by a sunken box on tiles, relative", .limit = 0.15, .excused = 2};
     double deepest = 0;
     FOR_EACH_TRIAL (t, 40) {
         const float speed = PICK(&t, 0.5, 3, 10);

@@ -97,3 +97,18 @@ void abut2_shape_bounds(const shape *base, const float *rotation, float *lower, 
     point_store(lower, point_add(centre, point_sub(low, skin)));
     point_store(upper, point_add(centre, point_add(high, skin)));
 }
+
+bool abut2_find_face(const shape *base, const float *rotation, const float *direction, float *normal)
+{
+    const shape2 *whole = as_shape2(base);
+    if (whole->summary.count < 2)
+        return false;
+    const point2 turn = point_of(rotation), along = point_of(direction);
+    point2 best = point_rotate(turn, point_of(whole->corners[0].normal));
+    for (uint32_t i = 1; i < whole->summary.count; i++) {
+        const point2 own = point_rotate(turn, point_of(whole->corners[i].normal));
+        best = point_dot(own, along) > point_dot(best, along) ? own : best;
+    }
+    point_store(normal, best);
+    return true;
+}

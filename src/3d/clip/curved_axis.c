@@ -157,8 +157,7 @@ wide_axis3 KERNEL(abut3_frustum_axis)(const wide_clip_input3 *input)
     return select_axis(open, best, select_axis(near, of_faces, of_centres));
 }
 
-// Gives the lanes in which the frustum's lowest point is over the triangle, and farther in than it is deep.
-// No axis beats the plane's there.
+// Gives the lanes in which no axis beats the plane's.
 static wide_mask is_settled_on_triangle(const wide_clip_input3 *input, const wide_triangle_edge sides[3],
                                         wide *height)
 {
@@ -167,11 +166,10 @@ static wide_mask is_settled_on_triangle(const wide_clip_input3 *input, const wid
     const wide_vec3 down = wide_neg3(wide_transpose3(pose->rotation).z);
     const wide_vec3 lowest = wide_apply_pose3(*pose, frustum_support(&frustum, down));
     *height = lowest.z;
+    const wide_vec3 passage = find_passage(lowest, pose->position);
     wide_mask settled = mask_splat(true);
     for (uint32_t i = 0; i < 3; i++)
-        settled =
-            mask_and(settled, wide_at_most(wide_dot3(sides[i].outward, wide_sub3(lowest, sides[i].corner)),
-                                           wide_min(lowest.z, wide_zero())));
+        settled = mask_but(settled, may_beat_plane(&sides[i], lowest, passage));
     return settled;
 }
 

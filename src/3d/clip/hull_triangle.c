@@ -180,16 +180,6 @@ INLINE void best_edge_pairs(const wide_pair3 *pair, const placed_side placed[3],
         axes->edge = axes_of_scores(pair, placed, wide_select(better, exposed, wide_splat(-FLT_MAX)));
 }
 
-// No axis separates the hull by more than it does one of its points. So an edge has no axis that beats the
-// plane's if the lowest vertex is inside it, and farther in than it is deep. The same must hold where the
-// hull passes through the plane, or it might reach round the edge from behind without touching.
-INLINE wide_mask may_beat_plane(const wide_triangle_edge *side, wide_vec3 lowest, wide_vec3 passage)
-{
-    const wide outside = wide_max(flat_dot(side->outward, wide_sub3(lowest, side->corner)),
-                                  flat_dot(side->outward, wide_sub3(passage, side->corner)));
-    return wide_greater(outside, wide_min(lowest.z, wide_zero()));
-}
-
 wide KERNEL(abut3_triangle_hull_axes)(const wide_clip_input3 *input, const wide_triangle_edge sides[3],
                                       wide_query3 *query, wide_triangle_axes *axes)
 {
@@ -201,9 +191,7 @@ wide KERNEL(abut3_triangle_hull_axes)(const wide_clip_input3 *input, const wide_
     const wide_vec3 lowest = wide_apply_pose3(*pose, vertex_at(&vertices, index));
     query->vertices = word_shift_up(index, 8);
 
-    const wide_vec3 rise = wide_sub3(pose->position, lowest);
-    const wide_vec3 passage =
-        wide_add_scaled3(lowest, wide_div_or_zero(wide_positive_part(wide_neg(lowest.z)), rise.z), rise);
+    const wide_vec3 passage = find_passage(lowest, pose->position);
     wide_mask lanes = mask_and(query->near, may_meet(pair, unit_z(), wide_sub(lowest.z, input->radius_b))),
               open[3];
     UNROLL

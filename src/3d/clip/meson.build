@@ -4,6 +4,7 @@ kernel_sources += files(
   'curved.c',
   'curved_axis.c',
   'face.c',
+  'fringe.c',
   'frustum_face.c',
   'hull.c',
   'hull_box.c',

@@ -5,7 +5,7 @@
 #include "segment.h"
 
 enum {
-    MAX_CANDIDATES = 3 * ABUT3_MAX_VERTICES
+    MAX_CANDIDATES = 3 * ABUT3_MAX_VERTICES + 2 * MOST_FRINGE_CORNERS
 };
 
 typedef struct patch {
@@ -134,6 +134,34 @@ static void add_corners_of_a(patch *found, const wide_face3 *a, const wide_face3
     }
 }
 
+// Adds the corners of one side's fringe that are over the other side's face. Gives
+// the lanes that have any.
+static wide_mask add_fringe(patch *found, const wide_fringe3 *fringe, const wide_mat3 *view, bool of_b,
+                            const wide_face3 *other)
+{
+    const slope plane = slope_of(
+        other, wide_greater(of_b ? other->normal.z : wide_neg(other->normal.z), wide_splat(STEEP_COSINE)));
+    wide_mask any = mask_splat(false);
+    for (uint32_t i = 0; i < fringe->count; i++) {
+        const wide_vec3 at = wide_unrotate3(*view, fringe->corner[i].at);
+        const wide_word index = fringe->corner[i].index;
+        wide_mask inside = mask_and(plane.valid, fringe->has[i]);
+        for (uint32_t j = 0; j < other->count; j++) {
+            const side line =
+                side_between(other->corner[j + !of_b].at, other->corner[j + of_b].at, wide_zero());
+            inside = mask_and(inside, wide_at_most(distance_outside(&line, at), wide_zero()));
+        }
+        if (of_b)
+            add_candidate(found, inside, at, height_on(plane, at),
+                          pack_feature(other->index, index, ABUT_FACE, ABUT_VERTEX));
+        else
+            add_candidate(found, inside, (wide_vec3){at.x, at.y, height_on(plane, at)}, at.z,
+                          pack_feature(index, other->index, ABUT_VERTEX, ABUT_FACE));
+        any = mask_or(any, inside);
+    }
+    return any;
+}
+
 // Gives the lanes in which the face has this edge.
 INLINE wide_mask edge_of(const wide_face3 *face, uint32_t index, wide_segment3 *edge)
 {
@@ -209,12 +237,42 @@ static void swap_faces(wide_mask swapped, wide_face3 *a, wide_face3 *b)
     b->index = word_select(swapped, index_a, b->index);
 }
 
+// A face with more corners than a manifold holds, which stands on its rim.
+INLINE wide_mask stands_on_rim(const wide_clip_input3 *input, const wide_query3 *query, bool of_b,
+                               const wide_face3 *face)
+{
+    if ((of_b ? input->kind_b : input->kind_a) != HULL3 || face->count <= 4)
+        return mask_splat(false);
+    const wide sine = wide_length3(wide_cross3(face->normal, query->axis.normal));
+    const wide_mask tilted = mask_or(
+        wide_greater(sine, wide_splat(FLAT_FACE_SINE)),
+        wide_greater(wide_mul(sine, of_b ? input->reach_b : input->reach_a), wide_splat(input->pair->slop)));
+    return mask_but(tilted, word_equal(face->corner[4].index, face->corner[0].index));
+}
+
 static void view_face(const wide_mat3 *view, wide_face3 *face)
 {
     face->normal = wide_unrotate3(*view, face->normal);
     for (uint32_t i = 0; i < face->count; i++)
         face->corner[i].at = wide_unrotate3(*view, face->corner[i].at);
     face->corner[face->count].at = face->corner[0].at;
+}
+
+// A triangle's normal is preferred to an axis that is slightly better. The hull's face across that normal
+// then need not be the one that meets the triangle. Replaces both faces.
+static void add_points_of_true_axis(patch *found, const wide_clip_input3 *input, const wide_query3 *query,
+                                    const wide_mat3 *view, wide_face3 *a, wide_face3 *b, wide_mask lanes)
+{
+    wide_query3 unbiased = *query;
+    unbiased.axis = query->gap;
+    unbiased.near = lanes;
+    KERNEL(abut3_find_faces)(input, &unbiased, a, b);
+    view_face(view, a);
+    view_face(view, b);
+    add_corners_of_a(found, a, b, lanes);
+    lanes = mask_and(lanes, wide_greater(found->least, wide_add(query->axis.separation, input->tolerance)));
+    if (mask_any(lanes))
+        add_closest_edges(found, a, b, query->axis.separation, lanes);
 }
 
 void KERNEL(abut3_clip_faces)(const wide_clip_input3 *input, const wide_query3 *query, wide_face3 *a,
@@ -225,6 +283,13 @@ void KERNEL(abut3_clip_faces)(const wide_clip_input3 *input, const wide_query3 *
                cosine_b = wide_neg(wide_dot3(b->normal, axis->normal));
     const wide_mask swapped = mask_and(mask_and(query->near, wide_less(cosine_a, wide_splat(STEEP_COSINE))),
                                        wide_greater(cosine_b, wide_positive_part(cosine_a)));
+    wide_fringe3 fringe[2];
+    fringe[0].count = fringe[1].count = 0;
+    if (input->kind_a == HULL3 && !is_round(input->kind_b))
+        KERNEL(abut3_find_fringe)(input, query, 0, a, mask_but(query->near, swapped), &fringe[0]);
+    if (input->kind_b == HULL3)
+        KERNEL(abut3_find_fringe)(input, query, 1, b, mask_but(query->near, swapped), &fringe[1]);
+    wide_mask uneven = mask_or(stands_on_rim(input, query, false, a), stands_on_rim(input, query, true, b));
     if (mask_any(swapped))
         swap_faces(swapped, a, b);
     wide_mat3 view = {.z = wide_select3(swapped, wide_neg3(axis->normal), axis->normal)};
@@ -241,16 +306,26 @@ void KERNEL(abut3_clip_faces)(const wide_clip_input3 *input, const wide_query3 *
     found.count = 0;
     add_points_of_b(&found, a, b, query);
     add_corners_of_a(&found, a, b, query->near);
+    for (uint32_t i = 0; i < 2; i++)
+        if (fringe[i].count)
+            uneven = mask_or(uneven, add_fringe(&found, &fringe[i], &view, i == 1, i ? a : b));
     const wide_mask missed =
         mask_and(query->needs_point, wide_greater(found.least, wide_add(axis->separation, input->tolerance)));
     const wide_mask beside = mask_and(missed, query->by_plane);
     if (mask_any(beside))
         add_lowest_corner(&found, a, b, axis->separation, beside);
-    if (mask_any(mask_but(missed, beside)))
-        add_closest_edges(&found, a, b, axis->separation, mask_but(missed, beside));
+    const wide_mask preferred = input->kind_a == TRIANGLE3 && input->kind_b == HULL3
+                                    ? mask_but(mask_but(missed, mask_or(beside, swapped)),
+                                               wide_within3(wide_sub3(axis->normal, query->gap.normal), 0))
+                                    : mask_splat(false);
+    if (mask_any(mask_but(missed, mask_or(beside, preferred))))
+        add_closest_edges(&found, a, b, axis->separation, mask_but(missed, mask_or(beside, preferred)));
+    if (mask_any(preferred))
+        add_points_of_true_axis(&found, input, query, &view, a, b, preferred);
 
     wide_candidate3 kept[4];
-    KERNEL(abut3_reduce_patch)(input, query, found.candidates, found.count, kept);
+    KERNEL(abut3_reduce_patch)
+    (input, query, found.candidates, found.count, &view, uneven, kept);
     for (uint32_t i = 0; i < 4; i++) {
         const wide_mask is_point = wide_is_point(kept[i].separation);
         manifold->point[i] = wide_keep3(is_point, wide_rotate3(view, kept[i].at));

@@ -22,6 +22,13 @@ typedef struct wide_face3 {
     wide_corner3 corner[ABUT3_MAX_VERTICES];
 } wide_face3;
 
+// The corners of a hull that are not its face's, but are almost level with it.
+typedef struct wide_fringe3 {
+    uint32_t count;
+    wide_corner3 corner[MOST_FRINGE_CORNERS];
+    wide_mask has[MOST_FRINGE_CORNERS];
+} wide_fringe3;
+
 // A point of the patch. x and y lie across the axis, and z along it, midway between the surfaces.
 typedef struct wide_candidate3 {
     wide_vec3 at;
@@ -38,6 +45,10 @@ void KERNEL(abut3_find_faces)(const wide_clip_input3 *input, const wide_query3 *
 void KERNEL(abut3_find_hull_face)(const wide_clip_input3 *input, const wide_query3 *query, uint32_t side,
                                   const wide_vec3 *direction, wide_face3 *face);
 
+// For these lanes of one side, whose shapes are hulls. `face` and the fringe are in A's frame.
+void KERNEL(abut3_find_fringe)(const wide_clip_input3 *input, const wide_query3 *query, uint32_t side,
+                               const wide_face3 *face, wide_mask lanes, wide_fringe3 *fringe);
+
 // Where GJK gave the axis, the normal of A's face or else B's replaces it if that is within the bias. A stack
 // then keeps one exact normal, however rounding tilts its faces.
 void KERNEL(abut3_prefer_faces)(const wide_clip_input3 *input, const wide_face3 *a, const wide_face3 *b,
@@ -47,8 +58,10 @@ void KERNEL(abut3_prefer_faces)(const wide_clip_input3 *input, const wide_face3 
 void KERNEL(abut3_clip_faces)(const wide_clip_input3 *input, const wide_query3 *query, wide_face3 *a,
                               wide_face3 *b, wide_manifold3 *manifold);
 
-// Keeps the deepest candidate and up to three that span the most area with it.
+// Keeps the deepest candidate and up to three that span the most area with it. `view` has their axes. The
+// `uneven` lanes have too many to choose from by area alone, and prefer those that will land first.
 void KERNEL(abut3_reduce_patch)(const wide_clip_input3 *input, const wide_query3 *query,
-                                const wide_candidate3 *candidates, uint32_t count, wide_candidate3 kept[4]);
+                                const wide_candidate3 *candidates, uint32_t count, const wide_mat3 *view,
+                                wide_mask uneven, wide_candidate3 kept[4]);
 
 #endif

@@ -36,23 +36,50 @@ INLINE void take_if(wide_mask better, wide_candidate3 *best, const wide_candidat
     best->feature = word_select(better, other->feature, best->feature);
 }
 
+// A point that lies d outside the others, and s above the deepest, is met after a tilt of s / d. So its
+// distance counts by
+//     worth = h / (h + s - tolerance),  where the height h halves it,
+// with the least s that it will have within the tick.
+typedef struct point_worth {
+    wide_mask lanes;
+    const wide_candidate3 *deepest;
+    wide_vec3 tilt; // the gradient of the separation that the turn adds
+    wide tolerance, halving;
+} point_worth;
+
+INLINE wide worth_of(const point_worth *worth, const wide_candidate3 *candidate)
+{
+    const wide now = wide_sub(wide_sub(candidate->separation, worth->deepest->separation), worth->tolerance),
+               later = wide_add(now, wide_dot3(worth->tilt, wide_sub3(candidate->at, worth->deepest->at)));
+    const wide height = wide_keep(mask_and(worth->lanes, wide_is_point(candidate->separation)),
+                                  wide_positive_part(wide_min(now, later)));
+    return wide_div(worth->halving, wide_add(worth->halving, height));
+}
+
 // The search for the candidate within the margin that has the highest score.
 typedef struct point_search {
     wide_candidate3 best;
-    wide to_beat, margin;
+    wide least, to_beat, margin;
 } point_search;
 
 // A lane that lacks the previous point gets no further one.
 INLINE point_search start_search(const wide_candidate3 *previous, wide least_score, wide margin)
 {
-    return (point_search){no_candidate(), least_score,
+    return (point_search){no_candidate(), least_score, wide_zero(),
                           separation_if(wide_is_point(previous->separation), margin)};
 }
 
-INLINE void try_candidate(point_search *search, const wide_candidate3 *candidate, wide score)
+// The score is in proportion to a distance, or else to its square.
+INLINE void try_candidate(point_search *search, const point_worth *worth, const wide_candidate3 *candidate,
+                          wide score, bool squared)
 {
-    const wide_mask better =
-        mask_and(wide_at_most(candidate->separation, search->margin), wide_greater(score, search->to_beat));
+    wide_mask better =
+        mask_and(wide_at_most(candidate->separation, search->margin), wide_greater(score, search->least));
+    if (mask_any(worth->lanes)) {
+        const wide own = worth_of(worth, candidate);
+        score = wide_mul(score, squared ? wide_mul(own, own) : own);
+    }
+    better = mask_and(better, wide_greater(score, search->to_beat));
     search->to_beat = wide_select(better, wide_times(SPREAD_TIE, score), search->to_beat);
     take_if(better, &search->best, candidate);
 }
@@ -75,15 +102,22 @@ INLINE wide_candidate3 find_deepest(const wide_clip_input3 *input, const wide_qu
 }
 
 void KERNEL(abut3_reduce_patch)(const wide_clip_input3 *input, const wide_query3 *query,
-                                const wide_candidate3 *candidates, uint32_t count, wide_candidate3 kept[4])
+                                const wide_candidate3 *candidates, uint32_t count, const wide_mat3 *view,
+                                wide_mask uneven, wide_candidate3 kept[4])
 {
     const wide margin = input->pair->margin, spacing = wide_times(LEAST_SPACING, input->tolerance);
     kept[0] = find_deepest(input, query, candidates, count);
     kept[2] = kept[3] = no_candidate();
+    point_worth worth = {.lanes = uneven, .deepest = &kept[0], .tolerance = input->tolerance};
+    if (mask_any(uneven)) {
+        const wide_vec3 tilt = wide_cross3(query->axis.normal, input->pair->turn);
+        worth.tilt = wide_scale3(wide_splat(WORTH_TICKS), wide_unrotate3(*view, tilt));
+        worth.halving = wide_splat(HALF_WORTH_SLOPS * input->pair->slop);
+    }
 
     point_search search = start_search(&kept[0], wide_mul(spacing, spacing), margin);
     for (uint32_t i = 0; i < count; i++)
-        try_candidate(&search, &candidates[i], squared_across(candidates[i].at, kept[0].at));
+        try_candidate(&search, &worth, &candidates[i], squared_across(candidates[i].at, kept[0].at), true);
     kept[1] = search.best;
     if (input->kind_b == CAPSULE3 || !mask_any(wide_is_point(kept[1].separation)))
         return;
@@ -92,7 +126,7 @@ void KERNEL(abut3_reduce_patch)(const wide_clip_input3 *input, const wide_query3
     const area_function base = area_left_of(kept[0].at, kept[1].at, wide_splat(1));
     search = start_search(&kept[1], least_area, margin);
     for (uint32_t i = 0; i < count; i++)
-        try_candidate(&search, &candidates[i], wide_abs(area_at(base, candidates[i].at)));
+        try_candidate(&search, &worth, &candidates[i], wide_abs(area_at(base, candidates[i].at)), false);
     kept[2] = search.best;
     if (!mask_any(wide_is_point(kept[2].separation)))
         return;
@@ -101,12 +135,14 @@ void KERNEL(abut3_reduce_patch)(const wide_clip_input3 *input, const wide_query3
     const area_function beyond[3] = {area_left_of(kept[0].at, kept[1].at, outward),
                                      area_left_of(kept[1].at, kept[2].at, outward),
                                      area_left_of(kept[2].at, kept[0].at, outward)};
-    search = start_search(&kept[2], least_area, margin);
+    // The second point need not be the farthest, if it was picked for its worth.
+    const wide third = wide_mul(spacing, wide_sqrt(squared_across(kept[0].at, kept[2].at)));
+    search = start_search(&kept[2], wide_max(least_area, wide_keep(uneven, third)), margin);
     for (uint32_t i = 0; i < count; i++) {
         const wide_vec3 at = candidates[i].at;
-        try_candidate(
-            &search, &candidates[i],
-            wide_max(area_at(beyond[0], at), wide_max(area_at(beyond[1], at), area_at(beyond[2], at))));
+        const wide outside =
+            wide_max(area_at(beyond[0], at), wide_max(area_at(beyond[1], at), area_at(beyond[2], at)));
+        try_candidate(&search, &worth, &candidates[i], outside, false);
     }
     kept[3] = search.best;
 }

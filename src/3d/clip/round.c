@@ -34,6 +34,25 @@ static wide_vec3 escape_direction(const wide_clip_input3 *input)
                         unit_x);
 }
 
+// Between long cores that pass close by each other, rounding tilts the offset. The cross product has no such
+// error.
+INLINE void square_to_cores(const wide_clip_input3 *input, core_point closest, wide_vec3 *normal)
+{
+    const wide_pose3 *pose = &input->pair->b_in_a;
+    const wide size = wide_add(input->reach_a, input->reach_b);
+    const wide_mask close = wide_less(closest.distance, wide_times(CLOSE_CORES, size));
+    if (!mask_any(close))
+        return;
+    const wide_vec3 across = wide_unit3(wide_cross3(unit_z(), pose->rotation.z));
+    const wide_mask between =
+        wide_less(wide_length3(wide_cross3(closest.offset, across)), wide_times(COINCIDENT, size));
+    const wide_mask crossed =
+        mask_and(mask_and(close, between), wide_within(pose->rotation.z.z, PARALLEL_COSINE));
+    *normal = wide_select3(
+        crossed, wide_select3(wide_is_negative(wide_dot3(across, *normal)), wide_neg3(across), across),
+        *normal);
+}
+
 // separation = distance - radius_a - radius_b, and the point is midway between the two surfaces.
 static void set_point(const wide_clip_input3 *input, wide_manifold3 *manifold, uint32_t slot,
                       core_point point, wide_vec3 direction, wide_mask kept)
@@ -75,7 +94,10 @@ static void spread_points(const wide_clip_input3 *input, core_point closest, wid
                                               wide_abs(wide_sub(high.on_b.z, closest.on_b.z)));
     core_point first = select_core_point(starts_low, low, high);
     const core_point second = select_core_point(starts_low, high, low);
-    const wide_mask level = wide_at_most(first.distance, wide_add(closest.distance, input->tolerance));
+    // Where one capsule lies within the other, an end that is as deep can be in quite another direction.
+    const wide_mask level =
+        mask_and(wide_at_most(first.distance, wide_add(closest.distance, input->tolerance)),
+                 wide_at_least(closest.distance, wide_abs(wide_sub(input->radius_a, input->radius_b))));
     first.distance = closest.distance;
     first = select_core_point(level, first, closest);
 
@@ -111,6 +133,8 @@ void KERNEL(abut3_clip_round)(const wide_clip_input3 *input, wide_manifold3 *man
     const wide_mask apart =
         wide_greater(closest.distance, wide_times(COINCIDENT, wide_add(radii, input->reach_b)));
     manifold->normal = wide_scale3(wide_div_or_zero(wide_splat(1), closest.distance), closest.offset);
+    if (input->kind_b == CAPSULE3)
+        square_to_cores(input, closest, &manifold->normal);
     if (!mask_all(apart))
         manifold->normal = wide_select3(apart, manifold->normal, escape_direction(input));
     manifold->gap = wide_positive_part(wide_sub(closest.distance, radii));

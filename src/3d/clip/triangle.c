@@ -191,6 +191,24 @@ static wide_mask query_bounding_sphere(const wide_clip_input3 *input, const wide
     return over;
 }
 
+// In a loop or a dip, a straight path crosses a triangle's plane before it reaches the triangle, and then
+// meets an edge that is hidden in the surface. The true path bends with the surface, and meets the face.
+// Gives the lanes that are at such an edge and go into the plane, and are no deeper than that motion accounts
+// for.
+static wide_mask comes_over_hidden_edge(const wide_clip_input3 *input, const wide_triangle_edge sides[3],
+                                        wide separation, wide gap)
+{
+    const wide_pair3 *pair = input->pair;
+    wide_mask comes =
+        mask_and(wide_less(gap, wide_splat(pair->slop)),
+                 wide_less(wide_add(wide_abs(separation), input->tolerance), wide_neg(pair->travel.z)));
+    for (uint32_t i = 0; i < 3 && mask_any(comes); i++) {
+        const wide beyond = flat_dot(sides[i].outward, wide_sub3(pair->b_in_a.position, sides[i].corner));
+        comes = mask_but(comes, mask_and(sides[i].convex, wide_is_positive(beyond)));
+    }
+    return comes;
+}
+
 // Of two axes, keeps the one along which the shapes stay farther apart as they move.
 INLINE void widen_gap(const wide_clip_input3 *input, wide_axis3 other, wide_axis3 *gap, wide *spare)
 {
@@ -248,9 +266,10 @@ void KERNEL(abut3_query_triangle)(const wide_clip_input3 *input, wide_query3 *qu
 
     // A fast shape may come down on this triangle from over another. The plane tells the sweep when.
     const wide margin = input->pair->margin;
+    const wide_mask is_fast = wide_greater(margin, wide_splat(SWEPT_MARGIN_SLOPS * input->pair->slop));
     const wide_mask approaching =
-        mask_and(wide_greater(margin, wide_splat(SWEPT_MARGIN_SLOPS * input->pair->slop)),
-                 wide_is_positive(best.separation));
+        mask_or(mask_and(is_fast, wide_is_positive(best.separation)),
+                comes_over_hidden_edge(input, sides, best.separation, gap.separation));
     const wide_mask needs_point = mask_or(is_true, approaching);
     const wide_mask trusted = mask_or(needs_point, may_substitute(input, best.separation, gap.separation));
     // A thin shape that has sunk far beside a seam is shallow sideways, but its depth lies under the

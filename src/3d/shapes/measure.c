@@ -125,6 +125,27 @@ void abut3_shape_bounds(const shape *solid, const float *rotation, float *lower,
     store3(upper, add3(centre, add3(most, skin)));
 }
 
+bool abut3_find_face(const shape *solid, const float *rotation, const float *direction, float *normal)
+{
+    static const hull_plane box_planes[] = {{.normal = {1, 0, 0}},  {.normal = {0, 1, 0}},
+                                            {.normal = {0, 0, 1}},  {.normal = {-1, 0, 0}},
+                                            {.normal = {0, -1, 0}}, {.normal = {0, 0, -1}}};
+    const shape_kind3 core = core_kind((shape_kind3)solid->kind);
+    if (core != BOX3 && core != HULL3)
+        return false;
+    const hull_plane *planes = core == BOX3 ? box_planes : hull_planes((const hull3 *)solid);
+    const uint32_t count = core == BOX3 ? 6 : ((const hull3 *)solid)->face_count;
+    const basis3 body = basis_of(rotation), own = basis_of(((const shape3 *)solid)->rotation);
+    const basis3 both = {rotate3(&body, own.x), rotate3(&body, own.y), rotate3(&body, own.z)};
+    const vector3 along = load3(direction),
+                  local = {dot3(along, both.x), dot3(along, both.y), dot3(along, both.z)};
+    const hull_plane *best = planes;
+    for (const hull_plane *plane = planes + 1; plane < planes + count; plane++)
+        best = dot3(load3(plane->normal), local) > dot3(load3(best->normal), local) ? plane : best;
+    store3(normal, unit3(rotate3(&both, load3(best->normal))));
+    return true;
+}
+
 void abut3_roll_point(const shape *solid, const float *rotation, const float *direction, const float *point,
                       float *way)
 {

@@ -9,6 +9,8 @@ shape_mass abut3_shape_mass(const shape *solid);
 // The shape's box, from its body's origin, when the body has this unit rotation.
 void abut3_shape_bounds(const shape *solid, const float *rotation, float *lower, float *upper);
 
+bool abut3_find_face(const shape *solid, const float *rotation, const float *direction, float *normal);
+
 void abut3_roll_point(const shape *solid, const float *rotation, const float *direction, const float *point,
                       float *way);
 
