@@ -3,6 +3,7 @@
 #include "clock.h"
 #include "cooking.h"
 #include "fail.h"
+#include "feeding.h"
 #include "harness.h"
 #include "probes.h"
 #include "race.h"
@@ -58,9 +59,11 @@ int main(int count, char **words)
         race_courses(&given, all.rounds, &all);
     if (wants_probe(&given, "cooking"))
         race_cooking(&all);
+    if (wants_probe(&given, "feeding"))
+        race_feeding(stdout, given.quick);
     if (wants_probe(&given, "limits"))
         run_probes(&all);
-    if (!all.count && !all.probe_count && !all.cooking_count)
+    if (!all.count && !all.probe_count && !all.cooking_count && !wants_probe(&given, "feeding"))
         FAIL_WITH(BAD_USAGE, "--filter matches nothing; see --list");
 
     write_tables(stdout, &all);

@@ -147,6 +147,9 @@ static abut_status lead_lone_loop(void *context)
 
 void abut_share_alone(tasks *tasks, loop_fn loop, const void *context, uint32_t count, uint32_t grain)
 {
-    (void)abut_lead(tasks, LEAST_SHARED_WORK, lead_lone_loop,
-                    &(lone_loop){tasks, loop, context, count, grain});
+    if (has_helpers(tasks))
+        abut_share(tasks, loop, context, count, grain);
+    else
+        (void)abut_lead(tasks, LEAST_SHARED_WORK, lead_lone_loop,
+                        &(lone_loop){tasks, loop, context, count, grain});
 }

@@ -35,7 +35,7 @@ void abut_share(const tasks *tasks, loop_fn loop, const void *context, uint32_t 
 
 // Whether a call that copies `size` bodies or pairs gains from a round of tasks of its own.
 bool abut_is_worth_tasks(const tasks *tasks, uint32_t size);
-// Outside any stage: abut_share, in a round of tasks of its own.
+// Like abut_share, but starts a round of tasks of its own unless one is running.
 void abut_share_alone(tasks *tasks, loop_fn loop, const void *context, uint32_t count, uint32_t grain);
 
 #endif

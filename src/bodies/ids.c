@@ -38,8 +38,10 @@ static void fill_table(bodies *bodies)
 {
     const body_set *now = bodies->now;
     memset(bodies->by_id.items, 0, (bodies->id_mask + (size_t)1) * sizeof(uint32_t));
-    for (uint32_t row = 0; row < now->count; row++) {
-        uint32_t *entry = probe(bodies, now->id.items[row]);
+    for (uint32_t row = 0, count = now->count, mask = bodies->id_mask; row < count; row++) {
+        uint32_t *entry = &bodies->by_id.items[place_of(now->id.items[row], 0, mask)];
+        if (*entry)
+            entry = probe(bodies, now->id.items[row]);
         if (*entry) {
             now->input_flags.items[row] |= BODY_DUPLICATE_ID;
             now->input_flags.items[*entry - 1] |= BODY_DUPLICATE_ID;
@@ -106,13 +108,20 @@ abut_status abut_index_ids(bodies *bodies, uint32_t *changes)
 void abut_match_rows(bodies *bodies)
 {
     const body_set *now = bodies->now, *last = bodies->last;
-    for (uint32_t row = 0; row < now->count; row++)
-        bodies->last_row.items[row] = NONE;
-    for (uint32_t old = 0; old < last->count; old++) {
-        const uint64_t id = last->id.items[old];
-        const uint32_t row = old < now->count && now->id.items[old] == id ? old : abut_row_of(bodies, id);
-        if (row != NONE && !(bodies->flags.items[old] & BODY_FAULT))
-            bodies->last_row.items[row] = old;
+    const uint64_t *ids = now->id.items, *last_ids = last->id.items;
+    const uint32_t *flags = bodies->flags.items, count = now->count;
+    uint32_t *last_row = bodies->last_row.items;
+    if (count > 0)
+        memset(last_row, 0xff, count * sizeof *last_row);
+    // Most bodies still follow the one that they followed.
+    for (uint32_t old = 0, next = 0, last_count = last->count; old < last_count; old++) {
+        const uint32_t row =
+            next < count && ids[next] == last_ids[old] ? next : abut_row_of(bodies, last_ids[old]);
+        if (row == NONE)
+            continue;
+        next = row + 1;
+        if (!(flags[old] & BODY_FAULT))
+            last_row[row] = old;
     }
 }
 

@@ -51,16 +51,17 @@ static void read_tensors(const abut_column *column, span block, float *to)
         return;
     }
     float matrices[INPUT_BODY_BLOCK][9];
-    for (uint32_t i = 0; i < block.count; i++, to += 6) {
-        if (i % INPUT_BODY_BLOCK == 0)
-            abut_read_floats(column, packed(block.first + i, at_most(block.count - i, INPUT_BODY_BLOCK), 9),
-                             0, matrices[0]);
-        const float *m = matrices[i % INPUT_BODY_BLOCK];
-        const float skew = fabsf(m[1] - m[3]) + fabsf(m[2] - m[6]) + fabsf(m[5] - m[7]);
-        const float kept[6] = {
-            skew <= 1e-3f * (m[0] + m[4] + m[8]) ? m[0] : NAN, m[4], m[8], m[1], m[2], m[5]};
-        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): room has been reserved
-        memcpy(to, kept, sizeof kept);
+    for (uint32_t done = 0; done < block.count; done += INPUT_BODY_BLOCK) {
+        const uint32_t count = at_most(block.count - done, INPUT_BODY_BLOCK);
+        abut_read_floats(column, packed(block.first + done, count, 9), 0, matrices[0]);
+        for (uint32_t i = 0; i < count; i++, to += 6) {
+            const float *m = matrices[i];
+            const float skew = fabsf(m[1] - m[3]) + fabsf(m[2] - m[6]) + fabsf(m[5] - m[7]);
+            const float kept[6] = {
+                skew <= 1e-3f * (m[0] + m[4] + m[8]) ? m[0] : NAN, m[4], m[8], m[1], m[2], m[5]};
+            // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): room has been reserved
+            memcpy(to, kept, sizeof kept);
+        }
     }
 }
 

@@ -5,9 +5,15 @@
 #include "base/arena.h"
 #include "bodies.h"
 
+// Rows that move together.
+typedef struct row_run {
+    uint32_t row, count;
+} row_run;
+
 typedef struct row_map {
     uint32_t *new_row; // by the last tick's row; NONE for a body that is gone
     uint32_t *room;    // for the records while they move
+    row_run *runs;     // room for a list of them
 } row_map;
 
 // Takes all the memory that the move needs, and moves nothing yet.

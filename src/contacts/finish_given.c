@@ -33,6 +33,7 @@ INLINE void swap_if(wide_mask mask, wide *a, wide *b, size_t count)
 
 INLINE void finish_local(finishing *own, given_layout at, wide_word kind, float longest)
 {
+    // cppcheck-suppress ctuuninitvar ; get_values has filled them
     wide *value = own->value;
     const wide_mask circles = word_equal(kind, word_splat(ABUT_CIRCLES));
     own->b_first = mask_or(mask_and(circles, own->flipped), word_equal(kind, word_splat(ABUT_FACE_B)));
@@ -59,6 +60,7 @@ INLINE void finish_local(finishing *own, given_layout at, wide_word kind, float 
 
 INLINE void finish_world(finishing *own, given_layout at, float longest)
 {
+    // cppcheck-suppress ctuuninitvar ; get_values has filled them
     wide *value = own->value;
     own->b_first = own->flipped;
     own->kind = word_splat(GIVEN_WORLD);

@@ -6,11 +6,20 @@
 #include "base/tasks.h"
 #include "tuning/feeding.h"
 
+// What the pairs of a list have, which decides the loop that takes them.
+typedef enum list_kind {
+    LIST_PLAIN,  // shapes, one surface and no parts
+    LIST_SHAPES, // shapes, and both columns of parts
+    LIST_ANY
+} list_kind;
+
 // One worker's walk through both lists.
 typedef struct follower {
     lookup_view view; // with its own copy of the contacts' struct, which collects their flags
     bool shared;
     followed found;
+    list_kind kind;             // of this block
+    uint32_t leaf;              // the leaf_flag of its first pair
     uint32_t first, *unsettled; // the span's
     uint32_t last;              // in pairs.last_slot
     uint32_t was;               // the index that the latest claimed contact had in the last list
@@ -96,77 +105,116 @@ static bool names(const lookup_view *view, uint32_t index, uint32_t slot)
     return is_contact(view->contacts, slot, &query);
 }
 
-OWN_FRAME void update_claimed(follower *own, sorted_pair pair, uint32_t slot)
-{
-    // It could fail only for want of room for extras.
-    (void)give_contact(&own->view, pair, slot, &own->found.later);
-}
+// Why a run ended.
+typedef enum run_end {
+    END_OF_MATCHES,
+    END_AT_DUPLICATE,
+    END_AT_NEWS // the contact is claimed, and its pair has more to say than its index and its order of sides
+} run_end;
 
-// With `plain`, the pairs have shapes, one surface and no parts, and are not of searched leaves.
-INLINE uint32_t claim_alike(follower *own, const uint32_t *list, const uint32_t *slots, size_t count,
-                            bool plain)
+// Takes pairs from `*next` on. Unless the list is of any kind, they all have `leaf` for their leaf_flag.
+INLINE run_end claim_alike(follower *own, const uint32_t *list, const uint32_t *slots, size_t count,
+                           size_t *next, uint32_t leaf, list_kind kind)
 {
-    const pairs copy = *own->view.pairs, *pairs = &copy;
-    contact_head *heads = writable_heads(own->view.contacts);
+    const pairs *pairs = own->view.pairs;
+    const uint32_t *a = pairs->row[0].items, *b = pairs->row[1].items, *part_a = pairs->part[0].items,
+                   *part_b = pairs->part[1].items, *shape_a = pairs->shape[0].items,
+                   *shape_b = pairs->shape[1].items, *surface = pairs->surface.items;
+    const mixed_surface *surfaces = pairs->surfaces.items;
     const contact_info *infos = own->view.contacts->info.items;
     const shape_entry *shapes = own->view.shapes->entries.items;
+    contact_head *heads = writable_heads(own->view.contacts);
+    atomic_uchar *claimed = pairs->claimed.items;
+    uint32_t *slot_of = pairs->slot.items;
     const bool shared = own->shared;
-    // A body that became or stopped being dynamic has left its contacts stale. Extras have more to compare.
+    // A body that became or stopped being dynamic has left its contacts stale. A contact with extras has more
+    // to compare.
     const uint32_t compared = CONTACT_SURFACE_FLAGS | CONTACT_KEPT | CONTACT_LEAF | CONTACT_GIVEN |
                               (own->view.dynamic_set_changed ? CONTACT_STALE : 0U);
+    size_t i = *next;
     uint32_t was = own->was;
-    size_t taken = 0;
-    for (; taken < count; taken++) {
-        const uint32_t index = list[taken], slot = slots[taken], ahead = slots[taken + PAIRS_AHEAD];
+    run_end end = END_OF_MATCHES;
+    for (; i < count; i++) {
+        const size_t index = list[i], slot = slots[i], ahead = slots[i + PAIRS_AHEAD];
         PREFETCH(&heads[ahead]);
-        PREFETCH((const void *)&pairs->claimed.items[ahead]);
         PREFETCH(infos[ahead].part);
         PREFETCH(&infos[ahead].material.rolling_resistance);
         contact_head *head = &heads[slot];
         const contact_info *info = &infos[slot];
-        const sorted_pair pair = sort_like(pairs, index, head);
-        const uint64_t rows =
-                           join_sides(pairs->row[0].items[index], pairs->row[1].items[index], pair.flipped),
-                       parts = plain ? 0
-                                     : join_sides(part_of(pairs, 0, index), part_of(pairs, 1, index),
-                                                  pair.flipped);
+        const uint32_t flipped = head->row[0] != a[index];
+        const uint64_t rows = join_sides(a[index], b[index], flipped),
+                       parts = kind == LIST_PLAIN    ? 0
+                               : kind == LIST_SHAPES ? join_sides(part_a[index], part_b[index], flipped)
+                                                     : join_sides(part_a ? part_a[index] : 0,
+                                                                  part_b ? part_b[index] : 0, flipped);
         if (!same_bytes(head->row, &rows, sizeof rows) || !same_bytes(info->part, &parts, sizeof parts))
             break;
-        if (!claim(&pairs->claimed.items[slot], shared)) {
-            leave_unsettled(own, index);
-            own->found.claimed--;
-            continue;
+        if (!claim(&claimed[slot], shared)) {
+            end = END_AT_DUPLICATE;
+            break;
         }
-        was = head->pair;
-        const mixed_surface *mixed = plain ? pairs->surfaces.items : surface_of(pairs, index);
+        const mixed_surface *mixed = kind != LIST_PLAIN && surface ? surfaces + surface[index] : surfaces;
+        const bool given = kind == LIST_ANY && shape_a[index] == 0;
         const uint32_t state = head->state,
-                       digest = !plain && is_given(pairs, index) ? 0 : digest_of(pairs, shapes, pair),
-                       expected = mixed->state |
-                                  (plain ? 0 : leaf_flag(pairs, index) | (digest ? 0U : CONTACT_GIVEN));
-        if (info->shape_digest != digest || (state & compared) != expected ||
-            mixed->state & CONTACT_HAS_EXTRAS ||
+                       expected = mixed->state | (kind == LIST_ANY ? leaf_flag(pairs, index) : leaf) |
+                                  (given ? CONTACT_GIVEN : 0U),
+                       digest =
+                           given ? 0 : digest_of_handles(shapes, shape_a[index], shape_b[index], flipped);
+        was = head->pair;
+        if (info->shape_digest != digest || (state & compared) != expected || state & CONTACT_HAS_EXTRAS ||
             !same_bytes(&info->material, &mixed->material, sizeof(material))) {
-            update_claimed(own, pair, slot);
-            continue;
+            end = END_AT_NEWS;
+            break;
         }
-        head->state = (state & ~(uint32_t)CONTACT_FLIPPED) | pair.flipped * CONTACT_FLIPPED;
-        head->pair = index;
-        pairs->slot.items[index] = slot;
+        head->state = (state & ~(uint32_t)CONTACT_FLIPPED) | flipped * CONTACT_FLIPPED;
+        head->pair = (uint32_t)index;
+        slot_of[index] = (uint32_t)slot;
     }
+    *next = i;
     own->was = was;
-    own->found.claimed += (uint32_t)taken;
-    return (uint32_t)taken;
+    return end;
+}
+
+// That is most pairs, so these are the loops to keep tight: no load in them waits for another contact's.
+OWN_FRAME run_end claim_quiet(follower *own, const uint32_t *list, const uint32_t *slots, size_t count,
+                              size_t *next)
+{
+    if (own->kind == LIST_PLAIN)
+        return claim_alike(own, list, slots, count, next, own->leaf, LIST_PLAIN);
+    return own->kind == LIST_SHAPES ? claim_alike(own, list, slots, count, next, own->leaf, LIST_SHAPES)
+                                    : claim_alike(own, list, slots, count, next, 0, LIST_ANY);
 }
 
 // Takes the listed pairs for as long as each names the next of `slots`, which are followed by padding, and
-// gives how many. That is most of them, so this is the loop to keep tight: no load in it waits for another
-// contact's.
+// gives how many.
 static uint32_t claim_run(follower *own, const uint32_t *list, const uint32_t *slots, uint32_t count)
 {
+    size_t next = 0;
+    for (run_end end; (end = claim_quiet(own, list, slots, count, &next)) != END_OF_MATCHES; next++) {
+        if (end == END_AT_DUPLICATE) {
+            leave_unsettled(own, list[next]);
+            own->found.claimed--;
+            continue;
+        }
+        const sorted_pair pair =
+            sort_like(own->view.pairs, list[next], &own->view.contacts->head.items[slots[next]]);
+        // It could fail only for want of room for extras.
+        (void)give_contact(&own->view, pair, slots[next], &own->found.later);
+    }
+    own->found.claimed += (uint32_t)next;
+    return (uint32_t)next;
+}
+
+// For a block that runs from `first` to `last`.
+static void choose_kind(follower *own, uint32_t first, uint32_t last)
+{
     const pairs *pairs = own->view.pairs;
-    const bool plain = !pairs->part[0].items && !pairs->part[1].items && !pairs->surface.items &&
-                       pairs->given_count == 0 && list[count - 1] < pairs->first_searched;
-    return plain ? claim_alike(own, list, slots, count, true) : claim_alike(own, list, slots, count, false);
+    const bool a = pairs->part[0].items, b = pairs->part[1].items;
+    own->leaf = leaf_flag(pairs, first);
+    own->kind = pairs->given_count || own->leaf != leaf_flag(pairs, last) ? LIST_ANY
+                : a && b                                                  ? LIST_SHAPES
+                : a || b || pairs->surface.items                          ? LIST_ANY
+                                                                          : LIST_PLAIN;
 }
 
 static void claim_unmatched(follower *own)
@@ -287,6 +335,7 @@ static void follow_blocks(const void *context, uint32_t worker, uint32_t begin, 
         uint32_t list[PAIR_BLOCK];
         const uint32_t count = list_block(&own, first, first + size, job->faults, list);
         memset(pairs->slot.items + first, 0, size * sizeof(uint32_t));
+        choose_kind(&own, first, first + size - 1);
         if (table.live)
             follow_block(&own, list, count);
         for (uint32_t i = 0; !table.live && i < count; i++)

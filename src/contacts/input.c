@@ -104,8 +104,11 @@ static bool all_shapes(const shape_table *shapes, const uint32_t *handles, uint3
     }
     if (beyond > SHAPE_INDEX)
         return false;
-    for (size_t i = 0; i < (varied ? count : 1); i++)
-        wrong |= entry_of(shapes, handles[i])->handle ^ handles[i];
+    const shape_entry *entries = shapes->entries.items;
+    const size_t checked = varied ? count : 1;
+    UNROLL
+    for (size_t i = 0; i < checked; i++)
+        wrong |= entries[handles[i] & SHAPE_INDEX].handle ^ handles[i];
     return !wrong;
 }
 

@@ -323,6 +323,7 @@ static void open_reader(reader *reader, const given_source *source, uint32_t cou
     block->axes = reader->at.axes;
     block->length_unit = source->env->length_unit;
     block->local = source->local;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a source has local manifolds or world ones
     block->has_features = reader->features->data;
     memset(block->kind, 0, room * sizeof *block->kind);
     memset(block->flipped, 0, room * sizeof *block->flipped);

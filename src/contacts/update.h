@@ -25,13 +25,20 @@ static inline uint64_t join_sides(uint32_t a, uint32_t b, uint32_t flipped)
     return both << turn | both >> (-turn & 63);
 }
 
+// Never 0.
+static inline uint32_t digest_of_handles(const shape_entry *entries, abut_shape a, abut_shape b,
+                                         uint32_t flipped)
+{
+    const uint64_t both =
+        join_sides(entries[a & SHAPE_INDEX].digest, entries[b & SHAPE_INDEX].digest, flipped);
+    return ((uint32_t)both * 0x9e3779b1U + (uint32_t)(both >> 32)) | 1;
+}
+
 // For a pair of shapes.
 static inline uint32_t digest_of(const pairs *pairs, const shape_entry *entries, sorted_pair pair)
 {
-    const uint64_t both =
-        join_sides(entries[pairs->shape[0].items[pair.index] & SHAPE_INDEX].digest,
-                   entries[pairs->shape[1].items[pair.index] & SHAPE_INDEX].digest, pair.flipped);
-    return ((uint32_t)both * 0x9e3779b1U + (uint32_t)(both >> 32)) | 1;
+    return digest_of_handles(entries, pairs->shape[0].items[pair.index], pairs->shape[1].items[pair.index],
+                             pair.flipped);
 }
 
 // 0 for a manifold from the caller.

@@ -1,4 +1,5 @@
 #include "groups.h"
+#include "bins.h"
 #include "layout.h"
 
 static uint32_t group_entries(const schedule *schedule)
@@ -20,14 +21,11 @@ static uint32_t assign_groups(const schedule_view *view, const worklist *work, u
     const uint32_t *rows = work->rows, row_count = work->row_count;
     const uint32_t *island = view->bodies->island.items, target = group_entries(schedule);
     uint32_t groups = 0, filled = target, heaviest = 0;
-    // In half contacts, since one between dynamic bodies is counted from both sides, and a body seldom has
-    // two with the ground. A body with no colours counts as one: it is in the air, or on a hub.
+    // A body with no colours counts as one contact: it is in the air, or on a hub.
     for (uint32_t i = 0; i < row_count; i++) {
-        const uint32_t row = rows[i], colours = is_dynamic(view->bodies->flags.items[row])
-                                                    ? schedule->colours.items[row]
-                                                    : 0;
+        const uint32_t row = rows[i], halves = half_contacts_of(view, row);
         weight[row] = 0;
-        weight[island[row]] += colours ? count_bits(colours) + (colours > DYNAMIC_MASK) : 2;
+        weight[island[row]] += halves ? halves : 2;
     }
     // A root comes before the rest of its island.
     for (uint32_t i = 0; i < row_count; i++) {
@@ -69,20 +67,27 @@ static void sort_rows(const worklist *work, const uint32_t *group_of, uint32_t g
         sorted[end[group_of[work->rows[i]]]++] = work->rows[i];
 }
 
-// Likewise for the entries.
-static abut_status sort_entries(const schedule_view *view, const worklist *work, const uint32_t *group_of,
-                                uint32_t groups, entry *sorted, uint32_t *end, scope scratch)
+// `row_end` and `entry_end` say where each group ends in the lists.
+static abut_status lay_out_each(const schedule_view *view, worklist all, const uint32_t *row_end,
+                                const uint32_t *entry_end, uint32_t groups, scope scratch)
 {
-    uint32_t *own = NULL; // each entry's group
-    TRY(TAKE(&scratch, own, work->entry_count));
-    memset(end, 0, groups * sizeof *end);
-    for (uint32_t i = 0; i < work->entry_count; i++) {
-        own[i] = group_of[dynamic_row(view->contacts, view->bodies, work->entries[i].slot)];
-        end[own[i]]++;
+    const uint32_t most_small = LARGE_GROUPS * group_entries(view->schedule);
+    slice_entries *small = NULL; // by group; empty for a large one
+    TRY(TAKE(&scratch, small, groups));
+    for (uint32_t group = 0, first = 0; group < groups; first = entry_end[group++]) {
+        small[group].entries = all.entries + first;
+        small[group].count = entry_end[group] - first > most_small ? 0 : entry_end[group] - first;
+        small[group].first_body = small[group].first_other = 0;
     }
-    sum_sizes(end, groups);
-    for (uint32_t i = 0; i < work->entry_count; i++)
-        sorted[end[own[i]]++] = work->entries[i];
+    abut_count_keys(view, small, groups);
+    for (uint32_t group = 0, row = 0, first = 0; group < groups;
+         row = row_end[group], first = entry_end[group], group++) {
+        const worklist own = {all.entries + first, all.rows + row, entry_end[group] - first,
+                              row_end[group] - row};
+        TRY(own.entry_count > most_small ? abut_lay_out_large_group(view, own, scratch)
+                                         : abut_lay_out_small_group(view, own, &small[group], scratch));
+    }
+    abut_fill_lanes(view, small, groups);
     return ABUT_OK;
 }
 
@@ -94,19 +99,14 @@ abut_status abut_lay_out_groups(const schedule_view *view, const worklist *work,
     TRY(TAKE(&scratch, group_of, view->bodies->now->count));
     const uint32_t groups = assign_groups(view, work, weight, group_of);
     if (groups == 1)
-        return abut_lay_out_group(view, *work, true, scratch);
+        return abut_lay_out_large_group(view, *work, scratch);
 
     TRY(TAKE(&scratch, rows, work->row_count));
     TRY(TAKE(&scratch, entries, work->entry_count));
     TRY(TAKE(&scratch, row_end, groups));
     TRY(TAKE(&scratch, entry_end, groups));
     sort_rows(work, group_of, groups, rows, row_end);
-    TRY(sort_entries(view, work, group_of, groups, entries, entry_end, scratch));
-    for (uint32_t group = 0, row = 0, first = 0; group < groups;
-         row = row_end[group], first = entry_end[group], group++) {
-        const worklist own = {entries + first, rows + row, entry_end[group] - first, row_end[group] - row};
-        TRY(abut_lay_out_group(view, own, own.entry_count > LARGE_GROUPS * group_entries(view->schedule),
-                               scratch));
-    }
-    return ABUT_OK;
+    TRY(abut_bin_entries(view, work, (entry_bins){group_of, groups, false, entry_end}, entries, scratch));
+    return lay_out_each(view, (worklist){entries, rows, work->entry_count, work->row_count}, row_end,
+                        entry_end, groups, scratch);
 }

@@ -3,10 +3,6 @@
 #include "overflow.h"
 #include "slices.h"
 
-enum {
-    KEY_COUNT = (COLOUR_COUNT + 1) * CLASS_COUNT
-};
-
 // Adds a phase for each of `colours`, and turns the sizes of their batches into their first lanes.
 static abut_status add_colours(const schedule_view *view, group *group, uint32_t colours, uint32_t *sizes)
 {
@@ -25,43 +21,17 @@ static abut_status add_colours(const schedule_view *view, group *group, uint32_t
     return ABUT_OK;
 }
 
-static void fill_lanes(const schedule_view *view, group *group, const entry *entries, uint32_t count,
-                       uint32_t *next_lane)
-{
-    const schedule *schedule = view->schedule;
-    const contact_head *heads = view->contacts->head.items;
-    const uint32_t floats = view->env->dimension->motion_floats, *index = schedule->solver_index.items,
-                   first = group->first_body;
-    uint32_t *slots = schedule->lane_slot.items, *body_a = schedule->lane_body[0].items,
-             *body_b = schedule->lane_body[1].items;
-    for (uint32_t i = 0; i < count; i++) {
-        const entry entry = entries[i];
-        const uint32_t a = heads[entry.slot].row[0], b = heads[entry.slot].row[1];
-        const bool dynamic = has_dynamic_colour(entry.key);
-        if (!dynamic && is_overflow(entry.key))
-            continue;
-        const uint32_t lane = next_lane[entry.key]++;
-        slots[lane] = entry.slot;
-        body_a[lane] = floats * (dynamic ? index[a] - first : abut_solver_body(view, group, a));
-        body_b[lane] = floats * (dynamic ? index[b] - first : abut_solver_body(view, group, b));
-    }
-}
-
 // What the slices of a group must agree on.
 typedef struct phasing {
     uint32_t colours;         // a bit for each that any slice has
     uint32_t overflow_phases; // of the first, which has all the overflow
 } phasing;
 
-static abut_status lay_out_slice(const schedule_view *view, group *group, const entry *entries,
-                                 uint32_t count, phasing *phasing, scope scratch)
+static abut_status lay_out_slice(const schedule_view *view, group *group, slice_entries *own,
+                                 phasing *phasing, scope scratch)
 {
     schedule *schedule = view->schedule;
-    uint32_t sizes[KEY_COUNT] = {0}, overflow = 0, non_dynamic = 0;
-    for (uint32_t i = 0; i < count; i++)
-        sizes[entries[i].key]++;
-    for (uint32_t key = 0; key < COLOUR_COUNT * CLASS_COUNT; key++)
-        phasing->colours |= (uint32_t)(sizes[key] > 0) << key / CLASS_COUNT;
+    uint32_t *sizes = own->by_key, overflow = 0, non_dynamic = 0;
     for (uint32_t key = DYNAMIC_COLOURS * CLASS_COUNT; key < KEY_COUNT; key++)
         *(is_overflow(key) ? &overflow : &non_dynamic) += sizes[key];
     // An overflow contact adds at most a solver body for a non-dynamic side, and its share of the copies of
@@ -73,20 +43,24 @@ static abut_status lay_out_slice(const schedule_view *view, group *group, const 
     TRY(add_colours(view, group, phasing->colours & DYNAMIC_MASK, sizes));
     const uint32_t before = schedule->phase_count;
     if (overflow > 0)
-        TRY(abut_lay_out_overflow(view, group, entries, count, overflow, scratch));
+        TRY(abut_lay_out_overflow(view, group, own->entries, own->count, overflow, scratch));
     while (schedule->phase_count < before + phasing->overflow_phases)
         TRY(abut_add_phase(view, PHASE_ROUNDS));
     phasing->overflow_phases = schedule->phase_count - before;
     TRY(add_colours(view, group, phasing->colours & ~(uint32_t)DYNAMIC_MASK, sizes));
-    fill_lanes(view, group, entries, count, sizes);
+    own->first_body = group->first_body;
+    own->first_other = group->total_bodies;
+    group->total_bodies += non_dynamic;
+    schedule->total_bodies += non_dynamic;
     return ABUT_OK;
 }
 
-static uint32_t colours_of(const worklist *work)
+static uint32_t colours_of(const slice_entries *slices, uint32_t count)
 {
     uint32_t colours = 0;
-    for (uint32_t i = 0; i < work->entry_count; i++)
-        colours |= (uint32_t)((uint64_t)1 << work->entries[i].key / CLASS_COUNT);
+    for (const slice_entries *own = slices; own < slices + count; own++)
+        for (uint32_t key = 0; key < COLOUR_COUNT * CLASS_COUNT; key++)
+            colours |= (uint32_t)(own->by_key[key] > 0) << key / CLASS_COUNT;
     return colours;
 }
 
@@ -101,16 +75,15 @@ static abut_status add_spare_bodies(const schedule_view *view, group *group, uin
     return ABUT_OK;
 }
 
-abut_status abut_lay_out_group(const schedule_view *view, worklist work, bool large, scope scratch)
+// Leaves the lanes of the coloured contacts to be filled.
+static abut_status lay_out_slices(const schedule_view *view, worklist work, bool large, const cuts *cuts,
+                                  slice_entries *slices, scope scratch)
 {
     schedule *schedule = view->schedule;
-    cuts cuts = {1, {blocks_of(work.row_count)}, {work.entry_count}};
-    if (large && view->workers > 1)
-        TRY(abut_cut_slices(view, &work, &cuts, &scratch));
     TRY(RESERVE(view->env, schedule->body_row,
                 (uint64_t)schedule->total_bodies + work.row_count + KEY_COUNT + CLASS_COUNT));
     TRY(RESERVE(view->env, schedule->groups, schedule->group_count + 1));
-    TRY(RESERVE(view->env, schedule->slices, schedule->slice_count + cuts.count));
+    TRY(RESERVE(view->env, schedule->slices, schedule->slice_count + cuts->count));
     TRY(abut_reserve_lanes(view, schedule->solved_count + schedule->solved_count / 32));
 
     group *group = &schedule->groups.items[schedule->group_count++];
@@ -118,7 +91,7 @@ abut_status abut_lay_out_group(const schedule_view *view, worklist work, bool la
                             .body_count = work.row_count,
                             .total_bodies = work.row_count,
                             .first_slice = schedule->slice_count,
-                            .slice_count = cuts.count,
+                            .slice_count = cuts->count,
                             .first_hub = schedule->hub_count,
                             .large = large};
     memcpy(schedule->body_row.items + schedule->total_bodies, work.rows, work.row_count * sizeof *work.rows);
@@ -127,13 +100,12 @@ abut_status abut_lay_out_group(const schedule_view *view, worklist work, bool la
          i++)
         index[work.rows[i]] = first + i;
 
-    phasing phasing = {.colours = cuts.count > 1 ? colours_of(&work) : 0};
-    for (uint32_t i = 0, block = 0, first = 0; i < cuts.count;
-         block = cuts.block_end[i], first = cuts.entry_end[i++]) {
+    phasing phasing = {.colours = colours_of(slices, cuts->count)};
+    for (uint32_t i = 0, block = 0; i < cuts->count; block = cuts->block_end[i++]) {
         slice *slice = &schedule->slices.items[schedule->slice_count++];
         *slice = (struct slice){
-            schedule->phase_count, {block, cuts.block_end[i]}, {blocks_of(group->total_bodies), 0}};
-        TRY(lay_out_slice(view, group, work.entries + first, cuts.entry_end[i] - first, &phasing, scratch));
+            schedule->phase_count, {block, cuts->block_end[i]}, {blocks_of(group->total_bodies), 0}};
+        TRY(lay_out_slice(view, group, &slices[i], &phasing, scratch));
         slice->others.end = blocks_of(group->total_bodies);
         group->phase_count = schedule->phase_count - slice->first_phase;
     }
@@ -142,19 +114,38 @@ abut_status abut_lay_out_group(const schedule_view *view, worklist work, bool la
                             at_most(work.entry_count / CONTACTS_A_SPARE_BODY, MOST_SPARE_BODIES));
 }
 
+abut_status abut_lay_out_small_group(const schedule_view *view, worklist work, slice_entries *entries,
+                                     scope scratch)
+{
+    const cuts whole = {1, {blocks_of(work.row_count)}, {work.entry_count}};
+    return lay_out_slices(view, work, false, &whole, entries, scratch);
+}
+
+abut_status abut_lay_out_large_group(const schedule_view *view, worklist work, scope scratch)
+{
+    cuts cuts = {1, {blocks_of(work.row_count)}, {work.entry_count}};
+    slice_entries *slices = NULL;
+    if (view->workers > 1)
+        TRY(abut_cut_slices(view, &work, &cuts, &scratch));
+    TRY(TAKE(&scratch, slices, cuts.count));
+    for (uint32_t i = 0, first = 0; i < cuts.count; first = cuts.entry_end[i++]) {
+        slices[i].entries = work.entries + first;
+        slices[i].count = cuts.entry_end[i] - first;
+    }
+    abut_count_keys(view, slices, cuts.count);
+    TRY(lay_out_slices(view, work, true, &cuts, slices, scratch));
+    abut_fill_lanes(view, slices, cuts.count);
+    return ABUT_OK;
+}
+
 abut_status abut_close_layout(const schedule_view *view)
 {
     schedule *schedule = view->schedule;
     contacts *contacts = view->contacts;
     schedule->lane_limit = schedule->lane_count + schedule->solved_count / CONTACTS_A_SPARE_LANE;
     TRY(abut_reserve_lanes(view, schedule->lane_limit));
-    const uint32_t *slots = schedule->lane_slot.items;
-    uint32_t *assignments = view->schedule->assignment.items, jumps = 0;
-    for (size_t lane = 1; lane < schedule->lane_count; lane++)
-        jumps += (slots[lane] != slots[lane - 1] + 1) & (slots[lane] != 0) & (slots[lane - 1] != 0);
-    schedule->jumps = jumps;
-    for (uint32_t lane = 0, end = schedule->lane_count; lane < end; lane++)
-        assignments[slots[lane]] |= lane + 1;
+    abut_assign_lanes(view);
+    uint32_t *assignments = schedule->assignment.items;
     assignments[0] = 0;
     memset(assignments + contacts->count, 0, (contacts->capacity - contacts->count) * sizeof *assignments);
     return ABUT_OK;

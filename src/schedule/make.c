@@ -50,7 +50,7 @@ static abut_status remake(const schedule_view *view, bool whole, scope scratch)
     schedule->grouping_pause -= schedule->grouping_pause > 0;
     if (grouped || view->params->tick.sleep)
         find_islands(view, &work.entries->slot, sizeof(entry) / sizeof(uint32_t), work.entry_count);
-    TRY(grouped ? abut_lay_out_groups(view, &work, scratch) : abut_lay_out_group(view, work, true, scratch));
+    TRY(grouped ? abut_lay_out_groups(view, &work, scratch) : abut_lay_out_large_group(view, work, scratch));
     return abut_close_layout(view);
 }
 

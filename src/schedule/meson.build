@@ -1,7 +1,9 @@
 sources += files(
   'batches.c',
+  'bins.c',
   'colour.c',
   'groups.c',
+  'lanes.c',
   'layout.c',
   'make.c',
   'overflow.c',

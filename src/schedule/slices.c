@@ -1,4 +1,7 @@
 #include "slices.h"
+#include "base/tasks.h"
+#include "bins.h"
+#include "tuning/feeding.h"
 
 // `rank` is by row: where it is in the list.
 static void number_rows(const worklist *work, uint32_t *rank)
@@ -17,25 +20,42 @@ static void find_blocks(const schedule_view *view, const uint32_t *rank, const e
     block[1] = both ? rank[row[1]] / MAX_LANES : block[0];
 }
 
-// Cuts the rows as they are ordered, and leaves each block's slice in `slice_of`.
-static void cut_blocks(const schedule_view *view, const worklist *work, const uint32_t *rank, cuts *cuts,
+// The work of each block of rows, in half contacts.
+typedef struct weighing {
+    const schedule_view *view;
+    const worklist *work;
+    uint32_t *weight;
+} weighing;
+
+static void weigh_blocks(const void *context, uint32_t worker, uint32_t begin, uint32_t end)
+{
+    (void)worker;
+    const weighing *job = context;
+    for (uint32_t block = begin; block < end; block++) {
+        uint32_t weight = 2 * MAX_LANES / BODIES_A_CONTACT;
+        for (uint32_t i = block * MAX_LANES; i < at_most((block + 1) * MAX_LANES, job->work->row_count); i++)
+            weight += half_contacts_of(job->view, job->work->rows[i]);
+        job->weight[block] = weight;
+    }
+}
+
+// Cuts the rows as they are ordered, and gives each its slice in `slice_of`. `weight` is room for a word a
+// block.
+static void cut_blocks(const schedule_view *view, const worklist *work, uint32_t *weight, cuts *cuts,
                        uint32_t *slice_of)
 {
     const uint32_t blocks = blocks_of(work->row_count);
-    uint64_t total = (uint64_t)blocks * (MAX_LANES / BODIES_A_CONTACT), sum = 0;
-    memset(slice_of, 0, blocks * sizeof *slice_of);
-    for (const entry *entry = work->entries; entry < work->entries + work->entry_count; entry++) {
-        uint32_t block[2];
-        find_blocks(view, rank, entry, block);
-        slice_of[block[0]] += !is_overflow(entry->key);
-        total += !is_overflow(entry->key);
-    }
-    for (uint32_t slice = 0, block = 0; slice < cuts->count; slice++) {
-        for (; block < blocks && sum * cuts->count < total * (slice + 1); block++) {
-            sum += slice_of[block] + MAX_LANES / BODIES_A_CONTACT;
-            slice_of[block] = slice;
-        }
+    uint64_t total = 0, sum = 0;
+    abut_share(tasks_of(view->env), weigh_blocks, &(weighing){view, work, weight}, blocks,
+               ENTRIES_A_TASK / (2 * MAX_LANES));
+    for (uint32_t block = 0; block < blocks; block++)
+        total += weight[block];
+    for (uint32_t slice = 0, block = 0, i = 0; slice < cuts->count; slice++) {
+        for (; block < blocks && sum * cuts->count < total * (slice + 1); block++)
+            sum += weight[block];
         cuts->block_end[slice] = block;
+        for (const uint32_t end = at_most(block * MAX_LANES, work->row_count); i < end; i++)
+            slice_of[work->rows[i]] = slice;
     }
 }
 
@@ -90,43 +110,24 @@ static abut_status sort_rows(const schedule_view *view, worklist *work, scope sc
     return ABUT_OK;
 }
 
-static abut_status sort_entries(const schedule_view *view, worklist *work, const uint32_t *rank, cuts *cuts,
-                                const uint32_t *slice_of, scope *scratch)
-{
-    entry *sorted = NULL;
-    uint8_t *slices = NULL;
-    TRY(TAKE(scratch, sorted, work->entry_count));
-    TRY(TAKE(scratch, slices, work->entry_count));
-    uint32_t start[ABUT_MAX_WORKERS + 1] = {0};
-    for (uint32_t i = 0; i < work->entry_count; i++) {
-        uint32_t block[2];
-        find_blocks(view, rank, &work->entries[i], block);
-        slices[i] = (uint8_t)(is_overflow(work->entries[i].key) ? 0 : slice_of[block[0]]);
-        start[slices[i] + 1]++;
-    }
-    for (uint32_t i = 0; i < cuts->count; i++)
-        cuts->entry_end[i] = start[i + 1] += start[i];
-    for (uint32_t i = 0; i < work->entry_count; i++)
-        sorted[start[slices[i]]++] = work->entries[i];
-    work->entries = sorted;
-    return ABUT_OK;
-}
-
 abut_status abut_cut_slices(const schedule_view *view, worklist *work, cuts *cuts, scope *scratch)
 {
     // Overflow is solved by one worker.
     const uint32_t coloured = work->entry_count - at_most(view->schedule->overflow_count, work->entry_count);
     if (coloured < 2 * LEAST_SLICE)
         return ABUT_OK;
-    uint32_t *rank = NULL, *slice_of = NULL;
-    TRY(TAKE(scratch, rank, view->bodies->now->count));
-    TRY(TAKE(scratch, slice_of, blocks_of(work->row_count)));
+    uint32_t *by_row = NULL, *weight = NULL;
+    entry *sorted = NULL;
+    TRY(TAKE(scratch, by_row, view->bodies->now->count));
+    TRY(TAKE(scratch, weight, blocks_of(work->row_count)));
+    TRY(TAKE(scratch, sorted, work->entry_count));
     cuts->count = at_most(coloured / LEAST_SLICE, view->workers);
-    number_rows(work, rank);
-    if (!rows_are_local(view, work, rank)) {
+    number_rows(work, by_row);
+    if (!rows_are_local(view, work, by_row))
         TRY(sort_rows(view, work, *scratch));
-        number_rows(work, rank);
-    }
-    cut_blocks(view, work, rank, cuts, slice_of);
-    return sort_entries(view, work, rank, cuts, slice_of, scratch);
+    cut_blocks(view, work, weight, cuts, by_row);
+    TRY(abut_bin_entries(view, work, (entry_bins){by_row, cuts->count, true, cuts->entry_end}, sorted,
+                         *scratch));
+    work->entries = sorted;
+    return ABUT_OK;
 }

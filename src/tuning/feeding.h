@@ -14,7 +14,9 @@ enum {
     PAIR_BLOCKS_A_ROUND = 4096,
     // Blocks of pairs, and of bodies, that are worth handing to another worker.
     PAIR_BLOCKS_A_TASK = 2,
-    INPUT_BLOCKS_A_TASK = 2
+    INPUT_BLOCKS_A_TASK = 2,
+    // Solved contacts that are worth handing to another worker while the schedule is made.
+    ENTRIES_A_TASK = 512
 };
 
 // N s, or N m s. A seeded impulse may be as large as the heaviest body needs, and sums of them stay finite.

@@ -173,3 +173,23 @@ TEST(parts_and_materials_may_come_and_go_in_a_list_that_is_otherwise_the_same)
         }
     }
 }
+
+// The ids are indices, handles whose index is in the high half, and aligned addresses.
+TEST(ids_of_any_pattern_find_their_bodies_in_any_order)
+{
+    const uint64_t steps[] = {1, UINT64_C(1) << 32, 4096};
+    uint64_t hashes[COUNT_OF(steps)];
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        rig *own = another(r, NULL);
+        build(own);
+        for (uint32_t index = 0; index < own->count; index++)
+            own->bodies[index].id = (index + 1) * steps[i];
+        own->shuffle = i;
+        run(own, 5);
+        assert_int_equal(rig_counters(own).manifolds, CRATES);
+        hashes[i] = 0;
+        for (uint32_t index = 0; index < own->count; index++)
+            hashes[i] = hash_bytes(hashes[i], own->bodies[index].position, sizeof own->bodies->position);
+        assert_int_equal(hashes[i], hashes[0]);
+    }
+}

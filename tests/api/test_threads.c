@@ -1,6 +1,7 @@
 // The caller's tasks: any number, run in any way, give the bits of one thread.
 #include "check.h"
 #include "pool/pool.h"
+#include "world/random.h"
 
 #include <fenv.h>
 #include <pthread.h>
@@ -134,6 +135,100 @@ TEST(a_small_tick_asks_for_no_tasks)
     rig_stack(small, 10);
     run(small, 2);
     assert_int_equal(of.batches, 0);
+}
+
+enum {
+    LISTED = 3 * CRATES
+};
+
+// A pair of the floor and a crate, with a manifold for the world door.
+typedef struct listed_pair {
+    uint64_t id[2];
+    uint32_t shape[2], surface[2];
+    float normal[3], position[3], separation;
+} listed_pair;
+
+// Most crates, in any order and from either side. Some come twice, with the same surface or another.
+static uint32_t draw_pairs(const rig *r, uint64_t *seed, listed_pair *list)
+{
+    uint32_t count = 0;
+    for (const body *crate = r->bodies + 1; crate < r->bodies + r->count; crate++)
+        for (uint32_t copies = (random_below(seed, 30) + 26) / 27; copies > 0; copies--) {
+            const uint32_t side = random_below(seed, 2), at = random_below(seed, count + 1);
+            listed_pair pair = {.normal = {0, side ? 1.0f : -1.0f, 0},
+                                .position = {(float)crate->position[0], 0, 0},
+                                .separation = (float)crate->position[1] - 0.5f};
+            pair.id[side] = crate->id;
+            pair.shape[side] = crate->shape;
+            pair.surface[side] = random_below(seed, 400) ? random_below(seed, 2) : 2;
+            pair.id[1 - side] = r->bodies->id;
+            pair.shape[1 - side] = r->bodies->shape;
+            list[count++] = pair;
+            list[count - 1] = list[at];
+            list[at] = pair;
+        }
+    return count;
+}
+
+static abut_status give_list(rig *r, const listed_pair *list, uint32_t count, bool manifolds)
+{
+    // The last resists rolling, so its contacts have extras.
+    static const abut_surface surfaces[3] = {
+        {1, 1, .friction = 0.6f}, {1, 1, .friction = 0.2f}, {1, 1, .rolling_resistance = 0.01f}};
+    const uint32_t stride = sizeof *list;
+    const abut_pairs pairs = {.size = sizeof pairs,
+                              .body_a = {list->id, stride, ABUT_64_BIT},
+                              .body_b = {list->id + 1, stride, ABUT_64_BIT},
+                              .shape_a = {list->shape, stride, 0},
+                              .shape_b = {list->shape + 1, stride, 0},
+                              .surface_a = {list->surface, stride, 0},
+                              .surface_b = {list->surface + 1, stride, 0},
+                              .surfaces = surfaces,
+                              .surface_count = COUNT_OF(surfaces),
+                              .surface_size = sizeof *surfaces};
+    const abut_manifolds world = {.size = sizeof world,
+                                  .points.max_points = 1,
+                                  .normal = {list->normal, stride, 0},
+                                  .position = {list->position, stride, 0},
+                                  .separation = {&list->separation, stride, 0}};
+    return manifolds ? abut_add_manifolds(r->solver, &pairs, &world, count)
+                     : abut_add_pairs(r->solver, &pairs, count);
+}
+
+static uint64_t hash_shuffled_lists(rig *r)
+{
+    static listed_pair list[LISTED];
+    uint64_t seed = 1, hash = 0;
+    rig_add(r, ABUT_STATIC, rig_box(r, 3 * CRATES, 1), 0, -1);
+    for (uint32_t i = 0; i < CRATES + CRATES / 10; i++)
+        rig_crate(r, 2.0 * i, 0.5)->velocity[0] = 1;
+    for (uint32_t tick = 0; tick < 2 * TICKS; tick++) {
+        const uint32_t count = draw_pairs(r, &seed, list);
+        const bool manifolds = tick % 4 >= 2;
+        assert_ok(r, rig_begin(r));
+        // The first mistake is the one that is told of, and the call leaves nothing behind.
+        list[1000].id[1] += 50000;
+        list[count - 1].id[0] += 50000;
+        assert_says(r, give_list(r, list, count, manifolds), ABUT_BAD_ARGUMENT, "body_b, element 1000");
+        list[1000].id[1] -= 50000;
+        list[count - 1].id[0] -= 50000;
+        assert_ok(r, give_list(r, list, count, manifolds));
+        conclude(r);
+        const abut_counters counters = rig_counters(r);
+        assert_true(counters.pairs == count && counters.conflicting_pairs > 0);
+        hash = hash_bytes(hash ^ rig_hash(r) ^ rig_hash_readings(r), &counters.conflicting_pairs,
+                          sizeof(uint32_t));
+    }
+    return hash;
+}
+
+TEST(workers_agree_on_shuffled_lists_with_duplicates_and_mistakes)
+{
+    runner of = {.manner = POOLED, .threads = pool_create(4)};
+    const uint64_t hash = hash_shuffled_lists(
+        another(r, &(abut_options){.workers = 4, .run_tasks = run_tasks, .task_user = &of}));
+    pool_destroy(of.threads);
+    assert_int_equal(hash, hash_shuffled_lists(r));
 }
 
 typedef struct reader {
