@@ -40,7 +40,7 @@ const char *main_peer(uint32_t dimension) { return dimension == 2 ? "box2d3" : "
 
 static bool takes_part(const engine *peer, const course *track)
 {
-    if (family_in(track->family, GEOMETRY_FAMILIES))
+    if (family_in(track->family, DUELLED_FAMILIES))
         return !strcmp(peer->name, main_peer(track->dimension));
     return family_in(track->family, RACED_FAMILIES) && peer->dimension == track->dimension;
 }

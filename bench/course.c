@@ -39,6 +39,7 @@ static const plan plans[FAMILY_COUNT] = {
     [ROCKS] = {"rocks", builtin_rocks, 80, 0, 300, {5, 12, 7}, 3},
     [MIXER] = {"mixer", builtin_mixer, 200, 0, 240, {5, 12, 6}, 2},
     [SHARDS] = {"shards", builtin_shards, 60, 0, 270, {5, 15, 10}, 2},
+    [LEVEL] = {"level", builtin_level, 25, 0, 0, {180, MOST_REPETITIONS, 40}, 3},
 };
 
 static const schedule quick_ticks = {2, 2, 2};
@@ -69,6 +70,8 @@ static course make_course(family kind, uint32_t dimension, bool quick)
     track.size = quick ? source->quick_size : full_size(track.family, track.dimension);
     track.lead_in = source->lead_in;
     track.ticks = quick ? quick_ticks : source->ticks;
+    if (kind == LEVEL) // it must fall asleep first
+        track.ticks.settle = source->ticks.settle;
     return track;
 }
 
@@ -118,7 +121,8 @@ scene course_scene(const course *track)
 
     for (uint32_t index = 0; index < stage.body_count; index++) {
         stage.bodies[index].mass = world_read_mass(run, index).mass;
-        take_state(&stage.bodies[index], world_read_body(run, index), stage.dimension);
+        if (!stage.bodies[index].late)
+            take_state(&stage.bodies[index], world_read_body(run, index), stage.dimension);
     }
     world_destroy(run);
     return track->family == FINE_LOGS ? refine_terrain(track, stage) : stage;

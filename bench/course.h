@@ -18,6 +18,7 @@ typedef enum family {
     ROCKS,
     MIXER,
     SHARDS,
+    LEVEL,
     FAMILY_COUNT
 } family;
 
@@ -29,7 +30,9 @@ enum {
     // Meshes, compounds and large hulls. Each has one dimension, and races one back end against the main
     // peer.
     GEOMETRY_FAMILIES = 1 << LOGS | 1 << FINE_LOGS | 1 << ROCKS | 1 << MIXER | 1 << SHARDS,
-    MOVING_FAMILIES = CHURNING_FAMILIES | GEOMETRY_FAMILIES,
+    // The level is raced in the same way, with sleep, spawning and removal.
+    DUELLED_FAMILIES = GEOMETRY_FAMILIES | 1 << LEVEL,
+    MOVING_FAMILIES = CHURNING_FAMILIES | DUELLED_FAMILIES,
     LARGE_STACKS = 1 << PYRAMID | 1 << FIELD
 };
 

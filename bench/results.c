@@ -34,7 +34,7 @@ result blank_result(void) { return blank; }
 
 bool is_raced(const result *row)
 {
-    return family_in(row->track.family, RACED_FAMILIES | GEOMETRY_FAMILIES) && !row->who.study;
+    return family_in(row->track.family, RACED_FAMILIES | DUELLED_FAMILIES) && !row->who.study;
 }
 
 const result *find_result(const results *all, family kind, uint32_t dimension, const char *name)

@@ -62,6 +62,11 @@ class Benchmark(unittest.TestCase):
             for peer in peers:
                 self.assertEqual(peer["contender"], "box2d3" if scene.endswith("2d") else "box3d")
 
+    def test_the_level_sleeps_for_every_contender(self):
+        for row in self.rows("level3d"):
+            self.assertTrue(10 < row["manifolds"] < 200, row)  # its 200 crates would have one each
+            self.assertLess(row["stage_ms"], row["step_ms"], row)
+
     def test_each_mesh_is_cooked_and_loaded(self):
         self.assertEqual([row["triangles"] for row in self.report["cooking"]], [162, 5000, 162, 588])
         for row in self.report["cooking"]:

@@ -3,6 +3,7 @@ tools_include = include_directories('.')
 # Needs only the library and libc, so tests on every target can use it.
 world_lib = static_library('world',
   'world/actions.c', 'world/array.c', 'world/builtin.c', 'world/builtin_rain.c',
+  'world/builtin_level.c', 'world/terrain.c',
   'world/builtin_logs.c', 'world/builtin_mixer.c', 'world/builtin_rocks.c', 'world/builtin_shards.c',
   'world/builtin_stacks.c', 'world/builtin_tumbler.c', 'world/intern.c',
   'world/rows.c', 'world/scene.c', 'world/shapes.c', 'world/stage.c', 'world/world.c',

@@ -151,7 +151,7 @@ static simulation *create_rehearsing(const scene *stage, engine_settings setting
     return &run->base;
 }
 
-// Into packed columns like the world's, which stay as they are.
+// The world's own arrays stay as they are.
 static void read_aside(abut_run *run, uint32_t count)
 {
     abut_body_results results = {.size = sizeof results,

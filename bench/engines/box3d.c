@@ -13,6 +13,8 @@ typedef struct box3d_run {
     b3MeshData **meshes; // by shape: the world points to them and does not own them
     b3ContactData *contacts;
     uint32_t contact_capacity;
+    const scene_action **actions; // by tick
+    uint32_t ticks, next_action;
 } box3d_run;
 
 static b3Vec3 vector(const float *numbers) { return (b3Vec3){numbers[0], numbers[1], numbers[2]}; }
@@ -113,7 +115,7 @@ static simulation *create(const scene *stage, engine_settings settings)
     b3SetLogFcn(log_message);
     b3WorldDef definition = b3DefaultWorldDef();
     definition.gravity = vector(stage->gravity);
-    definition.enableSleep = false;
+    definition.enableSleep = stage->sleep;
 
     box3d_run *run = array_make(1, sizeof *run);
     run->base.stage = stage;
@@ -121,7 +123,9 @@ static simulation *create(const scene *stage, engine_settings settings)
     run->meshes = array_make(stage->shape_count, sizeof *run->meshes);
     run->bodies = array_make(stage->body_count, sizeof *run->bodies);
     for (uint32_t index = 0; index < stage->body_count; index++)
-        run->bodies[index] = add_body(run, &stage->bodies[index]);
+        if (!stage->bodies[index].late)
+            run->bodies[index] = add_body(run, &stage->bodies[index]);
+    run->actions = scene_sort_actions(stage);
     return &run->base;
 }
 
@@ -135,13 +139,33 @@ static void destroy(simulation *base)
     free(run->meshes);
     free(run->bodies);
     free(run->contacts);
+    free(run->actions);
     free(run);
+}
+
+static void spawn_and_remove(box3d_run *run)
+{
+    const scene *stage = run->base.stage;
+    for (; run->next_action < stage->action_count && run->actions[run->next_action]->tick <= run->ticks;
+         run->next_action++) {
+        const scene_action *action = run->actions[run->next_action];
+        if (action->sets == SCENE_SPAWN) {
+            run->bodies[action->body] = add_body(run, &stage->bodies[action->body]);
+        } else if (action->sets == SCENE_REMOVE) {
+            b3DestroyBody(run->bodies[action->body]);
+            run->bodies[action->body] = b3_nullBodyId;
+        } else {
+            FAIL("Box3D is given no action but a spawn or a removal");
+        }
+    }
+    run->ticks++;
 }
 
 // The same parts of the profile as for Box2D 3, for the same reason.
 static double step(simulation *base)
 {
-    const box3d_run *run = (box3d_run *)base;
+    box3d_run *run = (box3d_run *)base;
+    spawn_and_remove(run);
     b3World_Step(run->world, base->stage->dt, (int)base->stage->substeps);
     b3Profile profile = b3World_GetProfile(run->world);
     return profile.collide + profile.solverSetup + profile.constraints;
@@ -171,11 +195,14 @@ static contact_counts counted_step(simulation *base)
                             .bytes = (uint64_t)counters.byteCount};
     for (uint32_t index = 0; index < base->stage->body_count; index++) {
         b3BodyId body = run->bodies[index];
+        if (B3_IS_NULL(body))
+            continue;
         int capacity = b3Body_GetContactCapacity(body);
         ARRAY_RESERVE(run->contacts, run->contact_capacity, (size_t)capacity);
         int count = b3Body_GetContactData(body, run->contacts, capacity);
         for (int contact = 0; contact < count; contact++)
-            if (b3Shape_GetBody(run->contacts[contact].shapeIdA).index1 == body.index1)
+            if (b3Shape_GetBody(run->contacts[contact].shapeIdA).index1 == body.index1 &&
+                (b3Body_IsAwake(body) || b3Body_IsAwake(b3Shape_GetBody(run->contacts[contact].shapeIdB))))
                 count_manifolds(&run->contacts[contact], &found);
     }
     return found;
@@ -184,6 +211,8 @@ static contact_counts counted_step(simulation *base)
 static world_body read_body(simulation *base, uint32_t index)
 {
     b3BodyId body = ((box3d_run *)base)->bodies[index];
+    if (B3_IS_NULL(body))
+        return (world_body){.removed = true};
     b3Pos position = b3Body_GetPosition(body);
     b3Vec3 velocity = b3Body_GetLinearVelocity(body);
     return (world_body){.position = {position.x, position.y, position.z},

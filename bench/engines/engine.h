@@ -1,4 +1,5 @@
-// What the benchmark needs of Abut or a peer. Each runs with sleep off, and on one thread unless told.
+// What the benchmark needs of Abut or a peer. Each runs on one thread unless told. Only Abut and Box3D
+// follow a scene's sleep, and its actions that spawn and remove bodies.
 #ifndef ABUT_BENCH_ENGINE_H
 #define ABUT_BENCH_ENGINE_H
 

@@ -21,7 +21,7 @@ static const char details_note[] =
     "- Sink: how far the highest body has dropped by the end; negative where a polygon's skin lifts it.\n"
     "- Speed: the root mean square over the dynamic bodies and the repetitions. At rest it should be 0.\n"
     "- Overlap: the deepest that the engine reports, as the median over the repetitions.\n"
-    "- Bytes: the peak memory, with shapes, over the most manifolds counted. A peer's has its broadphase.\n";
+    "- Bytes: the peak memory, with shapes, over the most manifolds counted. Each has its broadphase.\n";
 
 static const char studies_note[] =
     "- two-threads: two workers from the sample thread pool. The gain depends on the cores that they get.\n"
@@ -51,6 +51,7 @@ static const struct section {
     {"Setup", write_setup, "setup", NULL},
     {"Each contender's time over Abut's", write_ratios, "ratios", NULL},
     {"Meshes, compounds and large hulls", write_geometry, "geometry", NULL},
+    {"Whole steps, beside Box2D 3 or Box3D", write_steps, "steps", NULL},
     {"The work of a tick", write_counts, NULL, counts_note},
     {"Times and quality", write_details, NULL, details_note},
     {"Stages, in ns a manifold", write_stages, "stages", NULL},

@@ -110,6 +110,26 @@ void write_geometry(FILE *out, const results *all)
                 cpu_model(), harness_machine());
 }
 
+void write_steps(FILE *out, const results *all)
+{
+    const char *header =
+        "| Scene | Step, ms | Of it, the search | Peer's step, ms | Speed-up | Speed-up of the stage |\n"
+        "|---|--:|--:|--:|--:|--:|\n";
+    for (const result *row = all->rows; row < all->rows + all->count; row++) {
+        if (!is_raced(row) || strcmp(row->who.name, judged_backend()) != 0)
+            continue;
+        const result *peer = find_rival(all, row, main_peer(row->track.dimension));
+        fprintf(out, "%s| %s |", header, row->track.name);
+        header = "";
+        write_ms(out, row->step_ms);
+        write_cell(out, 100 * (1 - row->stage_ms / row->step_ms), 0, "%");
+        write_ms(out, peer->step_ms);
+        write_cell(out, peer->step_ms / row->step_ms, 2, "×");
+        write_cell(out, time_ratio(peer, row), 2, "×");
+        fputc('\n', out);
+    }
+}
+
 void write_counts(FILE *out, const results *all)
 {
     const char *header = "| Scene | Contender | Pairs | Recycled | Clipped | Swept | Manifolds | Points | "

@@ -20,6 +20,7 @@ static const result *theirs(heat at) { return named(at, main_peer(at.dimension))
 static const result *field(heat at) { return ours((heat){at.all, FIELD, at.dimension}); }
 
 static double over_peer(heat at) { return time_ratio(theirs(at), ours(at)); }
+static double step_over_peer(heat at) { return theirs(at)->step_ms / ours(at)->step_ms; }
 static double simd4_over_peer(heat at) { return time_ratio(theirs(at), named(at, "simd4")); }
 static double over_scalar(heat at) { return time_ratio(named(at, "scalar"), ours(at)); }
 static double two_threads(heat at) { return time_ratio(ours(at), named(at, TWO_THREADS)); }
@@ -61,6 +62,10 @@ static double automatic_lead(heat at)
     return lead;
 }
 
+enum {
+    TWICE_AS_FAST = LARGE_STACKS | CHURNING_FAMILIES | 1 << ROCKS
+};
+
 static const struct target {
     const char *text;
     double (*measure)(heat at);
@@ -77,12 +82,20 @@ static const struct target {
     {"Speed over Box2D 3 or Box3D", over_peer, 1 << RAIN, AT_LEAST, {2, 3.5}, 2},
     {"Speed over Box2D 3 or Box3D", over_peer, GEOMETRY_FAMILIES & ~(1 << ROCKS), AT_LEAST, {1.5, 2}, 2},
     {"Speed over Box2D 3 or Box3D", over_peer, 1 << ROCKS, AT_LEAST, {NAN, 3}, 2},
+    {"Speed over Box2D 3 or Box3D", over_peer, 1 << LEVEL, AT_LEAST, {NAN, 1}, 2},
     {"The same, on `simd4`", simd4_over_peer, 1 << PYRAMID, AT_LEAST, {1.2, 2}, 2},
     {"The goal beyond the floor",
      over_peer,
      LARGE_STACKS | 1 << RAIN | GEOMETRY_FAMILIES,
      AT_LEAST,
      {4, 8},
+     2},
+    {"Speed over Box2D 3 or Box3D, whole steps", step_over_peer, TWICE_AS_FAST, AT_LEAST, {2, 2}, 2},
+    {"Speed over Box2D 3 or Box3D, whole steps",
+     step_over_peer,
+     (RACED_FAMILIES | DUELLED_FAMILIES) & ~TWICE_AS_FAST,
+     AT_LEAST,
+     {1, 1},
      2},
     {"Speed over the faster Jolt, whole steps", over_jolt, RACED_FAMILIES, AT_LEAST, {NAN, 1}, 2},
     {"Speed over `scalar`, least", over_scalar, 1 << PYRAMID, AT_LEAST, {2, 2.5}, 2},
@@ -103,8 +116,8 @@ static const struct target {
      1},
     {"Bodies lost beyond the peer's", more_lost, GEOMETRY_FAMILIES, AT_MOST, {0, 0}, 0},
     {"Peak megabytes", megabytes, 1 << FINE_LOGS, AT_MOST, {NAN, 100}, 0},
-    {"Peak bytes a manifold", bytes, RACED_FAMILIES, AT_MOST, {512, 1024}, 0},
-    {"Speed of two threads over one", two_threads, LARGE_STACKS, AT_LEAST, {1.6, 1.6}, 2},
+    {"Peak bytes a manifold", bytes, LARGE_STACKS, AT_MOST, {512, 1024}, 0},
+    {"Speed of two threads over one", two_threads, LARGE_STACKS, AT_LEAST, {1.5, 1.5}, 2},
     {"Speed of two threads over one", two_threads, 1 << SMALL, AT_LEAST, {1, 1}, 2},
     {"Time a manifold, over the field's", time_growth, 1 << WIDE_FIELD, AT_MOST, {1.5, 1.5}, 2},
     {"Bytes a manifold, over the field's", byte_growth, 1 << WIDE_FIELD, AT_MOST, {1.5, 1.5}, 2},

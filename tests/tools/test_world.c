@@ -120,7 +120,12 @@ TEST(sleeping_pairs_are_left_out_until_an_action_changes_a_side)
     assert_int_equal(pairs_of_next_tick(run), 1);
     run_for(run, 90);
     assert_int_equal(pairs_of_next_tick(run), 0);
+    assert_true(world_counters(run).bodies == 0 && world_counters(run).stored_bodies == 2);
+    world_settings(run)->keep_bodies = 0;
+    assert_int_equal(pairs_of_next_tick(run), 0);
     assert_int_equal(world_counters(run).manifolds, 1);
+    world_settings(run)->keep_bodies = 1;
+    run_for(run, 3);
 
     // The change must outlast a pause, in which the library looks at nothing.
     world_act(run, &(scene_action){.sets = SCENE_MASK | SCENE_DT});
@@ -199,17 +204,39 @@ TEST(a_fast_ball_in_a_loop_has_its_box_grown_only_near_the_wall)
     }
 }
 
+TEST(the_level_has_the_same_bits_whether_its_sleepers_are_kept_or_given)
+{
+    scene stage = builtin_level(3, 25);
+    world *kept = start(&stage, ABUT_BACKEND_AUTO), *given = start(&stage, ABUT_BACKEND_AUTO);
+    world_settings(given)->keep_bodies = 0;
+    uint32_t wakings = 0;
+    for (uint32_t tick = 0, awake = 0; tick < 300; tick++) {
+        run_for(kept, 1);
+        run_for(given, 1);
+        assert_int_equal(world_hash(kept), world_hash(given));
+        wakings += tick > 100 && world_counters(kept).awake_bodies > awake;
+        awake = world_counters(kept).awake_bodies;
+    }
+    assert_true(wakings > 0);
+    assert_int_equal(world_body_count(kept), 1 + 120 + 200 + 90);
+    assert_int_equal(world_counters(given).bodies, world_body_count(kept));
+    assert_true(world_counters(kept).bodies < world_body_count(kept) * 2 / 3);
+    world_destroy(given);
+    finish(kept, &stage);
+}
+
 TEST(built_in_scenes_have_their_stated_sizes_and_start_clear_of_overlap)
 {
     const uint32_t dynamic_bodies[] = {5050, 5050, 22000, 10780, 2025, 4000, 10000, 10000,
-                                       2001, 2001, 50,    50,    5000, 6000, 3000};
-    const uint32_t manifolds[] = {14950, 14950, 400 * 145, 196 * 145, 0, 0, 0, 0, 2001, 2001, 0, 0, 0, 0, 0};
+                                       2001, 2001, 50,    50,    5000, 6000, 3000,  20000};
+    const uint32_t manifolds[] = {14950, 14950, 400 * 145, 196 * 145, 0, 0, 0, 0,
+                                  2001,  2001,  0,         0,         0, 0, 0, 0};
     assert_null(builtin_at(ARRAY_LENGTH(manifolds)));
     for (uint32_t i = 0; i < ARRAY_LENGTH(manifolds); i++) {
         scene stage = builtin_make(builtin_at(i));
         uint32_t dynamic = 0, count;
         for (uint32_t id = 0; id < stage.body_count; id++)
-            dynamic += stage.bodies[id].type == ABUT_DYNAMIC;
+            dynamic += stage.bodies[id].type == ABUT_DYNAMIC && !stage.bodies[id].late;
         assert_int_equal(dynamic, dynamic_bodies[i]);
         if (builtin_at(i)->make == builtin_fine_logs) { // a million triangles take seconds to set up
             scene_free(&stage);
@@ -240,6 +267,7 @@ int main(void)
         cmocka_unit_test(a_hard_hit_is_passed_down_a_row_of_balls_to_a_wall),
         cmocka_unit_test(a_fast_ball_that_is_far_from_a_tilted_wall_keeps_its_own_box),
         cmocka_unit_test(a_fast_ball_in_a_loop_has_its_box_grown_only_near_the_wall),
+        cmocka_unit_test(the_level_has_the_same_bits_whether_its_sleepers_are_kept_or_given),
         cmocka_unit_test(built_in_scenes_have_their_stated_sizes_and_start_clear_of_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,11 +13,16 @@ typedef struct winding {
     float rotation[2]; // that `angle` belongs to
 } winding;
 
+typedef struct body_turn {
+    uint32_t id;
+    float angle;
+} body_turn;
+
 struct frames {
     const scene *stage;
     const world *run;
     winding *windings; // by id
-    float *turns;      // by row, in the latest tick
+    body_turn *turns;  // by row, in the latest tick
     abut_event *events;
     uint32_t event_count, event_capacity;
 };
@@ -28,7 +33,7 @@ frames *frames_create(const scene *stage, const world *run)
     *printer = (frames){.stage = stage,
                         .run = run,
                         .windings = array_make(stage->body_count, sizeof(winding)),
-                        .turns = array_make(stage->body_count, sizeof(float))};
+                        .turns = array_make(stage->body_count, sizeof(body_turn))};
     for (uint32_t id = 0; id < stage->body_count; id++) {
         world_body body = world_read_body(run, id);
         printer->windings[id] = (winding){stage->bodies[id].angle, {body.rotation[0], body.rotation[1]}};
@@ -50,17 +55,17 @@ void frames_destroy(frames *printer)
 static abut_status follow_angles(frames *printer, uint32_t rows)
 {
     abut_body_results results = {.size = sizeof results,
-                                 .turn = {.data = printer->turns, .format = ABUT_ANGLE}};
+                                 .id = {&printer->turns->id, sizeof(body_turn), 0},
+                                 .turn = {&printer->turns->angle, sizeof(body_turn), ABUT_ANGLE}};
     abut_status status = abut_read_bodies(world_solver(printer->run), 0, &results, rows);
-    for (uint32_t id = 0; id < printer->stage->body_count; id++) {
-        world_body body = world_read_body(printer->run, id);
-        winding *wound = &printer->windings[id];
-        if (body.removed || (body.rotation[0] == wound->rotation[0] &&
-                             body.rotation[1] == wound->rotation[1] && fabsf(printer->turns[body.row]) < 1))
+    for (const body_turn *turn = printer->turns; status == ABUT_OK && turn < printer->turns + rows; turn++) {
+        world_body body = world_read_body(printer->run, turn->id);
+        winding *wound = &printer->windings[turn->id];
+        if (body.rotation[0] == wound->rotation[0] && body.rotation[1] == wound->rotation[1] &&
+            fabsf(turn->angle) < 1)
             continue;
         double wrapped = atan2(body.rotation[1], body.rotation[0]);
-        wound->angle =
-            wrapped + FULL_TURN * round((wound->angle + printer->turns[body.row] - wrapped) / FULL_TURN);
+        wound->angle = wrapped + FULL_TURN * round((wound->angle + turn->angle - wrapped) / FULL_TURN);
         memcpy(wound->rotation, body.rotation, sizeof wound->rotation);
     }
     return status;

@@ -66,6 +66,9 @@ static abut_status run_tick(runner *state, uint32_t tick)
     const world_contact *contacts = NULL;
     uint32_t contact_count = 0;
 
+    // The contacts of kept bodies have no reports, so a tick that shows contacts or counts them is given all.
+    world_settings(state->run)->keep_bodies =
+        state->stage->sleep && !prints && !records && tick < state->stage->ticks;
     abut_status status = world_apply_due_actions(state->run);
     double start_ms = clock_ms();
     if (status == ABUT_OK)
@@ -143,8 +146,7 @@ static exit_status run_ticks(runner *state)
     result->ticks = tick;
     result->hash = world_hash(state->run);
     result->last = world_counters(state->run);
-    if (tick == 0)
-        result->last.bodies = state->stage->body_count;
+    result->last.bodies = world_body_count(state->run);
     return status == ABUT_OK ? EXIT_DONE : explain_failure(state, tick, status);
 }
 

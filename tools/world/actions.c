@@ -1,26 +1,7 @@
 // The changes that a scene makes to its world between ticks.
-#include "array.h"
 #include "state.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-static int compare_actions(const void *left, const void *right)
-{
-    const scene_action *one = *(const scene_action *const *)left,
-                       *other = *(const scene_action *const *)right;
-    if (one->tick != other->tick)
-        return one->tick < other->tick ? -1 : 1;
-    return (one > other) - (one < other);
-}
-
-void world_sort_actions(world *run)
-{
-    run->actions = array_make(run->stage->action_count, sizeof(const scene_action *));
-    for (uint32_t i = 0; i < run->stage->action_count; i++)
-        run->actions[i] = &run->stage->actions[i];
-    qsort(run->actions, run->stage->action_count, sizeof(const scene_action *), compare_actions);
-}
 
 static void change_surface(world *run, body_solid *solid, const scene_action *action)
 {
@@ -39,12 +20,19 @@ static abut_status change_body(world *run, const scene_action *action)
 {
     body_record *record = &run->bodies[action->body];
     size_t dimension = run->stage->dimension;
+    if (record->removed && action->sets & SCENE_SPAWN && run->stage->bodies[action->body].late) {
+        record->removed = false;
+        run->body_count++;
+    }
     if (record->removed)
         return ABUT_OK;
     if (action->sets & SCENE_REMOVE) {
         record->removed = run->rows.has_gaps = true;
-        return ABUT_OK;
+        run->body_count--;
+        return abut_remove(run->solver, action->body);
     }
+    record->changed = run->has_changes = true;
+    world_give_row(run, action->body);
     change_surface(run, &run->rows.solid[record->row], action);
     if (action->sets & SCENE_VELOCITY)
         world_set_velocity(run, record->row, action->velocity);

@@ -20,6 +20,7 @@ static const builtin builtins[] = {
     {"rocks3d", "5,000 hulls of 32 corners falling into a heap", builtin_rocks, 3, 5000},
     {"mixer2d", "a fast bar stirring 6,000 mixed shapes in a chain loop", builtin_mixer, 2, 6000},
     {"shards2d", "3,000 bodies of two triangles falling into a bin of tiles", builtin_shards, 2, 3000},
+    {"level3d", "a terrain with 32,000 props, of which about 100 are awake", builtin_level, 3, 250},
 };
 
 const builtin *builtin_at(uint32_t index) { return index < ARRAY_LENGTH(builtins) ? &builtins[index] : NULL; }

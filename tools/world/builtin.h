@@ -37,6 +37,7 @@ scene builtin_rocks(uint32_t dimension, uint32_t rocks);
 scene builtin_mixer(uint32_t dimension,
                     uint32_t bodies); // at most the built-in scene's number; body 1 is the bar
 scene builtin_shards(uint32_t dimension, uint32_t shards);
+scene builtin_level(uint32_t dimension, uint32_t cells); // across its shorter side: a multiple of 25
 
 // Metres. The mixer's loop is centred on the origin, and so is the top of the floor of the shards' bin.
 enum {

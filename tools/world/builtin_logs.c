@@ -1,10 +1,8 @@
 // The built-in logs: long bodies of many hulls, which topple onto one large triangle mesh.
 #include "angle.h"
-#include "array.h"
 #include "builtin.h"
 #include "random.h"
-
-#include <stdlib.h>
+#include "terrain.h"
 
 enum {
     LOG_HULLS = 22,
@@ -17,38 +15,6 @@ static const float LOG_PITCH = 3;       // the logs stand in a row along z, and 
 static const float TERRAIN_WIDTH = 160; // along x
 static const float TERRAIN_APRON = 20;  // beyond each end of the row
 static const float WAVE_HEIGHT = 0.4f, WAVELENGTH_X = 11, WAVELENGTH_Z = 17;
-
-static double wave(double distance, double wavelength)
-{
-    double cosine, sine;
-    angle_cos_sin(FULL_TURN * distance / wavelength, &cosine, &sine);
-    return sine;
-}
-
-static void add_terrain(scene *stage, float length, float cell)
-{
-    uint32_t columns = (uint32_t)(TERRAIN_WIDTH / cell), rows = (uint32_t)(length / cell), side = columns + 1;
-    float *points = array_make((size_t)side * (rows + 1), sizeof(float[3])), *point = points;
-    uint32_t *triangles = array_make((size_t)columns * rows, sizeof(uint32_t[6])), *corner = triangles;
-    for (uint32_t row = 0; row <= rows; row++) {
-        float z = cell * (float)row - length / 2;
-        double crest = WAVE_HEIGHT * wave(z, WAVELENGTH_Z);
-        for (uint32_t column = 0; column <= columns; column++, point += 3) {
-            point[0] = cell * (float)column - TERRAIN_WIDTH / 2;
-            point[1] = (float)(crest * wave(point[0], WAVELENGTH_X));
-            point[2] = z;
-            uint32_t first = row * side + column;
-            const uint32_t corners[6] = {first,     first + side, first + 1,
-                                         first + 1, first + side, first + side + 1};
-            for (uint32_t i = 0; i < 6 && row < rows && column < columns; i++)
-                *corner++ = corners[i];
-        }
-    }
-    scene_add_body(stage, ABUT_STATIC, 0, 0, 0,
-                   scene_mesh(points, side * (rows + 1), triangles, 2 * columns * rows));
-    free(points);
-    free(triangles);
-}
 
 // Gives the latest body a stack of prisms along y, from its origin up, each thinner than the last.
 static void add_log_hulls(scene *stage)
@@ -72,7 +38,8 @@ static scene make_logs(uint32_t logs, float cell)
 {
     uint64_t seed = 1;
     scene stage = scene_make(3);
-    add_terrain(&stage, LOG_PITCH * (float)logs + 2 * TERRAIN_APRON, cell);
+    terrain_add(&stage, &(terrain){TERRAIN_WIDTH, LOG_PITCH * (float)logs + 2 * TERRAIN_APRON, cell,
+                                   WAVE_HEIGHT, WAVELENGTH_X, WAVELENGTH_Z});
     for (uint32_t i = 0; i < logs; i++) {
         scene_body *body = scene_add_bare_body(&stage);
         body->type = ABUT_DYNAMIC;

@@ -38,6 +38,10 @@ static void fill_row(world *run, uint32_t row)
     body_solid *solid = &rows->solid[row];
     size_t dimension = run->stage->dimension;
     rows->id[row] = run->bodies[row].row = row;
+    run->bodies[row].removed = body->late;
+    run->bodies[row].changed = run->has_changes = true;
+    run->body_count += !body->late;
+    rows->has_gaps |= body->late;
     *solid = (body_solid){body->type, body->locks, run->bodies[row].shape,
                           .mass = body->type == ABUT_DYNAMIC ? mass->mass : 1};
     if (body->lock_rotation)
@@ -63,7 +67,7 @@ static void fill_row(world *run, uint32_t row)
 void world_make_rows(world *run)
 {
     body_rows *rows = &run->rows;
-    rows->count = run->stage->body_count;
+    rows->count = rows->given = run->stage->body_count;
     rows->has_products = has_products(run);
     rows->id = array_make(rows->count, sizeof *rows->id);
     rows->pose = array_make(rows->count, sizeof *rows->pose);
@@ -81,21 +85,72 @@ void world_free_rows(body_rows *rows)
     free(rows->solid);
 }
 
-void world_close_gaps(world *run)
+#define SWAP(type, array)                \
+    do {                                 \
+        const type first = (array)[one]; \
+        (array)[one] = (array)[other];   \
+        (array)[other] = first;          \
+    } while (0)
+
+static void swap_rows(world *run, uint32_t one, uint32_t other)
 {
     body_rows *rows = &run->rows;
-    uint32_t kept = 0;
-    for (uint32_t row = 0; row < rows->count; row++) {
-        body_record *record = &run->bodies[rows->id[row]];
-        if (record->removed)
-            continue;
-        rows->id[kept] = rows->id[row];
-        rows->pose[kept] = rows->pose[row];
-        rows->motion[kept] = rows->motion[row];
-        rows->solid[kept] = rows->solid[row];
-        record->row = kept++;
+    if (one == other)
+        return;
+    SWAP(uint64_t, rows->id);
+    SWAP(body_pose, rows->pose);
+    SWAP(body_motion, rows->motion);
+    SWAP(body_solid, rows->solid);
+    run->bodies[rows->id[one]].row = one;
+    run->bodies[rows->id[other]].row = other;
+}
+
+uint32_t world_give_row(world *run, uint32_t id)
+{
+    if (run->bodies[id].row >= run->rows.given)
+        swap_rows(run, run->bodies[id].row, run->rows.given++);
+    return run->bodies[id].row;
+}
+
+static bool is_at_rest(const body_rows *rows, uint32_t row)
+{
+    const body_motion *motion = &rows->motion[row];
+    bool still = !(motion->flags & ABUT_BODY_SET_ASIDE);
+    if (rows->solid[row].type == ABUT_DYNAMIC)
+        return still && motion->flags & ABUT_BODY_ASLEEP;
+    for (int axis = 0; axis < 3; axis++)
+        still &= motion->velocity[axis] == 0 && motion->spin[axis] == 0;
+    return still;
+}
+
+// The rest keep their order.
+static void close_gaps(world *run)
+{
+    uint32_t given = 0;
+    for (uint32_t row = 0; row < run->rows.given; row++)
+        if (!run->bodies[run->rows.id[row]].removed)
+            swap_rows(run, row, given++);
+    run->rows.given = given;
+}
+
+void world_sort_rows(world *run)
+{
+    body_rows *rows = &run->rows;
+    const bool keeps = run->settings.keep_bodies;
+    if (!keeps && rows->has_kept) {
+        rows->given = rows->count;
+        rows->has_gaps = true;
     }
-    rows->count = kept;
+    for (uint32_t row = 0; keeps && row < rows->given;) {
+        const body_record *record = &run->bodies[rows->id[row]];
+        if (record->removed || (!record->changed && is_at_rest(rows, row)))
+            swap_rows(run, row, --rows->given);
+        else
+            row++;
+    }
+    if (!keeps && rows->has_gaps)
+        close_gaps(run);
+    rows->has_kept = keeps;
     rows->has_gaps = false;
 }
 

@@ -75,6 +75,24 @@ void scene_add_action(scene *stage, scene_action action)
     stage->actions[stage->action_count++] = action;
 }
 
+static int compare_actions(const void *left, const void *right)
+{
+    const scene_action *one = *(const scene_action *const *)left,
+                       *other = *(const scene_action *const *)right;
+    if (one->tick != other->tick)
+        return one->tick < other->tick ? -1 : 1;
+    return (one > other) - (one < other);
+}
+
+const scene_action **scene_sort_actions(const scene *stage)
+{
+    const scene_action **sorted = array_make(stage->action_count, sizeof(const scene_action *));
+    for (uint32_t i = 0; i < stage->action_count; i++)
+        sorted[i] = &stage->actions[i];
+    qsort(sorted, stage->action_count, sizeof(const scene_action *), compare_actions);
+    return sorted;
+}
+
 void scene_name_body(scene_body *body, const char *name)
 {
     const char *copy = array_copy(name, strlen(name) + 1, 1);

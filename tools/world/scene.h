@@ -60,6 +60,7 @@ typedef struct scene_body {
     bool lock_rotation;
     uint32_t locks; // ABUT_LOCK_ flags, besides those of `lock_rotation`
     bool sensor;
+    bool late; // it is not in the world until an action spawns it
     float friction, restitution, rolling_resistance, belt[3];
     float restitution_threshold; // negative means the library's default
     uint64_t category, mask;
@@ -78,7 +79,8 @@ enum {
     SCENE_REMOVE = 1 << 6,
     SCENE_DT = 1 << 7,
     SCENE_SUBSTEPS = 1 << 8,
-    SCENE_BODY_CHANGES = SCENE_DT - 1 // those that need a body
+    SCENE_SPAWN = 1 << 9,                             // brings in a body that is late
+    SCENE_BODY_CHANGES = (SCENE_DT - 1) | SCENE_SPAWN // those that need a body
 };
 
 // Applies once `tick` ticks have run. Actions of one tick apply in the order added.
@@ -129,6 +131,9 @@ scene_body *scene_add_bare_body(scene *stage);
 void scene_add_shape(scene *stage, scene_shape shape);
 
 void scene_add_action(scene *stage, scene_action action);
+
+// In the order in which they apply. The caller frees the list.
+const scene_action **scene_sort_actions(const scene *stage);
 
 // The name is copied.
 void scene_name_body(scene_body *body, const char *name);

@@ -30,7 +30,7 @@ static abut_status add_bodies(const world *run)
         .shape = FIELD(rows->solid, shape, 0),
         .surface = column_if(run->surfaces.count > 1, (abut_column)FIELD(rows->solid, surface, 0)),
     };
-    return abut_add_bodies(run->solver, &bodies, rows->count, NULL);
+    return abut_add_bodies(run->solver, &bodies, rows->given, NULL);
 }
 
 static abut_status find_pairs(world *run)
@@ -48,8 +48,7 @@ static abut_status find_pairs(world *run)
 
 abut_status world_submit(world *run, uint32_t reports)
 {
-    if (run->rows.has_gaps)
-        world_close_gaps(run);
+    world_sort_rows(run);
     run->settings.reports = reports;
     abut_status status = abut_begin(run->solver, &run->settings);
     if (status == ABUT_OK)
@@ -57,21 +56,49 @@ abut_status world_submit(world *run, uint32_t reports)
     return status == ABUT_OK ? find_pairs(run) : status;
 }
 
+static abut_body_results results_from(const world *run, uint32_t row, bool with_flags)
+{
+    const body_rows *rows = &run->rows;
+    return (abut_body_results){
+        .size = sizeof(abut_body_results),
+        .position = FIELD(rows->pose + row, position, ABUT_DOUBLE),
+        .rotation = FIELD(rows->pose + row, rotation, 0),
+        .velocity = FIELD(rows->motion + row, velocity, 0),
+        .spin = FIELD(rows->motion + row, spin[run->stage->dimension == 2 ? 2 : 0], 0),
+        .flags = {with_flags ? &rows->motion[row].flags : NULL, sizeof *rows->motion, 0},
+    };
+}
+
+// The kept bodies that woke have rows after those that were given, so they are the last that moved.
+static abut_status collect_woken(world *run)
+{
+    const uint32_t given = run->rows.given;
+    abut_status status = ABUT_OK;
+    for (uint32_t index = world_counters(run).moved_bodies; status == ABUT_OK && index-- > 0;) {
+        uint32_t id = 0, row = 0;
+        abut_body_results results = {.size = sizeof results, .id = {.data = &id}, .row = {.data = &row}};
+        status = abut_read_moved_bodies(run->solver, index, &results, 1);
+        if (status != ABUT_OK || row < given)
+            break;
+        results = results_from(run, world_give_row(run, id), true);
+        status = abut_read_moved_bodies(run->solver, index, &results, 1);
+    }
+    return status;
+}
+
 abut_status world_collect(world *run)
 {
     body_rows *rows = &run->rows;
-    abut_body_results results = {
-        .size = sizeof results,
-        .position = FIELD(rows->pose, position, ABUT_DOUBLE),
-        .rotation = FIELD(rows->pose, rotation, 0),
-        .velocity = FIELD(rows->motion, velocity, 0),
-        .spin = FIELD(rows->motion, spin[run->stage->dimension == 2 ? 2 : 0], 0),
-    };
-    if (run->settings.sleep || rows->has_sleepers)
-        results.flags = (abut_output)FIELD(rows->motion, flags, 0);
-    rows->has_sleepers = run->settings.sleep || (rows->has_sleepers && run->settings.dt == 0);
+    const bool keeps = run->settings.keep_bodies, paused = run->settings.dt == 0;
+    const abut_body_results results =
+        results_from(run, 0, keeps || run->settings.sleep || rows->has_sleepers);
+    rows->has_sleepers = run->settings.sleep || (rows->has_sleepers && paused);
+    for (uint32_t row = 0; run->has_changes && !paused && row < rows->given; row++)
+        run->bodies[rows->id[row]].changed = false;
+    run->has_changes &= paused;
     run->ticks++;
-    return abut_read_bodies(run->solver, 0, &results, rows->count);
+    const abut_status status = abut_read_bodies(run->solver, 0, &results, rows->given);
+    return status == ABUT_OK && keeps ? collect_woken(run) : status;
 }
 
 abut_status world_run_stage(world *run, uint32_t reports)

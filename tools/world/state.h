@@ -25,23 +25,26 @@ typedef struct body_solid {
 } body_solid;
 
 // The bodies, as an entity component system would hold them: an array of ids, and one of structs for each
-// component. The library reads and writes them where they are.
+// component. The library reads and writes them where they are. The first `given` rows are those of the bodies
+// that a tick is given. The rest are of bodies that it keeps, and of those that are not in the world.
 typedef struct body_rows {
-    uint32_t count;
+    uint32_t count, given;
     uint64_t *id;
     body_pose *pose;
     body_motion *motion;
     body_solid *solid;
     bool has_locks, has_centres, has_sleepers;
+    bool has_kept;     // some body that is in the world may not be among those given
+    bool has_gaps;     // one of those given has been removed
     bool has_products; // of inertia; otherwise only the principal moments are stored
-    bool has_gaps;     // the rows of removed bodies
 } body_rows;
 
 // What the world keeps of a body, by id.
 typedef struct body_record {
     uint32_t row;
     abut_shape shape;
-    bool removed;
+    bool removed; // or not yet spawned
+    bool changed; // since the last tick that took time
 } body_record;
 
 struct world {
@@ -49,6 +52,7 @@ struct world {
     abut_solver *solver;
     abut_tick settings;
     uint32_t ticks;
+    uint32_t body_count; // that are in the world
 
     body_record *bodies;
     abut_mass *masses; // by id
@@ -60,6 +64,7 @@ struct world {
 
     const scene_action **actions; // by tick
     uint32_t next_action;
+    bool has_changes; // some body has `changed` set
 
     abut_search_counters search;
 
@@ -73,11 +78,11 @@ bool world_make_shapes(world *run, scene_error *error);
 // rows.c
 void world_make_rows(world *run);
 void world_free_rows(body_rows *rows);
-void world_close_gaps(world *run);
+// Moves a body among those given, and gives its row.
+uint32_t world_give_row(world *run, uint32_t id);
+// Before a tick: leaves out the bodies that are removed, and those that the tick will keep.
+void world_sort_rows(world *run);
 void world_set_velocity(world *run, uint32_t row, const float velocity[3]);
 void world_set_spin(world *run, uint32_t row, const float spin[3]);
-
-// actions.c
-void world_sort_actions(world *run);
 
 #endif

@@ -20,7 +20,7 @@ static abut_status create_solver(world *run, const abut_options *given)
     run->settings.dt = stage->dt;
     run->settings.substeps = stage->substeps;
     run->settings.contact_hertz = stage->contact_hertz;
-    run->settings.sleep = stage->sleep;
+    run->settings.sleep = run->settings.keep_bodies = stage->sleep;
     memcpy(run->settings.gravity, stage->gravity, sizeof stage->gravity);
     return status;
 }
@@ -61,7 +61,7 @@ world *world_create(const scene *stage, const abut_options *options, scene_error
     }
     world_make_rows(run);
     make_surfaces(run);
-    world_sort_actions(run);
+    run->actions = scene_sort_actions(stage);
     return run;
 }
 
@@ -83,6 +83,8 @@ abut_solver *world_solver(const world *run) { return run->solver; }
 abut_tick *world_settings(world *run) { return &run->settings; }
 
 uint32_t world_ticks(const world *run) { return run->ticks; }
+
+uint32_t world_body_count(const world *run) { return run->body_count; }
 
 abut_counters world_counters(const world *run)
 {

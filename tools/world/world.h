@@ -2,6 +2,9 @@
 // library's public API. A body's id is its index in the scene. Running out of memory for the world's own
 // arrays ends the program with a message.
 //
+// In a scene with sleep, the world sets keep_bodies and gives only the bodies that are awake or changed. The
+// contacts of the others then have no reports. To read them all, clear that setting for one tick.
+//
 //     scene_error error;
 //     world *run = world_create(&stack, NULL, &error);
 //     while (world_ticks(run) < stack.ticks && world_tick(run, 0) == ABUT_OK)
@@ -23,9 +26,9 @@ typedef struct world_body {
     double position[3];
     float rotation[4];
     float velocity[3], spin[3];
-    uint32_t row; // in the latest tick
+    uint32_t row; // in the world's arrays, and so in the latest tick unless that had kept bodies
     bool asleep;
-    bool removed; // then all else is 0
+    bool removed; // or not yet spawned; then all else is 0
 } world_body;
 
 // A manifold of the latest tick. Impulses are on B, and are 0 unless the tick asked for them.
@@ -70,6 +73,7 @@ abut_status world_act(world *run, const scene_action *action);
 abut_solver *world_solver(const world *run);
 abut_tick *world_settings(world *run); // may be changed between ticks
 uint32_t world_ticks(const world *run);
+uint32_t world_body_count(const world *run); // that have not been removed
 abut_counters world_counters(const world *run);
 abut_search_counters world_search_counters(const world *run); // of the latest tick, with its time
 
