@@ -6,7 +6,6 @@
 #include "contacts/input.h"
 #include "finder/find.h"
 #include "finder/kernels.h"
-#include "finder/place.h"
 #include "solver.h"
 
 extern const finder_kernels abut_finder_kernels_scalar, abut_finder_kernels_simd4, abut_finder_kernels_avx2,

@@ -7,17 +7,13 @@
 #include "vec2.h"
 #include "vec3.h"
 
-#include <float.h>
-
-#define ROUNDING (4 * FLT_EPSILON) // of a few sums, over the size of their terms
-
 typedef struct wide_box {
     wide_row lower, upper;
 } wide_box;
 
 // A bundle of proxies as they stand. The box is that of the core, from the body's origin.
 typedef struct standing {
-    lane_records proxies, shapes;
+    lane_records bodies, shapes;
     wide_row anchor, rest; // the position is their sum
     wide_mat3 turn;
     wide_row centre; // of the shape in the body's frame, and its reach
@@ -42,10 +38,10 @@ INLINE wide_mask row_within(const wide_row *row, float limit, size_t axes)
 
 INLINE void load_pose(const finder_view *view, standing *own, size_t axes)
 {
-    const wide_octet position = get_octet(&own->proxies, FLOAT_AT(proxy, anchor));
+    const wide_octet position = get_octet(&own->bodies, FLOAT_AT(staged_body, anchor));
     own->anchor = row_of(position.first);
     own->rest = row_of(position.second);
-    const wide_quad rotation = get(&own->proxies, FLOAT_AT(proxy, rotation));
+    const wide_quad rotation = get(&own->bodies, FLOAT_AT(staged_body, rotation));
     const wide square =
         axes == 2 ? wide_dot2(wide_first2(rotation), wide_first2(rotation)) : quat_dot(rotation, rotation);
     const wide_quad unit = quat_scale(wide_div(wide_splat(1), wide_sqrt(square)), rotation);
@@ -55,23 +51,23 @@ INLINE void load_pose(const finder_view *view, standing *own, size_t axes)
 }
 
 // `entry` is room for the shapes' indices.
-INLINE void stand(const finder_view *view, const uint32_t index[LANES], uint32_t entry[LANES], standing *own,
-                  size_t axes)
+INLINE void stand(const finder_view *view, const proxy_block *block, size_t first, uint32_t entry[LANES],
+                  standing *own, size_t axes)
 {
     const finder *finder = view->finder;
     UNROLL
     for (size_t lane = 0; lane < LANES; lane++)
-        entry[lane] = finder->tags.items[index[lane]].shape & SHAPE_INDEX;
-    own->proxies = records_at(FLOATS_IN(finder->proxies), index, FLOATS_OF(proxy));
+        entry[lane] = finder->tags.items[block->index[first + lane]].shape & SHAPE_INDEX;
+    own->bodies = records_in_run((const float *)&block->body[first], FLOATS_OF(staged_body));
     own->shapes = records_at(FLOATS_IN(finder->shapes), entry, FLOATS_OF(shape_record));
     load_pose(view, own, axes);
 
-    const wide_octet first = get_octet(&own->shapes, 0),
+    const wide_octet front = get_octet(&own->shapes, 0),
                      second = get_octet(&own->shapes, FLOAT_AT(shape_record, axis0));
-    const wide_row given[4] = {row_of(first.first), row_of(second.first), row_of(second.second),
+    const wide_row given[4] = {row_of(front.first), row_of(second.first), row_of(second.second),
                                axes == 3 ? row_of(get(&own->shapes, FLOAT_AT(shape_record, axis2)))
                                          : zero_row()};
-    own->centre = row_of(first.second);
+    own->centre = row_of(front.second);
     own->radius = given[0].w;
     own->outer_radius = given[1].w;
     own->thickness = given[2].w;
@@ -98,79 +94,11 @@ INLINE wide_box anchor_box(const standing *own, const wide_box *core, wide size,
     wide_box box = {zero_row(), zero_row()};
     FOR_EACH_AXIS (axis, axes) {
         const wide rest = own->rest.at[axis],
-                   skin = wide_add(own->radius, wide_times(ROUNDING, wide_add(size, wide_abs(rest))));
+                   skin = wide_add(own->radius, wide_times(BOX_ROUNDING, wide_add(size, wide_abs(rest))));
         box.lower.at[axis] = wide_add(rest, wide_sub(core->lower.at[axis], skin));
         box.upper.at[axis] = wide_add(rest, wide_add(core->upper.at[axis], skin));
     }
     return box;
-}
-
-INLINE wide bound_bundle(const finder_view *view, const uint32_t index[LANES], size_t axes)
-{
-    finder *finder = view->finder;
-    const float unit = view->env->length_unit, dt = view->params->tick.dt, horizon = view->params->horizon;
-    uint32_t entry[LANES];
-    standing own;
-    stand(view, index, entry, &own, axes);
-    const wide_octet motion = get_octet(&own.proxies, FLOAT_AT(proxy, velocity));
-    const wide_row velocity = row_of(motion.first), spin = row_of(motion.second),
-                   centre = row_of(get(&own.proxies, FLOAT_AT(proxy, centre))),
-                   pivot = turn_row(&own.turn, &centre, axes);
-    const wide_mask sound =
-        mask_and(mask_and(own.sound, row_within(&velocity, MAX_SPEED * unit, axes)),
-                 mask_and(row_within(&spin, MAX_SPIN, 3), row_within(&centre, MAX_LENGTH * unit, axes)));
-    FOR_EACH_LANE (lane, ~mask_bits(sound) & ALL_LANES)
-        finder->tags.items[index[lane]].state |= PROXY_UNSOUND | PROXY_MOVED;
-
-    wide_row arm = zero_row(), travel = zero_row();
-    FOR_EACH_AXIS (axis, axes) {
-        arm.at[axis] = wide_sub(own.centre.at[axis], centre.at[axis]);
-        travel.at[axis] = wide_times(dt, velocity.at[axis]);
-    }
-    const wide rate = axes == 2 ? wide_abs(spin.at[2]) : row_length(&spin, 3),
-               extent = wide_add(row_length(&arm, axes), own.centre.w),
-               arc = wide_mul(extent, wide_times(horizon, rate)), offset = row_length(&centre, axes),
-               distance = row_length(&travel, axes), angle = wide_times(dt, rate);
-    wide_box swept = own.core;
-    FOR_EACH_AXIS (axis, axes) {
-        const wide ahead = wide_times(horizon, velocity.at[axis]);
-        swept.lower.at[axis] =
-            wide_add(wide_max(wide_sub(swept.lower.at[axis], arc), wide_sub(pivot.at[axis], extent)),
-                     wide_min(ahead, wide_zero()));
-        swept.upper.at[axis] =
-            wide_add(wide_min(wide_add(swept.upper.at[axis], arc), wide_add(pivot.at[axis], extent)),
-                     wide_positive_part(ahead));
-    }
-    wide_box box = anchor_box(&own, &swept, wide_add(wide_add(own.outer_radius, offset), distance), axes);
-
-    const lane_records boxes = records_at(FLOATS_IN(finder->boxes), index, FLOATS_OF(swept_box)),
-                       hits = records_at(FLOATS_IN(finder->hits), index, FLOATS_OF(hit_record));
-    const wide turning = wide_mul(angle, wide_add(offset, wide_sub(own.outer_radius, own.radius)));
-    own.anchor.w = wide_add(wide_add_mul(own.outer_radius, offset, wide_min(angle, wide_splat(2))),
-                            row_length(&own.rest, axes));
-    box.lower.w = own.thickness;
-    box.upper.w = wide_times(LOOSE_DEFLECTION, get(&hits, 0).w);
-    put_octet(&boxes, 0, quad_of(&own.anchor), quad_of(&box.lower));
-    put_octet(&boxes, FLOAT_AT(swept_box, upper), quad_of(&box.upper), quad_of(&travel));
-    put(&hits, 0,
-        (wide_quad){turning, velocity.w, wide_keep(wide_at_least(velocity.w, wide_zero()), spin.w),
-                    wide_zero()});
-    return wide_keep(sound, wide_add(distance, turning));
-}
-
-float KERNEL(abut_bound_proxies)(const finder_view *view, const uint32_t *list, uint32_t count)
-{
-    wide most = wide_zero();
-    uint32_t room[LANES];
-    for (uint32_t first = 0; first < count; first += LANES) {
-        const uint32_t *index = bundle_of(list + first, count - first, room);
-        most = wide_max(most, is_flat(view) ? bound_bundle(view, index, 2) : bound_bundle(view, index, 3));
-    }
-    float lanes[LANES], farthest = 0;
-    wide_store(lanes, most);
-    for (size_t lane = 0; lane < LANES; lane++)
-        farthest = greater(farthest, lanes[lane]);
-    return farthest;
 }
 
 // Moves a box from its anchor to the trees' origin, grows it by `margin`, and rounds it outwards.
@@ -181,8 +109,8 @@ INLINE wide_box tree_box(const finder *finder, const wide_row *anchor, const wid
     FOR_EACH_AXIS (axis, axes) {
         const wide shift = wide_sub(anchor->at[axis], wide_splat((float)finder->origin[axis])),
                    size = wide_max(wide_abs(box->lower.at[axis]), wide_abs(box->upper.at[axis])),
-                   skin = wide_add(margin,
-                                   wide_times(ROUNDING, wide_add(wide_add(wide_abs(shift), size), margin)));
+                   skin = wide_add(
+                       margin, wide_times(BOX_ROUNDING, wide_add(wide_add(wide_abs(shift), size), margin)));
         moved.lower.at[axis] = wide_add(shift, wide_sub(box->lower.at[axis], skin));
         moved.upper.at[axis] = wide_add(shift, wide_add(box->upper.at[axis], skin));
     }
@@ -205,29 +133,26 @@ INLINE wide_box load_loose(const lane_records *records)
 }
 
 // A live proxy's loose box has the whole margin of a pair, so that a resting one's need not follow the tick.
-INLINE void loosen_bundle(const finder_view *view, const uint32_t index[LANES], size_t axes)
+INLINE void loosen(const finder_view *view, const uint32_t index[LANES], const wide_row *anchor,
+                   const wide_box *own, const wide_row *motion, size_t axes)
 {
     finder *finder = view->finder;
-    const lane_records boxes = records_at(FLOATS_IN(finder->boxes), index, FLOATS_OF(swept_box)),
-                       records = records_at(FLOATS_IN(finder->loose), index, FLOATS_OF(loose_box));
+    const lane_records records = records_at(FLOATS_IN(finder->loose), index, FLOATS_OF(loose_box));
     const wide_word state = word_of_bits(wide_gather(FLOATS_IN(finder->tags), index, FLOATS_OF(proxy_tag)).x);
     const wide_mask live = word_has(state, PROXY_LIVE);
-    const wide_octet front = get_octet(&boxes, 0), back = get_octet(&boxes, FLOAT_AT(swept_box, upper));
-    const wide_row anchor = row_of(front.first), motion = row_of(back.second);
-    const wide_box own = {row_of(front.second), row_of(back.first)}, old = load_loose(&records),
-                   tight = tree_box(finder, &anchor, &own,
+    const wide_box old = load_loose(&records),
+                   tight = tree_box(finder, anchor, own,
                                     wide_keep(live, wide_splat(box_margin(view->params))), axes);
 
     wide width = wide_splat(FLT_MAX), old_sides = wide_zero(), sides = wide_zero();
     FOR_EACH_AXIS (axis, axes)
         width = wide_min(
-            wide_sub(wide_sub(own.upper.at[axis], own.lower.at[axis]), wide_abs(motion.at[axis])), width);
+            wide_sub(wide_sub(own->upper.at[axis], own->lower.at[axis]), wide_abs(motion->at[axis])), width);
     width = wide_keep(live, wide_positive_part(width));
-    const wide margin = wide_add(wide_times(LOOSE_MARGIN, width), wide_keep(live, own.upper.w)),
-               most = wide_times(LOOSE_WIDTHS, width);
+    const wide margin = wide_times(LOOSE_MARGIN, width), most = wide_times(LOOSE_WIDTHS, width);
     wide_box loose = tight;
     FOR_EACH_AXIS (axis, axes) {
-        const wide ahead = wide_clamp(wide_times(LOOSE_TICKS, motion.at[axis]), wide_neg(most), most);
+        const wide ahead = wide_clamp(wide_times(LOOSE_TICKS, motion->at[axis]), wide_neg(most), most);
         loose.lower.at[axis] = wide_add(wide_sub(tight.lower.at[axis], margin), wide_min(ahead, wide_zero()));
         loose.upper.at[axis] = wide_add(wide_add(tight.upper.at[axis], margin), wide_positive_part(ahead));
         sides = wide_add(sides, wide_sub(loose.upper.at[axis], loose.lower.at[axis]));
@@ -245,24 +170,80 @@ INLINE void loosen_bundle(const finder_view *view, const uint32_t index[LANES], 
         finder->tags.items[index[lane]].state |= (moved >> lane & 1) * PROXY_MOVED;
 }
 
-void KERNEL(abut_loosen_proxies)(const finder_view *view, const uint32_t *list, uint32_t count)
+INLINE wide bound_bundle(const finder_view *view, const proxy_block *block, size_t first, size_t axes)
 {
-    uint32_t room[LANES];
-    for (uint32_t first = 0; first < count; first += LANES)
-        if (is_flat(view))
-            loosen_bundle(view, bundle_of(list + first, count - first, room), 2);
-        else
-            loosen_bundle(view, bundle_of(list + first, count - first, room), 3);
+    const uint32_t *index = block->index + first;
+    finder *finder = view->finder;
+    const float unit = view->env->length_unit, horizon = view->params->horizon;
+    uint32_t entry[LANES];
+    standing own;
+    stand(view, block, first, entry, &own, axes);
+    const wide_octet motion = get_octet(&own.bodies, FLOAT_AT(staged_body, velocity));
+    const wide_row velocity = row_of(motion.first), spin = row_of(motion.second),
+                   centre = row_of(get(&own.bodies, FLOAT_AT(staged_body, centre))),
+                   pivot = turn_row(&own.turn, &centre, axes);
+    const wide_mask sound =
+        mask_and(mask_and(own.sound, row_within(&velocity, MAX_SPEED * unit, axes)),
+                 mask_and(row_within(&spin, MAX_SPIN, 3), row_within(&centre, MAX_LENGTH * unit, axes)));
+    FOR_EACH_LANE (lane, ~mask_bits(sound) & ALL_LANES)
+        finder->tags.items[index[lane]].state |= PROXY_UNSOUND | PROXY_MOVED;
+
+    wide_row arm = zero_row(), travel = zero_row();
+    FOR_EACH_AXIS (axis, axes) {
+        arm.at[axis] = wide_sub(own.centre.at[axis], centre.at[axis]);
+        travel.at[axis] = wide_times(horizon, velocity.at[axis]);
+    }
+    const wide rate = axes == 2 ? wide_abs(spin.at[2]) : row_length(&spin, 3),
+               extent = wide_add(row_length(&arm, axes), own.centre.w),
+               arc = wide_mul(extent, wide_times(horizon, rate)), offset = row_length(&centre, axes),
+               distance = row_length(&travel, axes), angle = wide_times(horizon, rate);
+    wide_box swept = own.core;
+    FOR_EACH_AXIS (axis, axes) {
+        const wide ahead = travel.at[axis];
+        swept.lower.at[axis] =
+            wide_add(wide_max(wide_sub(swept.lower.at[axis], arc), wide_sub(pivot.at[axis], extent)),
+                     wide_min(ahead, wide_zero()));
+        swept.upper.at[axis] =
+            wide_add(wide_min(wide_add(swept.upper.at[axis], arc), wide_add(pivot.at[axis], extent)),
+                     wide_positive_part(ahead));
+    }
+    wide_box box = anchor_box(&own, &swept, wide_add(wide_add(own.outer_radius, offset), distance), axes);
+
+    const lane_records boxes = records_at(FLOATS_IN(finder->boxes), index, FLOATS_OF(swept_box));
+    const wide turning = wide_mul(angle, wide_add(offset, wide_sub(own.outer_radius, own.radius)));
+    own.anchor.w = wide_add(wide_add_mul(own.outer_radius, offset, wide_min(angle, wide_splat(2))),
+                            row_length(&own.rest, axes));
+    box.lower.w = own.thickness;
+    box.upper.w = turning;
+    travel.w = get(&boxes, FLOAT_AT(swept_box, motion)).w;
+    put_octet(&boxes, 0, quad_of(&own.anchor), quad_of(&box.lower));
+    put_octet(&boxes, FLOAT_AT(swept_box, upper), quad_of(&box.upper), quad_of(&travel));
+    loosen(view, index, &own.anchor, &box, &travel, axes);
+    return wide_keep(sound, wide_add(distance, turning));
 }
 
-INLINE uint32_t find_strays_in(const finder_view *view, uint32_t *list, uint32_t count, loose_box *boxes,
-                               size_t axes)
+float KERNEL(abut_bound_proxies)(const finder_view *view, const proxy_block *block)
 {
-    uint32_t strays = 0, room[LANES], entry[LANES];
+    wide most = wide_zero();
+    for (size_t first = 0; first < block->count; first += LANES)
+        most = wide_max(most, is_flat(view) ? bound_bundle(view, block, first, 2)
+                                            : bound_bundle(view, block, first, 3));
+    float lanes[LANES], farthest = 0;
+    wide_store(lanes, most);
+    for (size_t lane = 0; lane < LANES; lane++)
+        farthest = greater(farthest, lanes[lane]);
+    return farthest;
+}
+
+INLINE uint32_t find_strays_in(const finder_view *view, const proxy_block *block, uint32_t *list,
+                               loose_box *boxes, size_t axes)
+{
+    const uint32_t count = block->count;
+    uint32_t strays = 0, entry[LANES];
     for (uint32_t first = 0; first < count; first += LANES) {
-        const uint32_t *index = bundle_of(list + first, count - first, room);
+        const uint32_t *index = block->index + first;
         standing own;
-        stand(view, index, entry, &own, axes);
+        stand(view, block, first, entry, &own, axes);
         const lane_records records = records_at(FLOATS_IN(view->finder->loose), index, FLOATS_OF(loose_box));
         const wide_box loose = load_loose(&records),
                        whole = anchor_box(&own, &own.core, own.outer_radius, axes),
@@ -282,8 +263,9 @@ INLINE uint32_t find_strays_in(const finder_view *view, uint32_t *list, uint32_t
     return strays;
 }
 
-uint32_t KERNEL(abut_find_strays)(const finder_view *view, uint32_t *list, uint32_t count, loose_box *boxes)
+uint32_t KERNEL(abut_find_strays)(const finder_view *view, const proxy_block *block, uint32_t *strays,
+                                  loose_box *boxes)
 {
-    return is_flat(view) ? find_strays_in(view, list, count, boxes, 2)
-                         : find_strays_in(view, list, count, boxes, 3);
+    return is_flat(view) ? find_strays_in(view, block, strays, boxes, 2)
+                         : find_strays_in(view, block, strays, boxes, 3);
 }

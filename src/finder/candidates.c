@@ -28,9 +28,11 @@ static uint32_t keep_wanted(const finder *finder, pair_span found)
     return kept;
 }
 
-static uint32_t keep_unfiltered(const finder *finder, pair_span found)
+uint32_t abut_keep_unfiltered(const finder *finder, pair_span found)
 {
     const filters *filters = &finder->filters;
+    if (!filters->selective && !filters->excluded_count)
+        return found.count;
     const abut_surface *surfaces = filters->surfaces.items;
     uint32_t kept = 0;
     for (size_t i = 0; i < found.count; i++) {
@@ -47,10 +49,10 @@ static uint32_t keep_unfiltered(const finder *finder, pair_span found)
     return kept;
 }
 
-static uint32_t keep_overlapping(const finder_view *view, pair_span found)
+uint32_t abut_keep_passing(const finder_view *view, pair_span found, pair_test test)
 {
     uint32_t bits[WALK_FOUND / PAIRS_A_WORD], kept = 0;
-    view->kernels->test_pairs(view, found, TEST_OVERLAP, bits, NULL);
+    view->kernels->test_pairs(view, found, test, bits, NULL);
     FOR_EACH_BIT (i, bits, found.count) {
         found.side[0][kept] = found.side[0][i];
         found.side[1][kept++] = found.side[1][i];
@@ -63,19 +65,14 @@ static void search_tree(const search_job *job, tree_walk *walk, const proxy_tree
 {
     const finder_view *view = job->view;
     const finder *finder = view->finder;
-    walk->nodes = tree->nodes.items;
-    walk->boxes = finder->loose.items;
-    walk->seekers = seekers;
-    walk->seekers_left = tree->count ? count : 0;
-    walk->top = 0;
+    start_walk(walk, tree, finder->loose.items, seekers, count);
     pair_span found = {{walk->found[0], walk->found[1]}, 0};
     while (atomic_load_explicit(job->count, memory_order_relaxed) <= job->most &&
            (found.count = view->kernels->walk(walk, view->env->dimension->axes)) > 0) {
         found.count = keep_wanted(finder, found);
-        if (finder->filters.selective || finder->filters.excluded_count)
-            found.count = keep_unfiltered(finder, found);
+        found.count = abut_keep_unfiltered(finder, found);
         if (finder->crowded)
-            found.count = keep_overlapping(view, found);
+            found.count = abut_keep_passing(view, found, TEST_MEETING);
         const uint32_t at = atomic_fetch_add_explicit(job->count, found.count, memory_order_relaxed);
         for (uint32_t side = 0; side < 2 && found.count && at + found.count <= job->room; side++)
             memcpy(finder->candidates[side].items + at, found.side[side], found.count * sizeof(uint32_t));
@@ -131,15 +128,25 @@ static abut_status search(const finder_view *view, tree_walk *walks, uint32_t mo
     }
 }
 
-static uint32_t drop_moved(const proxy_tag *tags, pair_span pairs, uint32_t first, uint32_t kept)
+uint32_t abut_drop_flagged(const finder *finder, pair_span pairs, uint32_t flag)
 {
-    for (size_t i = first; i < pairs.count; i++) {
+    const proxy_tag *tags = finder->tags.items;
+    uint32_t kept = 0;
+    for (size_t i = 0; i < pairs.count; i++) {
         const uint32_t a = pairs.side[0][i], b = pairs.side[1][i];
         pairs.side[0][kept] = a;
         pairs.side[1][kept] = b;
-        kept += !((tags[a].state | tags[b].state) & PROXY_MOVED);
+        kept += !((tags[a].state | tags[b].state) & flag);
     }
     return kept;
+}
+
+abut_status abut_refuse_crowd(const finder_view *view, uint32_t witness)
+{
+    return abut_fail(view->env, ABUT_OVER_LIMIT,
+                     "abut_find_pairs: a tick has at most %d pairs, and more than that overlap; "
+                     "body %" PRIu64 " is in one of them. Are many bodies in one place?",
+                     ABUT_MAX_PAIRS, view->finder->proxies.items[witness].id);
 }
 
 abut_status abut_renew_candidates(const finder_view *view, uint32_t most, scope scratch)
@@ -149,9 +156,8 @@ abut_status abut_renew_candidates(const finder_view *view, uint32_t most, scope 
         return ABUT_OK;
     tree_walk *walks = NULL;
     TRY(TAKE(&scratch, walks, view->tasks->workers));
-    const pair_span all = candidates_of(finder), sorted = {{all.side[0], all.side[1]}, finder->sorted_count};
-    finder->sorted_count = drop_moved(finder->tags.items, sorted, 0, 0);
-    finder->candidate_count = drop_moved(finder->tags.items, all, sorted.count, finder->sorted_count);
+    finder->candidate_count = abut_drop_flagged(finder, candidates_of(finder), PROXY_MOVED);
+    uint32_t sorted = finder->candidate_count;
 
     // In a crowd the loose boxes could list many times the pairs that there are.
     const uint64_t usual = (uint64_t)CANDIDATES_A_PROXY * finder->live.count + LEAST_CROWD;
@@ -162,20 +168,17 @@ abut_status abut_renew_candidates(const finder_view *view, uint32_t most, scope 
         for (uint32_t i = 0; finder->crowded && i < finder->live.count; i++)
             make_due(finder, finder->live.index.items[i], PROXY_MOVED);
         if (finder->crowded)
-            finder->candidate_count = finder->sorted_count = 0;
+            finder->candidate_count = sorted = 0;
     }
     if (finder->crowded)
         TRY(search(view, walks, most, &total, &witness));
     if (total > most)
-        return abut_fail(view->env, ABUT_OVER_LIMIT,
-                         "abut_find_pairs: a tick has at most %d pairs, and more than that overlap; "
-                         "body %" PRIu64 " is in one of them. Are many bodies in one place?",
-                         ABUT_MAX_PAIRS, finder->proxies.items[witness].id);
+        return abut_refuse_crowd(view, witness);
     for (uint32_t i = 0; i < finder->due.count; i++)
         finder->tags.items[finder->due.index.items[i]].state &= ~(uint32_t)(PROXY_DUE | PROXY_MOVED);
     finder->work.searches += finder->due.count;
     finder->due.count = 0;
-    return ABUT_OK;
+    return abut_sort_pairs(finder, candidates_of(finder), sorted, scratch);
 }
 
 typedef struct test_job {

@@ -26,34 +26,33 @@ static abut_status place_proxies(const finder_view *view, bool search_all, uint3
     }
     finder->work.placed = finder->due.count;
     // The factor is more than the two bodies' 2, so that rounding cannot hide a hit.
-    *may_hit = 2.01f * travel * finder->most_bounce * finder->most_thinness > 1;
+    *may_hit = 2.01f * travel * greater(finder->most_bounce, 1) * finder->most_thinness > 1;
     TRY(abut_update_trees(view, scratch));
     return abut_renew_candidates(view, most, scratch);
 }
 
-// Gives a bit for each candidate whose boxes overlap, once they have grown and the candidates are in order.
-static abut_status find_overlaps(const finder_view *view, bool may_hit, uint32_t most, scope *scratch,
-                                 uint32_t **overlaps)
+// Unless some body may hit hard, none is fast, and the quickest test gives the same pairs.
+static abut_status select_pairs(const finder_view *view, bool may_hit, uint32_t most, scope *scratch,
+                                pair_span *found)
 {
-    finder *finder = view->finder;
-    bool grew = false;
-    // Growing would drop many of them again.
-    if (!finder->had_deflections)
-        TRY(abut_sort_candidates(finder, *scratch));
-    if (may_hit) {
-        uint32_t *hits = NULL;
-        TRY(TAKE(scratch, hits, words_for(finder->candidate_count)));
-        TRY(TAKE(scratch, *overlaps, words_for(finder->candidate_count)));
-        abut_test_pairs(view, candidates_of(finder), TEST_HIT, hits, *overlaps);
-        TRY(abut_deflect_proxies(view, hits, most, *scratch, &grew));
-    }
-    finder->had_deflections = grew;
-    if (may_hit && !grew && finder->sorted_count == finder->candidate_count)
+    const pair_span all = candidates_of(view->finder);
+    uint32_t *meeting = NULL, *hits = NULL;
+    TRY(TAKE(scratch, meeting, words_for(all.count)));
+    TRY(TAKE(scratch, hits, words_for(all.count)));
+    abut_test_pairs(view, all, may_hit ? TEST_HIT : TEST_OVERLAP, may_hit ? hits : meeting, meeting);
+    pair_span kept = {.count = count_set(meeting, all.count)};
+    *found = all;
+    if (kept.count == all.count && !may_hit)
         return ABUT_OK;
-    TRY(abut_sort_candidates(finder, *scratch));
-    TRY(TAKE(scratch, *overlaps, words_for(finder->candidate_count)));
-    abut_test_pairs(view, candidates_of(finder), TEST_OVERLAP, *overlaps, NULL);
-    return ABUT_OK;
+    TRY(TAKE(scratch, kept.side[0], kept.count));
+    TRY(TAKE(scratch, kept.side[1], kept.count));
+    size_t at = 0;
+    FOR_EACH_BIT (i, meeting, all.count) {
+        kept.side[0][at] = all.side[0][i];
+        kept.side[1][at++] = all.side[1][i];
+    }
+    *found = kept;
+    return may_hit ? abut_add_deflected(view, hits, most, scratch, found) : ABUT_OK;
 }
 
 typedef struct side_columns {
@@ -62,14 +61,13 @@ typedef struct side_columns {
 } side_columns;
 
 // Pairs name kept bodies by id. The shape of one may have been destroyed, and then it meets nothing.
-INLINE uint32_t write_pairs(const finder_view *view, const uint32_t *overlaps, side_columns a, side_columns b,
+INLINE uint32_t write_pairs(const finder_view *view, pair_span pairs, side_columns a, side_columns b,
                             bool by_id)
 {
-    const pair_span pairs = candidates_of(view->finder);
     const proxy_tag *tags = view->finder->tags.items;
     const proxy *proxies = view->finder->proxies.items;
     size_t at = 0;
-    FOR_EACH_BIT (i, overlaps, pairs.count) {
+    for (size_t i = 0; i < pairs.count; i++) {
         const proxy_tag first = tags[pairs.side[0][i]], second = tags[pairs.side[1][i]];
         a.shape[at] = first.shape;
         b.shape[at] = second.shape;
@@ -87,12 +85,12 @@ INLINE uint32_t write_pairs(const finder_view *view, const uint32_t *overlaps, s
     return (uint32_t)at;
 }
 
-static abut_status list_pairs(const finder_view *view, const abut_search *search, const uint32_t *overlaps,
+static abut_status list_pairs(const finder_view *view, const abut_search *search, pair_span pairs,
                               scope *scratch, found_pairs *found)
 {
     const bool has_surfaces = search->surfaces && search->surface_count > 1,
                by_id = view->bodies->find_kept != NULL;
-    const uint32_t most = count_set(overlaps, view->finder->candidate_count);
+    const uint32_t most = pairs.count;
     side_columns sides[2] = {0};
     abut_column bodies[2];
     for (uint32_t side = 0; side < 2; side++) {
@@ -102,8 +100,8 @@ static abut_status list_pairs(const finder_view *view, const abut_search *search
         bodies[side] = by_id ? (abut_column){sides[side].id, 0, ABUT_64_BIT}
                              : (abut_column){sides[side].row, 0, ABUT_ROWS};
     }
-    found->count = by_id ? write_pairs(view, overlaps, sides[0], sides[1], true)
-                         : write_pairs(view, overlaps, sides[0], sides[1], false);
+    found->count = by_id ? write_pairs(view, pairs, sides[0], sides[1], true)
+                         : write_pairs(view, pairs, sides[0], sides[1], false);
     found->columns = (abut_pairs){.size = sizeof found->columns,
                                   .body_a = bodies[0],
                                   .body_b = bodies[1],
@@ -132,7 +130,7 @@ abut_status abut_search_pairs(const finder_view *view, const abut_search *search
 
     const bool search_all = new_exclusions || finder->crowded;
     if (finder->unsettled) {
-        finder->candidate_count = finder->sorted_count = 0;
+        finder->candidate_count = 0;
         finder->seen_tick = 0;
         move_all(finder);
     }
@@ -141,9 +139,9 @@ abut_status abut_search_pairs(const finder_view *view, const abut_search *search
     finder->crowded = false;
     TRY(abut_take_bodies(view, &found->reshaped, *scratch));
     TRY(place_proxies(view, search_all, most, *scratch, &may_hit));
-    uint32_t *overlaps = NULL;
-    TRY(find_overlaps(view, may_hit, most, scratch, &overlaps));
+    pair_span pairs;
+    TRY(select_pairs(view, may_hit, most, scratch, &pairs));
     finder->unsettled = false;
     finder->seen_tick = view->keeper->tick;
-    return list_pairs(view, search, overlaps, scratch, found);
+    return list_pairs(view, search, pairs, scratch, found);
 }

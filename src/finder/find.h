@@ -17,4 +17,8 @@ typedef struct found_pairs {
 abut_status abut_search_pairs(const finder_view *view, const abut_search *search, uint32_t most,
                               scope *scratch, found_pairs *found);
 
+// results.c: at the end of a tick, gives the proxies their bodies' new poses, and grows the trees to hold
+// those.
+void abut_take_results(const finder_view *view);
+
 #endif

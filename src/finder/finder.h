@@ -42,16 +42,9 @@ typedef struct shape_record {
 typedef struct swept_box {
     float anchor[3], reach; // the shape stays within `reach` of the anchor, as that moves by `motion`
     float lower[3], thickness;
-    float upper[3], allowance; // for deflections, in its loose box
-    float motion[3], news;     // `news` is its deflection, if that grew in the latest round, or else 0
+    float upper[3], turning; // the most that its spin moves a point of its core
+    float motion[3], bounce; // 1 + its greatest restitution, or 0 if it pushes nothing
 } swept_box;
-
-// What hard hits need besides.
-typedef struct hit_record {
-    float turning; // the most that its spin moves a point of its core within the tick
-    float inverse_mass, bounce;
-    float deflection; // the farthest that hits may take it off its path
-} hit_record;
 
 typedef struct proxy_list {
     ARRAY(uint32_t) index;
@@ -69,14 +62,14 @@ typedef struct finder {
     ARRAY(proxy) proxies;
     ARRAY(proxy_tag) tags;
     ARRAY(swept_box) boxes;
-    ARRAY(hit_record) hits;
     ARRAY(loose_box) loose;
     ARRAY(uint32_t) slots; // in its tree; if it is free, the next free proxy + 1
     ARRAY(uint32_t) marks; // 0 between the steps that use them
     uint32_t proxy_count, first_free;
     id_map by_id; // of the proxies that are used
 
-    proxy_list by_row; // of the latest search; NONE for a body with no proxy
+    proxy_list by_row;       // of the latest search; NONE for a body with no proxy
+    ARRAY(uint64_t) row_ids; // likewise
     proxy_list live, due;
     uint64_t seen_tick;               // of the keeper, in the latest search that succeeded
     ARRAY(shape_record) shapes;       // by entry
@@ -85,14 +78,14 @@ typedef struct finder {
 
     proxy_tree trees[FINDER_TREES];
     double origin[3];
+    proxy_tree deflected_tree; // of the grown boxes, within a search
 
-    // Each has a live side. The first `sorted_count` are in order of their ids, with the lower on side 0.
+    // Each has a live side. They are in order of their ids, with the lower on side 0.
     ARRAY(uint32_t) candidates[2];
-    uint32_t candidate_count, sorted_count;
-    bool crowded;         // they may lack pairs whose boxes did not overlap, so they serve for one tick only
-    bool had_deflections; // in the latest search
-    bool unsettled;       // the latest search failed, so only the proxies' ids and the trees can be trusted
-    bool searched;        // in this tick
+    uint32_t candidate_count;
+    bool crowded;   // they may lack pairs whose boxes did not overlap, so they serve for one tick only
+    bool unsettled; // the latest search failed, so only the proxies' ids and the trees can be trusted
+    bool searched;  // in this tick
     abut_search_counters work;
 } finder;
 

@@ -116,11 +116,12 @@ INLINE abut_status take_rows_in(const finder_view *view, row_list *reshaped, uin
     finder->by_row.count = 0;
     for (uint32_t row = 0; row < bodies->given_count; row++) {
         const uint64_t id = now->id.items[row];
-        uint32_t index = row < last_count ? finder->by_row.index.items[row] : NONE;
-        if (index == NONE || finder->proxies.items[index].id != id ||
-            !(finder->tags.items[index].state & PROXY_USED))
-            index = find_id(&finder->by_id, id);
-        const uint32_t old = last_row_of(bodies, row), given = now->input_flags.items[row],
+        const uint32_t given = now->input_flags.items[row];
+        const bool in_place =
+            row < last_count && finder->row_ids.items[row] == id && !(given & BODY_DUPLICATE_ID);
+        uint32_t index = in_place ? finder->by_row.index.items[row] : NONE;
+        index = index == NONE ? find_id(&finder->by_id, id) : index;
+        const uint32_t old = last_row_of(bodies, row),
                        flags = old != NONE && is_awake(bodies->flags.items[old])
                                    ? PROXY_LIVE
                                    : judge_resting(view, row, index, reshaped, axes);
@@ -140,6 +141,7 @@ INLINE abut_status take_rows_in(const finder_view *view, row_list *reshaped, uin
             abut_end_proxy(finder, index);
             index = NONE;
         }
+        finder->row_ids.items[row] = id;
         finder->by_row.index.items[finder->by_row.count++] = index;
     }
     return ABUT_OK;
@@ -151,30 +153,29 @@ abut_status abut_take_rows(const finder_view *view, row_list *reshaped, uint32_t
                          : take_rows_in(view, reshaped, with_proxies, 3);
 }
 
-INLINE void copy_rows_in(const finder_view *view, const uint32_t *list, uint32_t count, size_t axes)
+INLINE void stage_in(const finder_view *view, const uint32_t *list, uint32_t count, proxy_block *block,
+                     size_t axes)
 {
     const body_set now = *view->bodies->now;
-    const size_t turn_axes = axes == 2 ? 1 : 3;
-    for (uint32_t i = 0; i < count; i++) {
-        const proxy_tag *tag = &view->finder->tags.items[list[i]];
-        proxy *own = &view->finder->proxies.items[list[i]];
-        const size_t row = tag->row;
-        if (row == NONE || !(tag->state & (PROXY_DYNAMIC | PROXY_KINEMATIC))) {
-            stop_proxy(own);
-        } else {
-            memcpy(own->velocity, now.field[FIELD_VELOCITY].items + row * axes, axes * sizeof(float));
-            memcpy(own->spin + 3 - turn_axes, now.field[FIELD_SPIN].items + row * turn_axes,
-                   turn_axes * sizeof(float));
-        }
-        if (row != NONE)
-            set_body(own, body_at(&now, row, axes), axes);
+    const proxy_tag *tags = view->finder->tags.items;
+    proxy *proxies = view->finder->proxies.items;
+    block->count = 0;
+    for (const uint32_t *index = list; index < list + count; index++) {
+        const proxy_tag tag = tags[*index];
+        if (!(tag.state & PROXY_USED))
+            continue;
+        if (tag.row != NONE)
+            set_body(&proxies[*index], body_at(&now, tag.row, axes), axes);
+        staged_body *body = stage_proxy(block, *index, &proxies[*index], axes);
+        copy_motion(&now, tag, body->velocity, body->spin, axes);
     }
+    pad_block(block);
 }
 
-void abut_copy_rows(const finder_view *view, const uint32_t *list, uint32_t count)
+void abut_stage_proxies(const finder_view *view, const uint32_t *list, uint32_t count, proxy_block *block)
 {
     if (is_flat(view))
-        copy_rows_in(view, list, count, 2);
+        stage_in(view, list, count, block, 2);
     else
-        copy_rows_in(view, list, count, 3);
+        stage_in(view, list, count, block, 3);
 }

@@ -104,6 +104,8 @@ abut_status abut_take_bodies(const finder_view *view, row_list *reshaped, scope 
     uint32_t *were_given = NULL, given = 0;
     TRY(TAKE(&scratch, were_given, last_count));
     TRY(RESERVE(view->env, finder->by_row.index, bodies->given_count));
+    TRY(RESERVE(view->env, finder->row_ids, bodies->given_count));
+    TRY(abut_reserve_proxies(view->env, finder, bodies->now->has_colliders ? bodies->given_count : 0));
     for (uint32_t row = 0; row < last_count; row++) {
         were_given[row] = finder->by_row.index.items[row];
         if (were_given[row] != NONE)

@@ -31,18 +31,7 @@ INLINE wide dot_rows(const wide_row *a, const wide_row *b, size_t axes)
 
 INLINE wide row_length(const wide_row *a, size_t axes) { return wide_sqrt(dot_rows(a, a, axes)); }
 
-// A bundle of a list that has `left` more items. Lanes past its end repeat the last, in `room`.
-INLINE const uint32_t *bundle_of(const uint32_t *list, uint32_t left, uint32_t room[LANES])
-{
-    if (left >= LANES)
-        return list;
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        room[lane] = list[at_most(lane, left - 1)];
-    return room;
-}
-
 bound_kernel KERNEL(abut_bound_proxies);
-loosen_kernel KERNEL(abut_loosen_proxies);
 stray_kernel KERNEL(abut_find_strays);
 
 #endif

@@ -6,7 +6,7 @@ static void release_proxies(const environment *env, finder *finder)
     RELEASE(env, finder->proxies);
     RELEASE(env, finder->tags);
     RELEASE(env, finder->boxes);
-    RELEASE(env, finder->hits);
+    RELEASE(env, finder->row_ids);
     RELEASE(env, finder->loose);
     RELEASE(env, finder->slots);
     RELEASE(env, finder->marks);
@@ -24,7 +24,10 @@ static void release_candidates(const environment *env, finder *finder)
 {
     RELEASE(env, finder->candidates[0]);
     RELEASE(env, finder->candidates[1]);
-    finder->candidate_count = finder->sorted_count = 0;
+    RELEASE(env, finder->deflected_tree.nodes);
+    RELEASE(env, finder->deflected_tree.parent);
+    empty_tree(&finder->deflected_tree);
+    finder->candidate_count = 0;
 }
 
 // Copies the proxies that are in the trees, all into the resting one. The next search finds the others again.
@@ -35,6 +38,7 @@ static abut_status copy_proxies(const environment *env, const finder *from, find
         if (!(tag.state & PROXY_IN_TREE))
             continue;
         TRY(abut_add_proxy(env, to, from->proxies.items[old].id, &index));
+        to->boxes.items[index] = from->boxes.items[old];
         to->proxies.items[index] = from->proxies.items[old];
         to->tags.items[index] = (proxy_tag){(tag.state & ~(uint32_t)PROXY_IN_TREE) | PROXY_IN_RESTING_TREE |
                                                 PROXY_DUE | PROXY_MOVED,

@@ -1,4 +1,4 @@
-// The candidates are kept in order of their ids. So the order of a tick's pairs depends only on the bodies,
+// Pairs are kept in order of their ids. So the order of a tick's pairs depends only on the bodies,
 // and a pair that lasts keeps its place among the others, which the look-up relies on for its speed.
 #include "base/sort.h"
 #include "candidates.h"
@@ -70,13 +70,11 @@ static void merge(const proxy *proxies, pair_span all, pair_span added)
     }
 }
 
-abut_status abut_sort_candidates(finder *finder, scope scratch)
+abut_status abut_sort_pairs(finder *finder, pair_span all, uint32_t sorted, scope scratch)
 {
-    const pair_span all = candidates_of(finder);
-    if (finder->sorted_count == all.count)
+    if (sorted == all.count)
         return ABUT_OK;
-    const pair_span fresh = {{all.side[0] + finder->sorted_count, all.side[1] + finder->sorted_count},
-                             all.count - finder->sorted_count};
+    const pair_span fresh = {{all.side[0] + sorted, all.side[1] + sorted}, all.count - sorted};
     const uint32_t most_ranks = at_most(2 * fresh.count, finder->by_id.count);
     pair_span spare = {.count = fresh.count};
     uint32_t *ranked = NULL, *room = NULL;
@@ -92,6 +90,5 @@ abut_status abut_sort_candidates(finder *finder, scope scratch)
         for (size_t i = 0; i < fresh.count; i++)
             spare.side[side][i] = ranked[fresh.side[side][i]];
     merge(finder->proxies.items, all, spare);
-    finder->sorted_count = all.count;
     return ABUT_OK;
 }

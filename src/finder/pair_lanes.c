@@ -55,27 +55,34 @@ static uint32_t walk_tree(tree_walk *walk, uint32_t axes)
     return axes == 2 ? walk_in(walk, 2) : walk_in(walk, 3);
 }
 
+// A bundle of a list that has `left` more items. Lanes past its end repeat the last, in `room`.
+INLINE const uint32_t *bundle_of(const uint32_t *list, uint32_t left, uint32_t room[LANES])
+{
+    if (left >= LANES)
+        return list;
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        room[lane] = list[at_most(lane, left - 1)];
+    return room;
+}
+
 typedef struct wide_side {
     wide_row anchor, lower, upper, motion;
-    wide turning, inverse_mass, bounce, deflection;
 } wide_side;
 
 INLINE wide_side load_side(const finder *finder, const uint32_t index[LANES])
 {
     const lane_records boxes = records_at(FLOATS_IN(finder->boxes), index, FLOATS_OF(swept_box));
     const wide_octet front = get_octet(&boxes, 0);
-    const wide_quad upper = get(&boxes, FLOAT_AT(swept_box, upper)),
-                    motion = get(&boxes, FLOAT_AT(swept_box, motion)),
-                    hit = wide_gather(FLOATS_IN(finder->hits), index, FLOATS_OF(hit_record));
-    return (wide_side){
-        row_of(front.first), row_of(front.second), row_of(upper), row_of(motion), hit.x, hit.y, hit.z, hit.w};
+    return (wide_side){row_of(front.first), row_of(front.second),
+                       row_of(get(&boxes, FLOAT_AT(swept_box, upper))),
+                       row_of(get(&boxes, FLOAT_AT(swept_box, motion)))};
 }
 
-// Whether the hitter's new deflection can carry the other further than its thickness.
-INLINE wide_mask passes_on(const wide_side *hitter, const wide_side *own, wide bounce, wide both_masses)
+// Whether a point of it moves further than its thickness.
+INLINE wide_mask is_fast(const wide_side *own, size_t axes)
 {
-    const wide share = wide_min(wide_div(wide_mul(bounce, own->inverse_mass), both_masses), wide_splat(1));
-    return wide_greater(wide_mul(share, hitter->motion.w), own->lower.w);
+    const wide room = wide_sub(own->lower.w, own->upper.w);
+    return wide_greater(dot_rows(&own->motion, &own->motion, axes), wide_mul(room, wide_abs(room)));
 }
 
 // Every test gives the same answer with the sides swapped.
@@ -101,18 +108,17 @@ INLINE wide_mask test_bundle(const finder *finder, const uint32_t *first, const 
                                  wide_zero(), wide_splat(1));
     FOR_EACH_AXIS (axis, axes)
         offset.at[axis] = wide_add_mul(offset.at[axis], part, motion.at[axis]);
-    const wide bounce = wide_max(a.bounce, b.bounce), both_masses = wide_add(a.inverse_mass, b.inverse_mass),
-               reach = wide_add(
-                   wide_add(wide_add(a.anchor.w, b.anchor.w), wide_add(a.deflection, b.deflection)), margin);
-    const wide_mask pushes = mask_and(wide_is_positive(wide_min(a.bounce, b.bounce)),
-                                      wide_is_positive(both_masses)),
-                    near = wide_at_most(dot_rows(&offset, &offset, axes), wide_mul(reach, reach));
+    const wide reach = wide_add(wide_add(a.anchor.w, b.anchor.w), margin);
+    const wide_mask near =
+        mask_and(*overlap, wide_at_most(dot_rows(&offset, &offset, axes), wide_mul(reach, reach)));
+    *overlap = mask_or(near, mask_but(*overlap, mask_or(is_fast(&a, axes), is_fast(&b, axes))));
+    if (test == TEST_MEETING)
+        return *overlap;
+
+    const wide closing = wide_add(wide_sqrt(square), wide_add(a.upper.w, b.upper.w));
     const wide_mask hard =
-        test == TEST_HIT
-            ? wide_greater(wide_mul(bounce, wide_add(wide_sqrt(square), wide_add(a.turning, b.turning))),
-                           wide_min(a.lower.w, b.lower.w))
-            : mask_or(passes_on(&a, &b, bounce, both_masses), passes_on(&b, &a, bounce, both_masses));
-    return mask_and(mask_and(*overlap, pushes), mask_and(near, hard));
+        wide_greater(wide_mul(wide_max(a.motion.w, b.motion.w), closing), wide_min(a.lower.w, b.lower.w));
+    return mask_and(mask_and(near, hard), wide_is_positive(wide_min(a.motion.w, b.motion.w)));
 }
 
 INLINE void test_in(const finder_view *view, pair_span pairs, pair_test test, uint32_t *bits,
@@ -144,7 +150,7 @@ INLINE void choose_test(const finder_view *view, pair_span pairs, pair_test test
     else if (test == TEST_HIT)
         test_in(view, pairs, TEST_HIT, bits, overlaps, axes);
     else
-        test_in(view, pairs, TEST_PASS_ON, bits, overlaps, axes);
+        test_in(view, pairs, TEST_MEETING, bits, overlaps, axes);
 }
 
 static void test_pairs(const finder_view *view, pair_span pairs, pair_test test, uint32_t *bits,
@@ -156,5 +162,5 @@ static void test_pairs(const finder_view *view, pair_span pairs, pair_test test,
         choose_test(view, pairs, test, bits, overlaps, 3);
 }
 
-const finder_kernels KERNEL(abut_finder_kernels) = {KERNEL(abut_bound_proxies), KERNEL(abut_loosen_proxies),
-                                                    KERNEL(abut_find_strays), walk_tree, test_pairs};
+const finder_kernels KERNEL(abut_finder_kernels) = {KERNEL(abut_bound_proxies), KERNEL(abut_find_strays),
+                                                    walk_tree, test_pairs};

@@ -4,10 +4,6 @@
 #include "proxies.h"
 #include "tuning/finder.h"
 
-enum {
-    BLOCK = 64
-};
-
 typedef struct worker_most {
     _Alignas(CACHE_LINE) float travel;
 } worker_most;
@@ -21,15 +17,11 @@ static void bound_blocks(const void *context, uint32_t worker, uint32_t begin, u
 {
     const bound_job *job = context;
     const finder_view *view = job->view;
-    for (uint32_t first = begin; first < end; first += BLOCK) {
-        uint32_t list[BLOCK], count = 0;
-        for (uint32_t i = first; i < at_most(first + BLOCK, end); i++) {
-            list[count] = view->finder->due.index.items[i];
-            count += (view->finder->tags.items[list[count]].state & PROXY_USED) != 0;
-        }
-        abut_copy_rows(view, list, count);
-        job->most[worker].travel = greater(job->most[worker].travel, view->kernels->bound(view, list, count));
-        view->kernels->loosen(view, list, count);
+    proxy_block block;
+    for (uint32_t first = begin; first < end; first += PROXY_BLOCK) {
+        abut_stage_proxies(view, view->finder->due.index.items + first, at_most(end - first, PROXY_BLOCK),
+                           &block);
+        job->most[worker].travel = greater(job->most[worker].travel, view->kernels->bound(view, &block));
     }
 }
 
@@ -141,7 +133,7 @@ bool abut_follow_live_proxies(const finder_view *view)
         const uint32_t index = finder->live.index.items[i];
         if ((finder->tags.items[index].state & (PROXY_DYNAMIC | PROXY_UNSOUND)) != PROXY_DYNAMIC)
             continue;
-        anchor = finder->proxies.items[index].anchor;
+        anchor = finder->boxes.items[index].anchor;
         const double offset[3] = {anchor[0] - finder->origin[0], anchor[1] - finder->origin[1],
                                   anchor[2] - finder->origin[2]};
         if (position_within(offset, 3, far))
@@ -157,50 +149,4 @@ bool abut_follow_live_proxies(const finder_view *view)
     for (uint32_t index = 0; index < finder->proxy_count; index++)
         finder->tags.items[index].state &= ~(uint32_t)PROXY_IN_TREE;
     return true;
-}
-
-// A stray's loose box becomes empty, so that it moves in the next search.
-static void hold_strays(const finder_view *view, uint32_t *list, uint32_t count)
-{
-    finder *finder = view->finder;
-    loose_box boxes[BLOCK];
-    count = view->kernels->find_strays(view, list, count, boxes);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t which = tree_of(finder->tags.items[list[i]].state);
-        abut_widen_proxy(&finder->trees[which], finder->slots.items[list[i]], &boxes[i]);
-        finder->loose.items[list[i]] = (loose_box){{TREE_NOWHERE}, {-TREE_NOWHERE}};
-    }
-}
-
-INLINE void take_results_in(const finder_view *view, size_t axes)
-{
-    finder *finder = view->finder;
-    const bodies *bodies = view->bodies;
-    const double *positions = bodies->next->position.items;
-    const float *rotations = bodies->next->field[FIELD_ROTATION].items;
-    uint32_t list[BLOCK], count = 0;
-    for (size_t row = 0; row < bodies->now->count; row++) {
-        if (!is_integrated(bodies->flags.items[row]))
-            continue;
-        const uint32_t index = row < finder->by_row.count
-                                   ? finder->by_row.index.items[row]
-                                   : find_id(&finder->by_id, bodies->now->id.items[row]);
-        if (index == NONE || !(finder->tags.items[index].state & PROXY_IN_TREE))
-            continue;
-        set_pose(&finder->proxies.items[index], positions + row * axes, rotations + row * (2 * axes - 2),
-                 axes);
-        list[count++] = index;
-        if (count == BLOCK)
-            hold_strays(view, list, count);
-        count %= BLOCK;
-    }
-    hold_strays(view, list, count);
-}
-
-void abut_take_results(const finder_view *view)
-{
-    if (is_flat(view))
-        take_results_in(view, 2);
-    else
-        take_results_in(view, 3);
 }

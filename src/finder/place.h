@@ -14,7 +14,4 @@ abut_status abut_update_trees(const finder_view *view, scope scratch);
 // If the live proxies are far from the trees' origin, moves that to them, and empties the trees.
 bool abut_follow_live_proxies(const finder_view *view);
 
-// At the end of a tick: gives the proxies their bodies' new poses, and grows the trees to hold those.
-void abut_take_results(const finder_view *view);
-
 #endif

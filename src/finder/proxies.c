@@ -5,12 +5,11 @@
 
 #include <inttypes.h>
 
-static abut_status reserve_proxies(const environment *env, finder *finder, uint32_t count)
+abut_status abut_reserve_proxies(const environment *env, finder *finder, uint32_t count)
 {
     TRY(RESERVE(env, finder->proxies, count));
     TRY(RESERVE(env, finder->tags, count));
     TRY(RESERVE(env, finder->boxes, count));
-    TRY(RESERVE(env, finder->hits, count));
     TRY(RESERVE(env, finder->loose, count));
     TRY(RESERVE(env, finder->slots, count));
     TRY(RESERVE(env, finder->marks, count));
@@ -25,12 +24,11 @@ abut_status abut_add_proxy(const environment *env, finder *finder, uint64_t id, 
         *index = finder->first_free - 1;
         finder->first_free = finder->slots.items[*index];
     } else {
-        TRY(reserve_proxies(env, finder, finder->proxy_count + 1));
+        TRY(abut_reserve_proxies(env, finder, finder->proxy_count + 1));
         *index = finder->proxy_count++;
     }
     put_id(&finder->by_id, id, *index);
     finder->proxies.items[*index] = (proxy){.id = id};
-    finder->hits.items[*index] = (hit_record){0};
     finder->tags.items[*index] =
         (proxy_tag){.state = finder->tags.items[*index].state & PROXY_DUE, .row = NONE};
     make_due(finder, *index, PROXY_USED | PROXY_MOVED);
@@ -126,7 +124,7 @@ void abut_set_collider(finder *finder, uint32_t index, collider given)
     tag->surface = given.surface;
     tag->state &= ~(uint32_t)(PROXY_MANY_SURFACES | PROXY_SENSOR);
     make_due(finder, index, flags | PROXY_MOVED);
-    finder->proxies.items[index].bounce = bounce;
+    finder->boxes.items[index].bounce = bounce;
     finder->most_bounce = greater(finder->most_bounce, bounce);
 }
 

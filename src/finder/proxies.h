@@ -5,6 +5,7 @@
 #include "finder.h"
 #include "tuning/limits.h"
 
+abut_status abut_reserve_proxies(const environment *env, finder *finder, uint32_t count);
 // For an id that has none. The proxy has no collider yet.
 abut_status abut_add_proxy(const environment *env, finder *finder, uint64_t id, uint32_t *index);
 void abut_end_proxy(finder *finder, uint32_t index);
@@ -23,11 +24,7 @@ static inline uint32_t more_surfaces(const finder *finder, abut_shape shape)
 
 INLINE void set_pose(proxy *own, const double *position, const float *rotation, size_t axes)
 {
-    for (size_t axis = 0; axis < axes; axis++) {
-        own->position[axis] = position[axis];
-        own->anchor[axis] = (float)position[axis];
-        own->rest[axis] = (float)(position[axis] - (float)position[axis]);
-    }
+    memcpy(own->position, position, axes * sizeof *position);
     memcpy(own->rotation, rotation, (axes == 2 ? 2 : 4) * sizeof *rotation);
 }
 
@@ -76,12 +73,6 @@ INLINE void set_body(proxy *own, resting_body body, size_t axes)
     set_pose(own, body.position, body.rotation, axes);
     memcpy(own->centre, body.centre, axes * sizeof(float));
     own->inverse_mass = body.inverse_mass;
-}
-
-static inline void stop_proxy(proxy *own)
-{
-    memset(own->velocity, 0, sizeof own->velocity);
-    memset(own->spin, 0, sizeof own->spin);
 }
 
 // Gives back what it does not need. If this fails, nothing has changed.

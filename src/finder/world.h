@@ -11,18 +11,13 @@ enum {
     FINDER_DEPTH = 40 // the most nodes on a path from a root
 };
 
-// A body that has a shape. 2D is the plane z = 0, and its spin is about z.
+// A body that has a shape. 2D is the plane z = 0.
 typedef struct proxy {
     double position[3];
     uint64_t id;
-    float anchor[4], rest[4]; // the position as the sum of two floats, for the kernels
-    float rotation[4];        // as given, so of length 1 only within 1%
-    float velocity[3];
+    float rotation[4];  // as given, so of length 1 only within 1%
+    float centre[3];    // of mass, in its own frame
     float inverse_mass; // 0 unless it is dynamic, and negative if its mass is out of range
-    float spin[3];
-    float bounce;    // 1 + its greatest restitution, or 0 if it pushes nothing
-    float centre[3]; // of mass, in its own frame
-    float unused;
 } proxy;
 
 // A proxy's state.
@@ -37,9 +32,10 @@ enum {
     PROXY_UNSOUND = 1 << 7,       // its pose or motion is out of range, so it has no box
     PROXY_DUE = 1 << 8,           // it is listed to be placed
     PROXY_MOVED = 1 << 9,         // its candidates must be found again
-    PROXY_GREW = 1 << 10,         // its deflection did, in the latest round
-    PROXY_IN_RESTING_TREE = 1 << 11,
-    PROXY_IN_LIVE_TREE = 1 << 12,
+    PROXY_DEFLECTED = 1 << 10,    // hard hits may take it off its path
+    PROXY_GREW = 1 << 11,         // that deflection did, in the latest round
+    PROXY_IN_RESTING_TREE = 1 << 12,
+    PROXY_IN_LIVE_TREE = 1 << 13,
     PROXY_IN_TREE = PROXY_IN_RESTING_TREE | PROXY_IN_LIVE_TREE
 };
 

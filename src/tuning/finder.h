@@ -6,9 +6,7 @@
 #define LOOSE_MARGIN 0.125f
 // Ticks of motion that a loose box has room for, but no more than this many of its box's least width.
 #define LOOSE_TICKS 4.0f
-#define LOOSE_WIDTHS 1.0f
-// The share of the last tick's deflection that a loose box has room for, since hard hits come in runs.
-#define LOOSE_DEFLECTION 0.5f
+#define LOOSE_WIDTHS 0.5f
 // A loose box is made again once its sides add up to this many times those of a new one.
 #define TOO_LOOSE 1.5f
 // A tree is built again once refitting has made its nodes this many times as likely to be visited.
