@@ -115,6 +115,7 @@ static void end_repetition(void *user)
         add_to_mean(entry, &row->mean_overlap_mm, 1e3 * found.overlap_sum / fmax(found.overlapping, 1));
         entry->laps.collide[entry->repetition] = found.collide_ms;
         row->peak_bytes = fmax(row->peak_bytes, (double)found.bytes);
+        row->finder_bytes = fmax(row->finder_bytes, (double)found.finder_bytes);
         row->peak_manifolds = fmax(row->peak_manifolds, found.manifolds);
     }
     if (!row->who.peer)

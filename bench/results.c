@@ -25,6 +25,7 @@ static const result blank = {
     .swept_pairs = NAN,
     .peak_bytes = NAN,
     .peak_manifolds = NAN,
+    .finder_bytes = NAN,
     .lane_fill = NAN,
     .recycled = NAN,
     .stages_ms = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN},
@@ -55,7 +56,10 @@ double ns_a_manifold(const result *row)
     return 1e6 * (isnan(row->stage_ms) ? row->step_ms : row->stage_ms) / row->manifolds;
 }
 
-double bytes_a_manifold(const result *row) { return row->peak_bytes / row->peak_manifolds; }
+double bytes_a_manifold(const result *row)
+{
+    return (row->peak_bytes - row->finder_bytes) / row->peak_manifolds;
+}
 
 double peak_megabytes(const result *row) { return 1e-6 * row->peak_bytes; }
 

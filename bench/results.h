@@ -39,6 +39,7 @@ typedef struct result {
     double mean_overlap_mm; // of the manifolds that overlap
     double collide_ms;      // the narrow phase
     double peak_bytes, peak_manifolds;
+    double finder_bytes; // of that peak; 0 for a peer, which does not say
 
     // Abut's alone.
     double clipped_pairs, swept_pairs;

@@ -102,6 +102,7 @@ static contact_counts counted_step(simulation *base)
     found.points = found.counters.points;
     found.collide_ms = found.counters.collide_ms;
     found.bytes = found.counters.peak_bytes;
+    found.finder_bytes = world_search_counters(run->bodies).bytes;
 
     // A composite pair counts as the pairs of its leaves.
     float *separations = run->impulses;

@@ -31,6 +31,7 @@ typedef struct contact_counts {
     float collide_ms;
     uint64_t bytes; // Abut's peak, or what a peer holds now
 
+    uint64_t finder_bytes;  // Abut's alone
     abut_counters counters; // Abut's alone, with stage times
 } contact_counts;
 

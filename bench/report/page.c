@@ -21,7 +21,7 @@ static const char details_note[] =
     "- Sink: how far the highest body has dropped by the end; negative where a polygon's skin lifts it.\n"
     "- Speed: the root mean square over the dynamic bodies and the repetitions. At rest it should be 0.\n"
     "- Overlap: the deepest that the engine reports, as the median over the repetitions.\n"
-    "- Bytes: the peak memory, with shapes, over the most manifolds counted. Each has its broadphase.\n";
+    "- Bytes: the peak memory, with shapes, over the most manifolds counted. A peer's has its broadphase.\n";
 
 static const char studies_note[] =
     "- two-threads: two workers from the sample thread pool. The gain depends on the cores that they get.\n"

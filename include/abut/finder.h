@@ -41,6 +41,7 @@ typedef struct abut_search_counters {
     uint32_t candidates; // pairs of neighbours whose bounds it compared
     float search_ms;     // its time, less what abut_add_pairs would have taken for the same pairs
     uint32_t reserved;
+    uint64_t bytes; // the part of abut_counters.bytes that the finder holds between ticks
 } abut_search_counters;
 
 // Finds the pairs of bodies that may touch within the tick, and appends them as abut_add_pairs would. Call it

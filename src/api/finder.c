@@ -5,7 +5,7 @@
 #include "columns/descriptor.h"
 #include "contacts/input.h"
 #include "finder/find.h"
-#include "finder/kernels.h"
+#include "finder/proxies.h"
 #include "solver.h"
 
 extern const finder_kernels abut_finder_kernels_scalar, abut_finder_kernels_simd4, abut_finder_kernels_avx2,
@@ -50,12 +50,6 @@ static abut_status take_search(const environment *env, const abut_search *given,
     return abut_check_column(env, "abut_search.excluded_b", &search->excluded_b, COLUMN_INTEGER);
 }
 
-typedef struct find_call {
-    abut_solver *solver;
-    abut_search search;
-    abut_search_counters counters;
-} find_call;
-
 static abut_status submit(abut_solver *solver, const found_pairs *found)
 {
     bodies *bodies = &solver->bodies;
@@ -79,15 +73,23 @@ static abut_status submit(abut_solver *solver, const found_pairs *found)
     return status;
 }
 
+typedef struct find_call {
+    finder_view view;
+    abut_search search;
+    uint32_t most;
+    scope scratch;
+    found_pairs found;
+} find_call;
+
 static abut_status lead_search(void *context)
 {
     find_call *call = context;
-    abut_solver *solver = call->solver;
-    const finder_view view = finder_view_of(solver);
-    const bool timed = call->search.flags & ABUT_FIND_TIMED;
-    if (solver->stage == STAGE_BODIES)
-        TRY(abut_close_bodies(solver));
-    const double start = timed ? abut_cpu_seconds() : 0;
+    return abut_search_pairs(&call->view, &call->search, call->most, &call->scratch, &call->found);
+}
+
+// The finder compares each body with the last tick's, which the core does only once it has the pairs.
+static abut_status look_back(abut_solver *solver)
+{
     if (!solver->bodies.same_rows) {
         TRY(abut_reserve_rows(&solver->bodies, solver->bodies.now->count, false));
         abut_match_rows(&solver->bodies);
@@ -95,33 +97,42 @@ static abut_status lead_search(void *context)
     if (!solver->caches.surfaces)
         abut_doubt_surfaces(&solver->finder.filters);
     solver->caches.surfaces = true;
+    return ABUT_OK;
+}
 
-    scope scratch = solver->scratch;
-    found_pairs found;
-    TRY(abut_search_pairs(&view, &call->search, ABUT_MAX_PAIRS - solver->pairs.count, &scratch, &found));
+static abut_status find_pairs(abut_solver *solver, const abut_search *search, abut_search_counters *counters)
+{
+    TRY(abut_check_stage(solver, "abut_find_pairs", STAGE_BODIES, STAGE_PAIRS));
+    find_call call = {finder_view_of(solver), .most = ABUT_MAX_PAIRS - solver->pairs.count,
+                      .scratch = solver->scratch};
+    TRY(take_search(&solver->env, search, &call.search));
+    if (counters)
+        TRY(abut_check_size(&solver->env, "abut_search_counters", counters->size, sizeof *counters));
+    if (solver->stage == STAGE_BODIES)
+        TRY(abut_close_bodies(solver));
+
+    const bool timed = call.search.flags & ABUT_FIND_TIMED;
+    const double start = timed ? abut_cpu_seconds() : 0;
+    TRY(look_back(solver));
+    TRY(abut_lead(&solver->tasks, solver->bodies.given_count, lead_search, &call));
     const double searched = timed ? abut_cpu_seconds() : read_clock(&solver->params);
-    TRY(submit(solver, &found));
+    TRY(submit(solver, &call.found));
     (void)add_lap(&solver->params, searched, &solver->seconds[TIMER_INPUT]);
     solver->stage = STAGE_PAIRS;
     solver->finder.searched = true;
-    call->counters = solver->finder.work;
-    call->counters.search_ms = timed ? (float)(1000 * (searched - start)) : 0;
+    if (counters) {
+        abut_search_counters work = solver->finder.work;
+        work.size = counters->size;
+        work.search_ms = timed ? (float)(1000 * (searched - start)) : 0;
+        work.bytes = abut_finder_bytes(&solver->finder);
+        give_struct(counters, counters->size, &work, sizeof work);
+    }
     return ABUT_OK;
 }
 
 abut_status abut_find_pairs(abut_solver *solver, const abut_search *search, abut_search_counters *counters)
 {
-    find_call call = {.solver = solver};
-    TRY(abut_check_stage(solver, "abut_find_pairs", STAGE_BODIES, STAGE_PAIRS));
-    TRY(take_search(&solver->env, search, &call.search));
-    if (counters)
-        TRY(abut_check_size(&solver->env, "abut_search_counters", counters->size, sizeof *counters));
-    TRY(abut_lead(&solver->tasks, solver->bodies.now->count, lead_search, &call));
-    if (counters) {
-        call.counters.size = counters->size;
-        give_struct(counters, counters->size, &call.counters, sizeof call.counters);
-    }
-    return ABUT_OK;
+    RETURN_IN_PLAIN_MODE(solver, find_pairs(solver, search, counters));
 }
 
 void abut_follow_results(abut_solver *solver)

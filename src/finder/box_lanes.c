@@ -134,7 +134,7 @@ INLINE wide_box load_loose(const lane_records *records)
 
 // A live proxy's loose box has the whole margin of a pair, so that a resting one's need not follow the tick.
 INLINE void loosen(const finder_view *view, const uint32_t index[LANES], const wide_row *anchor,
-                   const wide_box *own, const wide_row *motion, size_t axes)
+                   const wide_box *own, const wide_row *motion, wide_mask fast, size_t axes)
 {
     finder *finder = view->finder;
     const lane_records records = records_at(FLOATS_IN(finder->loose), index, FLOATS_OF(loose_box));
@@ -148,7 +148,7 @@ INLINE void loosen(const finder_view *view, const uint32_t index[LANES], const w
     FOR_EACH_AXIS (axis, axes)
         width = wide_min(
             wide_sub(wide_sub(own->upper.at[axis], own->lower.at[axis]), wide_abs(motion->at[axis])), width);
-    width = wide_keep(live, wide_positive_part(width));
+    width = wide_keep(mask_but(live, fast), wide_positive_part(width));
     const wide margin = wide_times(LOOSE_MARGIN, width), most = wide_times(LOOSE_WIDTHS, width);
     wide_box loose = tight;
     FOR_EACH_AXIS (axis, axes) {
@@ -160,14 +160,19 @@ INLINE void loosen(const finder_view *view, const uint32_t index[LANES], const w
     }
     const wide_mask fits =
         mask_and(contains(&old, &tight, axes), wide_at_most(old_sides, wide_times(TOO_LOOSE, sides)));
-    const uint32_t moved = ~mask_bits(mask_and(fits, word_lacks(state, PROXY_MOVED))) & ALL_LANES;
+    const uint32_t moved =
+        ~mask_bits(mask_and(mask_but(fits, fast), word_lacks(state, PROXY_MOVED | PROXY_FAST))) & ALL_LANES;
     if (!moved)
         return;
     select_lanes(~moved, &old, &loose, sizeof loose);
     put_octet(&records, 0, quad_of(&loose.lower), quad_of(&loose.upper));
+    uint32_t states[LANES];
+    word_store(states,
+               word_or(word_and(state, word_splat(~(uint32_t)PROXY_FAST)),
+                       word_or(word_flag(mask_of_bits(moved), PROXY_MOVED), word_flag(fast, PROXY_FAST))));
     UNROLL
     for (size_t lane = 0; lane < LANES; lane++)
-        finder->tags.items[index[lane]].state |= (moved >> lane & 1) * PROXY_MOVED;
+        finder->tags.items[index[lane]].state = states[lane];
 }
 
 INLINE wide bound_bundle(const finder_view *view, const proxy_block *block, size_t first, size_t axes)
@@ -218,8 +223,10 @@ INLINE wide bound_bundle(const finder_view *view, const proxy_block *block, size
     travel.w = get(&boxes, FLOAT_AT(swept_box, motion)).w;
     put_octet(&boxes, 0, quad_of(&own.anchor), quad_of(&box.lower));
     put_octet(&boxes, FLOAT_AT(swept_box, upper), quad_of(&box.upper), quad_of(&travel));
-    loosen(view, index, &own.anchor, &box, &travel, axes);
-    return wide_keep(sound, wide_add(distance, turning));
+    const wide farthest = wide_keep(sound, wide_add(distance, turning));
+    loosen(view, index, &own.anchor, &box, &travel,
+           wide_greater(farthest, wide_times(FAST_THICKNESSES, own.thickness)), axes);
+    return farthest;
 }
 
 float KERNEL(abut_bound_proxies)(const finder_view *view, const proxy_block *block)

@@ -49,13 +49,17 @@ uint32_t abut_keep_unfiltered(const finder *finder, pair_span found)
     return kept;
 }
 
-uint32_t abut_keep_passing(const finder_view *view, pair_span found, pair_test test)
+uint32_t abut_keep_meeting(const finder_view *view, pair_span found, uint32_t flag)
 {
+    const proxy_tag *tags = view->finder->tags.items;
     uint32_t bits[WALK_FOUND / PAIRS_A_WORD], kept = 0;
-    view->kernels->test_pairs(view, found, test, bits, NULL);
-    FOR_EACH_BIT (i, bits, found.count) {
-        found.side[0][kept] = found.side[0][i];
-        found.side[1][kept++] = found.side[1][i];
+    view->kernels->test_pairs(view, found, TEST_MEETING, bits, NULL);
+    for (size_t i = 0; i < found.count; i++) {
+        const uint32_t a = found.side[0][i], b = found.side[1][i];
+        found.side[0][kept] = a;
+        found.side[1][kept] = b;
+        kept += (bits[i / PAIRS_A_WORD] >> i % PAIRS_A_WORD & 1) |
+                (uint32_t)(((tags[a].state | tags[b].state) & flag) == 0);
     }
     return kept;
 }
@@ -71,8 +75,8 @@ static void search_tree(const search_job *job, tree_walk *walk, const proxy_tree
            (found.count = view->kernels->walk(walk, view->env->dimension->axes)) > 0) {
         found.count = keep_wanted(finder, found);
         found.count = abut_keep_unfiltered(finder, found);
-        if (finder->crowded)
-            found.count = abut_keep_passing(view, found, TEST_MEETING);
+        if (finder->crowded || finder->has_fast)
+            found.count = abut_keep_meeting(view, found, finder->crowded ? PROXY_USED : PROXY_FAST);
         const uint32_t at = atomic_fetch_add_explicit(job->count, found.count, memory_order_relaxed);
         for (uint32_t side = 0; side < 2 && found.count && at + found.count <= job->room; side++)
             memcpy(finder->candidates[side].items + at, found.side[side], found.count * sizeof(uint32_t));

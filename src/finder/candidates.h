@@ -14,7 +14,8 @@ abut_status abut_refuse_crowd(const finder_view *view, uint32_t witness);
 uint32_t abut_drop_flagged(const finder *finder, pair_span pairs, uint32_t flag);
 // Each drops some of up to WALK_FOUND pairs, and gives how many are left.
 uint32_t abut_keep_unfiltered(const finder *finder, pair_span found);
-uint32_t abut_keep_passing(const finder_view *view, pair_span found, pair_test test);
+// A pair of which neither side has the flag stays, whether or not it meets.
+uint32_t abut_keep_meeting(const finder_view *view, pair_span found, uint32_t flag);
 
 // order.c: puts pairs in order of their ids, with the lower on side 0. The first `sorted` are so already.
 abut_status abut_sort_pairs(finder *finder, pair_span all, uint32_t sorted, scope scratch);

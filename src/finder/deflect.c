@@ -105,7 +105,7 @@ static abut_status search_tree(grown_boxes *grown, const proxy_tree *tree)
     pair_span met = {{walk->found[0], walk->found[1]}, 0};
     while ((met.count = view->kernels->walk(walk, view->env->dimension->axes)) > 0) {
         met.count = keep_once(grown, met, tree == &view->finder->deflected_tree);
-        met.count = abut_keep_passing(view, met, TEST_MEETING);
+        met.count = abut_keep_meeting(view, met, PROXY_DEFLECTED);
         met.count = abut_keep_unfiltered(view->finder, met);
         if (met.count > 0)
             TRY(grown->found ? append(grown, met) : abut_pass_on(grown->movers, met));

@@ -3,6 +3,7 @@
 #include "deflect.h"
 #include "intake.h"
 #include "place.h"
+#include "tuning/finder.h"
 
 static void move_all(finder *finder)
 {
@@ -25,6 +26,7 @@ static abut_status place_proxies(const finder_view *view, bool search_all, uint3
         travel = abut_bound_due(view);
     }
     finder->work.placed = finder->due.count;
+    finder->has_fast = travel * finder->most_thinness > FAST_THICKNESSES;
     // The factor is more than the two bodies' 2, so that rounding cannot hide a hit.
     *may_hit = 2.01f * travel * greater(finder->most_bounce, 1) * finder->most_thinness > 1;
     TRY(abut_update_trees(view, scratch));

@@ -84,6 +84,7 @@ typedef struct finder {
     ARRAY(uint32_t) candidates[2];
     uint32_t candidate_count;
     bool crowded;   // they may lack pairs whose boxes did not overlap, so they serve for one tick only
+    bool has_fast;  // some proxy may be
     bool unsettled; // the latest search failed, so only the proxies' ids and the trees can be trusted
     bool searched;  // in this tick
     abut_search_counters work;

@@ -6,17 +6,24 @@
 #include "intake.h"
 #include "proxies.h"
 
+enum {
+    KNOWN_COLLIDERS = 64
+};
+
 abut_status abut_check_colliders(const finder_view *view, const abut_search *search)
 {
     const body_set *now = view->bodies->now;
-    collider checked = {0};
-    for (uint32_t row = 0; row < view->bodies->given_count && now->has_colliders; row++) {
+    const bool has_table = search->surfaces != NULL;
+    const uint32_t surface_count = has_table ? search->surface_count : 1;
+    // Most worlds have few different colliders, and each is checked once.
+    collider checked[KNOWN_COLLIDERS] = {0};
+    for (uint32_t row = 0, end = now->has_colliders ? view->bodies->given_count : 0; row < end; row++) {
         const collider own = now->colliders.items[row];
-        if (!own.shape || (own.shape == checked.shape && own.surface == checked.surface))
+        collider *known = &checked[(own.shape + 8 * own.surface) % KNOWN_COLLIDERS];
+        if (!own.shape || same_bytes(known, &own, sizeof own))
             continue;
-        TRY(abut_check_collider(view, now->id.items[row], own, search->surfaces != NULL,
-                                search->surfaces ? search->surface_count : 1));
-        checked = own;
+        TRY(abut_check_collider(view, now->id.items[row], own, has_table, surface_count));
+        *known = own;
     }
     return ABUT_OK;
 }

@@ -1,5 +1,20 @@
-// Giving the finder's memory back.
+// Counting the finder's memory, and giving it back.
 #include "proxies.h"
+
+uint64_t abut_finder_bytes(const finder *finder)
+{
+    const filters *filters = &finder->filters;
+    uint64_t bytes =
+        (uint64_t)finder->proxies.bytes + finder->tags.bytes + finder->boxes.bytes + finder->loose.bytes +
+        finder->slots.bytes + finder->marks.bytes + finder->by_id.entries.bytes + finder->by_row.index.bytes +
+        finder->row_ids.bytes + finder->live.index.bytes + finder->due.index.bytes + finder->shapes.bytes +
+        finder->candidates[0].bytes + finder->candidates[1].bytes + finder->deflected_tree.nodes.bytes +
+        finder->deflected_tree.parent.bytes + filters->surfaces.bytes + filters->marks.bytes +
+        filters->excluded.bytes + filters->by_ids.bytes;
+    for (uint32_t i = 0; i < FINDER_TREES; i++)
+        bytes += finder->trees[i].nodes.bytes + finder->trees[i].parent.bytes;
+    return bytes;
+}
 
 static void release_proxies(const environment *env, finder *finder)
 {

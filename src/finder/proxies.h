@@ -75,6 +75,7 @@ INLINE void set_body(proxy *own, resting_body body, size_t axes)
     own->inverse_mass = body.inverse_mass;
 }
 
+uint64_t abut_finder_bytes(const finder *finder);
 // Gives back what it does not need. If this fails, nothing has changed.
 abut_status abut_trim_finder(const environment *env, finder *finder, scope scratch);
 void abut_release_finder(const environment *env, finder *finder);

@@ -34,8 +34,9 @@ enum {
     PROXY_MOVED = 1 << 9,         // its candidates must be found again
     PROXY_DEFLECTED = 1 << 10,    // hard hits may take it off its path
     PROXY_GREW = 1 << 11,         // that deflection did, in the latest round
-    PROXY_IN_RESTING_TREE = 1 << 12,
-    PROXY_IN_LIVE_TREE = 1 << 13,
+    PROXY_FAST = 1 << 12,         // it searches in every tick, so its candidates are only the pairs that meet
+    PROXY_IN_RESTING_TREE = 1 << 13,
+    PROXY_IN_LIVE_TREE = 1 << 14,
     PROXY_IN_TREE = PROXY_IN_RESTING_TREE | PROXY_IN_LIVE_TREE
 };
 

@@ -7,6 +7,8 @@
 // Ticks of motion that a loose box has room for, but no more than this many of its box's least width.
 #define LOOSE_TICKS 4.0f
 #define LOOSE_WIDTHS 0.5f
+// A body that moves this many of its thicknesses in a tick would seldom stay in a loose box, and gets none.
+#define FAST_THICKNESSES 0.75f
 // A loose box is made again once its sides add up to this many times those of a new one.
 #define TOO_LOOSE 1.5f
 // A tree is built again once refitting has made its nodes this many times as likely to be visited.

@@ -195,6 +195,52 @@ TEST(it_is_as_exact_a_million_kilometres_from_the_origin) { play(r, 10, 1e9, r->
 
 TEST(it_misses_no_pair_of_compounds) { play(r, 20, 0, r->axes == 2 ? 30 : 14, false); }
 
+// Sensors are never deflected, so their pairs follow from their paths alone.
+TEST(fast_balls_are_paired_if_they_meet_and_not_if_they_fly_side_by_side)
+{
+    finding f = {.rig = r};
+    uint64_t seed = seed_from(30);
+    const abut_shape ball = rig_ball(r, 0.3f);
+    uint32_t met = 0, spared = 0;
+    r->tick.gravity[1] = 0;
+    for (uint32_t i = 0; i < BODIES; i++) {
+        body *b = rig_add(r, ABUT_DYNAMIC, ball, 0, 0);
+        b->surface.sensor = 1;
+        for (uint32_t axis = 0; axis < r->axes; axis++)
+            b->position[axis] = random_between(&seed, 0, r->axes == 2 ? 20 : 8);
+    }
+    for (uint32_t tick = 0; tick < 12; tick++) {
+        for (body *b = r->bodies; b < r->bodies + r->count; b++) {
+            const float speed = random_below(&seed, 3) ? 1 : 40;
+            for (uint32_t axis = 0; axis < r->axes; axis++)
+                b->velocity[axis] = speed * random_between(&seed, 0.5f, 1);
+            compute_bounds(r, b);
+        }
+        assert_ok(r, give_bodies(r));
+        assert_ok(r, find_pairs(&f));
+        assert_ok(r, abut_solve(r->solver));
+        named_pair *pairs = read_pairs(r);
+        for (const body *a = r->bodies; a < r->bodies + r->count; a++)
+            for (const body *b = a + 1; b < r->bodies + r->count; b++) {
+                const vector offset = minus(from_doubles(b->position), from_doubles(a->position)),
+                             velocity = minus(from_floats(b->velocity), from_floats(a->velocity));
+                double nearest = length(offset);
+                for (uint32_t i = 1; i <= 50 && nearest < 3; i++)
+                    nearest = fmin(nearest, length(plus(offset, times(1.25 * DT * i / 50, velocity))));
+                const bool found = bsearch(&(named_pair){a->id, b->id}, pairs, f.counters.pairs,
+                                           sizeof *pairs, compare_pairs),
+                           fast = fmax(a->velocity[0], b->velocity[0]) > 1;
+                assert_true(found || nearest > 0.6);
+                assert_true(!found || !fast || nearest < 0.65);
+                met += fast && found;
+                spared += !found && gap_between(r, a, b) < 0;
+            }
+        free(pairs);
+        assert_ok(r, rig_collect(r));
+    }
+    assert_true(met > 100 && spared > 100);
+}
+
 // Floats cannot tell the bodies of the far heap apart, so its loose boxes all overlap.
 TEST(two_heaps_that_are_far_apart_each_get_their_own_pairs)
 {

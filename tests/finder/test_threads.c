@@ -32,7 +32,7 @@ TEST(any_number_of_workers_finds_the_same_pairs)
         assert_ok(shared.rig, give_bodies(shared.rig));
         tasks.calls = 0;
         assert_ok(shared.rig, find_pairs(&shared));
-        assert_int_equal(tasks.calls, 1);
+        assert_true(tasks.calls > 0);
         assert_ok(shared.rig, end_tick(shared.rig));
         assert_int_equal(hash_pairs(alone.rig), hash_pairs(shared.rig));
         assert_int_equal(rig_hash(alone.rig), rig_hash(shared.rig));
