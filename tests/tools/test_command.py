@@ -105,7 +105,7 @@ class Commands(CommandTest):
     def test_scenes_lists_the_built_in_scenes(self):
         families = ("pyramid", "field", "tumbler", "rain", "tray")
         in_both = [f"{family}{d}d" for family in families for d in (2, 3)]
-        in_one = ["logs3d", "finelogs3d", "rocks3d", "mixer2d", "shards2d"]
+        in_one = ["logs3d", "finelogs3d", "rocks3d", "mixer2d", "shards2d", "level3d"]
         self.assertEqual(self.first_words("scenes"), in_both + in_one)
 
     def test_compare_has_a_row_for_each_backend(self):
