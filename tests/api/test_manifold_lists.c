@@ -97,7 +97,7 @@ TEST(a_manifold_does_not_depend_on_its_neighbours_layout_or_format)
     static manifold all[LISTED];
     static point list[LISTED * ROOM];
     static report alone[LISTED];
-    uint64_t seed = 1;
+    uint64_t seed = test_seed(1);
     rig_tilt(r, rig_stack(r, 1), 0.3f);
     for (uint32_t local = 0; local < 2; local++) {
         uint32_t listed = 0, faults = 0;

@@ -198,7 +198,7 @@ static abut_status give_list(rig *r, const listed_pair *list, uint32_t count, bo
 static uint64_t hash_shuffled_lists(rig *r)
 {
     static listed_pair list[LISTED];
-    uint64_t seed = 1, hash = 0;
+    uint64_t seed = test_seed(1), hash = 0;
     rig_add(r, ABUT_STATIC, rig_box(r, 3 * CRATES, 1), 0, -1);
     for (uint32_t i = 0; i < CRATES + CRATES / 10; i++)
         rig_crate(r, 2.0 * i, 0.5)->velocity[0] = 1;
