@@ -187,6 +187,10 @@ static void fill(span span, void *to, uint32_t bytes, uint32_t bits)
 {
     const size_t words = (size_t)span.components * bytes / sizeof bits;
     const bool tight = span.stride == span.components;
+    if (tight && bits == 0) {
+        memset(to, 0, words * span.count * sizeof bits);
+        return;
+    }
     const size_t runs = tight ? 1 : span.count, run = tight ? words * span.count : words;
     for (size_t i = 0; i < runs; i++) {
         uint8_t *start = (uint8_t *)to + i * span.stride * bytes;

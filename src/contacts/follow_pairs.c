@@ -244,6 +244,7 @@ static void claim_unmatched(follower *own)
             leave_unsettled(own, list[i]);
             continue;
         }
+        PREFETCH((const void *)&pairs->claimed.items[slots[i]]);
         list[known] = list[i];
         slots[known++] = slots[i];
     }

@@ -35,12 +35,18 @@ static bool may_repeat(const intake *own, span block)
     return !own->changed && first_pair(own, block) + block.count <= own->pairs->last_submitted;
 }
 
+// Where to read a block's values to: in place, unless they are to be compared with the last tick's first.
+static uint32_t *target_of(const intake *own, uint32_t *stored, uint32_t *room, span block)
+{
+    return own->changed ? stored + first_pair(own, block) : room;
+}
+
 // Overwrites the last tick's values, noting whether they differ.
 static void overwrite(intake *own, uint32_t *stored, const uint32_t *values, span block)
 {
     stored += first_pair(own, block);
     own->changed = !may_repeat(own, block) || !same_bytes(stored, values, block.count * sizeof *values);
-    if (own->changed)
+    if (own->changed && values != stored)
         memcpy(stored, values, block.count * sizeof *values);
 }
 
@@ -56,10 +62,11 @@ static abut_status take_side(intake *own, uint32_t side, span block)
     const abut_pairs *from = own->input->from;
     const abut_column *body = side ? &from->body_b : &from->body_a,
                       *part = side ? &from->part_b : &from->part_a;
-    uint32_t values[PAIR_BLOCK], *rows = own->pairs->row[side].items, *parts = own->pairs->part[side].items;
+    uint32_t room[PAIR_BLOCK], *rows = own->pairs->row[side].items, *parts = own->pairs->part[side].items;
     if (!bodies->same_rows || !(body->format & ABUT_ROWS || ids_are_rows(bodies->now)) ||
         !repeats(own, rows, body, block)) {
-        const uint32_t *guess = rows + first_pair(own, block);
+        const uint32_t *guess = own->changed ? NULL : rows + first_pair(own, block);
+        uint32_t *values = target_of(own, rows, room, block);
         if (own->voice)
             TRY(abut_read_rows(bodies, side ? "abut_pairs.body_b" : "abut_pairs.body_a", body, block.first,
                                block.count, guess, values));
@@ -69,6 +76,7 @@ static abut_status take_side(intake *own, uint32_t side, span block)
     }
     if (!parts || repeats(own, parts, part, block))
         return ABUT_OK;
+    uint32_t *values = target_of(own, parts, room, block);
     if (!abut_read_integers(part, block, 0, values))
         return abut_fail(own->voice, ABUT_BAD_ARGUMENT,
                          "among pairs %u to %u, a part number does not fit 32 bits", block.first,
@@ -119,7 +127,7 @@ static abut_status take_shapes(intake *own, span block)
         const abut_column *column = side ? &input->from->shape_b : &input->from->shape_a;
         uint32_t *stored = own->pairs->shape[side].items;
         if (!repeats(own, stored, column, block)) {
-            uint32_t handles[PAIR_BLOCK];
+            uint32_t room[PAIR_BLOCK], *handles = target_of(own, stored, room, block);
             (void)abut_read_integers(column, block, 0, handles);
             overwrite(own, stored, handles, block);
         }

@@ -61,7 +61,9 @@ static abut_status pack_last_list(pairs *pairs, uint32_t first)
     const uint32_t *slots = pairs->slot.items;
     uint32_t *packed = pairs->last_slot.items, *rank = pairs->last_rank.items, count = 0;
     memset(rank, 0, first * sizeof *rank);
-    for (size_t i = first, end = pairs->last_count; i < end; i++) {
+    const size_t end = pairs->last_count;
+    UNROLL
+    for (size_t i = first; i < end; i++) {
         const uint32_t slot = slots[i];
         rank[i] = count;
         packed[count] = slot;
