@@ -7,6 +7,7 @@
 #include "harness.h"
 #include "probes.h"
 #include "race.h"
+#include "rays.h"
 #include "report/report.h"
 
 static void print_courses(const arguments *given)
@@ -63,10 +64,13 @@ int main(int count, char **words)
         race_feeding(stdout, given.quick);
     if (wants_probe(&given, "limits"))
         run_probes(&all);
-    if (!all.count && !all.probe_count && !all.cooking_count && !wants_probe(&given, "feeding"))
+    if (!all.count && !all.probe_count && !all.cooking_count && !wants_probe(&given, "feeding") &&
+        !wants_probe(&given, "rays"))
         FAIL_WITH(BAD_USAGE, "--filter matches nothing; see --list");
 
     write_tables(stdout, &all);
+    if (wants_probe(&given, "rays"))
+        race_rays(stdout, given.quick);
     fflush(stdout);
     write_file(given.json, write_json, &all);
     write_file(given.chart, write_chart, &all);

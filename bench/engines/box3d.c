@@ -237,6 +237,8 @@ static size_t cook(const raw_mesh *mesh, bool median)
     return bytes;
 }
 
+#include "box3d_rays.h"
+
 const engine box3d_peer = {.name = "box3d",
                            .dimension = 3,
                            .profiled = true,
@@ -247,4 +249,6 @@ const engine box3d_peer = {.name = "box3d",
                            .step = step,
                            .counted_step = counted_step,
                            .read_body = read_body,
-                           .cook = cook};
+                           .cook = cook,
+                           .tidy = tidy,
+                           .cast_rays = cast_rays};

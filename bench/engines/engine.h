@@ -3,6 +3,7 @@
 #ifndef ABUT_BENCH_ENGINE_H
 #define ABUT_BENCH_ENGINE_H
 
+#include "raw_ray.h"
 #include "world/world.h"
 
 #ifdef __cplusplus
@@ -82,6 +83,10 @@ typedef struct engine {
     // Makes a mesh that knows its neighbours, frees it, and gives its bytes; may be null. With `median` its
     // tree is split at medians, which is quicker to build than its default.
     size_t (*cook)(const raw_mesh *mesh, bool median);
+
+    // Gives the first hit of each ray, after `tidy` has put the trees in their best state; may be null.
+    void (*tidy)(simulation *run);
+    void (*cast_rays)(simulation *run, const raw_ray *rays, raw_hit *hits, uint32_t count);
 } engine;
 
 extern const engine abut_steady, abut_all_new, abut_asleep, abut_snapshot;
