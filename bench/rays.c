@@ -16,7 +16,9 @@ enum {
     QUICK_CELLS = 25,
     LEAD_IN = 120, // ticks, in which the level falls asleep and its trees gain a history
     REPETITIONS = 7,
-    RAYS_A_DISPUTE = 1000 // rays that graze an edge may hit in one engine and pass in the other
+    // A ray that passes an edge within the tolerance hits in Abut and not in a peer. For a prop of a metre
+    // that is 500 m away, about one in a thousand does.
+    RAYS_A_DISPUTE = 500
 };
 
 // m, and a cosine. Two hits that are as close as this are the same.

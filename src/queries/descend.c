@@ -95,7 +95,8 @@ static void descend(const descent *down, const piece *at)
     aim_at(down, at, &walker);
     walk_entry stack[WALK_STACK(TREE_DEPTH)];
     walk walk = start_walk(&whole->tree, stack);
-    for (uint32_t link; (link = next_run(&walk, &walker, down->errand->answer->value)) != 0;) {
+    for (uint32_t link; (link = next_run(&walk, &walker, down->errand->answer->value, prefetch_in_tree,
+                                         &whole->tree)) != 0;) {
         if (whole->child_count == 0) {
             meet_run(down, at, &walker, link);
             continue;

@@ -100,7 +100,8 @@ void KERNEL(abut_cast_at_cooked)(const search *search, const errand *errand, con
     aim_walker(start, (const float[3]){skin, skin, skin}, path, target->where.scale, &walker);
     walk_entry stack[WALK_STACK(TREE_DEPTH)];
     walk walk = start_walk(&ray.cooked->tree, stack);
-    for (uint32_t link; (link = next_run(&walk, &walker, errand->answer->value)) != 0;) {
+    for (uint32_t link; (link = next_run(&walk, &walker, errand->answer->value, prefetch_in_tree,
+                                         &ray.cooked->tree)) != 0;) {
         for (uint32_t done = 0; done < link_count(link); done += LANES) {
             uint32_t items[LANES];
             wide_vec3 corner[3];

@@ -86,8 +86,27 @@ INLINE walk start_walk(const tree *tree, walk_entry *stack)
     return (walk){tree->nodes, stack, tree->node_count > 0};
 }
 
-// Gives the link to the next run of items whose key is at most `limit`, or 0 at the end.
-INLINE uint32_t next_run(walk *walk, const walker *walker, float limit)
+INLINE void prefetch_node(const tree_node *node)
+{
+    UNROLL
+    for (size_t at = 0; at < sizeof *node; at += CACHE_LINE)
+        PREFETCH((const uint8_t *)node + at);
+}
+
+// Starts to load what the run from this item on will need.
+typedef void prefetch_fn(const void *context, uint32_t first);
+
+INLINE void prefetch_in_tree(const void *context, uint32_t first)
+{
+    const tree *own = context;
+    if (own->order)
+        PREFETCH(&own->order[first]);
+}
+
+// Gives the link to the next run of items whose key is at most `limit`, or 0 at the end. A walk mostly waits
+// for memory, so all that it may come to is asked for at once.
+INLINE uint32_t next_run(walk *walk, const walker *walker, float limit, prefetch_fn *prefetch,
+                         const void *context)
 {
     walk_entry *stack = walk->stack;
     while (walk->depth > 0) {
@@ -100,12 +119,17 @@ INLINE uint32_t next_run(walk *walk, const walker *walker, float limit)
         const uint32_t base = walk->depth;
         float keys[KEY_ROOM];
         FOR_EACH_LANE (box, key_boxes(node, walker, limit, keys)) {
-            if (!node->link[box])
+            const uint32_t link = node->link[box];
+            if (!link)
                 continue;
+            if (link_count(link))
+                prefetch(context, link >> TREE_RUN_BITS);
+            else
+                prefetch_node(&walk->nodes[link >> TREE_RUN_BITS]);
             uint32_t at = walk->depth++;
             for (; at > base && stack[at - 1].key < keys[box]; at--)
                 stack[at] = stack[at - 1];
-            stack[at] = (walk_entry){node->link[box], keys[box]};
+            stack[at] = (walk_entry){link, keys[box]};
         }
     }
     return 0;

@@ -48,11 +48,18 @@ INLINE void start_bodies(search *search, const query *query, float world_size, b
     search->unanswered = 0;
 }
 
+INLINE void prefetch_proxy(const void *context, uint32_t index)
+{
+    const finder_world *world = context;
+    PREFETCH(&world->tags[index]);
+    PREFETCH(&world->proxies[index]);
+}
+
 // Gives the next proxy whose box has a key of at most `limit`, or NONE.
 INLINE uint32_t next_body(const finder_world *world, body_walk *bodies, float limit)
 {
     for (;;) {
-        const uint32_t link = next_run(&bodies->walk, &bodies->walker, limit);
+        const uint32_t link = next_run(&bodies->walk, &bodies->walker, limit, prefetch_proxy, world);
         if (link)
             return link >> TREE_RUN_BITS;
         if (++bodies->tree == FINDER_TREES)
