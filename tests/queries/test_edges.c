@@ -293,6 +293,38 @@ static void tolerances_scale_with_the_length_unit(void **state)
     }
 }
 
+static void the_ends_of_every_range_give_finite_answers(void **state)
+{
+    bench *b = *state;
+    static const double lengths[] = {0, 1e-40, 1e-20, 1e-6, 1, 3, 1e6, 9e11}, scales[] = {0.01, 1, 1e4};
+    const model *models[3 * ANY_KINDS];
+    for (uint32_t i = 0; i < COUNT(models); i++) {
+        const model *own = draw_kind(b, i / 3);
+        models[i] =
+            i / 3 == COMPOUND ? own : make_compound(b, &(child){own, shifted(0, 0, 0), scales[i % 3], 0}, 1);
+    }
+    inquiry *all = test_calloc(3000, sizeof *all);
+    for (inquiry *each = all; each < all + 3000; each++) {
+        each->target = (figure){models[draw_below(b, COUNT(models))], draw_pose(b, 0)};
+        each->probe.model = draw_below(b, 3) ? models[draw_below(b, 3 * SOLE_KINDS)] : NULL;
+        each->probe.at = draw_pose(b, lengths[draw_below(b, COUNT(lengths))]);
+        each->path = draw_below(b, 2) ? times(-1.1, each->probe.at.position)
+                                      : draw_point(b, lengths[draw_below(b, COUNT(lengths))]);
+        each->margin = draw_below(b, 2) ? 0 : lengths[draw_below(b, COUNT(lengths) - 1)];
+    }
+    ask_casts(b, all, 3000, 0);
+    ask_distances(b, all, 3000, INFINITY);
+    for (const inquiry *each = all; each < all + 3000; each++) {
+        assert_true(each->hit.fraction >= 0 && each->hit.fraction <= 1 && isfinite(norm(each->hit.at)));
+        assert_near(norm(each->hit.normal), each->hit.result == ABUT_STRUCK, 1e-5);
+        assert_true(isfinite(each->gap.distance + norm(each->gap.on[0]) + norm(each->gap.on[1])));
+        assert_near(norm(each->gap.normal), each->gap.distance > 0, 1e-5);
+        const double apart = norm(each->probe.at.position);
+        assert_near(each->gap.distance, apart, 1e5 + 1e-6 * apart);
+    }
+    test_free(all);
+}
+
 static void assert_refused(const bench *b, abut_status status, const char *words)
 {
     assert_int_equal(status, ABUT_BAD_ARGUMENT);
@@ -365,6 +397,7 @@ int main(void)
         IN_BOTH(no_ray_leaks_between_the_leaves_of_the_ground),
         IN_SPACE(no_ray_leaks_through_a_junction_or_between_tiles),
         IN_BOTH(tolerances_scale_with_the_length_unit),
+        IN_BOTH(the_ends_of_every_range_give_finite_answers),
         IN_BOTH(a_bad_element_is_named_and_nothing_is_written),
         IN_BOTH(bad_arguments_are_refused),
     };

@@ -95,6 +95,23 @@ static void casts_hit_what_brute_force_does(void **state)
     }
 }
 
+static void tiny_shapes_meet_large_ones(void **state)
+{
+    bench *b = *state;
+    uint32_t count = 0;
+    inquiry *all = draw_inquiries(b, 0, A_PAIR / 8, &count);
+    for (inquiry *each = all; each < all + count; each++)
+        if (each->probe.model && each->probe.model->count == 1)
+            each->probe.model =
+                make_compound(b, &(child){each->probe.model, draw_pose(b, 0.1), exp(draw(b, -6, -3)), 0}, 1);
+    ask_casts(b, all, count, 0);
+    judge_casts(b, all, count, 0);
+    ask_distances(b, all, count, INFINITY);
+    for (uint32_t i = 0; i < count; i++)
+        judge_gap(&all[i], INFINITY);
+    test_free(all);
+}
+
 static void distances_are_those_of_brute_force(void **state)
 {
     bench *b = *state;
@@ -168,6 +185,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_BOTH(rays_hit_what_brute_force_does),
         IN_BOTH(casts_hit_what_brute_force_does),
+        IN_BOTH(tiny_shapes_meet_large_ones),
         IN_BOTH(distances_are_those_of_brute_force),
         IN_BOTH(distances_hold_where_shapes_nearly_touch),
         IN_BOTH(a_cast_can_start_where_the_last_one_stopped),
