@@ -67,9 +67,11 @@ static void meet_run(const descent *down, const piece *whole, const walker *walk
     float keys[KEY_ROOM];
     const answer *best = down->errand->answer;
     FOR_EACH_LANE (i, solid & key_boxes(&run, walker, best->value, keys)) {
-        if (keys[i] > best->value)
+        // Only a lower part can improve on an overlap.
+        const bool loses_tie = down->side == TARGET && best->result == ABUT_INITIAL_OVERLAP &&
+                               best->id == down->errand->id && best->part[0] < whole->part + run.link[i];
+        if (keys[i] > best->value || loses_tie)
             continue;
-        // The leaf is made where it was cooked, so that it meets its neighbours as closely as floats allow.
         const placement unmoved = no_placement(down->search->axes);
         cooked_leaf_room room;
         down->search->job->shapes->geometry->cooked_leaf(cooked, run.link[i], &unmoved, &room.shape);
