@@ -19,6 +19,7 @@ LEVELS = [
     ["shapes"],
     ["bodies"],
     ["contacts"],
+    ["joints"],
     ["kept"],
     ["collide"],
     ["composites"],

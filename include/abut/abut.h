@@ -27,6 +27,7 @@
 #include "composites.h"
 #include "contacts.h"
 #include "finder.h"
+#include "joints.h"
 #include "queries.h"
 #include "reports.h"
 #include "shapes.h"

@@ -24,8 +24,9 @@ typedef struct abut_search {
     const abut_surface *surfaces; // by abut_bodies.surface. Null is a table of the default surface alone
     uint32_t surface_count;
     uint32_t surface_size; // sizeof(abut_surface), which is also the stride
-    // Pairs of bodies that must not collide, such as those of a joint, in either order. An id that names no
-    // body is ignored. A change between two bodies that are both at rest counts from when one of them wakes.
+    // Pairs of bodies that must not collide, such as those of your own joints, in either order. An id that
+    // names no body is ignored. A change between two bodies that are both at rest counts from when one of
+    // them wakes.
     abut_column excluded_a, excluded_b; // integer: ids
     uint32_t excluded_count;
     uint32_t reserved; // 0
@@ -45,13 +46,13 @@ typedef struct abut_search_counters {
 } abut_search_counters;
 
 // Finds the pairs of bodies that may touch within the tick, and appends them as abut_add_pairs would. Call it
-// once a tick, after the last abut_add_bodies and abut_forget. The doors of contacts.h may be used before and
-// after it. `search` and `counters` may be null.
+// once a tick, after the last abut_add_bodies, abut_add_joints and abut_forget. The doors of contacts.h may
+// be used before and after it. `search` and `counters` may be null.
 //
-// Two bodies are paired if one is dynamic or a sensor, their bounds overlap, and their filters let them
-// collide. The bounds hold those of abut_compute_bounds, and grow where a body may be hit hard. Fast bodies
-// whose relative motion keeps them apart are not paired. Pairs that Abut keeps by itself, such as those of
-// two sleepers, are left out. Side A has the lower id, and the pairs are in order of their ids.
+// Two bodies are paired if one is dynamic or a sensor, their bounds overlap, and their filters and joints let
+// them collide. The bounds hold those of abut_compute_bounds, and grow where a body may be hit hard. Fast
+// bodies whose relative motion keeps them apart are not paired. Pairs that Abut keeps by itself, such as those
+// of two sleepers, are left out. Side A has the lower id, and the pairs are in order of their ids.
 //
 // A body's shape or surface that does not exist makes Abut refuse the call, as do over ABUT_MAX_PAIRS pairs.
 ABUT_API abut_status abut_find_pairs(abut_solver *solver, const abut_search *search,

@@ -131,14 +131,22 @@ typedef enum abut_fault_cause {
     ABUT_FAULT_DAMPING = 13,
     ABUT_FAULT_MATERIAL = 14,
     ABUT_FAULT_NORMAL = 15,
-    ABUT_FAULT_POINT = 16 // or its separation or radius
+    ABUT_FAULT_POINT = 16, // or its separation or radius
+    // Of joints.
+    ABUT_FAULT_JOINT_ID = 17,
+    ABUT_FAULT_JOINT_BODY = 18,  // one of its bodies is set aside
+    ABUT_FAULT_JOINT_KIND = 19,  // or flags
+    ABUT_FAULT_JOINT_FRAME = 20, // or an anchor, or the aim
+    ABUT_FAULT_JOINT_LIMIT = 21,
+    ABUT_FAULT_JOINT_SPRING = 22,
+    ABUT_FAULT_JOINT_MOTOR = 23
 } abut_fault_cause;
 
-// A body or pair that was set aside. Every other body moves as if it had been left out of the tick.
+// A body, pair or joint that was set aside. Every other body moves as if it had been left out of the tick.
 typedef struct abut_fault {
-    uint64_t id;    // the body's, or that of the pair's side A
-    uint32_t index; // the body's row, or the index of the pair's report
-    uint32_t pair;  // 1 for a pair, 0 for a body
+    uint64_t id;    // the body's or the joint's, or that of the pair's side A
+    uint32_t index; // the body's row, or the index of the pair's or the joint's report
+    uint32_t pair;  // 0 for a body, 1 for a pair, 2 for a joint
     uint32_t cause; // an abut_fault_cause
     uint32_t reserved;
 } abut_fault;
@@ -190,7 +198,7 @@ ABUT_API abut_status abut_read_reports(const abut_solver *solver, uint32_t first
 ABUT_API abut_status abut_read_events(const abut_solver *solver, uint32_t first, abut_event *events,
                                       uint32_t size, uint32_t count);
 
-// The faults of bodies come first, by row, and then those of pairs.
+// The faults of bodies come first, by row, then those of pairs, and then those of joints.
 ABUT_API abut_status abut_read_faults(const abut_solver *solver, uint32_t first, abut_fault *faults,
                                       uint32_t size, uint32_t count);
 

@@ -11,6 +11,7 @@ kernel_sources += files(
   'carry_given.c',
   'check_bodies.c',
   'collide.c',
+  'joints.c',
   'match.c',
   'prepare.c',
   'recycle.c',

@@ -11,6 +11,7 @@ extern const contact_scans KERNEL(abut_contact_scans);
 extern const cull_kernels KERNEL(abut_cull_kernels);
 extern const hit_kernels KERNEL(abut_hit_kernels);
 extern const struct query_kernels KERNEL(abut2_query_kernels);
+extern const struct joint_kernels KERNEL(abut2_joint_kernels);
 
 const kernel_tables KERNEL(abut2_kernels) = {
     .bodies = {.check = KERNEL(abut2_check_bodies),
@@ -31,6 +32,7 @@ const kernel_tables KERNEL(abut2_kernels) = {
     .find_reaches = KERNEL(abut_find_reaches),
     .queries = &KERNEL(abut2_query_kernels),
     .routes = &KERNEL(abut_route_kernels),
+    .joints = &KERNEL(abut2_joint_kernels),
     .schedule = {.lanes = LANES,
                  .lane_floats = {[CLASS_POINT] = {FRONT2_FLOATS(1), BACK2_FLOATS(1)},
                                  [CLASS_PATCH] = {FRONT2_FLOATS(2), BACK2_FLOATS(2)},

@@ -77,12 +77,19 @@ abut_status abut_forget(abut_solver *solver, uint64_t id)
     return solver ? abut_add_request(&solver->bodies, (body_request){id, REQUEST_FORGET}) : ABUT_BAD_ARGUMENT;
 }
 
-abut_status abut_remove(abut_solver *solver, uint64_t id)
+abut_status abut_check_removal(const abut_solver *solver, const char *call)
 {
     if (!solver)
         return ABUT_BAD_ARGUMENT;
     if (solver->stage >= STAGE_PAIRS && solver->stage < STAGE_COLLIDED)
         return abut_fail(&solver->env, ABUT_BAD_ORDER,
-                         "abut_remove: the tick's pairs may name the body until abut_collide has run");
+                         "%s: the tick has begun to take pairs, so call it before that or after abut_collide",
+                         call);
+    return ABUT_OK;
+}
+
+abut_status abut_remove(abut_solver *solver, uint64_t id)
+{
+    TRY(abut_check_removal(solver, "abut_remove"));
     return abut_add_request(&solver->bodies, (body_request){id, REQUEST_REMOVE});
 }

@@ -22,6 +22,7 @@ static finder_view finder_view_of(abut_solver *solver)
                          &solver->shapes,
                          &solver->bodies,
                          &solver->keeper,
+                         &solver->joints,
                          &solver->finder};
 }
 
@@ -114,6 +115,7 @@ static abut_status find_pairs(abut_solver *solver, const abut_search *search, ab
     const bool timed = call.search.flags & ABUT_FIND_TIMED;
     const double start = timed ? abut_cpu_seconds() : 0;
     TRY(look_back(solver));
+    TRY(abut_index_apart(&solver->joints));
     TRY(abut_lead(&solver->tasks, solver->bodies.given_count, lead_search, &call));
     const double searched = timed ? abut_cpu_seconds() : read_clock(&solver->params);
     TRY(submit(solver, &call.found));

@@ -8,6 +8,7 @@ sources += files(
   'counters.c',
   'edits.c',
   'finder.c',
+  'joints.c',
   'pairs_in.c',
   'queries.c',
   'reports.c',

@@ -18,17 +18,23 @@ abut_status abut_default_surface(const abut_solver *solver, abut_surface *surfac
     return ABUT_OK;
 }
 
-static abut_status start_pairs(abut_solver *solver, const char *call, uint32_t have, uint32_t count)
+abut_status abut_start_naming(abut_solver *solver, const char *call)
 {
     TRY(abut_check_stage(solver, call, STAGE_BODIES, STAGE_PAIRS));
-    if (count > ABUT_MAX_PAIRS - have)
-        return abut_fail(&solver->env, ABUT_OVER_LIMIT, "%s: a tick has at most %d, so %u cannot join %u",
-                         call, ABUT_MAX_PAIRS, count, have);
     return solver->stage == STAGE_BODIES ? abut_close_bodies(solver) : ABUT_OK;
 }
 
-// A call that is refused gives no kept body a row. The tick had `rows` before it.
-static abut_status end_pairs(abut_solver *solver, uint32_t rows, abut_status status)
+static abut_status start_pairs(abut_solver *solver, const char *call, uint32_t have, uint32_t count)
+{
+    TRY(abut_start_naming(solver, call));
+    if (count > ABUT_MAX_PAIRS - have)
+        return abut_fail(&solver->env, ABUT_OVER_LIMIT, "%s: a tick has at most %d, so %u cannot join %u",
+                         call, ABUT_MAX_PAIRS, count, have);
+    return ABUT_OK;
+}
+
+// A call that is refused gives no kept body a row.
+abut_status abut_end_naming(abut_solver *solver, uint32_t rows, abut_status status)
 {
     if (status == ABUT_OK)
         solver->stage = STAGE_PAIRS;
@@ -70,7 +76,8 @@ static abut_status add(abut_solver *solver, const char *call, const abut_pairs *
     input.from = &from;
     input.finish_given = solver->kernels->contacts->finish_given;
     const uint32_t rows = solver->bodies.now->count;
-    const abut_status status = end_pairs(solver, rows, abut_append_pairs(&solver->pairs, &input, count));
+    const abut_status status =
+        abut_end_naming(solver, rows, abut_append_pairs(&solver->pairs, &input, count));
     (void)add_lap(&solver->params, start, &solver->seconds[TIMER_INPUT]);
     return status;
 }
@@ -104,5 +111,5 @@ abut_status abut_add_links(abut_solver *solver, const abut_column *a, const abut
         return ABUT_BAD_ARGUMENT;
     TRY(start_pairs(solver, "abut_add_links", solver->pairs.link_count, count));
     const uint32_t rows = solver->bodies.now->count;
-    return end_pairs(solver, rows, abut_append_links(&solver->pairs, &solver->bodies, a, b, count));
+    return abut_end_naming(solver, rows, abut_append_links(&solver->pairs, &solver->bodies, a, b, count));
 }

@@ -9,8 +9,8 @@
 
 static save_view save_view_of(const abut_solver *solver)
 {
-    return (save_view){&solver->bodies, &solver->contacts, &solver->expansions, &solver->keeper.store,
-                       &solver->tables->codec};
+    return (save_view){&solver->bodies, &solver->contacts,     &solver->expansions,
+                       &solver->joints, &solver->keeper.store, &solver->tables->codec};
 }
 
 static abut_status save(const abut_solver *solver, uint8_t *buffer, size_t capacity, size_t *bytes)
@@ -37,10 +37,10 @@ abut_status abut_save(const abut_solver *solver, uint8_t *buffer, size_t capacit
     RETURN_IN_PLAIN_MODE(solver, save(solver, buffer, capacity, bytes));
 }
 
-static void load(abut_solver *solver, const opened_snapshot *snapshot)
+static load_view load_view_of(abut_solver *solver)
 {
-    abut_load_snapshot(snapshot, &solver->tables->codec, &solver->bodies, &solver->contacts,
-                       &solver->expansions);
+    return (load_view){&solver->bodies, &solver->contacts, &solver->expansions, &solver->joints,
+                       &solver->tables->codec};
 }
 
 static abut_status restore(abut_solver *solver, const uint8_t *buffer, size_t bytes)
@@ -51,9 +51,10 @@ static abut_status restore(abut_solver *solver, const uint8_t *buffer, size_t by
     scope scratch = solver->scratch;
     opened_snapshot snapshot;
     TRY(abut_open_snapshot(&solver->env, buffer, bytes, &scratch, &snapshot));
-    TRY(abut_reserve_snapshot(&snapshot, &solver->bodies, &solver->contacts, &solver->expansions));
+    const load_view view = load_view_of(solver);
+    TRY(abut_reserve_snapshot(&snapshot, &view));
     abut_drop_world(solver);
-    load(solver, &snapshot);
+    abut_load_snapshot(&snapshot, &view);
     return ABUT_OK;
 }
 
@@ -85,11 +86,12 @@ static abut_status restore_checkpoint(abut_solver *solver, uint64_t name)
                          "abut_restore_checkpoint: none of the solver's %u checkpoints is named %" PRIu64,
                          solver->checkpoints.count, name);
     const opened_snapshot snapshot = open_held(&target->snapshot);
-    TRY(abut_reserve_snapshot(&snapshot, &solver->bodies, &solver->contacts, &solver->expansions));
+    const load_view view = load_view_of(solver);
+    TRY(abut_reserve_snapshot(&snapshot, &view));
     TRY(abut_note_rollback(&solver->keeper, target->first_edit));
     abut_drop_rows(solver);
     abut_rewind_to(&solver->checkpoints, &solver->keeper.store, target);
-    load(solver, &snapshot);
+    abut_load_snapshot(&snapshot, &view);
     return ABUT_OK;
 }
 
@@ -112,13 +114,16 @@ static abut_status reload(abut_solver *solver, const opened_snapshot *snapshot)
     bodies fitting_bodies = {0};
     contacts fitting_contacts = {0};
     expansions fitting_expansions = {0};
+    joints fitting_joints = {.env = &solver->env};
     abut_init_bodies(&fitting_bodies, &solver->env, &solver->kernels->bodies);
     abut_init_contacts(&fitting_contacts, &solver->env, solver->kernels->contacts, solver->tables->unpack);
     const abut_status status =
-        abut_reserve_snapshot(snapshot, &fitting_bodies, &fitting_contacts, &fitting_expansions);
+        abut_reserve_snapshot(snapshot, &(load_view){&fitting_bodies, &fitting_contacts, &fitting_expansions,
+                                                     &fitting_joints, NULL});
     if (status != ABUT_OK) {
         abut_release_bodies(&fitting_bodies);
         abut_release_contacts(&fitting_contacts);
+        abut_release_joints(&fitting_joints);
         abut_release_expansions(&fitting_expansions, &solver->shapes);
         return status;
     }
@@ -131,10 +136,12 @@ static abut_status reload(abut_solver *solver, const opened_snapshot *snapshot)
     solver->events = waiting;
     solver->bodies = fitting_bodies;
     solver->contacts = fitting_contacts;
+    solver->joints = fitting_joints;
     solver->expansions = fitting_expansions;
     abut_init_world(solver);
     abut_note_changes(solver, CHANGED_WORLD);
-    load(solver, snapshot);
+    const load_view view = load_view_of(solver);
+    abut_load_snapshot(snapshot, &view);
     return ABUT_OK;
 }
 

@@ -106,7 +106,7 @@ void abut_init_world(abut_solver *solver)
     const environment *env = &solver->env;
     abut_init_bodies(&solver->bodies, env, &solver->kernels->bodies);
     abut_init_keeper(&solver->keeper, &solver->bodies);
-    solver->pairs.env = env;
+    solver->pairs.env = solver->joints.env = env;
     abut_init_contacts(&solver->contacts, env, solver->kernels->contacts, solver->tables->unpack);
     solver->schedule.env = env;
     solver->schedule.kernels = &solver->kernels->schedule;
@@ -120,6 +120,8 @@ void abut_release_world(abut_solver *solver)
     abut_release_indices(&solver->keeper);
     abut_release_pairs(&solver->pairs);
     abut_release_contacts(&solver->contacts);
+    abut_release_joints(&solver->joints);
+    abut_release_joint_plan(&solver->joint_plan, &solver->env);
     abut_release_merges(&solver->merges, &solver->env);
     abut_release_schedule(&solver->schedule);
     release_impulses(&solver->solve.impulses, &solver->env);

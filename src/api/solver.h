@@ -11,6 +11,7 @@
 #include "report/events.h"
 #include "report/moved.h"
 #include "snapshot/checkpoints.h"
+#include "solve/joint_plan.h"
 
 // Where the tick is. Work that runs out of memory leaves this as it was, and can be repeated.
 typedef enum stage {
@@ -19,6 +20,7 @@ typedef enum stage {
     STAGE_PAIRS,
     STAGE_GATHERED,
     STAGE_CHECKED,
+    STAGE_JOINED,
     STAGE_EXPANDED,
     STAGE_LOOKED_UP,
     STAGE_CLIPPED,
@@ -55,6 +57,7 @@ typedef struct caches {
     bool dynamic_set;   // the same bodies are dynamic as when the pairs were last looked up
     bool at_rest;       // nothing in this tick can move a body or wake one, so the manifolds hold
     bool touches;       // no contact has begun or stopped touching since the last events
+    bool joint_bodies;  // the rows, types and faults of the bodies are as when the joints were last matched
     bool body_contacts; // each body's list still has the slots that touch it
     bool patches;       // those of this tick are made; abut_begin clears this one
     schedule_validity schedule;
@@ -89,6 +92,8 @@ struct abut_solver {
     expansions expansions;
     contacts contacts;
     merges merges;
+    joints joints;
+    joint_plan joint_plan;
     schedule schedule;
     solve_state solve;
     events events;
@@ -103,7 +108,8 @@ static inline report_view report_view_of(const abut_solver *solver)
     const bool solved = solver->stage >= STAGE_ADVANCED && wants(&solver->params, ABUT_REPORT_IMPULSES);
     return (report_view){
         &solver->env,      &solver->params, &solver->bodies,   &solver->pairs,
-        &solver->contacts, &solver->merges, &solver->schedule, solved ? &solver->solve.impulses : NULL};
+        &solver->contacts, &solver->merges, &solver->schedule, solved ? &solver->solve.impulses : NULL,
+        &solver->joints};
 }
 
 static inline lookup_view lookup_view_of(abut_solver *solver)
@@ -154,6 +160,13 @@ void abut_drop_world(abut_solver *solver);
 
 // finder.c: shows the finder where a tick has left the bodies.
 void abut_follow_results(abut_solver *solver);
+
+// pairs_in.c: the start and end of each call that adds pairs, links or joints. The tick had `rows` before the
+// call.
+abut_status abut_start_naming(abut_solver *solver, const char *call);
+abut_status abut_end_naming(abut_solver *solver, uint32_t rows, abut_status status);
+// bodies_in.c: refuses a null solver, or a removal while the tick may name what it removes.
+abut_status abut_check_removal(const abut_solver *solver, const char *call);
 
 // shapes.c: the start of every call that makes or reads shapes. Refuses a null solver or another dimension.
 abut_status abut_check_dimension(const abut_solver *solver, uint32_t axes);

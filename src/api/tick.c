@@ -23,6 +23,7 @@
 #include "report/faults.h"
 #include "schedule/make.h"
 #include "schedule/sleep.h"
+#include "solve/joint_kernels.h"
 #include "solver.h"
 
 static collide_view collide_view_of(abut_solver *solver)
@@ -53,7 +54,10 @@ static solve_view solve_view_of(abut_solver *solver)
                         &solver->schedule,
                         &solver->bodies,
                         &solver->contacts,
-                        &solver->solve};
+                        &solver->solve,
+                        solver->kernels->joints,
+                        &solver->joint_plan,
+                        &solver->joints};
 }
 
 static unload_view unload_view_of(abut_solver *solver)
@@ -89,7 +93,8 @@ static abut_status move_rows(abut_solver *solver, scope scratch)
 static abut_status gather_kept(abut_solver *solver)
 {
     const abut_tick *tick = &solver->params.tick;
-    const keep_view view = {&solver->params, &solver->keeper, &solver->pairs, &solver->contacts};
+    const keep_view view = {&solver->params, &solver->keeper, &solver->pairs, &solver->contacts,
+                            &solver->joints};
     const bool with_sleep =
         tick->sleep || tick->keep_bodies || solver->bodies.has_sleepers || solver->contacts.lost_count;
     TRY(abut_reserve_contacts(&solver->contacts, 1, with_sleep ? WITH_SLEEP : 0U, NULL));
@@ -121,6 +126,22 @@ static abut_status check_bodies(abut_solver *solver)
     if (changes & (CHANGED_BODY_HISTORY | CHANGED_DYNAMIC_SET | CHANGED_MASSES))
         abut_follow_body_changes(&solver->contacts, &solver->bodies);
     return ABUT_OK;
+}
+
+// For islands and sleep, each joint is a link.
+static abut_status match_joints(abut_solver *solver)
+{
+    const joints *joints = &solver->joints;
+    uint32_t changes = 0;
+    TRY(abut_match_joints(&solver->joints, &solver->bodies, solver->caches.joint_bodies, solver->scratch,
+                          &changes));
+    abut_note_changes(solver, changes);
+    solver->caches.joint_bodies = true;
+    if (joints->tie_count == 0)
+        return ABUT_OK;
+    const abut_column a = {joints->ties.items, sizeof(uint32_t[2]), ABUT_ROWS},
+                      b = {joints->ties.items + 1, a.stride, ABUT_ROWS};
+    return abut_append_links(&solver->pairs, &solver->bodies, &a, &b, joints->tie_count);
 }
 
 static expand_view expand_view_of(abut_solver *solver, const collide_view *collide)
@@ -280,9 +301,16 @@ static abut_status make_schedule(abut_solver *solver, bool whole)
         TRY(abut_merge_leaves(&merging, solver->scratch));
     solver->caches.patches = true;
     abut_note_changes(solver, abut_take_contact_changes(&solver->contacts));
+    const bool same_schedule = solver->caches.schedule == SCHEDULE_CURRENT &&
+                               solver->schedule.whole == whole &&
+                               solver->schedule.has_islands == (bool)solver->params.tick.sleep;
+    solver->joint_plan.has_lanes &= same_schedule;
     const abut_status status = abut_make_schedule(&view, solver->caches.schedule, whole, solver->scratch);
     solver->caches.schedule = status == ABUT_OK ? SCHEDULE_CURRENT : SCHEDULE_INVALID;
     TRY(status);
+    TRY(abut_plan_joints(&(joint_plan_view){&solver->bodies, &solver->joints, &solver->schedule,
+                                            solver->kernels->joints->bundle_floats, &solver->joint_plan},
+                         solver->scratch));
     const solve_view solving = solve_view_of(solver);
     // Which members of a patch touch follows from its impulses.
     const bool keeps_impulses = wants(&solver->params, ABUT_REPORT_IMPULSES) || solver->merges.patch_count;
@@ -327,6 +355,7 @@ static abut_status fall_asleep(abut_solver *solver)
     uint32_t changes = abut_solve_changes(&solved);
     solver->scratch = open_scope(&solver->arena);
     abut_copy_unmoved_bodies(&solver->bodies);
+    abut_keep_motors_awake(&solver->joints, &solver->bodies);
     TRY(abut_sleep_islands(&view, solver->scratch, &changes));
     const merge_view merged = merge_view_of(solver);
     const lookup_view table = lookup_view_of(solver);
@@ -393,7 +422,8 @@ static abut_status run_collide(abut_solver *solver)
     TRY(advance(solver, STAGE_PAIRS, gather_kept, STAGE_GATHERED, TIMER_INPUT));
     close_rows(&solver->keeper);
     TRY(advance(solver, STAGE_GATHERED, check_bodies, STAGE_CHECKED, TIMER_INPUT));
-    TRY(advance(solver, STAGE_CHECKED, expand_pairs, STAGE_EXPANDED, TIMER_COLLIDE));
+    TRY(advance(solver, STAGE_CHECKED, match_joints, STAGE_JOINED, TIMER_TABLE));
+    TRY(advance(solver, STAGE_JOINED, expand_pairs, STAGE_EXPANDED, TIMER_COLLIDE));
     TRY(advance(solver, STAGE_EXPANDED, look_up_pairs, STAGE_LOOKED_UP, TIMER_TABLE));
     TRY(advance(solver, STAGE_LOOKED_UP, clip_pairs, STAGE_CLIPPED, TIMER_COLLIDE));
     TRY(advance(solver, STAGE_CLIPPED, smooth_seams, STAGE_SMOOTHED, TIMER_COLLIDE));
@@ -506,6 +536,7 @@ static abut_status begin(abut_solver *solver, const abut_tick *given)
     count_tick(&solver->keeper);
     solver->moved.count = 0;
     open_pairs(&solver->pairs);
+    open_joints(&solver->joints);
     drop_events(&solver->events, false);
     return ABUT_OK;
 }
@@ -565,6 +596,7 @@ void abut_drop_rows(abut_solver *solver)
 {
     abut_clear_bodies(&solver->bodies);
     clear_pairs(&solver->pairs);
+    abut_clear_joints(&solver->joints);
     abut_clear_routes(&solver->routes, &solver->shapes);
     abut_clear_expansions(&solver->expansions, &solver->shapes);
     abut_clear_contacts(&solver->contacts);

@@ -23,6 +23,7 @@ typedef struct kernel_tables {
     reach_kernel *find_reaches;
     const struct query_kernels *queries;
     const route_kernels *routes;
+    const struct joint_kernels *joints;
     schedule_kernels schedule;
     solver_kernels solve;
 } kernel_tables;

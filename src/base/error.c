@@ -38,7 +38,15 @@ const char *abut_fault_text(uint32_t cause)
         [ABUT_FAULT_MATERIAL] =
             "its friction, restitution, rolling resistance or belt is not finite, or out of range",
         [ABUT_FAULT_NORMAL] = "its normal is not finite, or not of length 1",
-        [ABUT_FAULT_POINT] = "a point, separation or radius is not finite, or out of range"};
+        [ABUT_FAULT_POINT] = "a point, separation or radius is not finite, or out of range",
+        [ABUT_FAULT_JOINT_ID] = "another joint has the same id",
+        [ABUT_FAULT_JOINT_BODY] = "one of its bodies is set aside",
+        [ABUT_FAULT_JOINT_KIND] = "its kind or flags are unknown",
+        [ABUT_FAULT_JOINT_FRAME] =
+            "an anchor is not finite or is beyond 1e6 m, or a frame or its aim is not of length 1",
+        [ABUT_FAULT_JOINT_LIMIT] = "its limits are out of range or of order, or an angle has only one",
+        [ABUT_FAULT_JOINT_SPRING] = "a spring's frequency, damping ratio or target is out of range",
+        [ABUT_FAULT_JOINT_MOTOR] = "a motor's speed or force is out of range"};
     return texts[cause];
 }
 

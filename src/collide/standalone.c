@@ -31,11 +31,6 @@ typedef struct pair_block {
 static abut_status take_request(const standalone_view *view, const abut_poses *poses,
                                 const abut_manifold_outputs *out, uint32_t count, request *request)
 {
-    static const column_rule pose_rules[] = {RULE(abut_poses, position_a, COLUMN_VECTOR, OPTIONAL_INPUT),
-                                             RULE(abut_poses, rotation_a, COLUMN_ROTATION, OPTIONAL_INPUT),
-                                             RULE(abut_poses, position_b, COLUMN_VECTOR, OPTIONAL_INPUT),
-                                             RULE(abut_poses, rotation_b, COLUMN_ROTATION, OPTIONAL_INPUT),
-                                             {0}};
     static const column_rule output_rules[] = {
         RULE(abut_manifold_outputs, point_count, COLUMN_INTEGER, OUTPUT),
         RULE(abut_manifold_outputs, normal, COLUMN_VECTOR, OUTPUT),
@@ -43,10 +38,9 @@ static abut_status take_request(const standalone_view *view, const abut_poses *p
         RULE(abut_manifold_outputs, separation, COLUMN_NUMBER, OUTPUT),
         RULE(abut_manifold_outputs, feature, COLUMN_INTEGER, OUTPUT),
         {0}};
-    static const descriptor_type pose_type = {"abut_poses", sizeof(abut_poses), pose_rules, 0};
     static const descriptor_type output_type = {"abut_manifold_outputs", sizeof(abut_manifold_outputs),
                                                 output_rules, 0};
-    TRY(abut_take_descriptor(view->env, &pose_type, poses, &request->poses, count));
+    TRY(abut_take_poses(view->env, poses, count, &request->poses));
     return abut_take_descriptor(view->env, &output_type, out, &request->out, count);
 }
 

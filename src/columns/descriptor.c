@@ -110,3 +110,15 @@ abut_status abut_take_descriptor(const environment *env, const descriptor_type *
     }
     return ABUT_OK;
 }
+
+abut_status abut_take_poses(const environment *env, const abut_poses *given, uint32_t count,
+                            abut_poses *poses)
+{
+    static const column_rule rules[] = {RULE(abut_poses, position_a, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_poses, rotation_a, COLUMN_ROTATION, OPTIONAL_INPUT),
+                                        RULE(abut_poses, position_b, COLUMN_VECTOR, OPTIONAL_INPUT),
+                                        RULE(abut_poses, rotation_b, COLUMN_ROTATION, OPTIONAL_INPUT),
+                                        {0}};
+    static const descriptor_type type = {"abut_poses", sizeof(abut_poses), rules, 0};
+    return abut_take_descriptor(env, &type, given, poses, count);
+}

@@ -2,6 +2,7 @@
 #ifndef ABUT_COLUMNS_DESCRIPTOR_H
 #define ABUT_COLUMNS_DESCRIPTOR_H
 
+#include "abut/shapes.h"
 #include "base/error.h"
 #include "column.h"
 
@@ -49,6 +50,10 @@ typedef struct descriptor_type {
 // With `count` 0 no column is required.
 abut_status abut_take_descriptor(const environment *env, const descriptor_type *type, const void *given,
                                  void *copy, uint32_t count);
+
+// The same for the one descriptor that several modules take.
+abut_status abut_take_poses(const environment *env, const abut_poses *given, uint32_t count,
+                            abut_poses *poses);
 
 // Checks the size that the caller gives for a struct whose first version had `least` bytes.
 abut_status abut_check_size(const environment *env, const char *name, uint32_t size, size_t least);

@@ -99,6 +99,7 @@ typedef struct finder_view {
     const shape_table *shapes;
     const bodies *bodies;
     const keeper *keeper;
+    const struct joints *joints;
     finder *finder;
 } finder_view;
 

@@ -21,6 +21,7 @@ static abut_status make_room(const bringing *bring, uint32_t body_count, uint32_
     TRY(abut_reserve_last_rows(keeper->bodies, rows, bring->store->present, bring->store->has_colliders));
     TRY(abut_reserve_ids(&keeper->resting, contacts->env, rows));
     TRY(abut_reserve_contacts(contacts, contacts->live + contact_count + 1, bring->store->with, NULL));
+    TRY(abut_reserve_kept_joints(bring->view->joints, at_most(contact_count, bring->store->joint_pool.live)));
     return abut_reserve_removals(bring->store, (uint64_t)body_count + contact_count);
 }
 
@@ -44,7 +45,11 @@ static void take_contact(const bringing *bring, uint32_t index)
     contact_parts parts = stored_parts(bring->store, index, contacts->substep);
     for (size_t side = 0; side < 2; side++)
         parts.head.row[side] = row_for(bring, parts.head.row[side]);
-    abut_put_back_contact(contacts, bodies->last->id.items, &parts, stored_record(bring->store, index));
+    const joint *held = stored_joint_at(bring->store, index);
+    if (held)
+        abut_add_kept_joint(bring->view->joints, held);
+    else
+        abut_put_back_contact(contacts, bodies->last->id.items, &parts, stored_record(bring->store, index));
     abut_unstore_contact(bring->store, index);
 }
 
@@ -85,6 +90,26 @@ static abut_status take_body(const bringing *bring, uint32_t index)
             take_contact(bring, end / 2);
     }
     return take_island(bring, index);
+}
+
+// With the island of a sleeper, if it has one.
+static abut_status take_along(const bringing *bring, uint32_t contact)
+{
+    const uint32_t *body = bring->store->contacts.items[contact].parts.head.row;
+    return take_body(bring, body[!is_sleeper(bring->store, body[0])]);
+}
+
+static abut_status follow_joints(const bringing *bring)
+{
+    const joints *joints = bring->view->joints;
+    for (uint32_t i = 0; bring->store->joint_pool.live && i < joints->given_count + joints->removed_count;
+         i++) {
+        const uint64_t id = i < joints->given_count ? joints->given.items[i].id
+                                                    : joints->removed.items[i - joints->given_count];
+        const uint32_t contact = find_id(&bring->store->by_joint, id);
+        TRY(contact == NONE ? ABUT_OK : take_along(bring, contact));
+    }
+    return ABUT_OK;
 }
 
 static abut_status take_all(const bringing *bring, bool sleepers_only)
@@ -176,9 +201,8 @@ static abut_status follow_lost_shapes(const bringing *bring)
     }
     for (uint32_t index = 0; used && index < store->contact_pool.used; index++) {
         const stored_contact *contact = &store->contacts.items[index];
-        const uint32_t *body = contact->parts.head.row;
         if (contact->live && abut_has_lost_shape(&bring->view->keeper->lost, &contact->parts.sleep))
-            TRY(take_body(bring, body[!is_sleeper(store, body[0])]));
+            TRY(take_along(bring, index));
     }
     return ABUT_OK;
 }
@@ -196,5 +220,6 @@ abut_status abut_bring_back(const keep_view *view, uint32_t *changes)
     TRY(follow_requests(&bring));
     TRY(follow_rows(&bring));
     TRY(follow_pairs(&bring));
+    TRY(follow_joints(&bring));
     return follow_lost_shapes(&bring);
 }

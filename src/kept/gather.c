@@ -2,7 +2,7 @@
 #include "bodies/ids.h"
 #include "keeper.h"
 
-// Appends the last tick's resting rows that are not stored, or that a contact in the table has.
+// Appends the last tick's resting rows that are not stored, or that a contact or a joint still has.
 static abut_status carry_rows(const keep_view *view, scope scratch)
 {
     const keeper *keeper = view->keeper;
@@ -14,6 +14,11 @@ static abut_status carry_rows(const keep_view *view, scope scratch)
         const contact_head *head = &contacts->head.items[slot];
         if (head->state & CONTACT_LIVE)
             in_contact[head->row[0]] = in_contact[head->row[1]] = true;
+    }
+    for (uint32_t index = 0, row[2]; index < view->joints->table.count; index++) {
+        find_resting_rows(keeper, &view->joints->table.all.items[index], row);
+        if (row[0] != NONE && row[1] != NONE)
+            in_contact[row[0]] = in_contact[row[1]] = true;
     }
     for (uint32_t last_row = 0, row = 0; last_row < bodies->last->count; last_row++) {
         const uint64_t id = bodies->last->id.items[last_row];

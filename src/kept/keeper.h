@@ -9,6 +9,7 @@
 
 #include "base/arena.h"
 #include "base/params.h"
+#include "joints/joints.h"
 #include "store.h"
 
 typedef struct keeper {
@@ -50,7 +51,15 @@ typedef struct keep_view {
     keeper *keeper;
     pairs *pairs;
     contacts *contacts;
+    joints *joints;
 } keep_view;
+
+// The last tick's rows of a joint's bodies, or NONE for one that is not resting.
+static inline void find_resting_rows(const keeper *keeper, const joint *own, uint32_t row[2])
+{
+    for (size_t side = 0; side < 2; side++)
+        row[side] = own->fault ? NONE : find_id(&keeper->resting, own->input.body[side]);
+}
 
 // put_away.c: stores the islands that the tick has no row for, and the bodies that are not dynamic.
 abut_status abut_put_away(const keep_view *view, scope scratch, uint32_t *changes);

@@ -17,7 +17,7 @@ typedef struct sorting {
     uint8_t *fate;   // by the last tick's row
     uint32_t *index; // likewise: where it is stored
     bool *needed;    // by an island's root
-    slot_list going;
+    slot_list going, going_joints;
 } sorting;
 
 // False if there is nothing to store.
@@ -55,27 +55,55 @@ static bool is_settled(const contacts *contacts, uint32_t slot)
            !(is_solid(state) && abut_changed_in_sleep(contacts, slot));
 }
 
-// An island stays if a contact may yet wake it, or it leans on something that cannot go with it.
+// An island stays if something may yet wake it, or it is held by what cannot go with it. A row may be NONE.
+static void hold_back(const sorting *sort, const uint32_t row[2], bool settled, bool holds)
+{
+    const bodies *bodies = sort->view->keeper->bodies;
+    const uint32_t *flags = bodies->flags.items, *island = bodies->island.items;
+    for (size_t side = 0; side < 2; side++) {
+        const uint32_t own = row[side], other = row[1 - side];
+        if (own == NONE || sort->fate[own] != GOES || !(flags[own] & BODY_ASLEEP))
+            continue;
+        const bool goes_along = other != NONE && (flags[other] & BODY_ASLEEP ? island[other] == island[own]
+                                                                             : sort->fate[other] != STAYS);
+        sort->needed[island[own]] |= !settled || (holds && !goes_along);
+    }
+}
+
 static void hold_back_islands(const sorting *sort)
 {
     const bodies *bodies = sort->view->keeper->bodies;
     const contacts *contacts = sort->view->contacts;
-    const uint32_t *flags = bodies->flags.items, *island = bodies->island.items;
+    const joint_list *table = &sort->view->joints->table;
     for (uint32_t slot = 1; slot < contacts->count; slot++) {
         const contact_head *head = &contacts->head.items[slot];
-        for (size_t side = 0; side < 2 && head->state & CONTACT_LIVE; side++) {
-            const uint32_t own = head->row[side], other = head->row[1 - side];
-            if (sort->fate[own] != GOES || !(flags[own] & BODY_ASLEEP))
-                continue;
-            const bool goes_along =
-                flags[other] & BODY_ASLEEP ? island[other] == island[own] : sort->fate[other] != STAYS;
-            if (!is_settled(contacts, slot) || (is_solid(head->state) && !goes_along))
-                sort->needed[island[own]] = true;
-        }
+        if (head->state & CONTACT_LIVE &&
+            (sort->fate[head->row[0]] == GOES || sort->fate[head->row[1]] == GOES))
+            hold_back(sort, head->row, is_settled(contacts, slot), is_solid(head->state));
+    }
+    for (uint32_t index = 0, row[2]; index < table->count; index++) {
+        find_resting_rows(sort->view->keeper, &table->all.items[index], row);
+        hold_back(sort, row, true, true);
     }
     for (uint32_t row = 0; row < bodies->last->count; row++)
-        if (sort->fate[row] == GOES && flags[row] & BODY_ASLEEP && sort->needed[island[row]])
+        if (sort->fate[row] == GOES && bodies->flags.items[row] & BODY_ASLEEP &&
+            sort->needed[bodies->island.items[row]])
             sort->fate[row] = STAYS;
+}
+
+// A joint goes with one of its bodies, and takes the other along.
+static void list_joints(sorting *sort)
+{
+    const joint_list *table = &sort->view->joints->table;
+    for (uint32_t index = 0, row[2]; index < table->count; index++) {
+        find_resting_rows(sort->view->keeper, &table->all.items[index], row);
+        if (row[0] == NONE || row[1] == NONE || sort->fate[row[0]] == STAYS || sort->fate[row[1]] == STAYS ||
+            (sort->fate[row[0]] != GOES && sort->fate[row[1]] != GOES))
+            continue;
+        sort->going_joints.slot[sort->going_joints.count++] = index;
+        for (size_t side = 0; side < 2; side++)
+            sort->fate[row[side]] = sort->fate[row[side]] == MAY_FOLLOW ? GOES : sort->fate[row[side]];
+    }
 }
 
 // Gives a bound on the indices of the shapes that they remember.
@@ -130,6 +158,21 @@ static void store_contacts(const sorting *sort)
     }
 }
 
+// From the last, since taking one out moves the table's last. Only a forged snapshot can repeat an id.
+static void store_joints(const sorting *sort)
+{
+    store *store = &sort->view->keeper->store;
+    for (uint32_t left = sort->going_joints.count; left-- > 0;) {
+        joint own = sort->view->joints->table.all.items[sort->going_joints.slot[left]];
+        find_resting_rows(sort->view->keeper, &own, own.row);
+        for (size_t side = 0; side < 2; side++)
+            own.row[side] = sort->index[own.row[side]];
+        if (find_id(&store->by_joint, own.input.id) == NONE)
+            abut_store_joint(store, &own);
+        abut_take_out_joint(sort->view->joints, sort->going_joints.slot[left]);
+    }
+}
+
 abut_status abut_put_away(const keep_view *view, scope scratch, uint32_t *changes)
 {
     const uint32_t rows = view->keeper->bodies->last->count;
@@ -139,19 +182,24 @@ abut_status abut_put_away(const keep_view *view, scope scratch, uint32_t *change
     TRY(TAKE(&scratch, sort.index, rows));
     TRY(TAKE_ZEROED(&scratch, sort.needed, rows));
     TRY(TAKE(&scratch, sort.going.slot, view->contacts->live));
+    TRY(TAKE(&scratch, sort.going_joints.slot, view->joints->table.count));
     TRY(TAKE(&scratch, stored_root, rows));
     if (rows == 0)
         return ABUT_OK;
-    if (sort_bodies(&sort))
+    if (sort_bodies(&sort)) {
         hold_back_islands(&sort);
+        list_joints(&sort);
+    }
     const uint32_t shape_indices = list_contacts(&sort);
     for (uint32_t row = 0; row < rows; row++)
         going += sort.fate[row] == GOES;
     if (going + sort.going.count == 0)
         return ABUT_OK;
-    TRY(abut_reserve_store(&view->keeper->store, going, sort.going.count, shape_indices));
+    TRY(abut_reserve_store(&view->keeper->store,
+                           (store_room){going, sort.going.count, sort.going_joints.count, shape_indices}));
     store_bodies(&sort, stored_root);
     store_contacts(&sort);
+    store_joints(&sort);
     *changes |= CHANGED_ROWS;
     return ABUT_OK;
 }

@@ -17,16 +17,17 @@ abut_status abut_reserve_removals(store *store, uint64_t count)
     return RESERVE(store->env, store->journal, store->journalling ? store->journal_count + count : 0);
 }
 
-abut_status abut_reserve_store(store *store, uint32_t body_count, uint32_t contact_count,
-                               uint32_t shape_indices)
+abut_status abut_reserve_store(store *store, store_room more)
 {
-    const uint64_t contacts = indices_needed(&store->contact_pool, contact_count);
-    TRY(RESERVE(store->env, store->bodies, indices_needed(&store->body_pool, body_count)));
+    const uint64_t contacts = indices_needed(&store->contact_pool, more.contacts + more.joints);
+    TRY(RESERVE(store->env, store->bodies, indices_needed(&store->body_pool, more.bodies)));
     TRY(RESERVE(store->env, store->contacts, contacts));
     TRY(RESERVE(store->env, store->records, contacts * store->env->dimension->record_floats));
-    TRY(RESERVE(store->env, store->shape_uses, shape_indices));
-    TRY(abut_reserve_ids(&store->by_id, store->env, body_count));
-    return abut_reserve_removals(store, (uint64_t)body_count + contact_count);
+    TRY(RESERVE(store->env, store->joints, indices_needed(&store->joint_pool, more.joints)));
+    TRY(RESERVE(store->env, store->shape_uses, more.shape_indices + (more.joints > 0)));
+    TRY(abut_reserve_ids(&store->by_id, store->env, more.bodies));
+    TRY(abut_reserve_ids(&store->by_joint, store->env, more.joints));
+    return abut_reserve_removals(store, (uint64_t)more.bodies + more.contacts + more.joints);
 }
 
 // `step` is 1 or -1, here and below.
@@ -78,32 +79,47 @@ static void count_contact(store *store, uint32_t index, uint32_t step)
         flags |= body->body.flags;
     }
     store->unheld_count += flags & BODY_ASLEEP ? 0 : step;
+    if (own->joint == NONE)
+        return;
+    store->joint_pool.live += step;
+    if (own->live)
+        put_id(&store->by_joint, store->joints.items[own->joint].joint.input.id, index);
+    else
+        abut_erase_id(&store->by_joint, store->joints.items[own->joint].joint.input.id);
 }
 
 static bool is_removal(store_edit edit) { return edit.kind == REMOVED_BODY || edit.kind == REMOVED_CONTACT; }
 
-static uint32_t *next_free_of(store *store, bool of_body, uint32_t index)
+static uint32_t *next_free_of(store *store, const record_pool *pool, uint32_t index)
 {
-    return of_body ? &store->bodies.items[index].next_free : &store->contacts.items[index].next_free;
+    if (pool == &store->body_pool)
+        return &store->bodies.items[index].next_free;
+    return pool == &store->contact_pool ? &store->contacts.items[index].next_free
+                                        : &store->joints.items[index].next_free;
 }
 
-static uint32_t take_index(store *store, bool of_body)
+static uint32_t take_index(store *store, record_pool *pool)
 {
-    record_pool *pool = of_body ? &store->body_pool : &store->contact_pool;
     if (pool->free_count == 0)
         return pool->used++;
     const uint32_t index = pool->first_free - 1;
-    pool->first_free = *next_free_of(store, of_body, index);
+    pool->first_free = *next_free_of(store, pool, index);
     pool->free_count--;
     return index;
 }
 
+static void free_index(store *store, record_pool *pool, uint32_t index)
+{
+    *next_free_of(store, pool, index) = pool->first_free;
+    pool->first_free = index + 1;
+    pool->free_count++;
+}
+
 static void free_record(store *store, store_edit edit)
 {
-    record_pool *pool = is_of_body(edit) ? &store->body_pool : &store->contact_pool;
-    *next_free_of(store, is_of_body(edit), edit.index) = pool->first_free;
-    pool->first_free = edit.index + 1;
-    pool->free_count++;
+    free_index(store, is_of_body(edit) ? &store->body_pool : &store->contact_pool, edit.index);
+    if (!is_of_body(edit) && store->contacts.items[edit.index].joint != NONE)
+        free_index(store, &store->joint_pool, store->contacts.items[edit.index].joint);
 }
 
 static void count_record(store *store, store_edit edit, bool adds)
@@ -122,7 +138,7 @@ static void make_edit(store *store, store_edit edit)
 
 uint32_t abut_store_body(store *store, const packed_body *body, uint32_t root)
 {
-    const uint32_t index = take_index(store, true);
+    const uint32_t index = take_index(store, &store->body_pool);
     stored_body *all = store->bodies.items;
     all[index] = (stored_body){.body = *body, .root = index, .next = NONE, .first_end = NONE};
     if (root != NONE) {
@@ -138,12 +154,22 @@ uint32_t abut_store_body(store *store, const packed_body *body, uint32_t root)
 
 void abut_store_contact(store *store, const contact_parts *parts, const float *record)
 {
-    const uint32_t index = take_index(store, false);
+    const uint32_t index = take_index(store, &store->contact_pool);
     const size_t floats = store->env->dimension->record_floats;
-    store->contacts.items[index] = (stored_contact){.parts = *parts};
+    store->contacts.items[index] = (stored_contact){.parts = *parts, .joint = NONE};
     memcpy(store->records.items + index * floats, record, floats * sizeof *record);
     store->with |= WITH_SLEEP | (parts->head.state & CONTACT_HAS_EXTRAS ? WITH_EXTRAS : 0U) |
                    (parts->word ? WITH_WORDS : 0U);
+    make_edit(store, (store_edit){ADDED_CONTACT, index});
+}
+
+void abut_store_joint(store *store, const joint *own)
+{
+    const uint32_t index = take_index(store, &store->contact_pool),
+                   held = take_index(store, &store->joint_pool);
+    store->joints.items[held].joint = *own;
+    store->contacts.items[index] =
+        (stored_contact){.parts.head.row = {own->row[0], own->row[1]}, .joint = held};
     make_edit(store, (store_edit){ADDED_CONTACT, index});
 }
 
@@ -180,10 +206,11 @@ void abut_clear_store(store *store)
 {
     if (store->contact_pool.live)
         memset(store->shape_uses.items, 0, store->shape_uses.bytes);
-    store->body_pool = store->contact_pool = (record_pool){0};
+    store->body_pool = store->contact_pool = store->joint_pool = (record_pool){0};
     store->sleeper_count = store->unheld_count = store->present = store->with = store->journal_count = 0;
     store->journalling = store->has_colliders = false;
     clear_ids(&store->by_id);
+    clear_ids(&store->by_joint);
 }
 
 static void copy_records(store *to, const store *from)
@@ -202,7 +229,13 @@ static void copy_records(store *to, const store *from)
         contact_parts parts = from->contacts.items[index].parts;
         for (size_t side = 0; side < 2; side++)
             parts.head.row[side] = find_stored(to, bodies[parts.head.row[side]].body.input.id);
-        abut_store_contact(to, &parts, stored_record(from, index));
+        if (is_stored_contact(from, index)) {
+            abut_store_contact(to, &parts, stored_record(from, index));
+            continue;
+        }
+        joint own = from->joints.items[from->contacts.items[index].joint].joint;
+        memcpy(own.row, parts.head.row, sizeof own.row);
+        abut_store_joint(to, &own);
     }
 }
 
@@ -213,8 +246,9 @@ abut_status abut_trim_store(store *store)
     uint32_t shape_indices = (uint32_t)(store->shape_uses.bytes / sizeof(uint32_t));
     while (shape_indices > 0 && store->shape_uses.items[shape_indices - 1] == 0)
         shape_indices--;
-    const abut_status status =
-        abut_reserve_store(&fitting, store->body_pool.live, store->contact_pool.live, shape_indices);
+    const abut_status status = abut_reserve_store(
+        &fitting, (store_room){store->body_pool.live, store->contact_pool.live - store->joint_pool.live,
+                               store->joint_pool.live, shape_indices});
     if (status == ABUT_OK)
         copy_records(&fitting, store);
     abut_release_store(status == ABUT_OK ? store : &fitting);
@@ -230,5 +264,7 @@ void abut_release_store(store *store)
     RELEASE(store->env, store->records);
     RELEASE(store->env, store->shape_uses);
     RELEASE(store->env, store->journal);
+    RELEASE(store->env, store->joints);
     abut_release_ids(&store->by_id, store->env);
+    abut_release_ids(&store->by_joint, store->env);
 }

@@ -9,6 +9,7 @@
 #include "base/id_map.h"
 #include "bodies/packed.h"
 #include "contacts/parts.h"
+#include "joints/joint.h"
 
 // An "end" is a stored contact as one of its bodies has it: twice the contact's index, plus the side.
 typedef struct stored_body {
@@ -19,12 +20,20 @@ typedef struct stored_body {
     bool live;
 } stored_body;
 
+// A stored joint is on its bodies' lists as a contact that has only its rows, and is added and removed as
+// that.
 typedef struct stored_contact {
     contact_parts parts;           // the rows in its head are indices of stored bodies
     uint32_t previous[2], next[2]; // ends of the same body, or NONE
     uint32_t next_free;            // + 1
+    uint32_t joint;                // the one that it stands for, or NONE
     bool live;
 } stored_contact;
+
+typedef struct stored_joint {
+    joint joint;
+    uint32_t next_free; // + 1
+} stored_joint;
 
 typedef enum store_edit_kind {
     ADDED_BODY,
@@ -54,8 +63,10 @@ typedef struct store {
     ARRAY(stored_body) bodies;
     ARRAY(stored_contact) contacts;
     ARRAY(float) records;
-    record_pool body_pool, contact_pool;
+    ARRAY(stored_joint) joints;
+    record_pool body_pool, contact_pool, joint_pool;
     id_map by_id;
+    id_map by_joint;            // to the contact that stands for it
     ARRAY(uint32_t) shape_uses; // by a handle's index: the sides of contacts that remember it
     uint32_t sleeper_count;
     uint32_t unheld_count; // contacts between two bodies that are not dynamic
@@ -98,15 +109,34 @@ static inline uint32_t other_body(const store *store, uint32_t end)
     return store->contacts.items[end / 2].parts.head.row[1 - end % 2];
 }
 
-// Makes room to add this many records. `shape_indices` is above the index of every shape that they remember.
-abut_status abut_reserve_store(store *store, uint32_t body_count, uint32_t contact_count,
-                               uint32_t shape_indices);
+// Whether an index is that of a true contact which is in the store.
+static inline bool is_stored_contact(const store *store, uint32_t index)
+{
+    return store->contacts.items[index].live && store->contacts.items[index].joint == NONE;
+}
+
+// Null unless the index is that of a contact which is in the store, and stands for a joint.
+static inline const joint *stored_joint_at(const store *store, uint32_t index)
+{
+    const stored_contact *own = &store->contacts.items[index];
+    return own->live && own->joint != NONE ? &store->joints.items[own->joint].joint : NULL;
+}
+
+typedef struct store_room {
+    uint32_t bodies, contacts, joints;
+    uint32_t shape_indices; // above the index of every shape that the contacts remember
+} store_room;
+
+// Makes room to add this many records.
+abut_status abut_reserve_store(store *store, store_room more);
 // Makes room to remove this many.
 abut_status abut_reserve_removals(store *store, uint64_t count);
 
 // A sleeper joins the island of `root`, or with NONE starts one. A whole island is added at once.
 uint32_t abut_store_body(store *store, const packed_body *body, uint32_t root);
 void abut_store_contact(store *store, const contact_parts *parts, const float *record);
+// Its rows are indices of stored bodies.
+void abut_store_joint(store *store, const joint *own);
 // A body has no contacts left when it is removed, and a whole island is removed at once.
 void abut_unstore_body(store *store, uint32_t index);
 void abut_unstore_contact(store *store, uint32_t index);

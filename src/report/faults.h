@@ -1,4 +1,4 @@
-// The bodies and pairs that were set aside, once the pairs have been looked up.
+// The bodies, pairs and joints that were set aside, once the pairs have been looked up.
 #ifndef ABUT_REPORT_FAULTS_H
 #define ABUT_REPORT_FAULTS_H
 

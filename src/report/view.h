@@ -16,6 +16,7 @@ typedef struct report_view {
     const merges *merges;
     const schedule *schedule;
     const tick_impulses *impulses; // null unless the tick has been solved, and asked for them
+    const struct joints *joints;
 } report_view;
 
 // One for each pair, then one for each contact that was kept.

@@ -27,7 +27,7 @@ static void find_islands(const schedule_view *view, const uint32_t *slots, size_
     reset_islands(bodies);
     for (size_t i = 0; i < count; i++)
         join_islands(bodies, heads[slots[i * stride]].row);
-    for (size_t i = 0; view->params->tick.sleep && i < view->pairs->link_count; i++)
+    for (size_t i = 0; i < view->pairs->link_count; i++)
         join_islands(bodies, view->pairs->links.items + 2 * i);
     flatten_islands(bodies);
 }

@@ -73,6 +73,7 @@ uint64_t abut_checkpoint_bytes(const checkpoints *all, const store *store)
                      journalled(&store->body_pool) * sizeof(stored_body) +
                      journalled(&store->contact_pool) *
                          (sizeof(stored_contact) + store->env->dimension->record_floats * sizeof(float));
+    bytes += journalled(&store->joint_pool) * sizeof(stored_joint);
     for (uint32_t i = 0; i < all->count; i++)
         bytes += all->list.items[i].snapshot.sections.bytes;
     return bytes;

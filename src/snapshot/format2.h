@@ -69,6 +69,9 @@ typedef enum section_tag {
     SECTION_SLEEP = 26, // saved_sleep, for each contact or for none; the default is all 0
     SECTION_LOST_SHAPES =
         27, // saved_shape, for each that was destroyed since the last tick while bodies slept
+
+    SECTION_JOINTS = 28,         // saved_joint
+    SECTION_REMOVED_JOINTS = 29, // the id of each that waits to be removed
     SECTION_COUNT
 } section_tag;
 
@@ -189,10 +192,24 @@ typedef struct saved_expansion {
     uint32_t still, rested; // 1 if the path may serve later ticks; 1 if neither body was active
 } saved_expansion;
 
-_Static_assert(sizeof(saved_expansion) == 128 && sizeof(saved_header) == 24 && sizeof(saved_section) == 12 &&
-                   sizeof(saved_world) == 16 && sizeof(saved_request) == 16 && sizeof(saved_body) == 16 &&
-                   sizeof(saved_contact) == 60 && sizeof(saved_extras) == 44 && sizeof(saved_gap) == 36 &&
-                   sizeof(saved_sleep) == 20 && sizeof(saved_manifold2) == 84 &&
+typedef struct saved_drive {
+    float lower, upper, hertz, damping_ratio, target, speed, force;
+} saved_drive;
+
+// The values are those of abut_joints. A 2D frame is cos, sin,
+// 0, 0. The forces are the warm start: one for each locked row, then three for each free one.
+typedef struct saved_joint {
+    uint64_t id, body[2];
+    uint32_t kind, flags;
+    float anchor[2][3], frame[2][4], aim[3];
+    saved_drive drive[3]; // slide, turn, swing
+    float force[18], impulse[3], angular_impulse[3];
+} saved_joint;
+
+_Static_assert(sizeof(saved_joint) == 280 && sizeof(saved_expansion) == 128 && sizeof(saved_header) == 24 &&
+                   sizeof(saved_section) == 12 && sizeof(saved_world) == 16 && sizeof(saved_request) == 16 &&
+                   sizeof(saved_body) == 16 && sizeof(saved_contact) == 60 && sizeof(saved_extras) == 44 &&
+                   sizeof(saved_gap) == 36 && sizeof(saved_sleep) == 20 && sizeof(saved_manifold2) == 84 &&
                    sizeof(saved_manifold3) == 188,
                "format 2 is frozen");
 

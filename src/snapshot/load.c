@@ -4,20 +4,21 @@
 #include "contacts/state.h"
 #include "contacts/table.h"
 #include "flags.h"
-#include "snapshot.h"
+#include "joints.h"
 #include "tuning/speed.h"
 
-abut_status abut_reserve_snapshot(const opened_snapshot *snapshot, bodies *bodies, contacts *contacts,
-                                  expansions *expansions)
+abut_status abut_reserve_snapshot(const opened_snapshot *snapshot, const load_view *view)
 {
+    contacts *contacts = view->contacts;
     const uint32_t *count = snapshot->sections.count;
     uint32_t fields = 0;
     for (lasting_field field = 0; field < LASTING_COUNT; field++)
         fields |= (uint32_t)(count[section_of(field)] > 0) << field;
-    TRY(abut_reserve_lasting(bodies, count[SECTION_BODIES], fields, count[SECTION_COLLIDERS] > 0,
+    TRY(abut_reserve_lasting(view->bodies, count[SECTION_BODIES], fields, count[SECTION_COLLIDERS] > 0,
                              count[SECTION_REQUESTS]));
     TRY(abut_reserve_lost_shapes(contacts, count[SECTION_LOST_SHAPES]));
-    TRY(abut_reserve_expansions(expansions, contacts->env, count[SECTION_EXPANSIONS]));
+    TRY(abut_reserve_saved_joints(snapshot, view->joints));
+    TRY(abut_reserve_expansions(view->expansions, contacts->env, count[SECTION_EXPANSIONS]));
     return abut_reserve_contacts(contacts, count[SECTION_CONTACTS] + 1,
                                  (count[SECTION_EXTRAS] ? WITH_EXTRAS : 0U) |
                                      (count[SECTION_WORDS] ? WITH_WORDS : 0U) |
@@ -118,9 +119,11 @@ INLINE void load_contact(const saved_contact *saved, const manifold_codec *codec
     }
 }
 
-void abut_load_snapshot(const opened_snapshot *snapshot, const manifold_codec *codec, bodies *bodies,
-                        contacts *contacts, expansions *expansions)
+void abut_load_snapshot(const opened_snapshot *snapshot, const load_view *view)
 {
+    const manifold_codec *codec = view->codec;
+    bodies *bodies = view->bodies;
+    contacts *contacts = view->contacts;
     saved_world world;
     memcpy(&world, elements_of(snapshot, SECTION_WORLD), sizeof world);
     load_bodies(snapshot, &world, bodies);
@@ -131,7 +134,8 @@ void abut_load_snapshot(const opened_snapshot *snapshot, const manifold_codec *c
         add_lost_shape(contacts, load_shape(saved));
     }
     abut_load_expansions(elements_of(snapshot, SECTION_EXPANSIONS),
-                         snapshot->sections.count[SECTION_EXPANSIONS], expansions);
+                         snapshot->sections.count[SECTION_EXPANSIONS], view->expansions);
+    abut_load_joints(snapshot, view->joints);
 
     const uint32_t total = snapshot->sections.count[SECTION_CONTACTS];
     contact_cursor at = {

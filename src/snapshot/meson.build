@@ -2,6 +2,7 @@ sources += files(
   'checkpoints.c',
   'expansions.c',
   'format1.c',
+  'joints.c',
   'load.c',
   'open.c',
   'save.c',

@@ -1,6 +1,6 @@
 // Checks a snapshot before anything is changed: every count, index and flag that a tick would follow.
 #include "format1.h"
-#include "snapshot.h"
+#include "joints.h"
 #include "tuning/physics.h"
 
 static abut_status check_prefix(const environment *env, const uint8_t *bytes, size_t length, uint32_t *format)
@@ -36,7 +36,8 @@ static abut_status check_counts(const environment *env, const opened_snapshot *s
     for (section_tag tag = SECTION_LINEAR_DAMPING; tag <= SECTION_COLLIDERS; tag++)
         sound &= count[tag] == body_count || count[tag] == 0;
     sound &= (count[SECTION_SLEEP] == 0 || count[SECTION_SLEEP] == count[SECTION_CONTACTS]) &&
-             count[SECTION_LOST_SHAPES] <= ABUT_MAX_PAIRS;
+             count[SECTION_LOST_SHAPES] <= ABUT_MAX_PAIRS && count[SECTION_JOINTS] <= ABUT_MAX_PAIRS &&
+             count[SECTION_REMOVED_JOINTS] <= ABUT_MAX_JOINTS;
     if (!sound)
         return abut_refuse_corrupt(env, "its sections' lengths do not agree, or are out of range");
     saved_world world;
@@ -117,6 +118,8 @@ abut_status abut_open_snapshot(const environment *env, const uint8_t *bytes, siz
     if (!abut_are_sound_expansions(env, elements_of(opened, SECTION_EXPANSIONS),
                                    opened->sections.count[SECTION_EXPANSIONS]))
         return abut_refuse_corrupt(env, "the region of a composite pair is impossible");
+    if (!abut_are_sound_joints(env, opened))
+        return abut_refuse_corrupt(env, "a joint has a value that is out of range");
     scope inner = *scratch;
     body_facts *facts = NULL;
     TRY(TAKE(&inner, facts, opened->sections.count[SECTION_BODIES]));

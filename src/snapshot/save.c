@@ -1,6 +1,7 @@
 // Writes a snapshot, field by field.
 #include "contacts/table.h"
 #include "flags.h"
+#include "joints.h"
 #include "save_bodies.h"
 
 static void count_contact(uint32_t state, sections *plan)
@@ -15,20 +16,21 @@ sections abut_plan_snapshot(const save_view *view)
 {
     const contacts *contacts = view->contacts;
     const store *store = view->store;
-    const uint32_t count = contacts->live + store->contact_pool.live;
+    const uint32_t count = contacts->live + store->contact_pool.live - store->joint_pool.live;
     sections plan = {.count = {[SECTION_WORLD] = 1,
                                [SECTION_CONTACTS] = count,
                                [SECTION_EXPANSIONS] = view->expansions->now.count,
                                [SECTION_WORDS] = contacts->word.items || store->with & WITH_WORDS ? count : 0,
                                [SECTION_LOST_SHAPES] = contacts->lost_count}};
     abut_plan_bodies(view, &plan);
-    bool with_sleep = store->contact_pool.live > 0;
+    abut_plan_saved_joints(view, &plan);
+    bool with_sleep = count > contacts->live;
     for (uint32_t slot = 1; slot < contacts->count; slot++)
         count_contact(state_of(contacts, slot), &plan);
     for (uint32_t slot = 1; contacts->sleep.items && !with_sleep && slot < contacts->count; slot++)
         with_sleep = state_of(contacts, slot) & CONTACT_LIVE && has_sleep(&contacts->sleep.items[slot]);
     for (uint32_t index = 0; index < store->contact_pool.used; index++)
-        if (store->contacts.items[index].live)
+        if (is_stored_contact(store, index))
             count_contact(store->contacts.items[index].parts.head.state, &plan);
     plan.count[SECTION_GAPS] = view->codec->save_gap ? count - plan.count[SECTION_MANIFOLDS] : 0;
     plan.count[SECTION_SLEEP] = with_sleep ? count : 0;
@@ -128,7 +130,7 @@ static void write_contacts(const snapshot_writer *writer)
         write_contact(&to, &parts, record_of(contacts, slot));
     }
     for (uint32_t index = 0; index < store->contact_pool.used; index++) {
-        if (!store->contacts.items[index].live)
+        if (!is_stored_contact(store, index))
             continue;
         contact_parts parts = stored_parts(store, index, contacts->substep);
         for (size_t side = 0; side < 2; side++)
@@ -146,6 +148,7 @@ void abut_write_snapshot(const save_view *view, const sections *sections, uint8_
     abut_write_bodies(&writer);
     write_contacts(&writer);
     abut_write_positions(&writer);
+    abut_save_joints(view, sections, snapshot);
     abut_save_expansions(view->expansions, room_for(&writer, SECTION_EXPANSIONS));
     uint8_t *lost = room_for(&writer, SECTION_LOST_SHAPES);
     for (uint32_t i = 0; i < view->contacts->lost_count; i++) {

@@ -7,7 +7,7 @@ uint32_t abut_element_bytes(uint32_t axes, section_tag tag)
         FLOAT = sizeof(float)
     };
     // In 2D, and in 3D.
-    static const uint8_t bytes[SECTION_COUNT][2] = {
+    static const uint16_t bytes[SECTION_COUNT][2] = {
         [SECTION_WORLD] = {sizeof(saved_world), sizeof(saved_world)},
         [SECTION_REQUESTS] = {sizeof(saved_request), sizeof(saved_request)},
         [SECTION_BODIES] = {sizeof(saved_body), sizeof(saved_body)},
@@ -35,7 +35,9 @@ uint32_t abut_element_bytes(uint32_t axes, section_tag tag)
         [SECTION_GIVEN_ROTATION] = {2 * FLOAT, 4 * FLOAT},
         [SECTION_COLLIDERS] = {2 * sizeof(uint32_t), 2 * sizeof(uint32_t)},
         [SECTION_SLEEP] = {sizeof(saved_sleep), sizeof(saved_sleep)},
-        [SECTION_LOST_SHAPES] = {sizeof(saved_shape), sizeof(saved_shape)}};
+        [SECTION_LOST_SHAPES] = {sizeof(saved_shape), sizeof(saved_shape)},
+        [SECTION_JOINTS] = {sizeof(saved_joint), sizeof(saved_joint)},
+        [SECTION_REMOVED_JOINTS] = {sizeof(uint64_t), sizeof(uint64_t)}};
     return bytes[tag][axes - 2];
 }
 

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "codec.h"
 #include "expansions.h"
+#include "joints/joints.h"
 #include "kept/store.h"
 #include "sections.h"
 
@@ -13,6 +14,7 @@ typedef struct save_view {
     const bodies *bodies;
     const contacts *contacts;
     const expansions *expansions;
+    const joints *joints;
     const store *store; // may be empty
     const manifold_codec *codec;
 } save_view;
@@ -37,10 +39,16 @@ static inline const uint8_t *elements_of(const opened_snapshot *snapshot, sectio
 abut_status abut_open_snapshot(const environment *env, const uint8_t *bytes, size_t length, scope *scratch,
                                opened_snapshot *opened);
 
-// load.c: the first makes room and changes nothing else. The second fills bodies and contacts that are empty.
-abut_status abut_reserve_snapshot(const opened_snapshot *snapshot, bodies *bodies, contacts *contacts,
-                                  expansions *expansions);
-void abut_load_snapshot(const opened_snapshot *snapshot, const manifold_codec *codec, bodies *bodies,
-                        contacts *contacts, expansions *expansions);
+typedef struct load_view {
+    bodies *bodies;
+    contacts *contacts;
+    expansions *expansions;
+    joints *joints;
+    const manifold_codec *codec;
+} load_view;
+
+// load.c: the first makes room and changes nothing else. The second fills a world that is empty.
+abut_status abut_reserve_snapshot(const opened_snapshot *snapshot, const load_view *view);
+void abut_load_snapshot(const opened_snapshot *snapshot, const load_view *view);
 
 #endif

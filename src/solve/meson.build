@@ -1,4 +1,6 @@
 sources += files(
+  'joint_passes.c',
+  'joint_plan.c',
   'lockstep.c',
   'passes.c',
   'solve.c',

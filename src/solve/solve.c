@@ -2,6 +2,7 @@
 #include "solve.h"
 #include "base/changes.h"
 #include "bodies/results.h"
+#include "joint_passes.h"
 #include "passes.h"
 #include "workspace.h"
 
@@ -51,13 +52,29 @@ static void prepare(group_run *run)
 {
     abut_load_group(run);
     abut_run_pass(run, PASS_PREPARE);
+    abut_run_joints(run, JOINTS_PREPARE);
 }
 
 static void integrate_velocities(group_run *run, uint32_t substep)
 {
     abut_run_job(run, accelerate_slice, substep);
-    if (redoes_warm_start(substep))
-        abut_run_pass(run, PASS_WARM_START);
+    if (!redoes_warm_start(substep))
+        return;
+    abut_run_pass(run, PASS_WARM_START);
+    abut_run_joints(run, JOINTS_WARM_START);
+}
+
+// The contacts come last, so that they have the last word where the two disagree.
+static void push(group_run *run)
+{
+    abut_run_joints(run, JOINTS_PUSH);
+    abut_run_pass(run, PASS_PUSH);
+}
+
+static void relax(group_run *run)
+{
+    abut_run_joints(run, JOINTS_RELAX);
+    abut_run_pass(run, PASS_RELAX);
 }
 
 static void integrate_positions(group_run *run)
@@ -80,7 +97,11 @@ static void bounce(group_run *run)
         abut_run_pass(run, PASS_RELAY);
 }
 
-static void finish(group_run *run) { abut_run_job(run, finish_slice, 0); }
+static void finish(group_run *run)
+{
+    abut_run_joints(run, JOINTS_STORE);
+    abut_run_job(run, finish_slice, 0);
+}
 
 static void solve_group(group_run *run, uint32_t unused)
 {
@@ -91,9 +112,9 @@ static void solve_group(group_run *run, uint32_t unused)
     now = add_lap(run->view->params, now, &seconds[SOLVE_TIMER_PREPARE]);
     for (uint32_t substep = 0; substep < run->view->params->tick.substeps; substep++) {
         integrate_velocities(run, substep);
-        abut_run_pass(run, PASS_PUSH);
+        push(run);
         integrate_positions(run);
-        abut_run_pass(run, PASS_RELAX);
+        relax(run);
     }
     bounce(run);
     (void)add_lap(run->view->params, now, &seconds[SOLVE_TIMER_SUBSTEPS]);
@@ -137,6 +158,8 @@ static void take_stage(group_run *run, uint32_t which)
     const double start = read_clock(run->view->params);
     if (state->deltas_set && (stage == SOLVE_PUSH || stage == SOLVE_BOUNCE))
         abut_run_pass(run, PASS_SEPARATE);
+    if (state->deltas_set && stage == SOLVE_PUSH)
+        abut_run_joints(run, JOINTS_SEPARATE);
     switch (stage) {
     case SOLVE_PREPARE:
         prepare(run);
@@ -145,13 +168,13 @@ static void take_stage(group_run *run, uint32_t which)
         integrate_velocities(run, which / SOLVE_STAGE_COUNT);
         break;
     case SOLVE_PUSH:
-        abut_run_pass(run, PASS_PUSH);
+        push(run);
         break;
     case SOLVE_POSITIONS:
         integrate_positions(run);
         break;
     case SOLVE_RELAX:
-        abut_run_pass(run, PASS_RELAX);
+        relax(run);
         break;
     case SOLVE_BOUNCE:
         bounce(run);

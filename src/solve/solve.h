@@ -13,7 +13,8 @@ typedef struct workspace {
     float *saved; // the velocity before the contacts' warm start
     float *delta; // motion since the tick began
     float *acceleration, *mass;
-    float *damping; // null if no body has any
+    float *damping;        // null if no body has any
+    float *joints, *still; // see joint_run
     float *piece[PIECE_COUNT];
 } workspace;
 
@@ -54,6 +55,9 @@ typedef struct solve_view {
     bodies *bodies;     // their results
     contacts *contacts; // their impulses, and whether they touch
     solve_state *state;
+    const struct joint_kernels *joint_kernels;
+    const struct joint_plan *joint_plan;
+    struct joints *joints; // their impulses
 } solve_view;
 
 // The public stages, in order. Those from the velocities to the relax pass are repeated for each substep.

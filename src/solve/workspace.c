@@ -1,8 +1,14 @@
 #include "workspace.h"
+#include "joint_plan.h"
 
 static bool has_damping(const solve_view *view)
 {
     return view->bodies->now->present & (1U << FIELD_LINEAR_DAMPING | 1U << FIELD_ANGULAR_DAMPING);
+}
+
+static uint64_t still_floats(const solve_view *view, const group_joints *joints)
+{
+    return joints ? (uint64_t)whole_bundles(joints->lane_count) * view->env->dimension->motion_floats : 0;
 }
 
 static uint64_t floats_for(const solve_view *view, const group *group)
@@ -10,6 +16,8 @@ static uint64_t floats_for(const solve_view *view, const group *group)
     const dimension *dimension = view->env->dimension;
     uint64_t floats = (uint64_t)whole_bundles(group->total_bodies) *
                       ((has_damping(view) ? 5U : 4U) * dimension->motion_floats + dimension->mass_floats);
+    const group_joints *joints = joints_of(view->joint_plan, view->schedule, group);
+    floats += still_floats(view, joints) + (joints ? joints->floats : 0);
     for (size_t i = 0; i < PIECE_COUNT; i++)
         floats += (group->floats[i] + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
     return floats;
@@ -45,6 +53,10 @@ const workspace *abut_lay_out_workspace(const solve_view *view, solve_worker *wo
     float *rest = space->mass + count * view->env->dimension->mass_floats;
     space->damping = has_damping(view) ? rest : NULL;
     rest += space->damping ? floats : 0;
+    const group_joints *joints = joints_of(view->joint_plan, view->schedule, group);
+    space->still = rest;
+    space->joints = rest + still_floats(view, joints);
+    rest = space->joints + (joints ? joints->floats : 0);
     for (size_t i = 0; i < PIECE_COUNT; rest += whole_bundles((size_t)group->floats[i++]))
         space->piece[i] = rest;
     return space;

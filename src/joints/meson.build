@@ -1,0 +1,6 @@
+sources += files(
+  'check.c',
+  'input.c',
+  'place.c',
+  'table.c',
+)

@@ -1,0 +1,156 @@
+// The passes over bundles of joints, in either dimension, with a compiled loop for each class. A pass turns
+// the anchors and frames with the bodies once a substep, in the relax pass, and the next push uses the same
+// rows.
+#ifndef ABUT_SOLVE_JOINT_LANES_H
+#define ABUT_SOLVE_JOINT_LANES_H
+
+#include "joint_prepare.h"
+
+// A body that is not dynamic has no solver body here, and has moved at its own velocity.
+INLINE void find_deltas(const joint_run *run, const joint_front *front, const wide_motion motion[2],
+                        wide_motion delta[2])
+{
+    UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        const wide_mask dynamic = wide_is_positive(front->dynamic[side]);
+        uint32_t index[LANES];
+        word_store(index, word_select(dynamic, word_load(front->body[side]), word_splat(0)));
+        const lane_records records = records_at(run->space->delta, index, 1);
+        delta[side] = get_motion(&records);
+        if (mask_all(dynamic))
+            continue;
+        UNROLL
+        for (size_t i = 0; i < AXES; i++)
+            delta[side].linear[i] =
+                wide_select(dynamic, delta[side].linear[i], wide_mul(front->elapsed, motion[side].linear[i]));
+        UNROLL
+        for (size_t i = 0; i < TURNS; i++)
+            delta[side].angular[i] = wide_select(dynamic, delta[side].angular[i],
+                                                 wide_mul(front->elapsed, motion[side].angular[i]));
+    }
+}
+
+INLINE void add_to_total(joint_form form, joint_front *front)
+{
+    UNROLL
+    for (size_t i = 0; i < AXES; i++)
+        front->total.linear[i] = wide_add(front->total.linear[i], front->applied.linear[i]);
+    UNROLL
+    for (size_t row = 0; row < form.rows; row++) {
+        if (!is_angular(form, row))
+            continue;
+        UNROLL
+        for (size_t i = 0; i < TURNS; i++)
+            front->total.angular[i] = wide_add_mul(front->total.angular[i], front->rows[row].impulse,
+                                                   front->rows[row].jacobian.angular[1][i]);
+    }
+}
+
+INLINE void run_bundles(const joint_run *run, joint_pass pass, joint_class own)
+{
+    const joint_form form = form_of(AXES, own);
+    const tick_params *params = run->params;
+    const joint_step step = {params->inverse_h,
+                             pass == JOINTS_PUSH ? JOINT_CORRECTION * params->inverse_h : 0,
+                             MOST_JOINT_GAP * run->bodies->env->length_unit, pass == JOINTS_PUSH};
+    for (size_t first = 0; first < run->count; first += LANES) {
+        const joint_bundle bundle =
+            find_joint_bundle((wide *)run->bundles + first / LANES * wides_of(own), own);
+        joint_front *front = bundle.front;
+        if (pass == JOINTS_PREPARE)
+            load_joints(run, first, &bundle);
+        const lane_records bodies[2] = {records_at(run->space->velocity, front->body[0], 1),
+                                        records_at(run->space->velocity, front->body[1], 1)};
+        wide_motion motion[2] = {get_motion(&bodies[0]), get_motion(&bodies[1])};
+        if (pass == JOINTS_RELAX)
+            front->elapsed = wide_add(front->elapsed, wide_splat(params->h));
+        if (pass != JOINTS_PUSH && pass != JOINTS_WARM_START) {
+            wide_motion delta[2];
+            find_deltas(run, front, motion, delta);
+            place_rows(&bundle, own, delta);
+            unwrap_angles(&bundle, own);
+            factor_rows(form, &bundle);
+        }
+        if (pass == JOINTS_PUSH || pass == JOINTS_RELAX) {
+            solve_rows(form, &bundle, &step, motion);
+        } else if (pass != JOINTS_SEPARATE) {
+            front->applied = (wide_joint_wrench){0};
+            top_up(form, &bundle, motion);
+        }
+        if (pass == JOINTS_RELAX)
+            add_to_total(form, front);
+        put_motion(&bodies[0], &motion[0]);
+        put_motion(&bodies[1], &motion[1]);
+    }
+}
+
+#define JOINT_LOOP(name, own) \
+    OWN_FRAME void name(const joint_run *run, joint_pass pass) { run_bundles(run, pass, own); }
+JOINT_LOOP(run_points, JOINT_POINT)
+JOINT_LOOP(run_hinges, JOINT_HINGE)
+JOINT_LOOP(run_sliders, JOINT_SLIDER)
+JOINT_LOOP(run_welds, JOINT_WELD)
+JOINT_LOOP(run_soft_welds, JOINT_SOFT_WELD)
+JOINT_LOOP(run_distances, JOINT_DISTANCE)
+JOINT_LOOP(run_wheels, JOINT_WHEEL)
+JOINT_LOOP(run_cones, AXES == 3 ? JOINT_CONE : JOINT_POINT)
+JOINT_LOOP(run_aimed_balls, AXES == 3 ? JOINT_AIMED_BALL : JOINT_POINT)
+
+static void run_joints(const joint_run *run, joint_pass pass)
+{
+    static void (*const loops[JOINT_CLASS_COUNT])(const joint_run *,
+                                                  joint_pass) = {run_points,
+                                                                 run_hinges,
+                                                                 run_sliders,
+                                                                 run_welds,
+                                                                 run_soft_welds,
+                                                                 run_distances,
+                                                                 run_wheels,
+                                                                 AXES == 3 ? run_cones : NULL,
+                                                                 AXES == 3 ? run_aimed_balls : NULL};
+    if (pass != JOINTS_STORE) {
+        loops[run->joint_class](run, pass);
+        return;
+    }
+    for (size_t first = 0; first < run->count; first += LANES) {
+        const joint_bundle bundle = find_joint_bundle(
+            (wide *)run->bundles + first / LANES * wides_of(run->joint_class), run->joint_class);
+        store_joints(run, first, &bundle);
+    }
+}
+
+static uint32_t bundle_floats(joint_class own) { return (uint32_t)wides_of(own); }
+
+// Every lane takes the same joint. One with no free rows is measured as the class that has them.
+static void measure_joint(const joint *own, const joint_poses *poses, float freedoms[DRIVE_COUNT])
+{
+    enum {
+        MOST_WIDES = (sizeof(joint_front) + MOST_JOINT_ROWS * (sizeof(joint_row) + sizeof(wide_drive)) +
+                      sizeof(joint_frames)) /
+                         sizeof(wide) +
+                     (size_t)MOST_JOINT_ROWS * MOST_JOINT_ROWS
+    };
+    const joint_class full = own->joint_class != JOINT_POINT ? own->joint_class
+                             : AXES == 2                     ? JOINT_HINGE
+                                                             : JOINT_CONE;
+    const joint_form form = form_of(AXES, full);
+    wide room[MOST_WIDES];
+    const joint_bundle bundle = find_joint_bundle(room, full);
+    const lane_records inputs = records_in_run((const float *)&own->input, 0),
+                       frames[2] = {records_in_run(poses->frame[0], 0), records_in_run(poses->frame[1], 0)};
+    for (size_t i = 0; i < AXES; i++)
+        bundle.front->apart[i] = wide_splat(poses->apart[i]);
+    start_joints(&bundle, full, &inputs, frames);
+    load_drives(&bundle, full, &inputs, 1);
+    place_rows(&bundle, full, (const wide_motion[2]){0});
+    for (uint32_t row = form.locked; row < form.rows; row++) {
+        const row_role role = role_of(AXES, full, row - form.locked);
+        const wide middle = bundle.drives[row - form.locked].middle, error = bundle.front->rows[row].error;
+        float lanes[LANES];
+        wide_store(lanes, role == ROLE_TURN || role == ROLE_STEER ? unwrap(error, middle) : error);
+        if (role <= ROLE_CONE)
+            freedoms[drive_of(role)] = lanes[0];
+    }
+}
+
+#endif

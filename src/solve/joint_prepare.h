@@ -1,0 +1,184 @@
+// Bringing joints into a bundle, and their impulses back out, in either dimension.
+#ifndef ABUT_SOLVE_JOINT_PREPARE_H
+#define ABUT_SOLVE_JOINT_PREPARE_H
+
+#include "joint_rows.h"
+
+INLINE wide no_limit(float sign) { return wide_splat(sign * JOINT_INFINITY); }
+
+// A spring of frequency w and damping ratio zeta acts on the stretch x as the impulse
+//     -m h (w² (x + theta h u) + 2 zeta w u),    where u is the speed after it.
+// With theta = 0 it keeps its energy, and with theta = 1 it is stable at any frequency, so theta = min(h w,
+// 1).
+static void load_drive(const lane_records *inputs, row_role role, float h, wide_drive *drive)
+{
+    const wide_octet given =
+        get_octet(inputs, INPUT_AT(drive) + drive_of(role) * sizeof(joint_drive) / sizeof(float));
+    const wide_mask whole = mask_splat(role <= ROLE_STEER), sprung = mask_splat(role != ROLE_CONE);
+    const wide frequency = wide_keep(sprung, wide_times(2 * HALF_TURN, given.first.z)),
+               step = wide_times(h, frequency),
+               damping = wide_mul(step, wide_add_mul(wide_times(2, wide_keep(sprung, given.first.w)),
+                                                     wide_min(step, wide_splat(1)), step)),
+               share = wide_div(wide_splat(1), wide_add(wide_splat(1), damping));
+    *drive = (wide_drive){.lower = wide_select(whole, wide_max(given.first.x, no_limit(-1)), no_limit(-1)),
+                          .upper = role <= ROLE_CONE ? wide_min(given.first.y, no_limit(1)) : no_limit(1),
+                          .target = wide_keep(whole, given.second.x),
+                          .spring_rate = wide_mul(wide_mul(step, frequency), share),
+                          .spring_gain = wide_mul(damping, share),
+                          .speed = wide_keep(whole, given.second.y),
+                          .most = wide_keep(mask_or(whole, mask_splat(role == ROLE_AIM)),
+                                            wide_times(h, wide_min(given.second.z, no_limit(1))))};
+    const wide_mask limited = mask_or(wide_greater(drive->lower, no_limit(-1)),
+                                      wide_less(drive->upper, no_limit(1))),
+                    driven = mask_or(wide_is_positive(frequency), wide_is_positive(drive->most)),
+                    held = mask_but(
+                        mask_splat(role == ROLE_LENGTH || role == ROLE_STEER || role >= ROLE_WELD_SLIDE),
+                        mask_or(limited, driven));
+    drive->middle = wide_select(mask_and(whole, limited),
+                                wide_times(0.5f, wide_add(drive->lower, drive->upper)), drive->target);
+    drive->lower = wide_select(held, drive->target, drive->lower);
+    drive->upper = wide_select(held, drive->target, drive->upper);
+}
+
+static void load_drives(const joint_bundle *bundle, joint_class own, const lane_records *inputs, float h)
+{
+    const joint_form form = form_of(AXES, own);
+    for (uint32_t i = 0; i < form.rows - form.locked; i++)
+        load_drive(inputs, role_of(AXES, own, i), h, &bundle->drives[i]);
+}
+
+// The same angle, within half a turn of `middle`.
+INLINE wide unwrap(wide angle, wide middle)
+{
+    return wide_add(middle, wide_wrap_angle(wide_sub(angle, middle)));
+}
+
+INLINE void unwrap_angles(const joint_bundle *bundle, joint_class own)
+{
+    const joint_form form = form_of(AXES, own);
+    UNROLL
+    for (uint32_t row = form.locked; row < form.rows; row++) {
+        const row_role role = role_of(AXES, own, row - form.locked);
+        const wide middle = bundle->drives[row - form.locked].middle;
+        wide *angle = &bundle->front->rows[row].error;
+        if (role == ROLE_TURN || role == ROLE_STEER)
+            *angle = unwrap(*angle, middle);
+    }
+}
+
+// A side that has no solver body gets the lane's still record, with the body's velocity.
+INLINE void load_side(const joint_run *run, size_t first, size_t side, const uint32_t row[LANES],
+                      joint_front *front)
+{
+    const wide_word body = word_load(run->body[side] + first);
+    const wide_mask dynamic = mask_not(word_equal(body, word_splat(NONE)));
+    uint32_t index[LANES];
+    word_store(index, word_select(dynamic, body, word_splat(0)));
+    word_store(front->body[side], word_shift_up(body, AXES));
+    FOR_EACH_LANE (lane, ALL_LANES & ~mask_bits(dynamic)) {
+        float *still = run->still + (first + lane) * MOTION_FLOATS;
+        memcpy(still, run->bodies->velocity.items + (size_t)row[lane] * MOTION_FLOATS,
+               sizeof(float[MOTION_FLOATS]));
+        front->body[side][lane] = (uint32_t)(still - run->space->velocity);
+    }
+    const lane_records masses = records_at(run->space->mass, index, AXES == 2 ? 4 : 12);
+    const wide_quad linear = get(&masses, 0),
+                    diagonal = AXES == 2 ? (wide_quad){.x = linear.z} : get(&masses, 4),
+                    rest = AXES == 2 ? diagonal : get(&masses, 8);
+    const wide mass[3] = {linear.x, linear.y, linear.z},
+               inertia[6] = {diagonal.x, diagonal.y, diagonal.z, diagonal.w, rest.x, rest.y};
+    UNROLL
+    for (size_t i = 0; i < AXES; i++)
+        front->response[side].inverse_mass[i] = wide_keep(dynamic, mass[i]);
+    UNROLL
+    for (size_t i = 0; i < INERTIAS; i++)
+        front->response[side].inverse_inertia[i] = wide_keep(dynamic, inertia[i]);
+    front->dynamic[side] = wide_keep(dynamic, wide_splat(1));
+}
+
+INLINE size_t forces_of(joint_form form)
+{
+    return form.locked + (size_t)DRIVE_IMPULSES * (form.rows - form.locked);
+}
+
+// Where a bundle has one of a joint's forces, as an impulse.
+INLINE wide *impulse_at(const joint_bundle *bundle, joint_form form, size_t index)
+{
+    if (index < form.locked)
+        return &bundle->front->rows[index].impulse;
+    return &bundle->drives[(index - form.locked) / DRIVE_IMPULSES]
+                .impulse[(index - form.locked) % DRIVE_IMPULSES];
+}
+
+static void load_impulses(const joint_bundle *bundle, joint_form form, const lane_records *forces, float h)
+{
+    for (size_t first = 0; first < forces_of(form); first += 4) {
+        const wide_quad quad = get(forces, first);
+        const wide values[4] = {quad.x, quad.y, quad.z, quad.w};
+        for (size_t i = first; i < first + 4 && i < forces_of(form); i++)
+            *impulse_at(bundle, form, i) = wide_times(h, values[i - first]);
+    }
+    for (size_t row = form.locked; row < form.rows; row++)
+        bundle->front->rows[row].impulse = impulse_of(&bundle->drives[row - form.locked]);
+}
+
+// All but the rows' errors, Jacobians and factors.
+static void load_joints(const joint_run *run, size_t first, const joint_bundle *bundle)
+{
+    const double *position = run->bodies->now->position.items;
+    const float *record[LANES], *input[LANES];
+    uint32_t row[2][LANES];
+    float apart[AXES][LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const joint *own = &run->joints[run->joint[first + lane]];
+        if (first + lane + 2 * LANES < run->count) {
+            PREFETCH(run->joints[run->joint[first + lane + 2 * LANES]].force);
+            PREFETCH(run->joints[run->joint[first + lane + 2 * LANES]].input.anchor[1]);
+        }
+        record[lane] = own->force;
+        input[lane] = (const float *)&own->input;
+        row[0][lane] = own->row[0];
+        row[1][lane] = own->row[1];
+        for (size_t i = 0; i < AXES; i++)
+            apart[i][lane] =
+                (float)(position[(size_t)own->row[1] * AXES + i] - position[(size_t)own->row[0] * AXES + i]);
+    }
+    joint_front *front = bundle->front;
+    const lane_records forces = records_listed(record), inputs = records_listed(input),
+                       frames[2] = {records_at(run->bodies->frame.items, row[0], MOTION_FLOATS),
+                                    records_at(run->bodies->frame.items, row[1], MOTION_FLOATS)};
+    for (size_t i = 0; i < AXES; i++)
+        front->apart[i] = wide_load(apart[i]);
+    load_side(run, first, 0, row[0], front);
+    load_side(run, first, 1, row[1], front);
+    start_joints(bundle, run->joint_class, &inputs, frames);
+    load_drives(bundle, run->joint_class, &inputs, run->params->h);
+    load_impulses(bundle, form_of(AXES, run->joint_class), &forces, run->params->h);
+    front->elapsed = wide_zero();
+    front->total = (wide_motion){0};
+}
+
+// The lanes that repeat the last joint write to `spare`.
+static void store_joints(const joint_run *run, size_t first, const joint_bundle *bundle)
+{
+    const joint_form form = form_of(AXES, run->joint_class);
+    joint spare;
+    const float *force[LANES], *impulse[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const joint *own = first + lane < run->count ? &run->joints[run->joint[first + lane]] : &spare;
+        force[lane] = own->force;
+        impulse[lane] = own->impulse;
+    }
+    const lane_records forces = records_listed(force), impulses = records_listed(impulse);
+    for (size_t at = 0; at < forces_of(form); at += 4) {
+        wide values[4];
+        for (size_t i = 0; i < 4; i++)
+            values[i] = at + i < forces_of(form)
+                            ? wide_times(run->params->inverse_h, *impulse_at(bundle, form, at + i))
+                            : wide_zero();
+        put(&forces, at, (wide_quad){values[0], values[1], values[2], values[3]});
+    }
+    put_motion(&impulses, &bundle->front->total);
+}
+
+#endif
