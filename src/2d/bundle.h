@@ -142,6 +142,14 @@ INLINE void apply_friction2(rows2 *rows, wide impulse, bool rare)
            rare);
 }
 
+// B's speed against A's along the tangent, where friction acts.
+INLINE wide slip2(const bundle2 *bundle, wide_quad a, wide_quad b)
+{
+    const wide linear = wide_cross2(bundle->front->normal, wide_sub2(wide_first2(b), wide_first2(a)));
+    return wide_add(linear, wide_sub_mul(wide_mul(b.z, bundle->back->friction_arm[1]), a.z,
+                                         bundle->back->friction_arm[0]));
+}
+
 INLINE void warm_start2(rows2 *rows, size_t points, bool rare)
 {
     gather_velocities2(rows);

@@ -151,8 +151,10 @@ INLINE void prepare_impact(const bundle_run *run, const tick_params *params, con
     const wide_vec2 pull = wide_sub2(wide_first2(wide_gather(space->acceleration, rows->body[1], 1)),
                                      wide_first2(wide_gather(space->acceleration, rows->body[0], 1)));
     wide speed[2];
-    along_normal2(&rows->bundle, wide_gather(space->saved, rows->body[0], 1),
-                  wide_gather(space->saved, rows->body[1], 1), points, speed);
+    const wide_quad a = wide_gather(space->saved, rows->body[0], 1),
+                    b = wide_gather(space->saved, rows->body[1], 1);
+    along_normal2(&rows->bundle, a, b, points, speed);
+    rows->bounce->slip[0] = slip2(&rows->bundle, a, b);
     *rows->bounce_friction = wide_zero();
     rows->bounce->pull = wide_dot2(pull, rows->bundle.front->normal);
     prepare_bounce(params, gather_materials(run->contacts, slot), gather_states(run->contacts, slot), speed,

@@ -44,10 +44,7 @@ INLINE void solve_normals(const bundle2 *bundle, const wide speed[2], const wide
 INLINE void solve_friction(rows2 *rows, wide load, wide *impulse, bool rare)
 {
     const bundle2 *bundle = &rows->bundle;
-    const wide linear =
-        wide_cross2(bundle->front->normal, wide_sub2(wide_first2(rows->b), wide_first2(rows->a)));
-    const wide slip = wide_add(linear, wide_sub_mul(wide_mul(rows->b.z, bundle->back->friction_arm[1]),
-                                                    rows->a.z, bundle->back->friction_arm[0]));
+    const wide slip = slip2(bundle, rows->a, rows->b);
     apply_friction2(rows,
                     solve_bounded_row(impulse, bundle->back->friction_mass,
                                       rare ? wide_sub(slip, rows->rare->surface_speed) : slip,
@@ -212,6 +209,14 @@ INLINE void solve_bounce(bundle_at at, pass_state *state)
     UNROLL
     for (size_t i = 0; i < at.points; i++)
         bias[i] = bounce_bias(at.params, bounce, i, rows.bundle.total[i], rows.bundle.separation[i]);
+    if (mask_any(wide_is_positive(bounce->elastic))) {
+        wide slips = wide_add(bounce->slip[0], slip2(&rows.bundle, rows.a, rows.b));
+        if (at.rare)
+            slips = wide_sub(slips, wide_times(2, rows.rare->surface_speed));
+        repay_friction(bounce, rows.bundle.total, at.points,
+                       wide_mul(wide_add(rows.bundle.back->friction_total, *rows.bounce_friction), slips),
+                       bias);
+    }
     // A scale of 0 keeps the other lanes out of it.
     solve_normals(&rows.bundle, state->speed, bias, (const wide[]){bounce->coupled, bounce->coupled}, whole,
                   at.points, state->change);

@@ -271,7 +271,11 @@ static void prepare_rare(const bundle_run *run, const rows3 *rows, const wide_ex
     rare->bounce_twist = wide_zero();
 
     wide speed[4];
-    along_normal3(bundle, at_centre3(bundle, start[0], start[1]), 4, speed);
+    const wide_motion3 relative = at_centre3(bundle, start[0], start[1]);
+    const wide_vec2 slip = wide_sub2(along_tangents3(bundle, relative.linear), rare->surface_speed);
+    along_normal3(bundle, relative, 4, speed);
+    rare->bounce.slip[0] = slip.x;
+    rare->bounce.slip[1] = slip.y;
     rare->bounce.pull = wide_dot3(wide_sub3(pull[1], pull[0]), bundle->front->normal);
     prepare_bounce(run->params, extras->material, extras->state, speed, bundle->start, 4, &rare->bounce);
 }

@@ -268,6 +268,14 @@ void KERNEL(abut3_bounce)(const bundle_run *run)
         }
         gather_velocities3(&rows);
         const wide_motion3 relative = at_centre3(&rows.bundle, rows.a, rows.b);
+        if (mask_any(wide_is_positive(bounce->elastic))) {
+            const wide_vec2 slip =
+                wide_sub2(along_tangents3(&rows.bundle, relative.linear), rows.rare->surface_speed);
+            repay_friction(bounce, rows.bundle.total, 4,
+                           wide_dot2(wide_add2(rows.bundle.back->friction_total, rows.rare->bounce_friction),
+                                     wide_add2(slip, (wide_vec2){bounce->slip[0], bounce->slip[1]})),
+                           bias);
+        }
         const wide_wrench wrench = solve_normals(&rows, relative, bias, scale, whole, 4, true);
         const wide_friction friction_change =
             solve_friction(&rows, relative, wrench, split_impulses(bounce, rows.bundle.total, 4, whole),

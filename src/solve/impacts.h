@@ -18,6 +18,8 @@ typedef struct wide_bounce {
     wide deep;    // 1 where the overlap is deep
     wide coupled; // 1 where the contact takes part in the bounce pass
     wide pull;    // the acceleration along the normal
+    wide elastic; // 1 where friction could make the bounce gain energy
+    wide slip[2]; // along the tangents, as the tick began; 2D has one
     bounce_point point[MAX_POINTS];
 } wide_bounce;
 

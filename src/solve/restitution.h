@@ -13,6 +13,7 @@ INLINE void prepare_bounce(const tick_params *params, wide_quad material, wide_w
 {
     const wide one = wide_splat(1);
     bounce->coupled = wide_keep(word_has(state, CONTACT_COUPLED), one);
+    bounce->elastic = wide_keep(wide_at_least(material.y, wide_splat(ELASTIC_RESTITUTION)), bounce->coupled);
     const wide_mask slow = wide_greater(least_of(speed, points), wide_splat(-params->impact_speed));
     const wide_mask deep =
         wide_less(least_of(separation, points),
@@ -49,6 +50,26 @@ INLINE wide bounce_bias(const tick_params *params, const wide_bounce *bounce, si
     // Holding back a point that was leaving would add energy (Moreau's law); the next tick takes its impact.
     return wide_select(bounces(bounce, point, total), bias,
                        wide_max(gap_bias(params, separation), bounce->point[point].leeway));
+}
+
+// Newton's law can add energy, where the normal impulse reverses a corner's slip and friction then opposes
+// that (Kane, 1984). The work of an impulse P is P · (velocity before + velocity after) / 2. So where
+// friction's is positive, the rebound gives up as much:
+//     v_out -= friction impulse · (slip before + slip after) / normal impulse
+// `twice_work` is that numerator.
+INLINE void repay_friction(const wide_bounce *bounce, const wide *total, size_t points, wide twice_work,
+                           wide *bias)
+{
+    wide load = wide_zero();
+    for (size_t i = 0; i < points; i++)
+        load = wide_add(load, wide_add(total[i], bounce->point[i].impulse));
+    const wide less = wide_positive_part(wide_div_or_zero(wide_positive_part(twice_work), load));
+    for (size_t i = 0; i < points; i++) {
+        const wide_mask repays =
+            mask_and(mask_and(wide_is_positive(bounce->elastic), bounces(bounce, i, total[i])),
+                     wide_is_negative(bias[i]));
+        bias[i] = wide_select(repays, wide_min(wide_add(bias[i], less), wide_zero()), bias[i]);
+    }
 }
 
 // A point that bounces may also give back what stopped it: the rebound of the others may have made that too

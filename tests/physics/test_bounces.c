@@ -117,10 +117,11 @@ TEST(friction_acts_during_the_bounce)
     check_gauge(&velocity);
 }
 
-// Newton's law of restitution can add energy where friction reverses a corner's slip (Kane, 1984).
+// Friction reverses the slip of a corner, where Newton's law of restitution alone would add energy (Kane,
+// 1984).
 TEST(a_tumbling_elastic_box_keeps_to_its_energy)
 {
-    gauge gain = {.what = "energy gained by a tumbling box in 15 s, relative", .limit = 0.1, .excused = 6};
+    gauge gain = {.what = "energy gained by a tumbling box in 15 s, relative", .limit = 0.1};
     FOR_EACH_TRIAL (t, 40) {
         const figure figure = PICK_WHOLE(&t, CUBE, PLANK, PRISM);
         scene_body *body = add_figure(&t, figure, PICK(&t, 0.05, 0.3), 0, 3, 0);
