@@ -40,6 +40,8 @@ static const plan plans[FAMILY_COUNT] = {
     [MIXER] = {"mixer", builtin_mixer, 200, 0, 240, {5, 12, 6}, 2},
     [SHARDS] = {"shards", builtin_shards, 60, 0, 270, {5, 15, 10}, 2},
     [LEVEL] = {"level", builtin_level, 25, 0, 0, {180, MOST_REPETITIONS, 40}, 3},
+    [NET] = {"net", builtin_net, 6, 0, 0, {10, 9, 3}, 0},
+    [RAGDOLLS] = {"ragdolls", builtin_ragdolls, 3, 0, 60, {5, 12, 6}, 0},
 };
 
 static const schedule quick_ticks = {2, 2, 2};
@@ -111,6 +113,7 @@ scene course_scene(const course *track)
 {
     scene stage =
         plans[track->family == FINE_LOGS ? LOGS : track->family].make(track->dimension, track->size);
+    stage.sleep &= track->family != RAGDOLLS;
     scene_error error;
     world *run = world_create(&stage, NULL, &error);
     if (!run)

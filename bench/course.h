@@ -19,6 +19,8 @@ typedef enum family {
     MIXER,
     SHARDS,
     LEVEL,
+    NET,
+    RAGDOLLS,
     FAMILY_COUNT
 } family;
 
@@ -30,8 +32,9 @@ enum {
     // Meshes, compounds and large hulls. Each has one dimension, and races one back end against the main
     // peer.
     GEOMETRY_FAMILIES = 1 << LOGS | 1 << FINE_LOGS | 1 << ROCKS | 1 << MIXER | 1 << SHARDS,
-    // The level is raced in the same way, with sleep, spawning and removal.
-    DUELLED_FAMILIES = GEOMETRY_FAMILIES | 1 << LEVEL,
+    JOINTED_FAMILIES = 1 << NET | 1 << RAGDOLLS,
+    // Joints are raced in the same way, and so is the level, with sleep, spawning and removal.
+    DUELLED_FAMILIES = GEOMETRY_FAMILIES | 1 << LEVEL | JOINTED_FAMILIES,
     MOVING_FAMILIES = CHURNING_FAMILIES | DUELLED_FAMILIES,
     LARGE_STACKS = 1 << PYRAMID | 1 << FIELD
 };

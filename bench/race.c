@@ -101,6 +101,17 @@ static void record_counters(runner *entry, const abut_counters *count)
     row->recycled = (double)count->recycled / count->manifolds;
 }
 
+static void measure_joints(const runner *entry)
+{
+    result *row = entry->row;
+    for (uint32_t index = 0; index < entry->stage->joint_count; index++) {
+        const scene_joint *joint = &entry->stage->joints[index];
+        const world_body a = row->who.engine->read_body(entry->run, joint->body[0]),
+                         b = row->who.engine->read_body(entry->run, joint->body[1]);
+        row->joint_gap_mm = fmax(row->joint_gap_mm, 1e3 * world_joint_gap(entry->stage, joint, &a, &b));
+    }
+}
+
 static void end_repetition(void *user)
 {
     runner *entry = user;
@@ -120,6 +131,7 @@ static void end_repetition(void *user)
     }
     if (!row->who.peer)
         record_counters(entry, &found.counters);
+    measure_joints(entry);
     entry->squared_speed += mean_squared_speed(entry);
     entry->repetition++;
 }

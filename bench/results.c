@@ -16,6 +16,7 @@ static const result blank = {
     .speed_mm_s = NAN,
     .overlap_mm = NAN,
     .lost = NAN,
+    .joint_gap_mm = NAN,
     .pairs = NAN,
     .recycled_pairs = NAN,
     .points = NAN,

@@ -32,6 +32,7 @@ typedef struct result {
     double sink_mm;                 // how far the highest body has dropped, in a scene at rest
     double speed_mm_s;              // root mean square over the dynamic bodies and the window
     double overlap_mm;              // the deepest: the median over the window
+    double joint_gap_mm;            // the widest, at the end of any repetition
     double lost;                    // bodies that went through the ground or a wall during the window
 
     // Of Abut, Box2D 3 and Box3D. Counts are means over the window.

@@ -2,10 +2,11 @@ tools_include = include_directories('.')
 
 # Needs only the library and libc, so tests on every target can use it.
 world_lib = static_library('world',
-  'world/actions.c', 'world/array.c', 'world/builtin.c', 'world/builtin_rain.c',
+  'world/actions.c', 'world/array.c', 'world/builtin.c', 'world/builtin_joints.c',
+  'world/builtin_rain.c',
   'world/builtin_level.c', 'world/terrain.c',
   'world/builtin_logs.c', 'world/builtin_mixer.c', 'world/builtin_rocks.c', 'world/builtin_shards.c',
-  'world/builtin_stacks.c', 'world/builtin_tumbler.c', 'world/intern.c',
+  'world/builtin_stacks.c', 'world/builtin_tumbler.c', 'world/intern.c', 'world/joints.c',
   'world/rows.c', 'world/scene.c', 'world/shapes.c', 'world/stage.c', 'world/world.c',
   dependencies: abut_dep,
 )
@@ -27,7 +28,8 @@ if not jansson_dep.found()
 endif
 
 scene_reader_lib = static_library('scene_reader',
-  'reader/freedom.c', 'reader/hint.c', 'reader/reader.c', 'reader/shapes.c', 'reader/text.c', 'reader/values.c',
+  'reader/freedom.c', 'reader/hint.c', 'reader/joints.c',
+  'reader/reader.c', 'reader/shapes.c', 'reader/text.c', 'reader/values.c',
   dependencies: [world_dep, jansson_dep],
 )
 scene_reader_dep = declare_dependency(link_with: scene_reader_lib, dependencies: [world_dep, jansson_dep])

@@ -66,6 +66,7 @@ static b2BodyId add_body(b2WorldId owner, const scene *stage, const scene_body *
     b2BodyId body = b2CreateBody(owner, &definition);
 
     b2ShapeDef shape = b2DefaultShapeDef();
+    shape.filter.maskBits = source->mask;
     shape.material.friction = source->friction;
     shape.material.restitution = source->restitution;
     for (uint32_t index = 0; index < source->shape_count; index++)
@@ -80,6 +81,28 @@ static b2BodyId add_body(b2WorldId owner, const scene *stage, const scene_body *
     b2Body_SetLinearVelocity(body, (b2Vec2){source->velocity[0], source->velocity[1]});
     b2Body_SetAngularVelocity(body, source->spin[2]);
     return body;
+}
+
+static b2Transform frame_of(const scene_joint *source, size_t side)
+{
+    return (b2Transform){{source->anchor[side][0], source->anchor[side][1]},
+                         {source->frame[side][0], source->frame[side][1]}};
+}
+
+// The scenes have only hinges, with limits and friction.
+static void add_joint(const box2d_run *run, const scene_joint *source)
+{
+    b2RevoluteJointDef hinge = b2DefaultRevoluteJointDef();
+    hinge.base.bodyIdA = run->bodies[source->body[0]];
+    hinge.base.bodyIdB = run->bodies[source->body[1]];
+    hinge.base.localFrameA = frame_of(source, 0);
+    hinge.base.localFrameB = frame_of(source, 1);
+    hinge.enableLimit = isfinite(source->turn.upper);
+    hinge.lowerAngle = hinge.enableLimit ? source->turn.lower : 0;
+    hinge.upperAngle = hinge.enableLimit ? source->turn.upper : 0;
+    hinge.enableMotor = source->turn.force > 0;
+    hinge.maxMotorTorque = source->turn.force;
+    b2CreateRevoluteJoint(run->world, &hinge);
 }
 
 // Box2D would print among the tables. It repeats one message for each pair that outgrows a buffer.
@@ -105,6 +128,8 @@ static simulation *create(const scene *stage, engine_settings settings)
     run->bodies = array_make(stage->body_count, sizeof *run->bodies);
     for (uint32_t index = 0; index < stage->body_count; index++)
         run->bodies[index] = add_body(run->world, stage, &stage->bodies[index]);
+    for (uint32_t index = 0; index < stage->joint_count; index++)
+        add_joint(run, &stage->joints[index]);
     return &run->base;
 }
 
@@ -165,6 +190,7 @@ static world_body read_body(simulation *base, uint32_t index)
     b2BodyId body = ((box2d_run *)base)->bodies[index];
     b2Vec2 velocity = b2Body_GetLinearVelocity(body);
     return (world_body){.position = {b2Body_GetPosition(body).x, b2Body_GetPosition(body).y},
+                        .rotation = {b2Body_GetRotation(body).c, b2Body_GetRotation(body).s},
                         .velocity = {velocity.x, velocity.y}};
 }
 

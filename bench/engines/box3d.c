@@ -90,6 +90,7 @@ static b3BodyId add_body(box3d_run *run, const scene_body *source)
 
     b3ShapeDef shape = b3DefaultShapeDef();
     shape.density = 1;
+    shape.filter.maskBits = source->mask;
     shape.baseMaterial.friction = source->friction;
     shape.baseMaterial.restitution = source->restitution;
     for (uint32_t index = source->first_shape; index < source->first_shape + source->shape_count; index++)
@@ -104,6 +105,50 @@ static b3BodyId add_body(box3d_run *run, const scene_body *source)
     b3Body_SetLinearVelocity(body, vector(source->velocity));
     b3Body_SetAngularVelocity(body, vector(source->spin));
     return body;
+}
+
+// The axis of Box3D's joints is z.
+static b3Transform frame_of(const scene_joint *source, size_t side)
+{
+    const b3Quat z_to_x = {{0, 0.70710678f, 0}, 0.70710678f},
+                 own = {vector(source->frame[side]), source->frame[side][3]};
+    return (b3Transform){vector(source->anchor[side]), b3MulQuat(own, z_to_x)};
+}
+
+static void tie(const box3d_run *run, const scene_joint *source, b3JointDef *base)
+{
+    base->bodyIdA = run->bodies[source->body[0]];
+    base->bodyIdB = run->bodies[source->body[1]];
+    base->localFrameA = frame_of(source, 0);
+    base->localFrameB = frame_of(source, 1);
+}
+
+// The scenes have only hinges and balls, with limits and friction.
+static void add_joint(const box3d_run *run, const scene_joint *source)
+{
+    const scene_drive *turn = &source->turn;
+    const bool limited = isfinite(turn->upper);
+    if (source->kind == ABUT_HINGE) {
+        b3RevoluteJointDef hinge = b3DefaultRevoluteJointDef();
+        tie(run, source, &hinge.base);
+        hinge.enableLimit = limited;
+        hinge.lowerAngle = limited ? turn->lower : 0;
+        hinge.upperAngle = limited ? turn->upper : 0;
+        hinge.enableMotor = turn->force > 0;
+        hinge.maxMotorTorque = turn->force;
+        b3CreateRevoluteJoint(run->world, &hinge);
+        return;
+    }
+    b3SphericalJointDef ball = b3DefaultSphericalJointDef();
+    tie(run, source, &ball.base);
+    ball.enableConeLimit = isfinite(source->swing.upper);
+    ball.coneAngle = ball.enableConeLimit ? source->swing.upper : 0;
+    ball.enableTwistLimit = limited;
+    ball.lowerTwistAngle = limited ? turn->lower : 0;
+    ball.upperTwistAngle = limited ? turn->upper : 0;
+    ball.enableMotor = turn->force > 0;
+    ball.maxMotorTorque = turn->force;
+    b3CreateSphericalJoint(run->world, &ball);
 }
 
 // Box3D would print among the tables.
@@ -125,6 +170,8 @@ static simulation *create(const scene *stage, engine_settings settings)
     for (uint32_t index = 0; index < stage->body_count; index++)
         if (!stage->bodies[index].late)
             run->bodies[index] = add_body(run, &stage->bodies[index]);
+    for (uint32_t index = 0; index < stage->joint_count; index++)
+        add_joint(run, &stage->joints[index]);
     run->actions = scene_sort_actions(stage);
     return &run->base;
 }
@@ -215,7 +262,9 @@ static world_body read_body(simulation *base, uint32_t index)
         return (world_body){.removed = true};
     b3Pos position = b3Body_GetPosition(body);
     b3Vec3 velocity = b3Body_GetLinearVelocity(body);
+    b3Quat rotation = b3Body_GetRotation(body);
     return (world_body){.position = {position.x, position.y, position.z},
+                        .rotation = {rotation.v.x, rotation.v.y, rotation.v.z, rotation.s},
                         .velocity = {velocity.x, velocity.y, velocity.z}};
 }
 

@@ -77,7 +77,8 @@ typedef struct engine {
     // Runs a tick, and counts its contacts.
     contact_counts (*counted_step)(simulation *run);
 
-    // Fills at least the position and the velocity.
+    // Fills at least the position and the velocity, and the rotation if it takes joints, as the main peers
+    // do.
     world_body (*read_body)(simulation *run, uint32_t index);
 
     // Makes a mesh that knows its neighbours, frees it, and gives its bytes; may be null. With `median` its

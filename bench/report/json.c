@@ -43,6 +43,7 @@ static json_t *pack_result(const results *all, const result *row)
     set_figure(object, "overlap_mm", row->overlap_mm);
     set_figure(object, "mean_overlap_mm", row->mean_overlap_mm);
     set_figure(object, "lost", row->lost);
+    set_figure(object, "joint_gap_mm", row->joint_gap_mm);
     set_figure(object, "peak_bytes", row->peak_bytes);
     set_figure(object, "pairs", row->pairs);
     set_figure(object, "recycled_pairs", row->recycled_pairs);

@@ -51,6 +51,7 @@ static const struct section {
     {"Setup", write_setup, "setup", NULL},
     {"Each contender's time over Abut's", write_ratios, "ratios", NULL},
     {"Meshes, compounds and large hulls", write_geometry, "geometry", NULL},
+    {"Joints", write_joints, "joints", NULL},
     {"Whole steps, beside Box2D 3 or Box3D", write_steps, "steps", NULL},
     {"The work of a tick", write_counts, NULL, counts_note},
     {"Times and quality", write_details, NULL, details_note},

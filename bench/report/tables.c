@@ -110,6 +110,23 @@ void write_geometry(FILE *out, const results *all)
                 cpu_model(), harness_machine());
 }
 
+void write_joints(FILE *out, const results *all)
+{
+    const char *header =
+        "| Scene | Speed-up | Abut (peer), ms | Widest gap in a joint, mm |\n|---|--:|--:|--:|\n";
+    for (const result *row = all->rows; row < all->rows + all->count; row++) {
+        if (row->who.peer || !family_in(row->track.family, JOINTED_FAMILIES))
+            continue;
+        const result *peer = find_rival(all, row, main_peer(row->track.dimension));
+        fprintf(out, "%s| %s |", header, row->track.name);
+        header = "";
+        write_cell(out, time_ratio(peer, row), 2, "×");
+        write_both(out, row->stage_ms, peer->stage_ms, 2);
+        write_both(out, row->joint_gap_mm, peer->joint_gap_mm, 1);
+        fputc('\n', out);
+    }
+}
+
 void write_steps(FILE *out, const results *all)
 {
     const char *header =

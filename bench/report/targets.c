@@ -50,6 +50,7 @@ static double more_mean_overlap(heat at)
 {
     return excess(ours(at)->mean_overlap_mm, theirs(at)->mean_overlap_mm);
 }
+static double wider_gap(heat at) { return excess(ours(at)->joint_gap_mm, theirs(at)->joint_gap_mm); }
 static double more_lost(heat at) { return ours(at)->lost - theirs(at)->lost; }
 
 static double automatic_lead(heat at)
@@ -83,7 +84,10 @@ static const struct target {
     {"Speed over Box2D 3 or Box3D", over_peer, GEOMETRY_FAMILIES & ~(1 << ROCKS), AT_LEAST, {1.5, 2}, 2},
     {"Speed over Box2D 3 or Box3D", over_peer, 1 << ROCKS, AT_LEAST, {NAN, 3}, 2},
     {"Speed over Box2D 3 or Box3D", over_peer, 1 << LEVEL, AT_LEAST, {NAN, 1}, 2},
-    {"The same, on `simd4`", simd4_over_peer, 1 << PYRAMID, AT_LEAST, {1.2, 2}, 2},
+    {"Speed over Box2D 3 or Box3D", over_peer, 1 << NET, AT_LEAST, {2.5, 3}, 2},
+    {"Speed over Box2D 3 or Box3D", over_peer, 1 << RAGDOLLS, AT_LEAST, {2, 2}, 2},
+    {"Widest gap in a joint beyond the peer's, mm", wider_gap, JOINTED_FAMILIES, AT_MOST, {0, 0}, 1},
+    {"Speed over Box2D 3 or Box3D, on `simd4`", simd4_over_peer, 1 << PYRAMID, AT_LEAST, {1.2, 2}, 2},
     {"The goal beyond the floor",
      over_peer,
      LARGE_STACKS | 1 << RAIN | GEOMETRY_FAMILIES,

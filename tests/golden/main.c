@@ -24,6 +24,7 @@ static const golden_scene SCENES[] = {
     {"yard", trial_yard, PATH_SWEPT | PATH_ASLEEP | PATH_EVENTS},
     {"doors", trial_doors, PATH_SOLVED | PATH_EVENTS},
     {"quarry", trial_quarry, PATH_MERGED | PATH_SWEPT | PATH_RECYCLED},
+    {"workshop", trial_workshop, PATH_SOLVED},
 };
 
 enum {

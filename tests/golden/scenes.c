@@ -95,3 +95,29 @@ scene golden_quarry(uint32_t dimension)
     }
     return stage;
 }
+
+// A ragdoll, and a row of posts from each of which a pair of bars hangs by one kind of joint.
+scene golden_workshop(uint32_t dimension)
+{
+    scene stage = builtin_ragdolls(dimension, 1);
+    for (uint32_t i = 0; i < 2 * (ABUT_WHEEL + 1); i++) {
+        const abut_joint_kind kind = (abut_joint_kind)(i / 2);
+        const double x = 3.0 * i - 16;
+        scene_add_body(&stage, i % 4 ? ABUT_STATIC : ABUT_KINEMATIC, x, 9, 0, scene_ball(0.125f))->spin[2] =
+            0.5f;
+        for (uint32_t bar = 0; bar < 2; bar++) {
+            scene_add_body(&stage, ABUT_DYNAMIC, x + 0.75 + bar, 9, 0, scene_box(0.375f, 0.125f, 0.25f))
+                ->velocity[2] = 2;
+            scene_placement where = scene_place(x + 0.25 + bar, 9, 0, (const float[3]){0.6f, 0.8f, 0});
+            where.anchor[1][0] += kind == ABUT_DISTANCE ? 0.25 : 0;
+            scene_joint *joint =
+                scene_add_joint(&stage, kind, stage.body_count - 2, stage.body_count - 1, &where);
+            if (i % 2 == 0)
+                continue;
+            joint->slide = (scene_drive){0, 0.5f, 2, 0.5f, 0.25f, 0.25f, 1};
+            joint->turn = (scene_drive){-0.5f, 0.75f, 1, 0.25f, 0.125f, 1, 0.125f};
+            joint->swing = (scene_drive){-0.25f, 0.5f, (float)bar, 0.25f, 0.125f, 1, 0.125f * (float)bar};
+        }
+    }
+    return stage;
+}

@@ -13,4 +13,7 @@ scene golden_yard(uint32_t dimension);
 // Curved and rounded shapes, a slab and a long compound, which land on fine cells and roll.
 scene golden_quarry(uint32_t dimension);
 
+// Every class of joint.
+scene golden_workshop(uint32_t dimension);
+
 #endif

@@ -45,5 +45,6 @@ void trial_tray(trial *run);
 void trial_yard(trial *run);
 void trial_doors(trial *run);
 void trial_quarry(trial *run);
+void trial_workshop(trial *run);
 
 #endif

@@ -53,3 +53,5 @@ void trial_tray(trial *run) { play(run, builtin_tray(run->dimension, 80), 6); }
 void trial_yard(trial *run) { play(run, golden_yard(run->dimension), 110); }
 
 void trial_quarry(trial *run) { play(run, golden_quarry(run->dimension), 70); }
+
+void trial_workshop(trial *run) { play(run, golden_workshop(run->dimension), 70); }

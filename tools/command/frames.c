@@ -119,7 +119,22 @@ static void print_event(const scene *stage, const abut_event *event)
     fputs(event->sensor ? ", \"sensor\": true}" : "}", stdout);
 }
 
-void frames_print(frames *printer, const world_contact *contacts, uint32_t contact_count)
+static void print_joint(uint32_t dimension, const world_joint *joint)
+{
+    write_floats(stdout, "{\"impulse\": ", joint->impulse, dimension);
+    if (dimension == 2)
+        write_float(stdout, ", \"angular_impulse\": ", joint->angular_impulse[2]);
+    else
+        write_floats(stdout, ", \"angular_impulse\": ", joint->angular_impulse, 3);
+    write_float(stdout, ", \"slide\": ", joint->slide);
+    write_float(stdout, ", \"turn\": ", joint->turn);
+    if (dimension == 3)
+        write_float(stdout, ", \"swing\": ", joint->swing);
+    fputs("}", stdout);
+}
+
+void frames_print(frames *printer, const world_contact *contacts, uint32_t contact_count,
+                  const world_joint *joints)
 {
     printf("{\"tick\": %u, \"bodies\": [", (unsigned)world_ticks(printer->run));
     for (uint32_t id = 0, printed = 0; id < printer->stage->body_count; id++) {
@@ -133,6 +148,10 @@ void frames_print(frames *printer, const world_contact *contacts, uint32_t conta
     for (uint32_t i = 0; i < contact_count; i++) {
         fputs(i ? ", " : "", stdout);
         print_contact(printer->stage, &contacts[i]);
+    }
+    for (uint32_t i = 0; i < printer->stage->joint_count; i++) {
+        fputs(i ? ", " : "], \"joints\": [", stdout);
+        print_joint(printer->stage->dimension, &joints[i]);
     }
     fputs("], \"events\": [", stdout);
     for (uint32_t i = 0; i < printer->event_count; i++) {

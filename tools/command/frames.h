@@ -12,6 +12,7 @@ void frames_destroy(frames *printer);
 // After every tick, printed or not, since events and whole turns add up.
 abut_status frames_follow(frames *printer);
 
-void frames_print(frames *printer, const world_contact *contacts, uint32_t contact_count);
+void frames_print(frames *printer, const world_contact *contacts, uint32_t contact_count,
+                  const world_joint *joints);
 
 #endif

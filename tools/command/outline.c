@@ -65,6 +65,15 @@ void write_outline(FILE *out, const scene *stage, const world *run)
             write_surface(out, stage, shape);
         putc('}', out);
     }
+    fputs("],\"joints\":[", out);
+    for (uint32_t i = 0; i < stage->joint_count; i++) {
+        const scene_joint *joint = &stage->joints[i];
+        fprintf(out, "%s{\"bodies\":[%u,%u]", i ? "," : "", (unsigned)joint->body[0],
+                (unsigned)joint->body[1]);
+        write_floats(out, ",\"anchors\":[", joint->anchor[0], 3);
+        write_floats(out, ",", joint->anchor[1], 3);
+        fputs("]}", out);
+    }
     putc(']', out);
     intern_free(&handles);
     free(sources);

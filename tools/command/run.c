@@ -41,11 +41,12 @@ static void add_up(run_result *result, const abut_counters *tick)
     result->matched_points += tick->matched_points;
 }
 
-static void print_tick(runner *state, const world_contact *contacts, uint32_t contact_count, double ms)
+static void print_tick(runner *state, const world_contact *contacts, uint32_t contact_count,
+                       const world_joint *joints, double ms)
 {
     progress_erase(&state->bar);
     if (state->printer) {
-        frames_print(state->printer, contacts, contact_count);
+        frames_print(state->printer, contacts, contact_count, joints);
         return;
     }
     abut_counters counters = world_counters(state->run);
@@ -64,6 +65,7 @@ static abut_status run_tick(runner *state, uint32_t tick)
                        (state->printer ? ABUT_REPORT_EVENTS : 0u) |
                        (wanted->json || wanted->comparing ? 0u : ABUT_REPORT_TIMES);
     const world_contact *contacts = NULL;
+    const world_joint *joints = NULL;
     uint32_t contact_count = 0;
 
     // The contacts of kept bodies have no reports, so a tick that shows contacts or counts them is given all.
@@ -77,6 +79,8 @@ static abut_status run_tick(runner *state, uint32_t tick)
         status = world_read_contacts(state->run, &contacts, &contact_count);
     double step_ms = clock_ms() - start_ms, search_ms = world_search_counters(state->run).search_ms;
     double ms = step_ms > search_ms ? step_ms - search_ms : 0;
+    if (status == ABUT_OK && reads_contacts)
+        status = world_read_joints(state->run, &joints);
     if (status == ABUT_OK && state->printer)
         status = frames_follow(state->printer);
     if (status != ABUT_OK)
@@ -88,7 +92,7 @@ static abut_status run_tick(runner *state, uint32_t tick)
     state->step_ms[(tick - 1) % MAX_TIMED_TICKS] = (float)step_ms;
     state->tick_ms[(tick - 1) % MAX_TIMED_TICKS] = (float)ms;
     if (prints)
-        print_tick(state, contacts, contact_count, ms);
+        print_tick(state, contacts, contact_count, joints, ms);
     progress_update(&state->bar, tick);
     return state->page ? recorder_follow(state->page, ms) : ABUT_OK;
 }

@@ -25,6 +25,7 @@ const INK = {
     new: [255, 84, 112],
     normal: [120, 220, 255],
     impulse: [255, 232, 100],
+    joint: [255, 140, 255],
 };
 
 /** @type {Colour[]} by solver colour; hues a golden angle apart stay distinct however many are used */
@@ -84,6 +85,24 @@ function buildMarks(details, shown, selected, size) {
     return marks;
 }
 
+/**
+ * A dot at each anchor, a line between the two, and one from each to its body unless that is not dynamic.
+ * @type {(marks: Marks, run: Run, poses: Float32Array) => void}
+ */
+function addJointMarks(marks, run, poses) {
+    for (const {bodies, anchors} of run.joints) {
+        const own = bodies.map(id => Array.from(poses.subarray(id * POSE_FLOATS, (id + 1) * POSE_FLOATS)));
+        if (own.some(pose => pose[POSE_STATE] === REMOVED)) continue;
+        const ends = own.map((pose, side) => add(pose, rotated(pose.slice(POSE_ROTATION), anchors[side])));
+        addFlat(marks.dots, INK.joint, ...ends);
+        addFlat(marks.lines, INK.joint, ...ends);
+        own.forEach((pose, side) => {
+            if (BODY_TYPES[run.bodies[bodies[side]].type] === "dynamic")
+                addFlat(marks.lines, INK.joint, pose.slice(0, 3), ends[side]);
+        });
+    }
+}
+
 /** @type {(colour: number) => string} */
 const solverColourName = colour =>
     colour === NO_COLOUR ? "not solved" : colour === OVERFLOW_COLOUR ? "overflow" : String(colour);
@@ -110,9 +129,11 @@ function legendEntries(details, shown) {
     return entries;
 }
 
-/** @type {(details: Details | null, shown: Set<Overlay>) => void} */
-function showLegend(details, shown) {
-    byId("legend", HTMLElement).replaceChildren(...legendEntries(details, shown).map(([ink, label]) => {
+/** @type {(details: Details | null, shown: Set<Overlay>, joints: number) => void} */
+function showLegend(details, shown, joints) {
+    const entries = legendEntries(details, shown);
+    if (joints > 0) entries.push([INK.joint, joints === 1 ? "1 joint" : `${joints} joints`]);
+    byId("legend", HTMLElement).replaceChildren(...entries.map(([ink, label]) => {
         const swatch = element("i");
         swatch.style.background = cssColour(ink);
         return element("li", swatch, label);

@@ -89,18 +89,21 @@ class Player {
     /**
      * Overlays and the inspector are rebuilt only when what they show changes.
      * @param {number} tick
+     * @param {Float32Array} poses
      */
-    updatePanels(tick) {
+    updatePanels(tick, poses) {
         const {recording, shown, selected} = this;
         const detailTick = showsContacts(shown) || selected !== null ? nearestOf(recording.details.ticks, tick) : null;
         const isCurrent = detailTick === tick || (this.playing && Math.abs((detailTick ?? -1) - tick) <= 0.5);
-        const key = JSON.stringify([detailTick, isCurrent, selected, Array.from(shown)]);
+        const joints = recording.run.joints.length;
+        const key = JSON.stringify([detailTick, isCurrent, selected, Array.from(shown), joints > 0 ? tick : 0]);
         if (key === this.panelsKey) return;
         this.panelsKey = key;
         const details = detailTick === null ? null : recording.details.at(detailTick);
-        this.renderer.setMarks(details && isCurrent ? buildMarks(details, shown, selected, this.bodySize)
-                                                    : {lines: [], dots: []});
-        showLegend(details, shown);
+        const marks = details && isCurrent ? buildMarks(details, shown, selected, this.bodySize) : {lines: [], dots: []};
+        addJointMarks(marks, recording.run, poses);
+        this.renderer.setMarks(marks);
+        showLegend(details, shown, joints);
         showInspector(recording, details, selected);
         for (const overlay of OVERLAYS)
             byId(`show-${overlay}`, HTMLButtonElement).setAttribute("aria-pressed", String(shown.has(overlay)));
@@ -112,7 +115,7 @@ class Player {
         const {recording, shown, ticks} = this;
         const tick = showsContacts(shown) ? ticks[indexAtOrBefore(ticks, this.time)] : this.time;
         const poses = recording.posesAt(tick);
-        this.updatePanels(tick);
+        this.updatePanels(tick, poses);
         this.renderer.glass = shown.has("glass");
         this.renderer.setBodies(poses, bodyColours(recording.run, poses, shown, this.selected));
         this.renderer.draw(clamp(0.25 * this.bodySize / this.camera.pixelSize, 2.5, 9));

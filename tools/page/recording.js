@@ -17,6 +17,7 @@
  * @property {number[][]} samples tick, kinetic energy, total energy, overlap, milliseconds
  * @property {SceneBody[]} bodies
  * @property {SceneShape[]} shapes
+ * @property {{bodies: number[], anchors: Vector[]}[]} joints each anchor is in its body's frame
  *
  * @typedef {{position: Vector, separation: number, impulse: number, matched: boolean}} ContactPoint
  * @typedef {{a: number, b: number, colour: number, normal: Vector, friction: number,

@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const scene_keys[] = {
-    "version",       "about",       "dimension", "gravity", "dt",      "substeps", "ticks",
-    "contact_hertz", "length_unit", "sleep",     "bodies",  "actions", NULL};
+static const char *const scene_keys[] = {"version",  "about",   "dimension",     "gravity",     "dt",
+                                         "substeps", "ticks",   "contact_hertz", "length_unit", "sleep",
+                                         "bodies",   "actions", "joints",        NULL};
 static const char *const body_keys[] = {"name",
                                         "type",
                                         "position",
@@ -182,10 +182,10 @@ static void read_body(reading *file, const json_t *object, json_t *names)
 }
 
 // A number that is no body's name is a body's index.
-static uint32_t find_body(reading *file, const json_t *value, const json_t *names)
+static uint32_t find_body(reading *file, const json_t *value, const char *key, const json_t *names)
 {
     char digits[SCENE_INDEX_DIGITS];
-    hint guess = {.typed = to_name(file, value, "body", digits)};
+    hint guess = {.typed = to_name(file, value, key, digits)};
     const json_t *index = json_object_get(names, guess.typed);
     if (file->failed || index)
         return (uint32_t)json_integer_value(index);
@@ -195,7 +195,7 @@ static uint32_t find_body(reading *file, const json_t *value, const json_t *name
         if (file->stage->bodies[i].name)
             hint_offer(&guess, file->stage->bodies[i].name);
     }
-    reading_fail(file, "body", "no body is named \"%.100s\"%s", guess.typed, guess.text);
+    reading_fail(file, key, "no body is named \"%.100s\"%s", guess.typed, guess.text);
     return 0;
 }
 
@@ -208,7 +208,7 @@ static void read_action(reading *file, const json_t *object, const json_t *names
     require_key(file, object, "tick");
     read_count(file, object, "tick", TICKS, &action.tick);
     if (body)
-        action.body = find_body(file, body, names);
+        action.body = find_body(file, body, "body", names);
     action.sets |= read_position(file, object, action.position) ? SCENE_POSITION : 0u;
     action.sets |= read_vector(file, object, "velocity", speeds(file), action.velocity) ? SCENE_VELOCITY : 0u;
     action.sets |= read_spin(file, object, action.spin) ? SCENE_SPIN : 0u;
@@ -234,6 +234,17 @@ static void read_scene(reading *file, const json_t *root)
     for (size_t i = 0; i < json_array_size(actions) && !file->failed; i++) {
         snprintf(file->where, sizeof file->where, "actions[%zu]", i);
         read_action(file, json_array_get(actions, i), names);
+    }
+    const json_t *joints = read_array(file, root, "joints", ABUT_MAX_JOINTS);
+    for (size_t i = 0; i < json_array_size(joints) && !file->failed; i++) {
+        snprintf(file->where, sizeof file->where, "joints[%zu]", i);
+        const json_t *object = json_array_get(joints, i);
+        uint32_t body[2] = {0};
+        check_joint_keys(file, object);
+        for (size_t side = 0; side < 2 && !file->failed; side++)
+            body[side] = find_body(file, json_object_get(object, side ? "b" : "a"), side ? "b" : "a", names);
+        if (!file->failed)
+            read_joint(file, object, body);
     }
     json_decref(names);
 }

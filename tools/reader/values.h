@@ -55,6 +55,10 @@ json_t *parse_text(reading *file, const char *text, size_t bytes);
 void read_locks(reading *file, const json_t *object, scene_body *body);
 void read_inertia(reading *file, const json_t *object, scene_body *body);
 
+// joints.c: the first fails unless the keys suit the kind, and the second then adds the joint.
+void check_joint_keys(reading *file, const json_t *object);
+void read_joint(reading *file, const json_t *object, const uint32_t body[2]);
+
 // shapes.c: gives the latest body one more shape.
 void read_shape(reading *file, const json_t *object);
 

@@ -21,6 +21,10 @@ static const builtin builtins[] = {
     {"mixer2d", "a fast bar stirring 6,000 mixed shapes in a chain loop", builtin_mixer, 2, 6000},
     {"shards2d", "3,000 bodies of two triangles falling into a bin of tiles", builtin_shards, 2, 3000},
     {"level3d", "a terrain with 32,000 props, of which about 100 are awake", builtin_level, 3, 250},
+    {"net2d", "100 by 100 balls that are jointed into a hanging net", builtin_net, 2, 100},
+    {"net3d", "100 by 100 balls that are jointed into a hanging net", builtin_net, 3, 100},
+    {"ragdolls2d", "500 figures of 11 capsules falling in a heap on a chain", builtin_ragdolls, 2, 500},
+    {"ragdolls3d", "500 figures of 11 capsules falling in a heap on a mesh", builtin_ragdolls, 3, 500},
 };
 
 const builtin *builtin_at(uint32_t index) { return index < ARRAY_LENGTH(builtins) ? &builtins[index] : NULL; }

@@ -29,6 +29,8 @@ scene builtin_field(uint32_t dimension, uint32_t pyramids); // each of base 10
 scene builtin_tray(uint32_t dimension, uint32_t boxes);     // body 1 is the tray
 scene builtin_tumbler(uint32_t dimension, uint32_t bodies); // at most the built-in scene's number
 scene builtin_rain(uint32_t dimension, uint32_t bodies);
+scene builtin_net(uint32_t dimension, uint32_t side); // it has no ground
+scene builtin_ragdolls(uint32_t dimension, uint32_t figures);
 
 // These have one dimension each, which is that in the built-in scene's name.
 scene builtin_logs(uint32_t dimension, uint32_t logs);

@@ -30,6 +30,7 @@ void scene_free(scene *stage)
     free(stage->bodies);
     free(stage->shapes);
     free(stage->actions);
+    free(stage->joints);
     *stage = scene_make(stage->dimension);
 }
 

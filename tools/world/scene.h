@@ -96,6 +96,28 @@ typedef struct scene_action {
     uint32_t substeps;
 } scene_action;
 
+// As in abut_drives.
+typedef struct scene_drive {
+    float lower, upper, hertz, damping_ratio, target, speed, force;
+} scene_drive;
+
+// As in abut_joints.
+typedef struct scene_joint {
+    uint32_t id; // its index
+    abut_joint_kind kind;
+    uint32_t flags;
+    uint32_t body[2];
+    float anchor[2][3], frame[2][4];
+    scene_drive slide, turn, swing;
+} scene_joint;
+
+// Where a joint is in the world, as its bodies now stand. The vectors have length 1.
+typedef struct scene_placement {
+    double anchor[2][3];
+    float axis[3];
+    float axle[3]; // 0 for any
+} scene_placement;
+
 typedef struct scene {
     uint32_t dimension;
     float gravity[3];
@@ -106,8 +128,9 @@ typedef struct scene {
     scene_body *bodies;
     scene_shape *shapes;
     scene_action *actions;
-    uint32_t body_count, shape_count, action_count;
-    uint32_t body_capacity, shape_capacity, action_capacity;
+    scene_joint *joints;
+    uint32_t body_count, shape_count, action_count, joint_count;
+    uint32_t body_capacity, shape_capacity, action_capacity, joint_capacity;
 } scene;
 
 // Why a scene could not be read, built or run.
@@ -131,6 +154,13 @@ scene_body *scene_add_bare_body(scene *stage);
 void scene_add_shape(scene *stage, scene_shape shape);
 
 void scene_add_action(scene *stage, scene_action action);
+
+// Appends a joint with no limit, spring or motor. The pointer lasts until the next is added. Null if the
+// placement is refused by abut_place_joints.
+scene_joint *scene_add_joint(scene *stage, abut_joint_kind kind, uint32_t a, uint32_t b,
+                             const scene_placement *where);
+// One anchor for both bodies.
+scene_placement scene_place(double x, double y, double z, const float axis[3]);
 
 // In the order in which they apply. The caller frees the list.
 const scene_action **scene_sort_actions(const scene *stage);

@@ -53,6 +53,8 @@ abut_status world_submit(world *run, uint32_t reports)
     abut_status status = abut_begin(run->solver, &run->settings);
     if (status == ABUT_OK)
         status = add_bodies(run);
+    if (status == ABUT_OK)
+        status = world_add_joints(run);
     return status == ABUT_OK ? find_pairs(run) : status;
 }
 

@@ -47,6 +47,15 @@ typedef struct body_record {
     bool changed; // since the last tick that took time
 } body_record;
 
+// The joints that the latest tick was given, and which columns any of the scene's needs.
+typedef struct joint_rows {
+    const scene_joint *given; // the scene's, or `chosen`
+    scene_joint *chosen;
+    uint32_t count;
+    world_joint *reports; // by the scene's index
+    bool has_kinds, has_slides, has_turns, has_swings;
+} joint_rows;
+
 struct world {
     const scene *stage;
     abut_solver *solver;
@@ -57,6 +66,7 @@ struct world {
     body_record *bodies;
     abut_mass *masses; // by id
     body_rows rows;
+    joint_rows joints;
     intern_table surfaces; // its keys are the array of abut_surface
 
     abut_shape *shapes; // by their index in the scene
@@ -74,6 +84,10 @@ struct world {
 
 // shapes.c: makes every body's shape, and works out its mass.
 bool world_make_shapes(world *run, scene_error *error);
+
+// joints.c
+void world_make_joints(world *run);
+abut_status world_add_joints(world *run);
 
 // rows.c
 void world_make_rows(world *run);

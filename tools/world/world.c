@@ -61,6 +61,7 @@ world *world_create(const scene *stage, const abut_options *options, scene_error
     }
     world_make_rows(run);
     make_surfaces(run);
+    world_make_joints(run);
     run->actions = scene_sort_actions(stage);
     return run;
 }
@@ -69,7 +70,8 @@ void world_destroy(world *run)
 {
     if (!run)
         return;
-    void *arrays[] = {run->bodies, run->masses, run->shapes, run->actions, run->contacts};
+    void *arrays[] = {run->bodies,   run->masses,        run->shapes,        run->actions,
+                      run->contacts, run->joints.chosen, run->joints.reports};
     for (size_t i = 0; i < ARRAY_LENGTH(arrays); i++)
         free(arrays[i]);
     world_free_rows(&run->rows);

@@ -41,6 +41,12 @@ typedef struct world_contact {
     float normal_impulse, friction_impulse[3];
 } world_contact;
 
+// As in abut_joint_reports. In 2D the angular impulse is about z.
+typedef struct world_joint {
+    float impulse[3], angular_impulse[3];
+    float slide, turn, swing;
+} world_joint;
+
 // The different hulls that had too many corners, and the one that lost the most by being simplified.
 typedef struct world_simplified {
     uint32_t count;
@@ -91,6 +97,13 @@ world_simplified world_read_simplified(const world *run);
 // Every contact of two convex parts that has points and is not off or ignored. The array lasts until the next
 // such call.
 abut_status world_read_contacts(world *run, const world_contact **contacts, uint32_t *count);
+
+// One for each of the scene's joints, which is 0 if the latest tick was not given it. The array lasts until
+// the next such call.
+abut_status world_read_joints(world *run, const world_joint **read);
+
+// The distance between a joint's anchors, with its bodies in these states.
+float world_joint_gap(const scene *stage, const scene_joint *own, const world_body *a, const world_body *b);
 
 // Of the bits of every pose and velocity.
 uint64_t world_hash(const world *run);
