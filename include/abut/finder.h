@@ -51,8 +51,8 @@ typedef struct abut_search_counters {
 //
 // Two bodies are paired if one is dynamic or a sensor, their bounds overlap, and their filters and joints let
 // them collide. The bounds hold those of abut_compute_bounds, and grow where a body may be hit hard. Fast
-// bodies whose relative motion keeps them apart are not paired. Pairs that Abut keeps by itself, such as those
-// of two sleepers, are left out. Side A has the lower id, and the pairs are in order of their ids.
+// bodies whose relative motion keeps them apart are not paired. Pairs that Abut keeps by itself, such as
+// those of two sleepers, are left out. Side A has the lower id, and the pairs are in order of their ids.
 //
 // A body's shape or surface that does not exist makes Abut refuse the call, as do over ABUT_MAX_PAIRS pairs.
 ABUT_API abut_status abut_find_pairs(abut_solver *solver, const abut_search *search,

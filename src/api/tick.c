@@ -316,6 +316,7 @@ static abut_status make_schedule(abut_solver *solver, bool whole)
     const bool keeps_impulses = wants(&solver->params, ABUT_REPORT_IMPULSES) || solver->merges.patch_count;
     TRY(abut_reserve_solve(&solving, report_count(&solver->params, &solver->pairs), keeps_impulses,
                            &solver->scratch));
+    TRY(abut_steady_jointed_bodies(&solver->joints, &solver->params, &solver->bodies, solver->scratch));
     abut_lend_patches(&merging);
     return ABUT_OK;
 }

@@ -2,6 +2,7 @@ sources += files(
   'bodies.c',
   'check.c',
   'ids.c',
+  'inertia.c',
   'input.c',
   'lasting.c',
   'packed.c',

@@ -54,11 +54,11 @@ typedef struct joint {
     // The warm start, as forces, so that it does not depend on the substep: one for each locked row, and then
     // DRIVE_IMPULSES for each free one.
     float force[MOST_JOINT_FORCES];
-    joint_input input;
     float impulse[MAX_MOTION_FLOATS]; // of the latest tick that solved it, as a motion record
     uint32_t row[2];
     joint_class joint_class;
     abut_fault_cause fault;
+    joint_input input;
 } joint;
 
 // What a free row takes from the joint's drives.

@@ -6,6 +6,7 @@
 
 #include "base/arena.h"
 #include "base/id_map.h"
+#include "base/params.h"
 #include "bodies/bodies.h"
 #include "joint.h"
 
@@ -69,6 +70,11 @@ void abut_keep_motors_awake(const joints *joints, bodies *bodies);
 abut_status abut_reserve_kept_joints(joints *joints, uint32_t more);
 void abut_add_kept_joint(joints *joints, const joint *kept);
 void abut_take_out_joint(joints *joints, uint32_t index);
+
+// tension.c. Before the solve: gives inertia to each body that the pull of its joints would otherwise set
+// shaking.
+abut_status abut_steady_jointed_bodies(const joints *joints, const tick_params *params, bodies *bodies,
+                                       scope scratch);
 
 // Drops every joint, and keeps the memory.
 void abut_clear_joints(joints *joints);

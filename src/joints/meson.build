@@ -3,4 +3,5 @@ sources += files(
   'input.c',
   'place.c',
   'table.c',
+  'tension.c',
 )

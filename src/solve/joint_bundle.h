@@ -30,6 +30,7 @@ typedef struct wide_response {
 typedef struct joint_row {
     wide error; // of a free row: its offset or angle
     wide impulse;
+    wide pivot; // of a locked row: its element of D
     wide_joint_wrench jacobian;
 } joint_row;
 

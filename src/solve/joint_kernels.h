@@ -27,6 +27,8 @@ typedef struct joint_run {
     float *still;   // a motion record for each lane, for a side that has no solver body
     uint32_t count; // of the joints
     joint_class joint_class;
+    float share;            // of a rigid impulse that the push keeps
+    bool is_first, is_last; // of the pass's iterations
 } joint_run;
 
 // The poses of a joint's bodies: a frame record for each, and from A's origin to B's.

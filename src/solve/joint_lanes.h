@@ -50,9 +50,10 @@ INLINE void run_bundles(const joint_run *run, joint_pass pass, joint_class own)
 {
     const joint_form form = form_of(AXES, own);
     const tick_params *params = run->params;
-    const joint_step step = {params->inverse_h,
-                             pass == JOINTS_PUSH ? JOINT_CORRECTION * params->inverse_h : 0,
-                             MOST_JOINT_GAP * run->bodies->env->length_unit, pass == JOINTS_PUSH};
+    const bool pushes = pass == JOINTS_PUSH, relaxes = pass == JOINTS_RELAX,
+               moved = run->is_first && !pushes && pass != JOINTS_WARM_START;
+    const joint_step step = {params->inverse_h, pushes ? JOINT_CORRECTION * params->inverse_h : 0,
+                             pushes ? run->share : 1, MOST_JOINT_GAP * run->bodies->env->length_unit, pushes};
     for (size_t first = 0; first < run->count; first += LANES) {
         const joint_bundle bundle =
             find_joint_bundle((wide *)run->bundles + first / LANES * wides_of(own), own);
@@ -62,22 +63,22 @@ INLINE void run_bundles(const joint_run *run, joint_pass pass, joint_class own)
         const lane_records bodies[2] = {records_at(run->space->velocity, front->body[0], 1),
                                         records_at(run->space->velocity, front->body[1], 1)};
         wide_motion motion[2] = {get_motion(&bodies[0]), get_motion(&bodies[1])};
-        if (pass == JOINTS_RELAX)
-            front->elapsed = wide_add(front->elapsed, wide_splat(params->h));
-        if (pass != JOINTS_PUSH && pass != JOINTS_WARM_START) {
+        if (moved) {
             wide_motion delta[2];
+            front->elapsed = wide_add(front->elapsed, wide_splat(relaxes ? params->h : 0));
             find_deltas(run, front, motion, delta);
             place_rows(&bundle, own, delta);
             unwrap_angles(&bundle, own);
             factor_rows(form, &bundle);
         }
-        if (pass == JOINTS_PUSH || pass == JOINTS_RELAX) {
-            solve_rows(form, &bundle, &step, motion);
-        } else if (pass != JOINTS_SEPARATE) {
+        if (pass == JOINTS_PREPARE || pass == JOINTS_WARM_START)
             front->applied = (wide_joint_wrench){0};
+        // The warm start that a substep carries over by body is that of the last one's Jacobian.
+        if (run->is_first && !relaxes && pass != JOINTS_SEPARATE)
             top_up(form, &bundle, motion);
-        }
-        if (pass == JOINTS_RELAX)
+        if (pushes || relaxes)
+            solve_rows(form, &bundle, &step, motion);
+        if (relaxes && run->is_last)
             add_to_total(form, front);
         put_motion(&bodies[0], &motion[0]);
         put_motion(&bodies[1], &motion[1]);

@@ -1,7 +1,10 @@
 #include "joint_plan.h"
+#include "bodies/islands.h"
+#include "tuning/joints.h"
 
 enum {
-    MASKED_COLOURS = 32
+    MASKED_COLOURS = 32,
+    BATCH_KINDS = 2 * JOINT_CLASS_COUNT
 };
 
 // The colours that a dynamic body's joints have: a bit for each of the first, and then a count.
@@ -64,28 +67,74 @@ static abut_status find_colours(const joint_plan_view *view, uint32_t *colour, u
         colour[order[i]] = own;
         *colour_count = own < *colour_count ? *colour_count : own + 1;
     }
-    view->plan->count = count;
     return ABUT_OK;
+}
+
+// Connected joints and their dynamic bodies, counted at the root of those.
+typedef struct linkage {
+    uint32_t joints, bodies;
+} linkage;
+
+static abut_status find_nets(const joint_plan_view *view, const uint32_t *colour, bool *in_net, scope scratch)
+{
+    const joint_list *table = &view->joints->table;
+    const uint32_t *flags = view->bodies->flags.items, rows = view->bodies->now->count;
+    uint32_t *root = NULL;
+    linkage *sizes = NULL;
+    TRY(TAKE(&scratch, root, rows));
+    TRY(TAKE(&scratch, sizes, rows));
+    for (uint32_t row = 0; row < rows; row++) {
+        root[row] = row;
+        sizes[row] = (linkage){0, 1};
+    }
+    for (uint32_t index = 0; index < table->count; index++) {
+        if (colour[index] == NONE)
+            continue;
+        const uint32_t *row = table->all.items[index].row, a = root_of(root, row[!is_dynamic(flags[row[0]])]),
+                       b = root_of(root, row[is_dynamic(flags[row[1]])]), low = a < b ? a : b,
+                       high = a ^ b ^ low;
+        sizes[low].joints += 1 + (a != b ? sizes[high].joints : 0);
+        sizes[low].bodies += a != b ? sizes[high].bodies : 0;
+        root[high] = low;
+    }
+    for (uint32_t index = 0; index < table->count; index++) {
+        const uint32_t *row = table->all.items[index].row;
+        const linkage own = sizes[root_of(root, row[!is_dynamic(flags[row[0]])])];
+        in_net[index] = own.joints > LARGEST_LINKAGE && 2 * own.joints >= 3 * own.bodies;
+    }
+    return ABUT_OK;
+}
+
+static uint32_t key_of_batch(const coloured_joint *own)
+{
+    return own->colour * BATCH_KINDS + 2 * own->joint_class + own->in_net;
 }
 
 static abut_status colour_joints(const joint_plan_view *view, scope scratch)
 {
     const joint_list *table = &view->joints->table;
-    uint32_t *colour = NULL, *start = NULL, colour_count = 0;
+    uint32_t *colour = NULL, *start = NULL, colour_count = 0, count = 0;
+    bool *in_net = NULL;
+    coloured_joint *listed = NULL;
     TRY(RESERVE(view->joints->env, view->plan->joints, table->count));
     TRY(TAKE(&scratch, colour, table->count));
+    TRY(TAKE(&scratch, in_net, table->count));
     TRY(find_colours(view, colour, &colour_count, scratch));
-    TRY(TAKE_ZEROED(&scratch, start, (uint64_t)colour_count * JOINT_CLASS_COUNT));
-    for (uint32_t index = 0; index < table->count; index++)
-        if (colour[index] != NONE)
-            start[colour[index] * JOINT_CLASS_COUNT + table->all.items[index].joint_class]++;
-    sum_sizes(start, (size_t)colour_count * JOINT_CLASS_COUNT);
+    TRY(find_nets(view, colour, in_net, scratch));
+    TRY(TAKE(&scratch, listed, table->count));
+    TRY(TAKE_ZEROED(&scratch, start, (uint64_t)colour_count * BATCH_KINDS));
     for (uint32_t index = 0; index < table->count; index++) {
         const joint *own = &table->all.items[index];
-        if (colour[index] != NONE)
-            view->plan->joints.items[start[colour[index] * JOINT_CLASS_COUNT + own->joint_class]++] =
-                (coloured_joint){index, {own->row[0], own->row[1]}, colour[index], own->joint_class};
+        if (colour[index] == NONE)
+            continue;
+        listed[count] = (coloured_joint){
+            index, {own->row[0], own->row[1]}, colour[index], own->joint_class, in_net[index]};
+        start[key_of_batch(&listed[count++])]++;
     }
+    sum_sizes(start, (size_t)colour_count * BATCH_KINDS);
+    for (uint32_t i = 0; i < count; i++)
+        view->plan->joints.items[start[key_of_batch(&listed[i])]++] = listed[i];
+    view->plan->count = count;
     return ABUT_OK;
 }
 
@@ -134,7 +183,8 @@ static abut_status add_batch(const joint_plan_view *view, uint32_t group_index, 
     TRY(RESERVE(env, plan->lane_body[0], (uint64_t)first_lane + lanes));
     TRY(RESERVE(env, plan->lane_body[1], (uint64_t)first_lane + lanes));
     plan->batches.items[own->first_batch + own->batch_count++] =
-        (joint_batch){own->floats, first_lane, count, first->colour, first->joint_class};
+        (joint_batch){own->floats, first_lane, count, first->colour, first->joint_class, first->in_net};
+    own->iterates |= !first->in_net;
     own->floats += whole_bundles((size_t)lanes * view->bundle_floats(first->joint_class));
     own->lane_count += lanes;
     for (uint32_t i = 0; i < lanes; i++) {
@@ -147,11 +197,6 @@ static abut_status add_batch(const joint_plan_view *view, uint32_t group_index, 
                     : NONE;
     }
     return ABUT_OK;
-}
-
-static bool share_batch(const coloured_joint *a, const coloured_joint *b)
-{
-    return a->colour == b->colour && a->joint_class == b->joint_class;
 }
 
 static abut_status fill_lanes(const joint_plan_view *view, scope scratch)
@@ -168,8 +213,8 @@ static abut_status fill_lanes(const joint_plan_view *view, scope scratch)
         plan->groups.items[index] = (group_joints){.first_batch = before.first_batch + before.batch_count,
                                                    .first_lane = before.first_lane + before.lane_count};
         for (uint32_t first = at; first < end[index]; first = at) {
-            while (at < end[index] &&
-                   share_batch(&plan->joints.items[sorted[at]], &plan->joints.items[sorted[first]]))
+            while (at < end[index] && key_of_batch(&plan->joints.items[sorted[at]]) ==
+                                          key_of_batch(&plan->joints.items[sorted[first]]))
                 at++;
             TRY(add_batch(view, index, sorted + first, at - first));
         }

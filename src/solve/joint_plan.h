@@ -13,23 +13,26 @@ typedef struct joint_batch {
     uint32_t first_lane, count;
     uint32_t colour;
     joint_class joint_class;
+    bool in_net;
 } joint_batch;
 
 typedef struct group_joints {
     uint32_t first_batch, batch_count; // by colour
     uint32_t first_lane, lane_count;
     uint64_t floats; // of the bundles
+    bool iterates;   // some of its joints are in no net
 } group_joints;
 
 // A joint of the table that may be solved.
 typedef struct coloured_joint {
     uint32_t index, row[2], colour;
     joint_class joint_class;
+    bool in_net; // see LARGEST_LINKAGE
 } coloured_joint;
 
 typedef struct joint_plan {
     bool has_colours, has_lanes;  // that are up to date
-    ARRAY(coloured_joint) joints; // by colour, then class, then index
+    ARRAY(coloured_joint) joints; // by colour, then batch, then index
     uint32_t count, solved_count;
     ARRAY(group_joints) groups; // by group, if any joint is solved
     ARRAY(joint_batch) batches;

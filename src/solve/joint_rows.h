@@ -162,6 +162,8 @@ INLINE void factor_rows(joint_form form, const joint_bundle *bundle)
         bundle->factor[triangle_at(pivot, pivot)] = inverse;
         if (pivot >= form.locked)
             bundle->drives[pivot - form.locked].mass = inverse;
+        else if (form.rows > form.locked)
+            bundle->front->rows[pivot].pivot = own;
         UNROLL
         for (size_t row = pivot + 1; row < form.rows; row++) {
             const wide entry = k[triangle_at(row, pivot)], ratio = wide_mul(entry, inverse);
@@ -180,6 +182,7 @@ INLINE void factor_rows(joint_form form, const joint_bundle *bundle)
 typedef struct joint_step {
     float inverse_h;
     float correction; // per second; 0 in the relax pass
+    float share;      // of a rigid impulse that it keeps; 1 in the relax pass
     float most_gap;
     bool pushes;
 } joint_step;
@@ -216,7 +219,10 @@ INLINE wide solve_drive(const joint_step *step, wide_drive *drive, wide error, w
     own = wide_sub(wide_add(own, motor), drive->impulse[2]);
     const wide least = wide_neg(wide_mul(mass, speed_to_limit(step, wide_sub(error, drive->lower), angular))),
                most = wide_mul(mass, speed_to_limit(step, wide_sub(drive->upper, error), angular)),
-               limit = wide_sub(wide_clamp(own, least, most), own);
+               rigid = wide_sub(wide_clamp(own, least, most), own),
+               gap = wide_select(wide_is_positive(rigid), wide_sub(error, drive->lower),
+                                 wide_sub(drive->upper, error)),
+               limit = wide_select(wide_is_positive(gap), rigid, wide_times(step->share, rigid));
     const wide change =
         wide_add(wide_add(wide_sub(spring, drive->impulse[0]), wide_sub(motor, drive->impulse[1])),
                  wide_sub(limit, drive->impulse[2]));
@@ -245,50 +251,63 @@ INLINE void top_up(joint_form form, const joint_bundle *bundle, wide_motion moti
     front->applied = wanted;
 }
 
-INLINE void carry_impulses(joint_form form, const joint_bundle *bundle)
+// Forward substitution, among the locked rows.
+INLINE void find_speeds(joint_form form, const joint_bundle *bundle, const joint_step *step,
+                        const wide_motion motion[2], wide *speed)
 {
-    UNROLL
-    for (size_t row = 0; row < form.rows; row++) {
-        wide *impulse = &bundle->front->rows[row].impulse;
-        if (row < form.locked) {
-            *impulse = wide_times(JOINT_CARRY, *impulse);
-            continue;
-        }
-        wide_drive *drive = &bundle->drives[row - form.locked];
-        drive->impulse[2] = wide_times(JOINT_CARRY, drive->impulse[2]);
-        *impulse = impulse_of(drive);
-    }
-}
-
-// The warm start that a substep carries over by body is that of the last one's Jacobian, so the push first
-// tops it up.
-INLINE void solve_rows(joint_form form, const joint_bundle *bundle, const joint_step *step,
-                       wide_motion motion[2])
-{
-    joint_front *front = bundle->front;
-    const wide *factor = bundle->factor;
-    wide speed[MOST_JOINT_ROWS], change[MOST_JOINT_ROWS], linear[AXES];
-    if (step->pushes) {
-        carry_impulses(form, bundle);
-        top_up(form, bundle, motion);
-    }
+    wide linear[AXES];
     UNROLL
     for (size_t i = 0; i < AXES; i++)
         linear[i] = wide_sub(motion[1].linear[i], motion[0].linear[i]);
     UNROLL
     for (size_t row = 0; row < form.rows; row++) {
-        const joint_row *own = &front->rows[row];
+        const joint_row *own = &bundle->front->rows[row];
         speed[row] = row_speed(form, row, &own->jacobian, linear, motion[0].angular, motion[1].angular);
-        if (row < form.locked && step->pushes)
+        if (row >= form.locked)
+            continue;
+        if (step->pushes)
             speed[row] = wide_add(speed[row], correction_speed(step, own->error, is_angular(form, row)));
+        UNROLL
+        for (size_t before = 0; before < row; before++)
+            speed[row] = wide_sub_mul(speed[row], bundle->factor[triangle_at(row, before)], speed[before]);
+    }
+}
+
+// The free rows must see what the locked ones will really do, so those are softened before the back
+// substitution:
+//     speed = share speed + (1 - share) D Lᵀ λ
+INLINE void soften_speeds(joint_form form, const joint_bundle *bundle, float share, wide *speed)
+{
+    const joint_row *rows = bundle->front->rows;
+    UNROLL
+    for (size_t row = 0; row < form.locked; row++) {
+        wide held = rows[row].impulse;
+        UNROLL
+        for (size_t after = row + 1; after < form.locked; after++)
+            held = wide_add_mul(held, bundle->factor[triangle_at(after, row)], rows[after].impulse);
+        speed[row] =
+            wide_add_mul(wide_times(share, speed[row]), wide_times(1 - share, rows[row].pivot), held);
+    }
+}
+
+INLINE void solve_rows(joint_form form, const joint_bundle *bundle, const joint_step *step,
+                       wide_motion motion[2])
+{
+    joint_front *front = bundle->front;
+    const wide *factor = bundle->factor;
+    wide speed[MOST_JOINT_ROWS], change[MOST_JOINT_ROWS];
+    find_speeds(form, bundle, step, motion, speed);
+    if (step->pushes && form.rows > form.locked)
+        soften_speeds(form, bundle, step->share, speed);
+    UNROLL
+    for (size_t row = form.locked; row < form.rows; row++) {
         UNROLL
         for (size_t before = 0; before < row; before++)
             speed[row] = before < form.locked
                              ? wide_sub_mul(speed[row], factor[triangle_at(row, before)], speed[before])
                              : wide_add_mul(speed[row], factor[triangle_at(row, before)], change[before]);
-        if (row >= form.locked)
-            change[row] = solve_drive(step, &bundle->drives[row - form.locked], own->error, speed[row],
-                                      is_angular(form, row));
+        change[row] = solve_drive(step, &bundle->drives[row - form.locked], front->rows[row].error,
+                                  speed[row], is_angular(form, row));
     }
     UNROLL
     for (size_t left = 0; left < form.locked; left++) {
@@ -299,8 +318,13 @@ INLINE void solve_rows(joint_form form, const joint_bundle *bundle, const joint_
             change[row] = wide_sub_mul(change[row], factor[triangle_at(after, row)], change[after]);
     }
     UNROLL
-    for (size_t row = 0; row < form.rows; row++)
-        front->rows[row].impulse = wide_add(front->rows[row].impulse, change[row]);
+    for (size_t row = 0; row < form.rows; row++) {
+        wide *impulse = &front->rows[row].impulse;
+        if (step->pushes && form.rows == form.locked)
+            change[row] =
+                wide_sub(wide_times(step->share, change[row]), wide_times(1 - step->share, *impulse));
+        *impulse = wide_add(*impulse, change[row]);
+    }
     const wide_joint_wrench added = wrench_of(form, front->rows, change);
     apply_wrench(front->response, &added, motion);
     front->applied = join_wrenches(&front->applied, &added, false);

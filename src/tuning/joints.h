@@ -2,13 +2,24 @@
 #ifndef ABUT_TUNING_JOINTS_H
 #define ABUT_TUNING_JOINTS_H
 
-#ifndef JOINT_CORRECTION
-// The part of a joint's error that the push takes out in one substep. More makes long chains ring.
-#define JOINT_CORRECTION 0.3f
-// The part of a rigid row's impulse that is carried into the next substep. The rest drains the stress that
-// redundant joints can hold against each other, and bounds that of joints which cannot be satisfied.
-#define JOINT_CARRY 0.99f
-#endif
+// A locked row is a stiff spring: the push takes out JOINT_CORRECTION of its error in a substep, and keeps
+// this share of its rigid impulse. Its stiffness is correction share / (1 - share), in effective masses over
+// the substep squared. Each iteration of a pass allows about 3 of that; with more, a long chain or beam
+// shakes itself apart.
+#define JOINT_CORRECTION 0.2f
+#define JOINT_SHARE 0.975f
+#define NET_JOINT_SHARE 0.94f
+enum {
+    JOINT_ITERATIONS = 3,
+    // Connected joints are a "net" if there are more than this, and at least three for every two bodies. A
+    // net's many paths share its loads, and it takes one iteration.
+    LARGEST_LINKAGE = 256
+};
+
+// A force F on an arm r turns a body back like a spring of stiffness F r, which the substeps follow only
+// while the body's inertia is over this times h² F r. That is 2 for each of two joints; see Andrews et al.,
+// "Geometric stiffness for real-time constrained multibody dynamics", 2017.
+#define TENSION_INERTIA 4.0f
 
 // m and rad. A larger error is corrected as if it were this, since the rows are linear only near the present
 // pose.

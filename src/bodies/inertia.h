@@ -1,0 +1,11 @@
+// Changing the inertia with which a body is solved, for one tick.
+#ifndef ABUT_BODIES_INERTIA_H
+#define ABUT_BODIES_INERTIA_H
+
+#include "bodies.h"
+
+// Adds the same to each of an awake body's moments, so that the least is about `least`, unless it is that
+// already.
+void abut_raise_inertia(bodies *bodies, uint32_t row, float least);
+
+#endif
