@@ -116,7 +116,10 @@ static abut_status find_pairs(abut_solver *solver, const abut_search *search, ab
     const double start = timed ? abut_cpu_seconds() : 0;
     TRY(look_back(solver));
     TRY(abut_index_apart(&solver->joints));
+    // The search has a time of its own, and is no part of shared_ms.
+    const double shared_before = solver->tasks.shared_seconds;
     TRY(abut_lead(&solver->tasks, solver->bodies.given_count, lead_search, &call));
+    solver->tasks.shared_seconds = shared_before;
     const double searched = timed ? abut_cpu_seconds() : read_clock(&solver->params);
     TRY(submit(solver, &call.found));
     (void)add_lap(&solver->params, searched, &solver->seconds[TIMER_INPUT]);

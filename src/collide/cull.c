@@ -3,6 +3,7 @@
 // other, and r the radii of the spheres about them that hold the shapes, a pair cannot meet if
 //     |p + t v| > r_A + r_B + leeway,    at t = clamp(-p · v / v · v, start, end)
 // 2D is the plane z = 0.
+#include "base/tasks.h"
 #include "bodies/flag_lanes.h"
 #include "contacts/culled.h"
 #include "kernels.h"
@@ -14,7 +15,8 @@
 #define NEVER_CULLED 1e18f // a leeway whose square still fits a float
 
 enum {
-    NARROWED_ROWS = 256 // at a time
+    NARROWED_ROWS = 256, // at a time
+    WORDS_A_TASK = 16    // of pairs that are worth handing to another worker
 };
 
 INLINE wide_mask is_fast(const collide_view *view, wide_vec3 velocity)
@@ -47,13 +49,14 @@ INLINE wide second_length(const float *records, size_t row, size_t axes, size_t 
     return used == 1 ? wide_abs(quad.z) : wide_sqrt(wide_add_mul(wide_mul(quad.z, quad.z), quad.w, quad.w));
 }
 
-INLINE void find_paths_in(const collide_view *view, straight_path *paths, size_t axes)
+INLINE void find_paths_in(const collide_view *view, straight_path *paths, uint32_t begin, uint32_t end,
+                          size_t axes)
 {
     const bodies *bodies = view->bodies;
     const tick_params *params = view->params;
     const float longest = HIT_HORIZONS * params->horizon;
     float block[3 * NARROWED_ROWS + 1] = {0};
-    for (uint32_t row = 0; row < bodies->now->count; row += LANES) {
+    for (uint32_t row = begin; row < end; row += LANES) {
         const float *narrow = block + row % NARROWED_ROWS * axes;
         if (row % NARROWED_ROWS == 0)
             abut_narrow(bodies->now->position.items + row * axes, block,
@@ -81,12 +84,27 @@ INLINE void find_paths_in(const collide_view *view, straight_path *paths, size_t
     }
 }
 
+typedef struct cull_job {
+    const collide_view *view;
+    straight_path *paths;
+    uint32_t *bits;
+} cull_job;
+
+static void find_blocks_of_paths(const void *context, uint32_t worker, uint32_t begin, uint32_t end)
+{
+    (void)worker;
+    const cull_job *job = context;
+    const uint32_t last = at_most(end * NARROWED_ROWS, job->view->bodies->now->count);
+    if (job->view->env->dimension->axes == 2)
+        find_paths_in(job->view, job->paths, begin * NARROWED_ROWS, last, 2);
+    else
+        find_paths_in(job->view, job->paths, begin * NARROWED_ROWS, last, 3);
+}
+
 static void find_paths(const collide_view *view, straight_path *paths)
 {
-    if (view->env->dimension->axes == 2)
-        find_paths_in(view, paths, 2);
-    else
-        find_paths_in(view, paths, 3);
+    abut_share(tasks_of(view->env), find_blocks_of_paths, &(cull_job){view, paths, NULL},
+               (view->bodies->now->count + NARROWED_ROWS - 1) / NARROWED_ROWS, 2);
 }
 
 // A bundle of pairs, by side.
@@ -135,13 +153,18 @@ INLINE pair_sides gather_sides(const pairs *pairs, const uint32_t *list, uint32_
     return (pair_sides){{room[0], room[1]}, {room[2], room[3]}};
 }
 
-static void cull(const collide_view *given, const straight_path *paths, uint32_t *restrict bits)
+static void cull_words(const void *context, uint32_t worker, uint32_t begin, uint32_t end)
 {
-    const collide_view view = *given;
+    (void)worker;
+    const cull_job *job = context;
+    const collide_view view = *job->view;
+    const straight_path *paths = job->paths;
+    uint32_t *restrict bits = job->bits;
     const pairs *pairs = view.pairs;
     // cppcheck-suppress variableScope ; `sides` points into it
     uint32_t room[4][LANES];
-    for (uint32_t first = 0, count = pairs->submitted; first < count; first += LANES) {
+    for (uint32_t first = begin * WORD_BITS, count = at_most(end * WORD_BITS, pairs->submitted);
+         first < count; first += LANES) {
         pair_sides sides = {{pairs->row[0].items + first, pairs->row[1].items + first},
                             {pairs->shape[0].items + first, pairs->shape[1].items + first}};
         if (count - first < LANES) {
@@ -153,6 +176,12 @@ static void cull(const collide_view *given, const straight_path *paths, uint32_t
         const uint32_t apart = mask_bits(stays_apart(&view, paths, sides, view.params->horizon, true));
         bits[first / WORD_BITS] |= (apart & first_lanes(count - first)) << first % WORD_BITS;
     }
+}
+
+static void cull(const collide_view *view, const straight_path *paths, uint32_t *bits)
+{
+    abut_share(tasks_of(view->env), cull_words, &(cull_job){view, (straight_path *)paths, bits},
+               words_for(view->pairs->submitted), WORDS_A_TASK);
 }
 
 static uint32_t keep_meeting(const collide_view *view, const straight_path *paths, uint32_t *list,

@@ -1,6 +1,8 @@
 #include "classify.h"
+#include "base/tasks.h"
 #include "bodies/flag_lanes.h"
 #include "contacts/state_lanes.h"
+#include "tuning/feeding.h"
 
 // The class that a contact's own state calls for.
 INLINE wide_word own_class(const dimension *dimension, wide_word state)
@@ -46,15 +48,32 @@ INLINE wide_mask may_bounce(wide_word state)
     return mask_but(word_has(state, CONTACT_BOUNCY), word_lacks(state, CONTACT_IMPACT | CONTACT_HAS_EXTRAS));
 }
 
-void KERNEL(abut_classify)(const schedule_view *view, worklist *work, uint32_t *fresh, contact_counts *counts)
+// A run of slots. Its entries, and the indices of its fresh ones, start at its first slot.
+typedef struct slot_piece {
+    uint32_t first, end;
+    uint32_t entry_count;
+    contact_counts counts;
+} slot_piece;
+
+// Bodies that are not dynamic need no colours, and all the workers would contend for the ground's.
+INLINE void add_colour(uint32_t *colours, const uint32_t *flags, uint32_t row, uint32_t bit, bool shared)
+{
+    _Static_assert(sizeof(atomic_uint) == sizeof *colours, "a word can be used as an atomic one");
+    if (!shared)
+        colours[row] |= bit;
+    else if (is_dynamic(flags[row]))
+        atomic_fetch_or_explicit((atomic_uint *)&colours[row], bit, memory_order_relaxed);
+}
+
+INLINE void classify_piece(const schedule_view *view, entry *entries, uint32_t *fresh, slot_piece *piece,
+                           bool shared)
 {
     const contact_head *heads = view->contacts->head.items;
     const uint32_t *flags = view->bodies->flags.items;
     uint32_t *colours = view->schedule->colours.items, *assignments = view->schedule->assignment.items;
     uint32_t count = 0;
-    entry *entries = work->entries;
     contact_counts found = {0};
-    for (uint32_t slot = 0, end = view->contacts->count; slot < end; slot += LANES) {
+    for (uint32_t slot = piece->first, end = piece->end; slot < end; slot += LANES) {
         const wide_heads head = load_unmerged(heads, slot);
         const wide_word called_for = own_class(view->env->dimension, head.state);
         const wide_mask solid = wide_is_solid(head.state),
@@ -81,15 +100,66 @@ void KERNEL(abut_classify)(const schedule_view *view, worklist *work, uint32_t *
             // No colour, and the one for overflow, both fall outside the word.
             const uint32_t colour = (own->state & CONTACT_COLOUR) >> CONTACT_COLOUR_SHIFT,
                            bit = (uint32_t)((uint64_t)1 << colour >> 1);
-            colours[own->row[0]] |= bit;
-            colours[own->row[1]] |= bit;
+            add_colour(colours, flags, own->row[0], bit, shared);
+            add_colour(colours, flags, own->row[1], bit, shared);
             fresh[found.fresh] = count;
             found.fresh += colour == 0;
             entries[count++] = (entry){slot + lane, key[lane]};
         }
     }
-    work->entry_count = count;
-    *counts = found;
+    piece->entry_count = count;
+    piece->counts = found;
+}
+
+typedef struct classify_job {
+    const schedule_view *view;
+    entry *entries;
+    uint32_t *fresh;
+    slot_piece *pieces;
+} classify_job;
+
+static void classify_pieces(const void *context, uint32_t worker, uint32_t begin, uint32_t end)
+{
+    (void)worker;
+    const classify_job *job = context;
+    for (slot_piece *piece = job->pieces + begin; piece < job->pieces + end; piece++)
+        classify_piece(job->view, job->entries + piece->first, job->fresh + piece->first, piece, true);
+}
+
+// Moves a piece's lists to the ends of the whole ones.
+static void append_piece(const slot_piece *piece, worklist *work, uint32_t *fresh, contact_counts *counts)
+{
+    memmove(work->entries + work->entry_count, work->entries + piece->first,
+            piece->entry_count * sizeof(entry));
+    for (uint32_t i = 0; i < piece->counts.fresh; i++)
+        fresh[counts->fresh++] = work->entry_count + fresh[piece->first + i];
+    work->entry_count += piece->entry_count;
+    counts->manifolds += piece->counts.manifolds;
+    counts->overflow += piece->counts.overflow;
+    counts->bounces |= piece->counts.bounces;
+}
+
+void KERNEL(abut_classify)(const schedule_view *view, worklist *work, uint32_t *fresh, contact_counts *counts)
+{
+    const tasks *tasks = tasks_of(view->env);
+    const uint32_t slots = view->contacts->count, blocks = blocks_of(slots),
+                   count = has_helpers(tasks) ? at_most(slots / ENTRIES_A_TASK, ABUT_MAX_WORKERS) : 0;
+    slot_piece pieces[ABUT_MAX_WORKERS];
+    if (count < 2) {
+        pieces[0] = (slot_piece){.end = slots};
+        classify_piece(view, work->entries, fresh, pieces, false);
+        work->entry_count = pieces->entry_count;
+        *counts = pieces->counts;
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        pieces[i] = (slot_piece){.first = blocks * i / count * MAX_LANES,
+                                 .end = at_most(blocks * (i + 1) / count * MAX_LANES, slots)};
+    abut_share(tasks, classify_pieces, &(classify_job){view, work->entries, fresh, pieces}, count, 1);
+    work->entry_count = 0;
+    *counts = (contact_counts){0};
+    for (uint32_t i = 0; i < count; i++)
+        append_piece(&pieces[i], work, fresh, counts);
 }
 
 bool KERNEL(abut_list_changes)(const schedule_view *view, uint32_t most, worklist *work)

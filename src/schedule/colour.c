@@ -156,7 +156,7 @@ abut_status abut_colour_contacts(const schedule_view *view, worklist *work, scop
     schedule *schedule = view->schedule;
     contact_counts counts = {0};
     uint32_t *fresh = NULL;
-    TRY(TAKE(&scratch, fresh, view->contacts->live));
+    TRY(TAKE(&scratch, fresh, classify_room(view)));
     memset(schedule->colours.items, 0, view->bodies->now->count * sizeof(uint32_t));
     schedule->kernels->classify(view, work, fresh, &counts);
     schedule->manifold_count = counts.manifolds;

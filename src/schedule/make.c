@@ -36,7 +36,7 @@ static abut_status remake(const schedule_view *view, bool whole, scope scratch)
 {
     schedule *schedule = view->schedule;
     worklist work = {0};
-    TRY(TAKE(&scratch, work.entries, view->contacts->live));
+    TRY(TAKE(&scratch, work.entries, classify_room(view)));
     TRY(TAKE(&scratch, work.rows, view->bodies->now->count));
     list_rows(view, &work);
     TRY(abut_colour_contacts(view, &work, scratch));

@@ -26,6 +26,12 @@ typedef struct contact_counts {
     bool bounces;
 } contact_counts;
 
+// The items that both lists of a classify_kernel have room for.
+static inline uint32_t classify_room(const schedule_view *view)
+{
+    return view->workers > 1 ? view->contacts->count : view->contacts->live;
+}
+
 // Makes an entry of each solid contact that is awake, lists in `fresh` the indices of those with no colour,
 // and notes which colours each body has. Leaves each contact's assignment without a lane.
 typedef void classify_kernel(const schedule_view *view, worklist *work, uint32_t *fresh,

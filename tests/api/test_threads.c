@@ -128,6 +128,21 @@ TEST(an_island_whose_rows_are_in_no_order_is_shared_too)
     assert_int_equal(hash, hash_run(r, true, false));
 }
 
+TEST(large_calls_are_shared_and_their_time_is_counted)
+{
+    runner of = {.manner = ONE_AT_A_TIME};
+    rig *large = another(r, &(abut_options){.workers = 4, .run_tasks = run_tasks, .task_user = &of});
+    build(large, true);
+    build(r, true);
+    assert_ok(large, rig_begin(large));
+    assert_int_equal(of.batches, 1);
+    assert_ok(large, rig_add_pairs(large));
+    assert_int_equal(of.batches, 2);
+    conclude(large);
+    run(r, 1);
+    assert_true(rig_counters(large).shared_ms > 0 && rig_counters(r).shared_ms == 0);
+}
+
 TEST(a_small_tick_asks_for_no_tasks)
 {
     runner of = {.manner = ONE_AT_A_TIME};
