@@ -158,8 +158,11 @@ static abut_status read_bodies(const abut_solver *solver, uint32_t first_row, co
     abut_body_results results;
     TRY(take_results(solver, "abut_read_bodies", given, count, &results));
     TRY(abut_check_range(&solver->env, "rows", first_row, count, solver->bodies.now->count));
-    if (count > 0)
-        write_results(solver, &results, first_row, 0, count);
+    // Structs are written a field at a time, so they go in blocks that stay in cache.
+    const uint32_t size =
+        results.position.stride > solver->env.dimension->axes * sizeof(double) ? BLOCK : count;
+    for (uint32_t done = 0; done < count; done += size)
+        write_results(solver, &results, first_row + done, done, at_most(count - done, size));
     return ABUT_OK;
 }
 

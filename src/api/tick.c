@@ -86,7 +86,7 @@ static abut_status move_rows(abut_solver *solver, scope scratch)
     TRY(announce_ends(solver, orphans));
     abut_move_contact_rows(&solver->contacts, &solver->pairs, map.new_row, orphans);
     abut_move_rows(&solver->bodies, &map);
-    abut_note_changes(solver, CHANGED_ROWS);
+    abut_note_changes(solver, CHANGED_ROW_MAP);
     return ABUT_OK;
 }
 

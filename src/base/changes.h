@@ -21,7 +21,8 @@ typedef enum change {
     CHANGED_TOUCHES = 1 << 15,     // a solved contact began or stopped touching
     CHANGED_INPUT_SET = 1 << 16,   // a tick of no length overwrote the set that held the last results
     CHANGED_WORLD = 1 << 17,       // a tick was abandoned half way, or the world was cleared or restored
-    CHANGED_JOINTS = 1 << 18 // a joint was added or has gone, or ties other bodies, or needs another kernel
+    CHANGED_ROW_MAP = 1 << 18,     // like CHANGED_ROWS, but bodies.last_row tells all that happened
+    CHANGED_JOINTS = 1 << 19 // a joint was added or has gone, or ties other bodies, or needs another kernel
 } change;
 
 #endif

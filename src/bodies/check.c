@@ -22,7 +22,7 @@ enum {
 
 // What one worker has found.
 typedef struct findings {
-    _Alignas(CACHE_LINE) uint32_t changed_flags; // of any body, since the last tick
+    _Alignas(CACHE_LINE) uint32_t changed_flags; // since the last tick, of any body that was in it
     uint32_t flags;                              // that any body has
     uint32_t faults;
     bool active; // some body is not inactive
@@ -35,27 +35,39 @@ typedef struct check_job {
     findings *found; // by worker
 } check_job;
 
+// The last tick's row of the first of these, if they followed each other there too; otherwise NONE.
+static uint32_t last_run_of(const bodies *bodies, uint32_t first, uint32_t count)
+{
+    if (bodies->same_rows)
+        return first;
+    const uint32_t *last_row = bodies->last_row.items + first;
+    uint32_t apart = 0;
+    for (uint32_t i = 0; i < count; i++)
+        apart |= last_row[i] ^ (last_row[0] + i);
+    return apart ? NONE : last_row[0];
+}
+
 // Which of the `wanted` inputs may differ from the last tick's anywhere in these rows.
-static uint32_t differing_input(const bodies *bodies, size_t first, size_t count, uint32_t wanted)
+static uint32_t differing_input(const bodies *bodies, size_t first, size_t old, size_t count, uint32_t wanted)
 {
     const body_set *now = bodies->now, *last = bodies->last;
     const size_t axes = bodies->env->dimension->axes;
-    if (!bodies->same_rows)
+    if (old == NONE)
         return wanted;
     uint32_t differing = (now->present ^ last->present) & wanted;
     for (uint32_t both = now->present & last->present & wanted; both; both &= both - 1) {
         const uint32_t field = lowest_bit(both);
-        const size_t components = bodies->components[field], at = first * components;
-        if (memcmp(now->field[field].items + at, last->field[field].items + at,
+        const size_t components = bodies->components[field];
+        if (memcmp(now->field[field].items + first * components, last->field[field].items + old * components,
                    count * components * sizeof(float)) != 0)
             differing |= 1U << field;
     }
     if (wanted & POSITION_DIFFERS &&
-        memcmp(now->position.items + first * axes, last->position.items + first * axes,
+        memcmp(now->position.items + first * axes, last->position.items + old * axes,
                count * axes * sizeof(double)) != 0)
         differing |= POSITION_DIFFERS;
-    if (wanted & FLAGS_DIFFER && memcmp(now->input_flags.items + first, last->input_flags.items + first,
-                                        count * sizeof(uint32_t)) != 0)
+    if (wanted & FLAGS_DIFFER &&
+        memcmp(now->input_flags.items + first, last->input_flags.items + old, count * sizeof(uint32_t)) != 0)
         differing |= FLAGS_DIFFER;
     return differing;
 }
@@ -74,15 +86,16 @@ static bool fields_differ(const bodies *bodies, uint32_t row, uint32_t fields)
     return false;
 }
 
-INLINE void find_shifts(const bodies *bodies, uint32_t first, uint32_t count, size_t axes, float *shift)
+INLINE void find_shifts(const bodies *bodies, uint32_t first, uint32_t last_first, uint32_t count,
+                        size_t axes, float *shift)
 {
     const size_t values = count * axes;
     const double limit = MAX_POSITION * bodies->env->length_unit;
     const double *now = bodies->now->position.items + first * axes, *last = bodies->last->position.items;
-    uint32_t doubtful = !bodies->same_rows;
+    uint32_t doubtful = last_first == NONE;
     if (!doubtful) {
         const float surely_within = (float)limit / 2;
-        last += first * axes;
+        last += last_first * axes;
         for (size_t i = 0; i < values; i++) {
             shift[i] = (float)(now[i] - last[i]);
             doubtful |= !(fabsf((float)now[i]) + fabsf(shift[i]) <= surely_within);
@@ -140,8 +153,9 @@ static void check_block(const check_job *job, findings *found, uint32_t first, u
     }
     // Rows that were inactive in the last tick, and came in again unchanged, already have their records.
     const bool quiet = job->records_current && stationary && !awake && !(any & BODY_CHANGES);
-    const uint32_t differing =
-        differing_input(bodies, first, count, quiet || any & BODY_ASLEEP ? ALL_INPUT : MASS_INPUT);
+    const uint32_t old = last_run_of(bodies, first, count),
+                   differing = differing_input(bodies, first, old, count,
+                                               quiet || any & BODY_ASLEEP ? ALL_INPUT : MASS_INPUT);
     if (quiet && !differing) {
         found->flags |= any;
         return;
@@ -150,9 +164,9 @@ static void check_block(const check_job *job, findings *found, uint32_t first, u
     float shift[(BLOCK + MAX_LANES) * 3];
     uint32_t checked[BLOCK];
     if (bodies->env->dimension->axes == 2)
-        find_shifts(bodies, first, count, 2, shift);
+        find_shifts(bodies, first, old, count, 2, shift);
     else
-        find_shifts(bodies, first, count, 3, shift);
+        find_shifts(bodies, first, old, count, 3, shift);
     memset(shift + (size_t)count * bodies->env->dimension->axes, 0, sizeof(float[MAX_LANES * 3]));
     bodies->kernels->check(bodies, job->params, first, count, shift, checked);
     const uint64_t all = UINT64_MAX >> (BLOCK - count);
@@ -163,7 +177,7 @@ static void check_block(const check_job *job, findings *found, uint32_t first, u
         for (uint32_t left = (uint32_t)(unusual >> half); left; left &= left - 1) {
             const uint32_t i = half + lowest_bit(left),
                            merged = merge_flags(bodies, first + i, flags[i], checked[i], differing);
-            found->changed_flags |= flags[i] ^ merged;
+            found->changed_flags |= last_row_of(bodies, first + i) == NONE ? 0 : flags[i] ^ merged;
             found->flags |= merged;
             found->faults += (merged & BODY_FAULT) != 0;
             found->active |= !is_inactive(merged) || merged & BODY_CHANGES;

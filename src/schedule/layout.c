@@ -2,6 +2,7 @@
 #include "batches.h"
 #include "overflow.h"
 #include "slices.h"
+#include "tuning/feeding.h"
 
 // Adds a phase for each of `colours`, and turns the sizes of their batches into their first lanes.
 static abut_status add_colours(const schedule_view *view, group *group, uint32_t colours, uint32_t *sizes)
@@ -80,8 +81,9 @@ static abut_status lay_out_slices(const schedule_view *view, worklist work, bool
                                   slice_entries *slices, scope scratch)
 {
     schedule *schedule = view->schedule;
+    const uint32_t room = work.row_count + FEW_NEW_BODIES + work.row_count / BODIES_A_NEW_BODY;
     TRY(RESERVE(view->env, schedule->body_row,
-                (uint64_t)schedule->total_bodies + work.row_count + KEY_COUNT + CLASS_COUNT));
+                (uint64_t)schedule->total_bodies + room + KEY_COUNT + CLASS_COUNT));
     TRY(RESERVE(view->env, schedule->groups, schedule->group_count + 1));
     TRY(RESERVE(view->env, schedule->slices, schedule->slice_count + cuts->count));
     TRY(abut_reserve_lanes(view, schedule->solved_count + schedule->solved_count / 32));
@@ -89,6 +91,7 @@ static abut_status lay_out_slices(const schedule_view *view, worklist work, bool
     group *group = &schedule->groups.items[schedule->group_count++];
     *group = (struct group){.first_body = schedule->total_bodies,
                             .body_count = work.row_count,
+                            .body_room = room,
                             .total_bodies = work.row_count,
                             .first_slice = schedule->slice_count,
                             .slice_count = cuts->count,
@@ -96,6 +99,8 @@ static abut_status lay_out_slices(const schedule_view *view, worklist work, bool
                             .large = large};
     memcpy(schedule->body_row.items + schedule->total_bodies, work.rows, work.row_count * sizeof *work.rows);
     schedule->total_bodies += work.row_count;
+    while (group->total_bodies < room)
+        (void)abut_add_solver_body(schedule, group, NONE);
     for (uint32_t i = 0, *index = schedule->solver_index.items, first = group->first_body; i < work.row_count;
          i++)
         index[work.rows[i]] = first + i;
@@ -103,8 +108,9 @@ static abut_status lay_out_slices(const schedule_view *view, worklist work, bool
     phasing phasing = {.colours = colours_of(slices, cuts->count)};
     for (uint32_t i = 0, block = 0; i < cuts->count; block = cuts->block_end[i++]) {
         slice *slice = &schedule->slices.items[schedule->slice_count++];
-        *slice = (struct slice){
-            schedule->phase_count, {block, cuts->block_end[i]}, {blocks_of(group->total_bodies), 0}};
+        *slice = (struct slice){schedule->phase_count,
+                                {block, i + 1 < cuts->count ? cuts->block_end[i] : blocks_of(room)},
+                                {blocks_of(group->total_bodies), 0}};
         TRY(lay_out_slice(view, group, &slices[i], &phasing, scratch));
         slice->others.end = blocks_of(group->total_bodies);
         group->phase_count = schedule->phase_count - slice->first_phase;

@@ -65,15 +65,16 @@ abut_status abut_make_schedule(const schedule_view *view, schedule_validity vali
     if (view->contacts->has_elastic)
         TRY(RESERVE(view->env, schedule->relays, view->bodies->now->count + 1));
     TRY(RESERVE(view->env, schedule->assignment, view->contacts->capacity));
-    if (!fits || validity == SCHEDULE_OUTDATED || (sleep && !schedule->has_islands)) {
+    if (!fits || validity != SCHEDULE_CURRENT || (sleep && !schedule->has_islands)) {
         bool updated = false;
         if (fits)
-            TRY(abut_update_schedule(view, scratch, &updated));
+            TRY(abut_update_schedule(view, validity == SCHEDULE_MOVED, scratch, &updated));
         if (!updated)
             TRY(remake(view, whole, scratch));
         else if (sleep)
             find_islands(view, schedule->lane_slot.items, 1, schedule->lane_count);
         schedule->whole = whole;
+        schedule->row_count = view->bodies->now->count;
     }
     schedule->has_islands = sleep;
     VALIDATE(abut_validate_schedule(view));

@@ -8,6 +8,7 @@ sources += files(
   'make.c',
   'overflow.c',
   'relays.c',
+  'rows.c',
   'schedule.c',
   'sleep.c',
   'slices.c',

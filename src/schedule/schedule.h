@@ -70,8 +70,8 @@ typedef struct slice {
 // there is one for each contact with a non-dynamic body, each copy of a hub and each batch's padding, and
 // some spare ones. So no write needs a mask, and no two threads write one solver body.
 typedef struct group {
-    uint32_t first_body; // in body_row
-    uint32_t body_count; // of its own bodies
+    uint32_t first_body;            // in body_row
+    uint32_t body_count, body_room; // of its own bodies, and how many it can have
     uint32_t total_bodies, spare_bodies;
     uint32_t colours; // a bit for each that has a phase
     uint64_t floats[PIECE_COUNT];
@@ -99,6 +99,7 @@ typedef struct schedule {
     uint32_t jumps;     // lanes whose slot does not follow the one before
     uint64_t jumps_met; // summed over the ticks since the slots were reordered
 
+    uint32_t row_count;   // of the tick that it was last made or updated for
     uint32_t fresh_count; // that the last new schedule coloured
     uint32_t solved_count, manifold_count, overflow_count, awake_count;
     uint32_t colour_size[COLOUR_COUNT];
@@ -138,6 +139,7 @@ typedef struct schedule_view {
 // What is left of the last tick's schedule.
 typedef enum schedule_validity {
     SCHEDULE_INVALID,
+    SCHEDULE_MOVED,    // bodies have come, gone or changed rows, and contacts may have changed
     SCHEDULE_OUTDATED, // the bodies are the same, but some contacts have changed
     SCHEDULE_CURRENT
 } schedule_validity;

@@ -2,6 +2,7 @@
 #include "batches.h"
 #include "colour.h"
 #include "contacts/state.h"
+#include "rows.h"
 
 static batch *batch_of_lane(const schedule *schedule, uint32_t lane)
 {
@@ -13,10 +14,7 @@ static batch *batch_of_lane(const schedule *schedule, uint32_t lane)
 
 static group *group_of_row(const schedule *schedule, uint32_t row)
 {
-    group *first = schedule->groups.items;
-    for (uint32_t count = schedule->group_count; count > 1; count -= count / 2)
-        first += first[count / 2].first_body <= schedule->solver_index.items[row] ? count / 2 : 0;
-    return first;
+    return group_of_body(schedule, schedule->solver_index.items[row]);
 }
 
 // 1 + the class that a solid contact's own state calls for.
@@ -66,9 +64,11 @@ static void remove_contact(const schedule_view *view, uint32_t slot, bool keeps_
     const lane_contents gone = contents_of(schedule, lane);
     const uint32_t *rows = schedule->body_row.items + schedule->groups.items[batch->group].first_body,
                    last = batch->first_lane + batch->used - 1;
-    for (uint32_t side = 0; side < 2 && !keeps_colour; side++)
-        schedule->colours.items[rows[gone.body[side] / view->env->dimension->motion_floats]] &=
-            ~(1U << batch->colour);
+    for (uint32_t side = 0; side < 2 && !keeps_colour; side++) {
+        const uint32_t row = rows[gone.body[side] / view->env->dimension->motion_floats];
+        if (row != NONE)
+            schedule->colours.items[row] &= ~(1U << batch->colour);
+    }
     fill_lane(view, lane, contents_of(schedule, last));
     fill_lane(view, last, (lane_contents){0, {batch->padding, batch->padding}});
     resize(view, batch, batch->used - 1);
@@ -166,11 +166,11 @@ static uint32_t remove_changed(const schedule_view *view, worklist *work, uint32
     return fresh_count;
 }
 
-abut_status abut_update_schedule(const schedule_view *view, scope scratch, bool *updated)
+abut_status abut_update_schedule(const schedule_view *view, bool moved, scope scratch, bool *updated)
 {
     const schedule *schedule = view->schedule;
     const uint32_t most =
-        at_most(FEW_CHANGES + schedule->solved_count / CONTACTS_A_CHANGE, view->contacts->live);
+        at_most(FEW_CHANGES + schedule->solved_count / CONTACTS_A_CHANGE, view->contacts->count);
     *updated = false;
     // After a tick with many new contacts the next is likely to have as many, so even the search is skipped.
     if (schedule->overflow_count || schedule->bounces || schedule->fresh_count > most)
@@ -181,7 +181,15 @@ abut_status abut_update_schedule(const schedule_view *view, scope scratch, bool 
     TRY(TAKE(&scratch, fresh, most));
     if (!schedule->kernels->list_changes(view, most, &work))
         return ABUT_OK;
+    body_turnover turnover;
+    bool followed = true;
+    if (moved)
+        TRY(abut_follow_rows(view, &scratch, &turnover, &followed));
+    if (!followed)
+        return ABUT_OK;
     const uint32_t fresh_count = remove_changed(view, &work, fresh);
+    if (moved && !abut_settle_turnover(view, &turnover, &work))
+        return ABUT_OK;
     TRY(abut_colour_fresh(view, &work, fresh, fresh_count, scratch));
     *updated = true;
     for (uint32_t i = 0; *updated && i < work.entry_count; i++)

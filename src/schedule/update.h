@@ -5,7 +5,7 @@
 
 #include "work.h"
 
-// Unless `updated`, the schedule must be made anew.
-abut_status abut_update_schedule(const schedule_view *view, scope scratch, bool *updated);
+// `moved` is for SCHEDULE_MOVED. Unless `updated`, the schedule must be made anew.
+abut_status abut_update_schedule(const schedule_view *view, bool moved, scope scratch, bool *updated);
 
 #endif

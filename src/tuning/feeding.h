@@ -16,7 +16,12 @@ enum {
     PAIR_BLOCKS_A_TASK = 2,
     INPUT_BLOCKS_A_TASK = 2,
     // Solved contacts that are worth handing to another worker while the schedule is made.
-    ENTRIES_A_TASK = 512
+    ENTRIES_A_TASK = 512,
+    // A group has room for this many new bodies, and for one more for so many that it has.
+    FEW_NEW_BODIES = 2,
+    BODIES_A_NEW_BODY = 256,
+    // Bodies that may leave a schedule in one update. Each costs a pass over its group's lanes.
+    MOST_LEAVING_BODIES = 16
 };
 
 // N s, or N m s. A seeded impulse may be as large as the heaviest body needs, and sums of them stay finite.

@@ -116,3 +116,62 @@ TEST(the_slices_of_three_workers_are_updated)
     compare(r, shared, COLUMNS, false);
     pool_destroy(threads);
 }
+
+// Takes away a crate of a wall, a loose one or the ground under it, or brings one back under a new id.
+static void turn_over(rig *r, uint64_t seed)
+{
+    const uint32_t loose = r->count - 1 - random_below(&seed, 2 * LOOSE);
+    body *own =
+        &r->bodies[random_below(&seed, 2) ? loose
+                                          : 1 + random_below(&seed, 8) * 297 + random_below(&seed, 2)];
+    own->absent = !own->absent;
+    own->id += own->absent ? 0 : 100000;
+}
+
+static void compare_turnover(rig *remade, rig *updated, uint32_t wall_width, bool sleep)
+{
+    rig *const both[2] = {remade, updated};
+    uint32_t kept_lanes = 0;
+    for (size_t i = 0; i < 2; i++) {
+        build(both[i], wall_width, sleep);
+        both[i]->tick.sleep_time = 0.5f;
+        for (uint32_t j = 0; j < LOOSE / 2; j++) {
+            body *ground =
+                rig_add(both[i], j % 2 ? ABUT_KINEMATIC : ABUT_STATIC, rig_box(both[i], 1, 1), 5.0 * j, 10);
+            ground->velocity[0] = j % 2 ? 0.1f : 0;
+            rig_crate(both[i], 5.0 * j, 11.5);
+        }
+    }
+    updated->shuffle = sleep;
+    for (uint32_t tick = 0; tick < 2 * TICKS; tick++) {
+        for (size_t i = 0; i < 2; i++) {
+            for (uint32_t change = 0; tick > 2 && change <= tick % 3; change++)
+                turn_over(both[i], 1000 * test_seed(0) + 3 * (uint64_t)tick + change);
+            if (tick == LIFT_TICK)
+                lift_a_course(both[i]);
+        }
+        restore_in_place(remade);
+        run(remade, 1);
+        run(updated, 1);
+        const abut_counters expected = rig_counters(remade), found = rig_counters(updated);
+        assert_int_equal(rig_hash(updated), rig_hash(remade));
+        assert_int_equal(found.awake_bodies, expected.awake_bodies);
+        assert_int_equal(found.manifolds, expected.manifolds);
+        assert_int_equal(found.solved_manifolds, expected.solved_manifolds);
+        kept_lanes += found.solver_lanes > expected.solver_lanes;
+    }
+    assert_int_equal(rig_hash_readings(updated), rig_hash_readings(remade));
+    assert_true(kept_lanes > 0);
+}
+
+TEST(bodies_come_and_go_in_one_island) { compare_turnover(r, another(r, NULL), COLUMNS, false); }
+TEST(bodies_come_and_go_in_groups_that_fall_asleep) { compare_turnover(r, another(r, NULL), 20, true); }
+
+TEST(bodies_come_and_go_in_the_slices_of_three_workers)
+{
+    pool *threads = pool_create(3);
+    compare_turnover(
+        r, another(r, &(abut_options){.workers = 3, .run_tasks = pool_run_tasks, .task_user = threads}),
+        COLUMNS, false);
+    pool_destroy(threads);
+}
