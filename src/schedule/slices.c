@@ -112,8 +112,9 @@ static abut_status sort_rows(const schedule_view *view, worklist *work, scope sc
 
 abut_status abut_cut_slices(const schedule_view *view, worklist *work, cuts *cuts, scope *scratch)
 {
-    // Overflow is solved by one worker.
-    const uint32_t coloured = work->entry_count - at_most(view->schedule->overflow_count, work->entry_count);
+    // Overflow is solved by one worker. Each joint is a link, but those of sleepers are no work.
+    const uint32_t coloured = work->entry_count - at_most(view->schedule->overflow_count, work->entry_count) +
+                              at_most(view->pairs->link_count, 2 * work->row_count);
     if (coloured < 2 * LEAST_SLICE)
         return ABUT_OK;
     uint32_t *by_row = NULL, *weight = NULL;

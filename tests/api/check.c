@@ -126,10 +126,11 @@ static int forget_rigs(void **state)
     return 0;
 }
 
-// With --composites, the churning scene is made of composite shapes.
+// With --composites, the churning scene is made of composite shapes, and with --joints it has joints.
 int main(int count, char **arguments)
 {
     rig_churns_composites = count > 1 && strcmp(arguments[1], "--composites") == 0;
+    rig_churns_joints = count > 1 && strcmp(arguments[1], "--joints") == 0;
     struct CMUnitTest tests[MOST_TESTS] = {0};
     int failures = 0;
     for (uint32_t i = 0; i < case_count; i++)

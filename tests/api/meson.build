@@ -1,6 +1,6 @@
 # The fuzz targets use the rig too, so it does without cmocka.
-rig_lib = static_library('rig', 'readings.c', 'rig.c', 'rig_composites.c', 'rig_pairs.c', 'rig_scenes.c',
-  'samples.c',
+rig_lib = static_library('rig', 'readings.c', 'rig.c', 'rig_composites.c', 'rig_joints.c', 'rig_pairs.c',
+  'rig_scenes.c', 'samples.c',
   include_directories: tools_include,
   dependencies: abut_dep,
 )
@@ -16,7 +16,7 @@ check_dep = declare_dependency(link_with: check_lib, dependencies: [cmocka_dep, 
 
 foreach name : [
   'bodies', 'columns', 'composites', 'culling', 'deflections', 'doors', 'edits', 'events', 'faults', 'kept',
-  'kept_churn', 'memory', 'merging',
+  'joints', 'kept_churn', 'memory', 'merging',
   'momentum', 'motion', 'properties', 'refusals', 'sensors', 'squeezes',
   'manifold_lists', 'pair_lists', 'reports', 'same_bits', 'simplify', 'sleep', 'snapshots', 'warm_start',
 ]
@@ -25,6 +25,10 @@ foreach name : [
   if name in ['kept_churn', 'memory', 'momentum', 'same_bits', 'snapshots']
     test(name + '_composites', program, args: '--composites', workdir: meson.current_source_dir(),
       suite: 'api', timeout: 600)
+  endif
+  if name in ['kept_churn', 'memory', 'same_bits', 'snapshots']
+    test(name + '_joints', program, args: '--joints', workdir: meson.current_source_dir(), suite: 'api',
+      timeout: 600)
   endif
 endforeach
 
@@ -43,5 +47,6 @@ if pool_dep.found()
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: [check_dep, pool_dep])
     test(name, program, suite: 'threads', timeout: 900)
     test(name + '_composites', program, args: '--composites', suite: 'threads', timeout: 900)
+    test(name + '_joints', program, args: '--joints', suite: 'threads', timeout: 900)
   endforeach
 endif

@@ -30,6 +30,21 @@ typedef struct pair {
     uint32_t a, b;
 } pair;
 
+typedef struct tie_drive {
+    float lower, upper, hertz, damping_ratio, target, speed, force;
+} tie_drive;
+
+// A built-in joint.
+typedef struct tie {
+    uint64_t id;
+    pair bodies;
+    uint32_t kind;
+    float anchor[2][3], frame[2][4], aim[3];
+    tie_drive slide, turn, swing;
+    uint32_t absent;
+    uint64_t known_hash; // of the above, as they were last submitted
+} tie;
+
 typedef enum door {
     DOOR_SHAPES,
     DOOR_LOCAL,
@@ -38,7 +53,8 @@ typedef enum door {
 } door;
 
 enum {
-    RIG_MOST_LINKS = 8
+    RIG_MOST_LINKS = 8,
+    RIG_MOST_TIES = 128
 };
 
 typedef struct rig rig;
@@ -49,7 +65,8 @@ struct rig {
     body *bodies, *rows; // `rows` is the copy that the solver is given
     uint32_t count, capacity;
     pair *pairs, links[RIG_MOST_LINKS];
-    uint32_t pair_count, pair_capacity, link_count;
+    tie ties[RIG_MOST_TIES];
+    uint32_t pair_count, pair_capacity, link_count, tie_count;
 
     uint64_t shuffle; // if not 0, the seed of the order, orientation and chunks of bodies and pairs
     bool flipped;     // every pair is given as (B, A)
@@ -93,8 +110,18 @@ bool rig_lies_still(const body *b);
 uint64_t rig_hash(const rig *r);
 uint64_t hash_bytes(uint64_t hash, const void *data, size_t bytes);
 
-// rig_pairs.c: runs the broadphase, and submits what it finds.
+// rig_pairs.c: submits the joints, runs the broadphase, and submits what it finds.
 abut_status rig_add_pairs(rig *r);
+// Whether a pair or joint of two such bodies is left for the solver to keep.
+bool rig_omits(const rig *r, const body *b);
+
+// rig_joints.c. The frames have their bodies' axes, and meet at `anchor`.
+tie *rig_join(rig *r, abut_joint_kind kind, const body *a, const body *b, const double *anchor);
+// Of any kind, with any of its limits, springs and friction.
+void rig_join_at_random(rig *r, uint64_t *seed, const body *a, const body *b);
+abut_status rig_add_joints(rig *r);
+// While this is set, the churning scene has such joints between neighbours.
+extern bool rig_churns_joints;
 
 // rig_scenes.c. Shapes are 0 if they cannot be made. Bodies have mass 1, and ids from 100 up.
 abut_shape rig_box(rig *r, float half_width, float half_height);

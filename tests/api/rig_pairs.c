@@ -20,7 +20,7 @@ static void find_bounds(const rig *r, body *b)
     (void)abut_compute_bounds(r->solver, &r->tick, &sweeps, 1);
 }
 
-static bool lies_still(const rig *r, const body *b)
+bool rig_omits(const rig *r, const body *b)
 {
     return r->omits_still ? rig_lies_still(b)
                           : r->omits_sleepers && (b->type == ABUT_STATIC || b->flags & ABUT_BODY_ASLEEP);
@@ -31,7 +31,7 @@ static bool may_meet(const rig *r, const body *a, const body *b)
     for (uint32_t axis = 0; axis < r->axes; axis++)
         if (a->lower[axis] > b->upper[axis] || b->lower[axis] > a->upper[axis])
             return false;
-    return !(lies_still(r, a) && lies_still(r, b));
+    return !(rig_omits(r, a) && rig_omits(r, b));
 }
 
 static void list_pair(rig *r, uint32_t i, uint32_t j)
@@ -185,6 +185,9 @@ static abut_status submit(rig *r, const side *sides, const abut_surface *surface
 
 abut_status rig_add_pairs(rig *r)
 {
+    const abut_status joined = rig_add_joints(r);
+    if (joined < ABUT_OK)
+        return joined;
     find_pairs(r);
     side *sides = malloc((2 * (size_t)r->pair_count + 1) * sizeof *sides);
     abut_surface *surfaces = malloc((r->count + 1) * sizeof *surfaces);

@@ -131,6 +131,8 @@ void rig_churn(rig *r, uint64_t seed, uint32_t count)
         b->surface.sensor = i % 29 == 28;
         b->gravity_scale = b->surface.sensor ? 0 : 1;
         drop_in(r, b, random_bits(&seed));
+        if (rig_churns_joints && i % CHURN_COLUMNS % 4 && r->tie_count < RIG_MOST_TIES)
+            rig_join_at_random(r, &seed, b - 1, b);
     }
 }
 

@@ -39,6 +39,8 @@ static void build_village(rig *r, uint64_t seed)
             plot % 3 ? 0 : 0.5f;
         rig_add(r, ABUT_DYNAMIC, crate, x + PLOT_WIDTH - 0.93, 0.2)->surface.rolling_resistance =
             plot % 4 ? 0 : 0.01f;
+        if (rig_churns_joints)
+            rig_join_at_random(r, &seed, plot_of(r, plot) + (plot % 3 ? 2 : 0), plot_of(r, plot) + 3);
     }
     r->links[r->link_count++] = (pair){FIRST_PLOT + 2, FIRST_PLOT + 3 * PLOT_BODIES + 2};
     r->tick.sleep = 1;
@@ -82,6 +84,7 @@ static void disturb_plot(rig *r, uint64_t *seed)
         break;
     default:
         step[1].position[0] += 0.3;
+        r->ties[index].absent ^= 1;
     }
 }
 
@@ -163,6 +166,7 @@ TEST(kept_sleepers_give_the_bits_of_given_ones)
 // What a game saves beside the solver.
 typedef struct frame {
     body bodies[VILLAGE];
+    tie ties[PLOTS];
     abut_tick tick;
     uint64_t readings;
 } frame;
@@ -170,12 +174,14 @@ typedef struct frame {
 static void save_frame(const rig *r, frame *to)
 {
     memcpy(to->bodies, r->bodies, sizeof to->bodies);
+    memcpy(to->ties, r->ties, sizeof to->ties);
     to->tick = r->tick;
 }
 
 static void load_frame(rig *r, const frame *from)
 {
     memcpy(r->bodies, from->bodies, sizeof from->bodies);
+    memcpy(r->ties, from->ties, sizeof from->ties);
     r->tick = from->tick;
 }
 

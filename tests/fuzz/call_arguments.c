@@ -119,6 +119,8 @@ abut_status read_drawn_results(game *g)
     (void)abut_find_row(solver, draw_body(g)->id, &found);
     (void)abut_find_ground(solver, index, (const float[3]){0, 1, 0}, 0.5f, &ground, sizeof ground, &found);
     (void)abut_read_bodies(solver, index, &results, 1);
+    const abut_joint_reports joints = {.size = sizeof joints, .impulse.data = shift, .turn.data = turn};
+    (void)abut_read_joints(solver, index / 2, &joints, 1);
     (void)rig_hash_readings(g->r);
     return abut_read_reports(solver, index, &reports, 1);
 }

@@ -11,9 +11,12 @@ enum {
     MOST_SUBSTEPS = 10
 };
 
-static uint32_t composite_ticks, storing_ticks, drawn_compounds;
+static uint32_t composite_ticks, storing_ticks, jointed_ticks, drawn_compounds;
 
-void check_reach(void) { REQUIRE(composite_ticks > 0 && storing_ticks > 0 && drawn_compounds > 0); }
+void check_reach(void)
+{
+    REQUIRE(composite_ticks > 0 && storing_ticks > 0 && jointed_ticks > 0 && drawn_compounds > 0);
+}
 
 static abut_status change_number(game *g)
 {
@@ -61,6 +64,41 @@ static abut_status change_body(game *g)
         rig_tilt(g->r, b, (float)value / 40);
     else
         b->position[value % g->r->axes] = draw_number(&g->input);
+    return ABUT_OK;
+}
+
+static abut_status change_joint(game *g)
+{
+    rig *r = g->r;
+    uint64_t seed = draw_byte(&g->input);
+    const body *a = draw_body(g), *b = draw_body(g);
+    if (r->tie_count == 0 || (seed % 2 && r->tie_count < MOST_BODIES)) {
+        rig_join_at_random(r, &seed, a, b);
+        return ABUT_OK;
+    }
+    tie *own = &r->ties[draw_below(&g->input, r->tie_count)];
+    const uint32_t choice = draw_below(&g->input, 16), value = draw_byte(&g->input);
+    tie_drive *drive = value % 3 == 0 ? &own->slide : value % 3 == 1 ? &own->turn : &own->swing;
+    float *const fields[] = {&drive->lower,
+                             &drive->upper,
+                             &drive->hertz,
+                             &drive->damping_ratio,
+                             &drive->target,
+                             &drive->speed,
+                             &drive->force,
+                             &own->anchor[value % 2][value % 3],
+                             &own->frame[value % 2][value / 2 % 4],
+                             &own->aim[value % 3]};
+    if (choice < 10)
+        *fields[choice] = draw_number(&g->input);
+    else if (choice < 12)
+        own->kind = value % 7;
+    else if (choice == 12)
+        own->id = 7000 + value % 4;
+    else if (choice == 13)
+        own->bodies.b = (uint32_t)(b - r->bodies);
+    else
+        own->absent ^= 1;
     return ABUT_OK;
 }
 
@@ -182,6 +220,7 @@ static abut_status run_ticks(game *g)
         RIG_CALL(g->r, rig_tick(g->r));
         const abut_counters counters = rig_counters(g->r);
         composite_ticks += counters.reports > counters.pairs && counters.manifolds > 0;
+        jointed_ticks += g->r->tie_count > 0;
         storing_ticks += counters.stored_bodies > 1;
     }
     return collect(g);
@@ -280,7 +319,8 @@ static uint64_t play(tape input, uint32_t axes, abut_backend backend, bool starv
                                                    change_number,      change_body,        change_settings,
                                                    add_bodies,         replace_shape,      change_history,
                                                    add_drawn_contact,  edit_drawn_contact, move_drawn_body,
-                                                   read_drawn_results, change_store};
+                                                   read_drawn_results, change_store,       change_joint,
+                                                   change_joint};
     game g = {.input = input, .rolls_back = backend == ABUT_BACKEND_SCALAR};
     abut_options options = ledger_options(&g.book);
     options.backend = backend;
