@@ -55,8 +55,7 @@ static void meet_run(const descent *down, const piece *whole, const walker *walk
     tree_node run = {.link = {0}};
     uint32_t solid = 0;
     for (uint32_t i = 0; i < link_count(link); i++) {
-        const uint32_t at = (link >> TREE_RUN_BITS) + i,
-                       item = cooked->tree.order ? cooked->tree.order[at] : at;
+        const uint32_t item = item_in_order(&cooked->tree, (link >> TREE_RUN_BITS) + i);
         float corners[3][3];
         item_box box = empty_box();
         solid |= (uint32_t)abut_cooked_corners(cooked, item, corners) << i;

@@ -4,6 +4,8 @@
 
 #include "search.h"
 
-void KERNEL(abut_cast_at_cooked)(const search *search, const errand *errand, const piece *target);
+// It may leave the ray waiting.
+void KERNEL(abut_cast_at_cooked)(search *search, const errand *errand, const piece *target);
+void KERNEL(abut_test_waiting_rays)(search *search);
 
 #endif

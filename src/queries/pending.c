@@ -1,6 +1,6 @@
 // Sorts the waiting pairs of leaves into bundles by kind, tests them, and keeps each query's best result.
+#include "mesh_rays.h"
 #include "pairs.h"
-#include "search.h"
 
 enum {
     EXACT_RAY = MAX_SHAPE_KINDS, // in place of the probe's kind
@@ -148,6 +148,7 @@ static void test_bundle(const search *search, uint32_t kind, pending_lanes *lane
 
 void KERNEL(abut_test_pending)(search *search)
 {
+    KERNEL(abut_test_waiting_rays)(search);
     pending_lanes lanes = {.count = 0};
     for (size_t i = 0; i < LANES; i++)
         lanes.pair[i] = search->pending;

@@ -30,6 +30,15 @@ typedef struct pending_pair {
     errand errand;
 } pending_pair;
 
+// A ray in the frame and the units of a cooked shape, with runs of items that it has yet to be tested
+// against.
+typedef struct cooked_ray {
+    errand errand;
+    piece target;
+    float start[3], direction[3], length, tolerance;
+    uint32_t run_count, runs[MOST_WAITING_RUNS];
+} cooked_ray;
+
 typedef union cooked_leaf_room {
     shape shape;
     uint8_t bytes[COOKED_LEAF_ROOM];
@@ -40,11 +49,12 @@ typedef struct search {
     const leaf_tests *tests;
     uint32_t axes;
     float length_unit;
-    uint32_t count, cooked_count;
+    uint32_t count, cooked_count, ray_count;
     uint32_t unanswered; // of the latest pairs, how many are the current query's
     uint8_t kind[MOST_PENDING];
     pending_pair pending[MOST_PENDING];
     cooked_leaf_room cooked[MOST_PENDING_COOKED];
+    cooked_ray rays[MOST_WAITING_RAYS];
 } search;
 
 INLINE void open_search(const query_job *job, search *search)
@@ -54,7 +64,7 @@ INLINE void open_search(const query_job *job, search *search)
     search->tests = job->kernels->tests;
     search->axes = job->env->dimension->axes;
     search->length_unit = job->env->length_unit;
-    search->count = search->cooked_count = search->unanswered = 0;
+    search->count = search->cooked_count = search->ray_count = search->unanswered = 0;
 }
 
 INLINE answer no_answer(const query_job *job)

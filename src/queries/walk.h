@@ -13,6 +13,8 @@ enum {
 // The most entries on the stack of a tree of this depth.
 #define WALK_STACK(depth) ((TREE_WIDTH - 1) * (depth) + 1)
 
+INLINE uint32_t item_in_order(const tree *tree, uint32_t at) { return tree->order ? tree->order[at] : at; }
+
 // The box that walks, in the tree's frame.
 typedef struct walker {
     bool moves;

@@ -42,7 +42,11 @@ enum {
     MOST_PENDING = 64,
     MOST_PENDING_COOKED = 32,
     // Pairs of one query that wait before they are tested, and their results shorten its walk.
-    MOST_UNANSWERED = 8
+    MOST_UNANSWERED = 8,
+    // Runs of a cooked shape. A ray that meets no more than this waits, among this many rays, so that their
+    // triangles come from memory at the same time.
+    MOST_WAITING_RUNS = 2,
+    MOST_WAITING_RAYS = 16
 };
 
 #endif
