@@ -14,9 +14,9 @@ typedef struct grown_boxes {
     uint32_t *proxy, *seekers;
     loose_box *boxes;
     uint32_t seeker_count;
-    uint32_t seeking; // the flag of the proxies that search
-    pair_span *found; // takes what they meet; if null, they pass their deflections on instead
+    pair_span pairs; // that have a deflected side, and meet
     uint32_t room, most;
+    bool passes_on;
 } grown_boxes;
 
 // With the margin of a pair.
@@ -54,7 +54,7 @@ static abut_status plant_tree(grown_boxes *grown)
         grown->proxy[count] = own->proxy;
         grown->boxes[count] = box_for_trees(view, &finder->boxes.items[own->proxy]);
         all[count] = grown->seekers[grown->seeker_count] = count;
-        grown->seeker_count += (state & grown->seeking) != 0;
+        grown->seeker_count += (state & PROXY_GREW) != 0;
         count++;
     }
     empty_tree(&finder->deflected_tree);
@@ -66,7 +66,7 @@ static abut_status plant_tree(grown_boxes *grown)
 static uint32_t keep_once(const grown_boxes *grown, pair_span met, bool in_own_tree)
 {
     const proxy_tag *tags = grown->movers->view->finder->tags.items;
-    const uint32_t doubled = in_own_tree ? grown->seeking : PROXY_DEFLECTED;
+    const uint32_t doubled = in_own_tree ? PROXY_GREW : PROXY_DEFLECTED;
     uint32_t kept = 0;
     for (size_t i = 0; i < met.count; i++) {
         const uint32_t a = grown->proxy[met.side[0][i]],
@@ -80,7 +80,7 @@ static uint32_t keep_once(const grown_boxes *grown, pair_span met, bool in_own_t
 
 static abut_status append(grown_boxes *grown, pair_span met)
 {
-    pair_span *found = grown->found;
+    pair_span *found = &grown->pairs;
     if (found->count + met.count > grown->most)
         return abut_refuse_crowd(grown->movers->view, met.side[0][0]);
     const bool is_full = found->count + met.count > grown->room;
@@ -89,7 +89,8 @@ static abut_status append(grown_boxes *grown, pair_span met)
         const uint32_t *old = found->side[side];
         if (is_full) {
             TRY(TAKE(grown->movers->scratch, found->side[side], grown->room));
-            memcpy(found->side[side], old, found->count * sizeof *old);
+            if (old)
+                memcpy(found->side[side], old, found->count * sizeof *old);
         }
         memcpy(found->side[side] + found->count, met.side[side], met.count * sizeof *old);
     }
@@ -107,8 +108,10 @@ static abut_status search_tree(grown_boxes *grown, const proxy_tree *tree)
         met.count = keep_once(grown, met, tree == &view->finder->deflected_tree);
         met.count = abut_keep_meeting(view, met, PROXY_DEFLECTED);
         met.count = abut_keep_unfiltered(view->finder, met);
-        if (met.count > 0)
-            TRY(grown->found ? append(grown, met) : abut_pass_on(grown->movers, met));
+        if (met.count == 0)
+            continue;
+        TRY(append(grown, met));
+        TRY(grown->passes_on ? abut_pass_on(grown->movers, met) : ABUT_OK);
     }
     return ABUT_OK;
 }
@@ -122,24 +125,30 @@ static abut_status search_trees(grown_boxes *grown)
     return search_tree(grown, &finder->deflected_tree);
 }
 
-// Leaves in `found` the pairs that have no deflected side, and gives their number, and then adds the others.
+// Replaces the pairs in `found` that have a deflected side. Those that stay come first, and are `sorted`.
 static abut_status deflect(movers *movers, const uint32_t *hits, uint32_t most, pair_span *found,
                            uint32_t *sorted)
 {
-    grown_boxes grown = {.movers = movers, .seeking = PROXY_GREW, .room = found->count, .most = most};
+    const finder *finder = movers->view->finder;
+    grown_boxes grown = {.movers = movers, .most = most};
     TRY(abut_add_hits(movers, hits));
-    if (!abut_close_round(movers))
-        return ABUT_OK;
-    TRY(TAKE(movers->scratch, grown.walk, 1));
-    for (uint32_t round = 1; round < HARD_HIT_ROUNDS; round++) {
+    for (uint32_t round = 1; round <= HARD_HIT_ROUNDS && abut_close_round(movers); round++) {
+        TRY(grown.walk ? ABUT_OK : TAKE(movers->scratch, grown.walk, 1));
+        grown.pairs.count = abut_drop_flagged(finder, grown.pairs, PROXY_GREW);
+        grown.passes_on = round < HARD_HIT_ROUNDS;
         TRY(search_trees(&grown));
-        if (!abut_close_round(movers))
-            break;
     }
-    *sorted = found->count = abut_drop_flagged(movers->view->finder, *found, PROXY_DEFLECTED);
-    grown.seeking = PROXY_DEFLECTED;
-    grown.found = found;
-    return search_trees(&grown);
+    if (grown.pairs.count == 0)
+        return ABUT_OK;
+    *sorted = abut_drop_flagged(finder, *found, PROXY_DEFLECTED);
+    found->count = *sorted + grown.pairs.count;
+    for (uint32_t side = 0; side < 2; side++) {
+        const uint32_t *old = found->side[side];
+        TRY(TAKE(movers->scratch, found->side[side], found->count));
+        memcpy(found->side[side], old, *sorted * sizeof *old);
+        memcpy(found->side[side] + *sorted, grown.pairs.side[side], grown.pairs.count * sizeof *old);
+    }
+    return ABUT_OK;
 }
 
 abut_status abut_add_deflected(const finder_view *view, const uint32_t *hits, uint32_t most, scope *scratch,

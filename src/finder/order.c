@@ -76,14 +76,14 @@ static void merge(const proxy *proxies, pair_span all, size_t old, const rank_pa
             first[old + left - 1] = first[old - 1];
             second[old + left - 1] = second[old - 1];
         }
-        for (; left > 0 && added[left - 1].low == low;) {
-            const uint32_t b = ranked[added[left - 1].high],
-                           other = old > 0 && first[old - 1] == a ? second[old - 1] : b;
-            const bool old_is_later = proxies[other].id > proxies[b].id;
+        for (; left > 0 && added[left - 1].low == low; left--) {
+            const uint32_t b = ranked[added[left - 1].high];
+            for (; old > 0 && first[old - 1] == a && proxies[second[old - 1]].id > proxies[b].id; old--) {
+                first[old + left - 1] = a;
+                second[old + left - 1] = second[old - 1];
+            }
             first[old + left - 1] = a;
-            second[old + left - 1] = old_is_later ? other : b;
-            old -= old_is_later;
-            left -= !old_is_later;
+            second[old + left - 1] = b;
         }
     }
 }
