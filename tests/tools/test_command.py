@@ -106,7 +106,8 @@ class Commands(CommandTest):
         families = ("pyramid", "field", "tumbler", "rain", "tray")
         in_both = [f"{family}{d}d" for family in families for d in (2, 3)]
         in_one = ["logs3d", "finelogs3d", "rocks3d", "mixer2d", "shards2d", "level3d"]
-        self.assertEqual(self.first_words("scenes"), in_both + in_one)
+        jointed = ["net2d", "net3d", "ragdolls2d", "ragdolls3d"]
+        self.assertEqual(self.first_words("scenes"), in_both + in_one + jointed)
 
     def test_compare_has_a_row_for_each_backend(self):
         backends = self.first_words("backends")
