@@ -2,7 +2,7 @@ if not wanted['examples'].allowed()
   subdir_done()
 endif
 
-foreach name : ['stack', 'sweep_and_prune', 'hard_hits', 'platformer', 'joints', 'rollback', 'composites', 'takeover', 'queries']
+foreach name : ['stack', 'sweep_and_prune', 'hard_hits', 'platformer', 'joints', 'rollback', 'open_world', 'composites', 'takeover', 'queries']
   test(name, executable(name, name + '.c', dependencies: abut_dep), suite: 'examples', timeout: 300)
 endforeach
 
