@@ -316,6 +316,20 @@ static abut_status add_contacts(const fed_field *field, const abut_pairs *pairs)
                : abut_add_manifolds(field->solver, pairs, &world, field->pair_count);
 }
 
+static void run_stages(const fed_field *field, uint32_t substeps)
+{
+    check(field, abut_collide(field->solver));
+    check(field, abut_prepare(field->solver));
+    for (uint32_t substep = 0; substep < substeps; substep++) {
+        check(field, abut_integrate_velocities(field->solver));
+        check(field, abut_push(field->solver));
+        check(field, abut_integrate_positions(field->solver));
+        check(field, abut_relax(field->solver));
+    }
+    check(field, abut_bounce(field->solver));
+    check(field, abut_finish(field->solver));
+}
+
 static double time_tick(fed_field *field, const abut_bodies *in, const abut_pairs *pairs,
                         const abut_body_results *out, uint32_t reports)
 {
@@ -326,7 +340,10 @@ static double time_tick(fed_field *field, const abut_bodies *in, const abut_pair
     check(field, abut_begin(field->solver, &tick));
     check(field, abut_add_bodies(field->solver, in, field->body_count, NULL));
     check(field, add_contacts(field, pairs));
-    check(field, abut_solve(field->solver));
+    if (field->how.stages)
+        run_stages(field, tick.substeps);
+    else
+        check(field, abut_solve(field->solver));
     check(field, abut_read_bodies(field->solver, 0, out, field->body_count));
     return wall_ms() - start;
 }

@@ -17,6 +17,7 @@ typedef struct feed {
     feed_door door;
     bool shuffles; // the pairs and their sides, in every tick
     bool spawns;   // in turn, a tick loses a crate and closes the gap, or gains one; needs `ids`
+    bool stages;   // calls the stages one by one, instead of abut_solve
 } feed;
 
 typedef struct fed_field fed_field;

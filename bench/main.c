@@ -5,6 +5,7 @@
 #include "fail.h"
 #include "feeding.h"
 #include "harness.h"
+#include "kept.h"
 #include "probes.h"
 #include "race.h"
 #include "rays.h"
@@ -62,10 +63,12 @@ int main(int count, char **words)
         race_cooking(&all);
     if (wants_probe(&given, "feeding"))
         race_feeding(stdout, given.quick);
+    if (wants_probe(&given, "kept"))
+        race_kept(&all);
     if (wants_probe(&given, "limits"))
         run_probes(&all);
-    if (!all.count && !all.probe_count && !all.cooking_count && !wants_probe(&given, "feeding") &&
-        !wants_probe(&given, "rays"))
+    if (!all.count && !all.probe_count && !all.cooking_count && !all.kept_count &&
+        !wants_probe(&given, "feeding") && !wants_probe(&given, "rays"))
         FAIL_WITH(BAD_USAGE, "--filter matches nothing; see --list");
 
     write_tables(stdout, &all);

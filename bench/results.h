@@ -7,7 +7,8 @@
 enum {
     STAGE_COUNT = 8,
     PROBE_COUNT = 4,
-    COOKING_COUNT = 4
+    COOKING_COUNT = 4,
+    KEPT_COUNT = 14
 };
 
 // In the order of abut_counters.
@@ -67,12 +68,20 @@ typedef struct cooking {
     double ms[COOKING_JOBS], bytes_a_triangle[COOKING_JOBS];
 } cooking;
 
+// A cost in a world that is mostly asleep, and what it is compared with.
+typedef struct kept_case {
+    const char *name, *unit;
+    double cost, base;
+    double target; // the most that their ratio should be, or 0
+} kept_case;
+
 typedef struct results {
     bool quick;
-    uint32_t rounds, count, probe_count, cooking_count;
+    uint32_t rounds, count, probe_count, cooking_count, kept_count;
     result rows[MOST_COURSES * MOST_CONTENDERS];
     probe probes[PROBE_COUNT];
     cooking cookings[COOKING_COUNT];
+    kept_case kept[KEPT_COUNT];
 } results;
 
 // Whether Abut's ordinary tick or a peer's was run on a course that has peers.

@@ -72,6 +72,17 @@ class Benchmark(unittest.TestCase):
         for row in self.report["cooking"]:
             self.assertGreater(min(row["cook_ms"], row["load_ms"], row["bytes_a_triangle"]), 0, row)
 
+    def test_kept_worlds_have_a_table_of_their_own(self):
+        done = self.bench("--filter", "kept")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        rows = re.findall(r"^\| (.+) \| ([\d.]+) (\S+) \| ([\d.]+) \3 \| ([\d.]+)× \|", done.stdout, re.M)
+        self.assertEqual(len(rows), 14)
+        sizes = [row for row in rows if row[2] == "kB"]  # unlike times, these do not depend on the machine
+        self.assertEqual(len(sizes), 2)
+        for name, cost, _, base, ratio in sizes:
+            self.assertGreater(float(cost), 0, name)
+            self.assertAlmostEqual(float(ratio), float(cost) / float(base), delta=0.02, msg=name)
+
     def test_a_stage_is_part_of_its_step(self):
         for row in self.rows("tumbler.d"):
             self.assertLess(row["stage_ms"] or 0, row["step_ms"], row)

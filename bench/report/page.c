@@ -53,6 +53,7 @@ static const struct section {
     {"Meshes, compounds and large hulls", write_geometry, "geometry", NULL},
     {"Joints", write_joints, "joints", NULL},
     {"Whole steps, beside Box2D 3 or Box3D", write_steps, "steps", NULL},
+    {"A world that is mostly asleep", write_kept, "kept", NULL},
     {"The work of a tick", write_counts, NULL, counts_note},
     {"Times and quality", write_details, NULL, details_note},
     {"Stages, in ns a manifold", write_stages, "stages", NULL},

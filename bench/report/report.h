@@ -14,6 +14,7 @@ void write_ratios(FILE *out, const results *all);
 void write_geometry(FILE *out, const results *all);
 void write_steps(FILE *out, const results *all);
 void write_joints(FILE *out, const results *all);
+void write_kept(FILE *out, const results *all);
 void write_counts(FILE *out, const results *all);
 void write_details(FILE *out, const results *all);
 void write_stages(FILE *out, const results *all);

@@ -287,6 +287,18 @@ void write_scale(FILE *out, const results *all)
     }
 }
 
+void write_kept(FILE *out, const results *all)
+{
+    if (all->kept_count)
+        fputs("| Case | Cost | Compared with | Ratio | Target, at most |\n|---|--:|--:|--:|--:|\n", out);
+    for (const kept_case *row = all->kept; row < all->kept + all->kept_count; row++) {
+        fprintf(out, "| %s | %.1f %s | %.1f %s |", row->name, row->cost, row->unit, row->base, row->unit);
+        write_cell(out, row->cost / row->base, 2, "×");
+        write_cell(out, row->target > 0 ? row->target : NAN, 1, "×");
+        fputc('\n', out);
+    }
+}
+
 void write_cooking(FILE *out, const results *all)
 {
     if (all->cooking_count)
