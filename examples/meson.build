@@ -5,6 +5,9 @@ endif
 foreach name : ['stack', 'sweep_and_prune', 'hard_hits', 'platformer', 'joints', 'rollback', 'open_world', 'composites', 'takeover', 'queries']
   test(name, executable(name, name + '.c', dependencies: abut_dep), suite: 'examples', timeout: 300)
 endforeach
+foreach name : ['ragdoll', 'car']
+  test(name, executable(name, name + '.c', dependencies: abut_dep), suite: 'examples', timeout: 300)
+endforeach
 
 if not add_languages('cpp', native: false, required: false)
   message('Skipping the Box2D, Bullet and EnTT examples: they need a C++ compiler')
