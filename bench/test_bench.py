@@ -39,7 +39,8 @@ class Benchmark(unittest.TestCase):
         listed = [(scene, name) for scene, *names in lines for name in names]
         self.assertEqual([(row["scene"], row["contender"]) for row in self.rows(".*")], listed)
         for row in self.rows(".*"):
-            self.assertGreater(row["ns_a_manifold"], 0, row)
+            self.assertGreater(row["ns_a_manifold" if row["manifolds"] else "stage_ms"], 0, row)
+            self.assertEqual(row["manifolds"] == 0, row["scene"].startswith("net"), row)
 
     def test_every_contender_holds_the_same_pyramid(self):
         # 10 boxes on the ground and 45 on two others; 45 pairs of neighbours may or may not count.

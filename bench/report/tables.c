@@ -225,7 +225,7 @@ void write_stages(FILE *out, const results *all)
     const char *header = "| Scene " STAGE_COLUMNS "|---" STAGE_RULES;
     const result blank = blank_result();
     for (const result *row = all->rows; row < all->rows + all->count; row++) {
-        if (!is_main_row(row))
+        if (!is_main_row(row) || row->manifolds == 0)
             continue;
         fprintf(out, "%s| %s |", header, row->track.name);
         header = "";

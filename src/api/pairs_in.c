@@ -6,6 +6,14 @@
 #include "contacts/surfaces.h"
 #include "solver.h"
 
+abut_status abut_close_bodies(abut_solver *solver)
+{
+    uint32_t changes = 0;
+    const abut_status status = abut_index_ids(&solver->bodies, &changes);
+    abut_note_changes(solver, changes);
+    return status == ABUT_OK ? abut_index_kept(&solver->keeper, &solver->params) : status;
+}
+
 abut_status abut_default_surface(const abut_solver *solver, abut_surface *surface, uint32_t size)
 {
     if (!solver)
@@ -28,8 +36,9 @@ static abut_status start_pairs(abut_solver *solver, const char *call, uint32_t h
 {
     TRY(abut_start_naming(solver, call));
     if (count > ABUT_MAX_PAIRS - have)
-        return abut_fail(&solver->env, ABUT_OVER_LIMIT, "%s: a tick has at most %d, so %u cannot join %u",
-                         call, ABUT_MAX_PAIRS, count, have);
+        return abut_fail(&solver->env, ABUT_OVER_LIMIT,
+                         "%s: a tick has at most %d pairs, and as many links, so %u cannot join %u", call,
+                         ABUT_MAX_PAIRS, count, have);
     return ABUT_OK;
 }
 

@@ -402,14 +402,6 @@ static abut_status advance(abut_solver *solver, stage from, stage_fn work, stage
     return ABUT_OK;
 }
 
-abut_status abut_close_bodies(abut_solver *solver)
-{
-    uint32_t changes = 0;
-    const abut_status status = abut_index_ids(&solver->bodies, &changes);
-    abut_note_changes(solver, changes);
-    return status == ABUT_OK ? abut_index_kept(&solver->keeper, &solver->params) : status;
-}
-
 static abut_status run_collide(abut_solver *solver)
 {
     if (solver->stage == STAGE_BODIES) {

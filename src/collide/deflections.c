@@ -1,10 +1,8 @@
-// Whatever its normal, an impact adds no energy. So the change of motion that it gives a body lies in the
-// ball which has the other body's relative motion m as a diameter, grown by what their turning adds:
-//     deflection ∈ (1 + restitution) * share * ball(m / 2, |m| / 2 + turning)
-// A deflected body passes its share of that on to those that it can then reach.
+// The deflections of a caller's bodies, from the pairs of its own broadphase. hit_estimate.h has the method.
 #include "deflections.h"
 #include "columns/descriptor.h"
 #include "columns/rotation.h"
+#include "hit_estimate.h"
 #include "tuning/limits.h"
 #include "tuning/physics.h"
 
@@ -13,10 +11,6 @@
 enum {
     BLOCK = 64
 };
-
-typedef struct deflection {
-    float lower[3], upper[3];
-} deflection;
 
 // What is read of every body. Its motion and its turn are those of one tick.
 typedef struct pace {
@@ -136,32 +130,10 @@ static abut_status read_encounters(const estimate *estimate, uint32_t first, uin
     return ABUT_OK;
 }
 
-// Adds `share` of a deflection to a body's, if that can carry it further than `thickness`.
-static void add_share(mover *own, const deflection *whole, float share, float thickness)
-{
-    float farthest = 0;
-    for (uint32_t axis = 0; axis < 3; axis++)
-        farthest = greater(farthest, greater(whole->upper[axis], -whole->lower[axis]));
-    for (uint32_t axis = 0; share * farthest > thickness && axis < 3; axis++) {
-        own->pending.lower[axis] = lesser(own->pending.lower[axis], share * whole->lower[axis]);
-        own->pending.upper[axis] = greater(own->pending.upper[axis], share * whole->upper[axis]);
-    }
-}
-
 // How much of the closing speed a body takes, in an impact with no bounce.
 static float mass_share(const mover *own, const mover *other)
 {
     return own->inverse_mass / (own->inverse_mass + other->inverse_mass);
-}
-
-// A segment or a triangle has no inside for another shape to be driven into.
-static float thickness_of(const shape *any) { return any->thickness > 0 ? any->thickness : FLT_MAX; }
-
-static float extent_of(const pace *own, const shape *any)
-{
-    const float arm[3] = {any->centre[0] - own->centre[0], any->centre[1] - own->centre[1],
-                          any->centre[2] - own->centre[2]};
-    return length_of(arm) + any->reach;
 }
 
 // Two shapes, of which the second is the smaller.
@@ -169,50 +141,7 @@ typedef struct meeting {
     mover *mover[2];
     const shape *shape[2];
     float offset[3]; // between their bodies' origins
-    float motion[3]; // of the second's centre of mass, against the point of the first that it is at
-    float turning;   // what their turning can add to that, in any direction
 } meeting;
-
-// The far end of a long wall moves faster than the rest, so only the part near the smaller shape counts.
-static void find_motion(const dimension *dimension, meeting *pair)
-{
-    const pace *large = pair->mover[0]->pace, *small = pair->mover[1]->pace;
-    float centre[2][3], arm[3], carried[3];
-    for (uint32_t side = 0; side < 2; side++)
-        abut_rotate(dimension, pair->mover[side]->rotation, pair->mover[side]->pace->centre, centre[side]);
-    for (uint32_t axis = 0; axis < 3; axis++)
-        arm[axis] = pair->offset[axis] + centre[1][axis] - centre[0][axis];
-    cross(large->turn, arm, carried);
-    const float extent[2] = {extent_of(large, pair->shape[0]), extent_of(small, pair->shape[1])};
-    for (uint32_t axis = 0; axis < 3; axis++)
-        pair->motion[axis] = small->motion[axis] - large->motion[axis];
-    const float whole = extent[0] * lesser(large->angle, 2),
-                local = large->angle * (extent[1] + pair->shape[1]->radius + length_of(pair->motion) +
-                                        length_of(carried) / 2);
-    for (uint32_t axis = 0; local < whole && axis < 3; axis++)
-        pair->motion[axis] -= carried[axis];
-    pair->turning = extent[1] * lesser(small->angle, 2) + lesser(local, whole);
-}
-
-static bool can_meet(const estimate *estimate, const meeting *pair)
-{
-    const dimension *dimension = estimate->view->env->dimension;
-    placement back = {.scale = 1}, own = {.scale = 1};
-    memcpy(own.position, pair->offset, sizeof own.position);
-    memcpy(own.rotation, pair->mover[1]->rotation, sizeof own.rotation);
-    for (uint32_t i = 0; i < 4; i++)
-        back.rotation[i] =
-            i == (dimension->axes == 2 ? 0 : 3) ? pair->mover[0]->rotation[i] : -pair->mover[0]->rotation[i];
-    leaf_query query = {.a = pair->shape[0],
-                        .b = pair->shape[1],
-                        .b_in_a = abut_chain_placements(dimension->axes, &back, &own),
-                        .margin = lesser(estimate->params->margin + estimate->params->fall + pair->turning,
-                                         MAX_LENGTH * estimate->view->env->length_unit),
-                        .any = true};
-    abut_rotate(dimension, back.rotation, pair->motion, query.sweep);
-    leaf_pair found;
-    return estimate->view->kernels->find_leaves(&query, &found, 1) > 0;
-}
 
 // False if the pair is passed over. Its sides are in an order that does not depend on which is A.
 INLINE bool open_meeting(estimate *estimate, const encounter *given, meeting *pair)
@@ -252,46 +181,41 @@ INLINE float least_gap(const estimate *estimate, const encounter *given, const m
     return length_of(nearest) - reach;
 }
 
-// Most pairs end here. Gives the thinner shape's thickness.
-INLINE bool may_hit_hard(const estimate *estimate, const encounter *given, float *thickness)
+// Most pairs end here.
+INLINE bool may_hit_hard(const estimate *estimate, const encounter *given)
 {
-    float motion[3], turning = 0;
-    *thickness = FLT_MAX;
+    float motion[3], turning = 0, thickness = FLT_MAX;
     for (uint32_t side = 0; side < 2; side++) {
         const pace *own = &estimate->paces[given->body[side]];
         const shape_entry *entry = entry_of(estimate->view->shapes, given->handle[side]);
         turning += own->angle * (own->arm + entry->outer_radius - entry->shape->radius);
-        *thickness = lesser(*thickness, thickness_of(entry->shape));
+        thickness = lesser(thickness, thickness_of(entry->shape));
     }
     for (uint32_t axis = 0; axis < 3; axis++)
         motion[axis] =
             estimate->paces[given->body[1]].motion[axis] - estimate->paces[given->body[0]].motion[axis];
-    return (1 + given->restitution) * (length_of(motion) + turning) > *thickness;
+    return (1 + given->restitution) * (length_of(motion) + turning) > thickness;
 }
 
 static void find_hit(estimate *estimate, const encounter *given)
 {
-    const float bounce = 1 + given->restitution;
-    float thickness = 0;
     meeting pair;
-    if (!may_hit_hard(estimate, given, &thickness) || !open_meeting(estimate, given, &pair) ||
+    if (!may_hit_hard(estimate, given) || !open_meeting(estimate, given, &pair) ||
         least_gap(estimate, given, &pair) > 0)
         return;
-    find_motion(estimate->view->env->dimension, &pair);
-    const float length = length_of(pair.motion), closing = length + pair.turning;
-    if (bounce * closing <= thickness || !can_meet(estimate, &pair))
-        return;
-    for (uint32_t side = 0; side < 2; side++) {
-        deflection ball = {{0}, {0}};
-        for (uint32_t axis = 0; axis < estimate->view->env->dimension->axes; axis++) {
-            const float middle = (side ? -0.5f : 0.5f) * pair.motion[axis];
-            ball.lower[axis] = middle - length / 2 - pair.turning;
-            ball.upper[axis] = middle + length / 2 + pair.turning;
-        }
-        // The share is doubled, since the other body may have something behind it.
-        const float share = lesser(2 * mass_share(pair.mover[side], pair.mover[!side]), 1);
-        add_share(pair.mover[side], &ball, bounce * share, thickness);
+    const hit_view view = {estimate->view->env, estimate->params, estimate->view->kernels->find_leaves};
+    hit_side sides[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        const mover *own = pair.mover[i];
+        sides[i] = (hit_side){.shape = pair.shape[i], .inverse_mass = own->inverse_mass};
+        memcpy(sides[i].rotation, own->rotation, sizeof own->rotation);
+        memcpy(sides[i].motion, own->pace->motion, sizeof own->pace->motion);
+        memcpy(sides[i].turn, own->pace->turn, sizeof own->pace->turn);
+        abut_finish_side(view.env->dimension, own->pace->centre, &sides[i]);
     }
+    abut_estimate_hit(&view, (const hit_side *const[2]){&sides[0], &sides[1]}, pair.offset,
+                      1 + given->restitution,
+                      (deflection *const[2]){&pair.mover[0]->pending, &pair.mover[1]->pending});
 }
 
 static void pass_on(estimate *estimate, const encounter *given)
@@ -307,7 +231,7 @@ static void pass_on(estimate *estimate, const encounter *given)
                     thickness = thickness_of(pair.shape[side]);
         if (share * hitter->farthest > thickness &&
             least_gap(estimate, given, &pair) < hitter->farthest + own->farthest)
-            add_share(own, &hitter->earlier, share, thickness);
+            add_share(&own->pending, &hitter->earlier, share, thickness);
     }
 }
 
@@ -329,12 +253,11 @@ static uint32_t close_round(const estimate *estimate, bool *grew)
     uint32_t count = 0;
     *grew = false;
     for (mover *own = estimate->movers; own < estimate->movers + estimate->mover_count; own++) {
-        float farthest[3];
-        own->pace->grew = !same_bytes(&own->earlier, &own->pending, sizeof own->earlier);
+        float farthest[4];
+        own->pace->grew = exceeds(&own->pending, &own->earlier);
         *grew |= own->pace->grew != 0;
         own->earlier = own->pending;
-        for (uint32_t axis = 0; axis < 3; axis++)
-            farthest[axis] = greater(own->earlier.upper[axis], -own->earlier.lower[axis]);
+        reach_of(&own->earlier, farthest);
         own->farthest = length_of(farthest);
         count += own->farthest > 0;
     }
@@ -347,13 +270,13 @@ static void write_deflections(const estimate *estimate)
     for (uint32_t first = 0; first < from->body_count; first += BLOCK) {
         const span vectors = {first, at_most(from->body_count - first, BLOCK),
                               estimate->view->env->dimension->axes, sizeof(deflection) / sizeof(float)};
-        deflection block[BLOCK] = {0};
+        float block[BLOCK][2][4] = {0};
         for (uint32_t i = 0; i < vectors.count; i++)
             if (estimate->paces[first + i].mover)
-                // cppcheck-suppress unreadVariable ; read through pointers to its fields
-                block[i] = estimate->movers[estimate->paces[first + i].mover - 1].earlier;
-        abut_write_floats(&from->lower, vectors, block->lower);
-        abut_write_floats(&from->upper, vectors, block->upper);
+                memcpy(block[i], &estimate->movers[estimate->paces[first + i].mover - 1].earlier,
+                       sizeof *block);
+        abut_write_floats(&from->lower, vectors, block[0][0]);
+        abut_write_floats(&from->upper, vectors, block[0][1]);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "surfaces.h"
 #include "columns/descriptor.h"
 #include "contacts.h"
+#include "filter.h"
 #include "tuning/limits.h"
 
 abut_surface abut_plain_surface(const environment *env)
@@ -38,13 +39,6 @@ uint32_t abut_material_state(const tick_params *params, const material *material
     return (bouncy ? CONTACT_BOUNCY : 0U) | (special ? CONTACT_HAS_EXTRAS : 0U);
 }
 
-static bool collide(const abut_surface *a, const abut_surface *b)
-{
-    if (a->group != 0 && a->group == b->group)
-        return a->group > 0;
-    return a->category & b->mask && b->category & a->mask;
-}
-
 static mixed_surface mix(const environment *env, const tick_params *params, const abut_surface side[2],
                          const ready_material *ready)
 {
@@ -72,7 +66,7 @@ static mixed_surface mix(const environment *env, const tick_params *params, cons
         return (mixed_surface){.bad = 1};
     mixed.state = abut_material_state(params, &mixed.material) | (belted ? CONTACT_HAS_EXTRAS : 0U) |
                   (side[0].sensor || side[1].sensor ? CONTACT_SENSOR : 0U) |
-                  (collide(&side[0], &side[1]) ? 0U : CONTACT_FILTERED | CONTACT_OFF);
+                  (surfaces_collide(&side[0], &side[1]) ? 0U : CONTACT_FILTERED | CONTACT_OFF);
     return mixed;
 }
 

@@ -1,7 +1,7 @@
 // The distance between two convex cores, by GJK. With both centres at the origin, M = B - A does not change
 // as B moves. The distance is that from the target, -offset, to M, so each search starts where the last
 // ended.
-#include "cores.h"
+#include "3d/clip/support.h"
 #include "tests.h"
 #include "weights.h"
 
