@@ -151,10 +151,11 @@ abut_status abut_check_between_ticks(const abut_solver *solver, const char *call
 // caches.c: invalidates whatever depends on these changes.
 void abut_note_changes(abut_solver *solver, uint32_t changes);
 
-// tick.c: once the tick has all its bodies.
+// pairs_in.c: once the tick has all its bodies.
 abut_status abut_close_bodies(abut_solver *solver);
-// Abandons any tick, and drops the rows and the pair table. The second drops the store and the checkpoints
-// too.
+
+// tick.c. Abandons any tick, and drops the rows and the pair table. The second drops the store and the
+// checkpoints too.
 void abut_drop_rows(abut_solver *solver);
 void abut_drop_world(abut_solver *solver);
 
