@@ -24,6 +24,7 @@ LEVELS = [
     ["collide"],
     ["composites"],
     ["schedule"],
+    ["stacks"],
     ["solve"],
     ["report"],
     ["snapshot"],

@@ -2,6 +2,7 @@
 #include "arguments.h"
 #include "clock.h"
 #include "cooking.h"
+#include "equal_quality.h"
 #include "fail.h"
 #include "feeding.h"
 #include "harness.h"
@@ -63,12 +64,14 @@ int main(int count, char **words)
         race_cooking(&all);
     if (wants_probe(&given, "feeding"))
         race_feeding(stdout, given.quick);
+    if (wants_probe(&given, "quality"))
+        race_at_equal_quality(given.quick);
     if (wants_probe(&given, "kept"))
         race_kept(&all);
     if (wants_probe(&given, "limits"))
         run_probes(&all);
     if (!all.count && !all.probe_count && !all.cooking_count && !all.kept_count &&
-        !wants_probe(&given, "feeding") && !wants_probe(&given, "rays"))
+        !wants_probe(&given, "feeding") && !wants_probe(&given, "rays") && !wants_probe(&given, "quality"))
         FAIL_WITH(BAD_USAGE, "--filter matches nothing; see --list");
 
     write_tables(stdout, &all);

@@ -30,7 +30,7 @@ probe_loops = static_library('probe_loops', 'probe_loops.c',
 )
 
 abut_bench = executable('abut-bench',
-  'arguments.c', 'contender.c', 'cooking.c', 'course.c', 'fed_field.c', 'feeding.c',
+  'arguments.c', 'contender.c', 'cooking.c', 'course.c', 'equal_quality.c', 'fed_field.c', 'feeding.c',
   'harness.cpp', 'kept.c', 'main.c', 'probes.c', 'race.c', 'rays.c', 'yard.c',
   'results.c', 'engines/abut.c', 'engines/outline.c', 'engines/peers.c',
   'report/chart.c', 'report/json.c', 'report/page.c', 'report/setup.c', 'report/tables.c', 'report/targets.c',

@@ -113,8 +113,13 @@ typedef struct abut_tick {
     uint32_t
         keep_bodies; // 1 keeps the static and sleeping bodies that you leave out; see bodies.h. Default 0
 
-    uint32_t soft_stacks;    // 1 turns the load sweep off, which leaves every contact a spring. Default 0
-    uint32_t borrow_inertia; // 1 lends inertia to light bodies that carry heavy loads. Default 0
+    // Bodies that stand on level faces are rigid: they do not sink, whatever they carry. 1 turns that off,
+    // and leaves every contact a spring. Default 0
+    uint32_t soft_stacks;
+    // 1 solves a light body that is under a heavy load as if it were heavier, which keeps heaps and rollers
+    // from being crushed too. While such a body accelerates, its impulses do not add up to its change of
+    // momentum. Default 0
+    uint32_t borrow_inertia;
 } abut_tick;
 
 // The library's version, as "major.minor.patch".

@@ -86,6 +86,12 @@ INLINE rows2 find_rows2(const bundle_run *run, size_t index, size_t points, bund
     return rows;
 }
 
+INLINE wide margins_of2(const bundle_run *run, size_t index, const bundle2 *bundle)
+{
+    return margins_of_bundle(run->stacks, first_lane_of(run, index), bundle->back->friction_arm[0],
+                             bundle->back->friction_arm[1]);
+}
+
 INLINE void gather_velocities2(rows2 *rows)
 {
     rows->a = wide_gather(rows->velocities, rows->body[0], 1);

@@ -219,6 +219,9 @@ INLINE void prepare(const bundle_run *run, const tick_params *params, size_t ind
     bundle->back->friction_coefficient = gather_frictions(run->contacts, slot);
     bundle->back->friction = impulses.z;
     bundle->back->friction_total = wide_zero();
+    if (has_supports(run->stacks, first_lane_of(run, index)))
+        make_rigid(run, index, margins_of2(run, index, bundle), &bundle->front->softness, bundle->impulse,
+                   bundle->start, bundle->separation, points);
     if (kind != KIND_PLAIN)
         prepare_impact(run, params, &rows, slot, points);
     if (rare) {

@@ -42,7 +42,10 @@ INLINE void store(const bundle_run *run, const tick_params *params, size_t index
         if (rare && has_rolling_totals(run))
             put_totals(run, index, TOTAL_AT2(rolling), &total.w, 1);
     }
-    note_loads(run, params, slot, wide_add(total.x, total.y), least_of(bundle->start, points));
+    const wide margin =
+        has_supports(run->stacks, first_lane_of(run, index)) ? margins_of2(run, index, bundle) : wide_zero();
+    note_loads(run, params, slot, wide_add(total.x, total.y),
+               wide_add(least_of(bundle->start, points), margin));
 }
 
 void KERNEL(abut2_store)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 2, store); }

@@ -12,6 +12,7 @@ extern const cull_kernels KERNEL(abut_cull_kernels);
 extern const hit_kernels KERNEL(abut_hit_kernels);
 extern const struct query_kernels KERNEL(abut2_query_kernels);
 extern const struct joint_kernels KERNEL(abut2_joint_kernels);
+extern const struct stack_kernels KERNEL(abut2_stack_kernels);
 
 const kernel_tables KERNEL(abut2_kernels) = {
     .bodies = {.check = KERNEL(abut2_check_bodies),
@@ -43,6 +44,7 @@ const kernel_tables KERNEL(abut2_kernels) = {
                                  [CLASS_RARE] = {FRONT2_FLOATS(2), BACK2_FLOATS(2), RARE2_FLOATS}},
                  .classify = KERNEL(abut_classify),
                  .list_changes = KERNEL(abut_list_changes)},
+    .stacks = &KERNEL(abut2_stack_kernels),
     .solve = {.pass = {[PASS_PREPARE] = KERNEL(abut2_prepare),
                        [PASS_WARM_START] = KERNEL(abut2_warm_start),
                        [PASS_SEPARATE] = KERNEL(abut2_separate),

@@ -106,6 +106,14 @@ INLINE rows3 find_rows3(const bundle_run *run, size_t index, size_t points, bool
     return rows;
 }
 
+INLINE wide margins_of3(const bundle_run *run, size_t index, const bundle3 *bundle)
+{
+    const front3 *front = bundle->front;
+    return margins_of_bundle(run->stacks, first_lane_of(run, index),
+                             wide_dot3(front->anchor[0], front->normal),
+                             wide_dot3(front->anchor[1], front->normal));
+}
+
 INLINE void gather_velocities3(rows3 *rows)
 {
     rows->a = gather_motion3(rows->velocities, rows->body[0], 1);

@@ -17,6 +17,7 @@ kernel_sources += files(
   'prepare.c',
   'recycle.c',
   'solve.c',
+  'stacks.c',
   'store.c',
   'tables.c',
   'transform.c',

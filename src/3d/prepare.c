@@ -375,6 +375,9 @@ INLINE void make_rows(const bundle_run *run, const tick_params *params, size_t i
     prefetch_next(run, index, points, 3);
     if (points > 1 && !rare)
         scale_friction(&rows.bundle, over_relaxation(run, slot, share));
+    if (has_supports(run->stacks, first_lane_of(run, index)))
+        make_rigid(run, index, margins_of3(run, index, &rows.bundle), &rows.bundle.front->softness,
+                   rows.bundle.impulse, rows.bundle.start, rows.bundle.separation, points);
     if (rare)
         prepare_rare(run, &rows, &extras, share, slot);
 }

@@ -77,7 +77,10 @@ INLINE void store(const bundle_run *run, const tick_params *params, size_t index
                  flush_tiny_quad(stays, wide_join3(rows.rare->rolling, wide_zero())));
     if (run->impulses)
         report(run, index, bundle, &total, points, rare);
-    note_loads(run, params, slot, sum_of(total.normal, points), least_of(bundle->start, points));
+    const wide margin =
+        has_supports(run->stacks, first_lane_of(run, index)) ? margins_of3(run, index, bundle) : wide_zero();
+    note_loads(run, params, slot, sum_of(total.normal, points),
+               wide_add(least_of(bundle->start, points), margin));
 }
 
 void KERNEL(abut3_store)(const bundle_run *run) { FOR_EACH_BUNDLE(run, 4, store); }

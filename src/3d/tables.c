@@ -12,6 +12,7 @@ extern const cull_kernels KERNEL(abut_cull_kernels);
 extern const hit_kernels KERNEL(abut_hit_kernels);
 extern const struct query_kernels KERNEL(abut3_query_kernels);
 extern const struct joint_kernels KERNEL(abut3_joint_kernels);
+extern const struct stack_kernels KERNEL(abut3_stack_kernels);
 
 const kernel_tables KERNEL(abut3_kernels) = {
     .bodies = {.check = KERNEL(abut3_check_bodies),
@@ -40,6 +41,7 @@ const kernel_tables KERNEL(abut3_kernels) = {
                                                  sizeof(rare3) / sizeof(wide)}},
                  .classify = KERNEL(abut_classify),
                  .list_changes = KERNEL(abut_list_changes)},
+    .stacks = &KERNEL(abut3_stack_kernels),
     .solve = {.pass = {[PASS_PREPARE] = KERNEL(abut3_prepare),
                        [PASS_WARM_START] = KERNEL(abut3_warm_start),
                        [PASS_SEPARATE] = KERNEL(abut3_separate),

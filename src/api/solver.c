@@ -110,6 +110,8 @@ void abut_init_world(abut_solver *solver)
     abut_init_contacts(&solver->contacts, env, solver->kernels->contacts, solver->tables->unpack);
     solver->schedule.env = env;
     solver->schedule.kernels = &solver->kernels->schedule;
+    solver->stacks.env = env;
+    solver->stacks.kernels = solver->kernels->stacks;
 }
 
 void abut_release_world(abut_solver *solver)
@@ -124,6 +126,7 @@ void abut_release_world(abut_solver *solver)
     abut_release_joint_plan(&solver->joint_plan, &solver->env);
     abut_release_merges(&solver->merges, &solver->env);
     abut_release_schedule(&solver->schedule);
+    abut_release_stacks(&solver->stacks);
     release_impulses(&solver->solve.impulses, &solver->env);
     abut_release_events(&solver->events, &solver->env);
     abut_release_body_contacts(&solver->body_contacts, &solver->env);
@@ -134,6 +137,7 @@ void abut_release_world(abut_solver *solver)
     solver->pairs = (pairs){0};
     solver->contacts = (contacts){0};
     solver->schedule = (schedule){0};
+    solver->stacks = (stacks){0};
 }
 
 // The solver is allocated behind its workers, whose alignment is the stricter.

@@ -12,6 +12,7 @@
 #include "report/moved.h"
 #include "snapshot/checkpoints.h"
 #include "solve/joint_plan.h"
+#include "stacks/stacks.h"
 
 // Where the tick is. Work that runs out of memory leaves this as it was, and can be repeated.
 typedef enum stage {
@@ -95,6 +96,7 @@ struct abut_solver {
     joints joints;
     joint_plan joint_plan;
     schedule schedule;
+    stacks stacks;
     solve_state solve;
     events events;
     body_contacts body_contacts;

@@ -25,6 +25,7 @@
 #include "schedule/sleep.h"
 #include "solve/joint_kernels.h"
 #include "solver.h"
+#include "stacks/borrow.h"
 
 static collide_view collide_view_of(abut_solver *solver)
 {
@@ -52,6 +53,7 @@ static solve_view solve_view_of(abut_solver *solver)
                         &solver->tables->kernels[ABUT_BACKEND_SCALAR]->solve,
                         &solver->tasks,
                         &solver->schedule,
+                        &solver->stacks,
                         &solver->bodies,
                         &solver->contacts,
                         &solver->solve,
@@ -288,6 +290,20 @@ static abut_status follow_late_leaves(abut_solver *solver)
     return ABUT_OK;
 }
 
+static abut_status reserve_solve(abut_solver *solver, bool same_schedule)
+{
+    const stacks_view stacking = {&solver->env,      &solver->params,   &solver->tasks, &solver->bodies,
+                                  &solver->contacts, &solver->schedule, &solver->stacks};
+    const solve_view solving = solve_view_of(solver);
+    // Which members of a patch touch follows from its impulses.
+    const bool keeps_impulses = wants(&solver->params, ABUT_REPORT_IMPULSES) || solver->merges.patch_count;
+    TRY(abut_find_stacks(&stacking, same_schedule, solver->scratch));
+    TRY(abut_borrow_inertia(&stacking, solver->scratch));
+    TRY(abut_reserve_solve(&solving, report_count(&solver->params, &solver->pairs), keeps_impulses,
+                           &solver->scratch));
+    return abut_steady_jointed_bodies(&solver->joints, &solver->params, &solver->bodies, solver->scratch);
+}
+
 static abut_status make_schedule(abut_solver *solver, bool whole)
 {
     const schedule_view view = schedule_view_of(solver);
@@ -311,14 +327,11 @@ static abut_status make_schedule(abut_solver *solver, bool whole)
     TRY(abut_plan_joints(&(joint_plan_view){&solver->bodies, &solver->joints, &solver->schedule,
                                             solver->kernels->joints->bundle_floats, &solver->joint_plan},
                          solver->scratch));
-    const solve_view solving = solve_view_of(solver);
-    // Which members of a patch touch follows from its impulses.
-    const bool keeps_impulses = wants(&solver->params, ABUT_REPORT_IMPULSES) || solver->merges.patch_count;
-    TRY(abut_reserve_solve(&solving, report_count(&solver->params, &solver->pairs), keeps_impulses,
-                           &solver->scratch));
-    TRY(abut_steady_jointed_bodies(&solver->joints, &solver->params, &solver->bodies, solver->scratch));
     abut_lend_patches(&merging);
-    return ABUT_OK;
+    const abut_status reserved = reserve_solve(solver, same_schedule);
+    if (reserved != ABUT_OK)
+        abut_return_manifolds(&merging);
+    return reserved;
 }
 
 static abut_status schedule_in_groups(abut_solver *solver) { return make_schedule(solver, false); }

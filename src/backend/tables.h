@@ -25,6 +25,7 @@ typedef struct kernel_tables {
     const route_kernels *routes;
     const struct joint_kernels *joints;
     schedule_kernels schedule;
+    const struct stack_kernels *stacks;
     solver_kernels solve;
 } kernel_tables;
 

@@ -6,6 +6,7 @@
 #include "contacts/state_lanes.h"
 #include "kernels.h"
 #include "shapes/clip_lanes.h"
+#include "stacks/rigid.h"
 
 // What a bundle has besides its plain rows. Each kind has all that the one before has.
 typedef enum bundle_kind {
@@ -40,6 +41,8 @@ typedef enum bundle_kind {
         const tick_params params_ = *own_.params;                         \
         SWITCH_CLASS(own_.contact_class, most_points, EACH_BUNDLE_, body) \
     } while (0)
+
+INLINE size_t first_lane_of(const bundle_run *run, size_t index) { return run->first_lane + index * LANES; }
 
 INLINE wide *find_piece(const bundle_run *run, piece piece, size_t index, size_t floats)
 {

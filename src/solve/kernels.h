@@ -30,6 +30,7 @@ typedef struct bundle_run {
     const uint32_t *assignment; // the schedule's, by slot
     float *piece[PIECE_COUNT];
     const uint32_t *relays;        // the schedule's, by row
+    const struct stacks *stacks;   // null unless the group has some
     const tick_impulses *impulses; // null unless the tick wants them
     uint32_t first_lane, count;
     contact_class contact_class;

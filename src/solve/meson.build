@@ -5,6 +5,7 @@ sources += files(
   'passes.c',
   'solve.c',
   'staged_motion.c',
+  'sweeps.c',
   'workspace.c',
 )
 kernel_sources += files('substep.c')

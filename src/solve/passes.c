@@ -15,6 +15,7 @@ static void run_batch(const group_run *run, const batch *batch, pass pass, bool 
                           .body_b = schedule->lane_body[1].items + batch->first_lane,
                           .assignment = schedule->assignment.items,
                           .impulses = view->state->keeps_impulses ? &view->state->impulses : NULL,
+                          .stacks = run->space->stacks ? view->stacks : NULL,
                           .relays = schedule->relays.items,
                           .first_lane = batch->first_lane,
                           .count = batch->bundle_count,

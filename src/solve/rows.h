@@ -47,6 +47,17 @@ INLINE wide over_relaxation(const bundle_run *run, const uint32_t *slot, const w
                        wide_splat(1));
 }
 
+// For the lanes that have a margin; see stacks/rigid.h.
+INLINE void make_rigid(const bundle_run *run, size_t index, wide margin, wide_softness *softness,
+                       const wide *impulse, wide *start, wide *separation, size_t points)
+{
+    const wide_mask rigid = wide_is_positive(margin);
+    softness->scale = wide_select(rigid, wide_splat(1), softness->scale);
+    softness->bias_rate = wide_keep(mask_not(rigid), softness->bias_rate);
+    close_gaps(run->stacks, first_lane_of(run, index), margin, impulse, start, points);
+    memcpy(separation, start, points * sizeof *start);
+}
+
 // Across a gap a row is rigid, and lets the gap close within the substep.
 INLINE wide gap_bias(const tick_params *params, wide separation)
 {

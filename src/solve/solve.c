@@ -4,6 +4,7 @@
 #include "bodies/results.h"
 #include "joint_passes.h"
 #include "passes.h"
+#include "sweeps.h"
 #include "workspace.h"
 
 static void integrate(const group_run *run, const slice *slice, substep_kernel *kernel, uint32_t substep)
@@ -18,6 +19,13 @@ static void integrate(const group_run *run, const slice *slice, substep_kernel *
 
 static void accelerate_slice(const group_run *run, const slice *slice, uint32_t substep)
 {
+    const workspace *space = run->space;
+    const size_t floats = (size_t)MAX_LANES * run->view->env->dimension->motion_floats,
+                 first = slice->bodies.begin * floats;
+    // Whatever changes a velocity from here on, a joint too, is a force for the stacks to bear.
+    if (abut_sweeps_in(run, substep))
+        memcpy(space->before + first, (substep == 0 ? space->saved : space->velocity) + first,
+               (slice->bodies.end * floats - first) * sizeof(float));
     integrate(run, slice, run->view->kernels->integrate_velocities, substep);
 }
 
@@ -65,9 +73,10 @@ static void integrate_velocities(group_run *run, uint32_t substep)
 }
 
 // The contacts come last, so that they have the last word where the two disagree.
-static void push(group_run *run)
+static void push(group_run *run, uint32_t substep)
 {
     abut_run_joints(run, JOINTS_PUSH);
+    abut_sweep_loads(run, substep);
     abut_run_pass(run, PASS_PUSH);
 }
 
@@ -75,6 +84,7 @@ static void relax(group_run *run)
 {
     abut_run_joints(run, JOINTS_RELAX);
     abut_run_pass(run, PASS_RELAX);
+    abut_forget_jolts(run);
 }
 
 static void integrate_positions(group_run *run)
@@ -100,6 +110,9 @@ static void bounce(group_run *run)
 static void finish(group_run *run)
 {
     abut_run_joints(run, JOINTS_STORE);
+    const double start = read_clock(run->view->params);
+    abut_project_stacks(run);
+    (void)add_lap(run->view->params, start, &run->worker->seconds[SOLVE_TIMER_SUBSTEPS]);
     abut_run_job(run, finish_slice, 0);
 }
 
@@ -112,7 +125,7 @@ static void solve_group(group_run *run, uint32_t unused)
     now = add_lap(run->view->params, now, &seconds[SOLVE_TIMER_PREPARE]);
     for (uint32_t substep = 0; substep < run->view->params->tick.substeps; substep++) {
         integrate_velocities(run, substep);
-        push(run);
+        push(run, substep);
         integrate_positions(run);
         relax(run);
     }
@@ -168,7 +181,7 @@ static void take_stage(group_run *run, uint32_t which)
         integrate_velocities(run, which / SOLVE_STAGE_COUNT);
         break;
     case SOLVE_PUSH:
-        push(run);
+        push(run, which / SOLVE_STAGE_COUNT);
         break;
     case SOLVE_POSITIONS:
         integrate_positions(run);

@@ -16,6 +16,8 @@ typedef struct workspace {
     float *damping;        // null if no body has any
     float *joints, *still; // see joint_run
     float *piece[PIECE_COUNT];
+    // Null if the group has no stacks; see pack_run.
+    float *before, *passed, *stacks;
 } workspace;
 
 typedef enum solve_timer {
@@ -52,6 +54,7 @@ typedef struct solve_view {
     const struct solver_kernels *kernels, *scalar_kernels;
     const tasks *tasks;
     const schedule *schedule;
+    const struct stacks *stacks;
     bodies *bodies;     // their results
     contacts *contacts; // their impulses, and whether they touch
     solve_state *state;

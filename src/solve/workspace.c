@@ -1,5 +1,6 @@
 #include "workspace.h"
 #include "joint_plan.h"
+#include "stacks/stacks.h"
 
 static bool has_damping(const solve_view *view)
 {
@@ -20,6 +21,11 @@ static uint64_t floats_for(const solve_view *view, const group *group)
     floats += still_floats(view, joints) + (joints ? joints->floats : 0);
     for (size_t i = 0; i < PIECE_COUNT; i++)
         floats += (group->floats[i] + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
+    const group_packs *packs = packs_of(view->stacks, view->schedule, group);
+    if (packs)
+        floats += (uint64_t)whole_bundles(group->total_bodies) * (2 + INERTIA_PARTS(dimension->axes)) *
+                      dimension->motion_floats +
+                  (packs->floats + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
     return floats;
 }
 
@@ -59,6 +65,10 @@ const workspace *abut_lay_out_workspace(const solve_view *view, solve_worker *wo
     rest = space->joints + (joints ? joints->floats : 0);
     for (size_t i = 0; i < PIECE_COUNT; rest += whole_bundles((size_t)group->floats[i++]))
         space->piece[i] = rest;
+    const bool stacked = packs_of(view->stacks, view->schedule, group);
+    space->before = stacked ? rest : NULL;
+    space->passed = stacked ? rest + floats : NULL;
+    space->stacks = stacked ? rest + (2 + INERTIA_PARTS(view->env->dimension->axes)) * floats : NULL;
     return space;
 }
 
@@ -93,6 +103,21 @@ static float damping_factor(const solve_view *view, body_field field, uint32_t r
     return 1 / (1 + x + x * x / 2);
 }
 
+// A body that borrows inertia keeps its forces, so they accelerate it less.
+static void lend_inertia(const group_run *run, uint32_t begin, uint32_t end)
+{
+    const solve_view *view = run->view;
+    const size_t motion = view->env->dimension->motion_floats, mass = view->env->dimension->mass_floats;
+    for (size_t body = begin; body < end; body++) {
+        const uint32_t row = view->schedule->body_row.items[run->group->first_body + body];
+        const float share = row == NONE ? 1 : view->stacks->own_share.items[row];
+        for (size_t i = 0; share < 1 && i < mass; i++)
+            run->space->mass[body * mass + i] *= i == MASS_SHARE ? 1 : share;
+        for (size_t i = 0; share < 1 && i < motion; i++)
+            run->space->acceleration[body * motion + i] *= share;
+    }
+}
+
 static void load_blocks(const group_run *run, block_range blocks)
 {
     const uint32_t begin = blocks.begin * MAX_LANES, end = blocks.end * MAX_LANES;
@@ -102,6 +127,8 @@ static void load_blocks(const group_run *run, block_range blocks)
         load_records(run, begin, end, 4, 4);
     else
         load_records(run, begin, end, 8, 12);
+    if (view->stacks->borrows)
+        lend_inertia(run, begin, at_most(end, run->group->total_bodies));
     for (uint32_t body = begin; run->space->damping && body < end; body++) {
         const uint32_t row = body < run->group->body_count
                                  ? view->schedule->body_row.items[run->group->first_body + body]

@@ -17,7 +17,7 @@ check_dep = declare_dependency(link_with: check_lib, dependencies: [cmocka_dep, 
 foreach name : [
   'bodies', 'columns', 'composites', 'culling', 'deflections', 'doors', 'edits', 'events', 'faults', 'kept',
   'joints', 'kept_churn', 'memory', 'merging',
-  'momentum', 'motion', 'properties', 'refusals', 'sensors', 'squeezes',
+  'momentum', 'motion', 'properties', 'refusals', 'sensors', 'squeezes', 'stack_bits',
   'manifold_lists', 'pair_lists', 'reports', 'same_bits', 'simplify', 'sleep', 'snapshots', 'warm_start',
 ]
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_dep)

@@ -8,6 +8,7 @@ foreach name : [
   'friction',
   'impacts',
   'overlap',
+  'rigid_stacks',
   'seams',
   'settling',
   'sleep',
