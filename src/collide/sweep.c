@@ -83,6 +83,16 @@ static wide time_to_overlap(const tick_params *params, const sweeper *sweeper, c
     return wide_select(too_fast, wide_max(even, time_out_of_reach(sweeper, sample)), soonest);
 }
 
+// A shape that comes out through a one-sided face overlaps it all at once, and has not hit it. Its points
+// are all opening, and its rows say that it began behind the face.
+INLINE wide_mask has_emerged(const sweeper *sweeper, const wide_sample *sample, wide time)
+{
+    const wide closing = fastest_closing(sample, sweeper->points),
+               start = wide_add_mul(least_of(sample->separation, sweeper->points), closing, time);
+    return mask_and(mask_and(sample->has_points, wide_is_negative(closing)),
+                    wide_less(start, wide_times(-0.5f, sweeper->approach.thickness)));
+}
+
 // Takes a sample's separations back to the start of the tick, along its own rows.
 static void rewind_sample(size_t points, const wide_sample *sample, wide time, wide least_now,
                           wide_mask lanes, wide_swept *swept)
@@ -154,6 +164,7 @@ void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, const wide_
         const wide enough = wide_add(wide_times(0.5f, predicted), wide_times(0.125f, approach->depth));
         const wide_mask approached =
             mask_and(mask_and(whirling, sample.has_points), wide_is_negative(sample.centres_opening));
+        const wide_mask had_points = sample.has_points;
         time = next;
         sweeper->wanted = open;
         sweeper->sample(sweeper, &time, &push, &sample);
@@ -162,6 +173,7 @@ void KERNEL(abut_sweep)(const tick_params *params, sweeper *sweeper, const wide_
         const wide_mask ends = mask_or(wide_at_least(time, end), mask_splat(steps == MOST_SWEEP_STEPS));
         const wide_mask last = mask_or(mask_not(follows), ends);
         const wide_mask closes = wide_is_positive(fastest_closing(&sample, points));
+        open = mask_but(open, mask_and(mask_but(follows, had_points), has_emerged(sweeper, &sample, time)));
         const wide_mask held =
             mask_but(mask_and(mask_and(ends, closes), wide_at_most(least, enough)), pushed);
         const wide_mask hit = mask_and(mask_and(open, sample.has_points),

@@ -297,3 +297,26 @@ TEST(a_struck_body_is_not_driven_through_a_composite)
         assert_true(ball->position[1] < 0.39 || ball->velocity[1] > 0);
     }
 }
+
+// The path of each runs on through the face on the far side, which must not take hold of it.
+TEST(a_fast_body_stays_on_its_own_side_of_a_two_sided_sheet)
+{
+    if (r->axes == 2)
+        return;
+    uint64_t seed = test_seed(5);
+    float rest[80];
+    r->tick.gravity[1] = 0;
+    rig_add(r, ABUT_STATIC, rig_ground(r, (ground){.cells = 60, .width = 4, .cell = 3.1f, .two_sided = true}), 0,
+            0);
+    for (uint32_t i = 0; i < COUNT_OF(rest); i++) {
+        const float size = random_between(&seed, 0.03f, 0.3f), side = i % 2 ? 1.0f : -1.0f;
+        body *b = rig_add(r, ABUT_DYNAMIC, i % 4 < 2 ? rig_box(r, size, size) : rig_ball(r, size), 2.0 * i - 80,
+                          side * random_between(&seed, 0.5f, 3));
+        b->position[2] = random_between(&seed, -2, 2);
+        b->velocity[1] = -side * random_between(&seed, 10, 100);
+        rest[i] = side * size;
+    }
+    run(r, 30);
+    for (uint32_t i = 0; i < COUNT_OF(rest); i++)
+        assert_true(r->bodies[1 + i].position[1] / rest[i] > 0.9);
+}
