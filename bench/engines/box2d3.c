@@ -121,6 +121,7 @@ static simulation *create(const scene *stage, engine_settings settings)
     b2WorldDef definition = b2DefaultWorldDef();
     definition.gravity = (b2Vec2){stage->gravity[0], stage->gravity[1]};
     definition.enableSleep = false;
+    definition.contactHertz = stage->contact_hertz;
 
     box2d_run *run = array_make(1, sizeof *run);
     run->base.stage = stage;

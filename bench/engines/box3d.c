@@ -161,6 +161,7 @@ static simulation *create(const scene *stage, engine_settings settings)
     b3WorldDef definition = b3DefaultWorldDef();
     definition.gravity = vector(stage->gravity);
     definition.enableSleep = stage->sleep;
+    definition.contactHertz = stage->contact_hertz;
 
     box3d_run *run = array_make(1, sizeof *run);
     run->base.stage = stage;

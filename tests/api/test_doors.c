@@ -7,10 +7,7 @@ static void assert_stands(rig *r, uint32_t crates, uint32_t ticks)
     for (uint32_t i = 1; i <= crates; i++)
         r->bodies[i].position[0] = 0.01 * (i % 3);
     run(r, ticks);
-    // Each corner is a spring of 30 Hz on its effective mass: two of 1/5 kg in 2D, and four of 1/8 kg in 3D.
-    const double omega = 30 * 6.2831853, stiffness = omega * omega * (r->axes == 2 ? 2.0 / 5 : 4.0 / 8);
-    const double sink = GRAVITY / stiffness * crates * (crates - 1) / 2;
-    assert_near(top->position[1], crates - 0.5 - sink, 0.02 * sink + 0.001);
+    assert_near(top->position[1], crates - 0.5, 0.001);
     assert_near(top->position[0], 0.01 * (crates % 3), 0.002 * crates);
     assert_near(length(from_floats(top->velocity)), 0, 0.002 * crates);
 }

@@ -72,3 +72,19 @@ TEST(impulses_balance_at_any_substep_count)
 }
 
 TEST(impulses_balance_at_every_door) { check_scene(r, 7, 4, DOOR_EACH_IN_TURN); }
+
+TEST(impulses_balance_in_a_stack_that_a_heavy_load_lands_on)
+{
+    balance sums[8];
+    body *load = rig_stack(r, 5);
+    for (uint32_t i = 1; i < r->count; i++)
+        r->bodies[i].position[0] = 0.05 * i;
+    load->mass = 1000;
+    load->inertia[0] = load->inertia[1] = load->inertia[2] = 1000.0f / 6;
+    load->position[1] += 0.3;
+    load->velocity[0] = 0.3f;
+    rig_tilt(r, load, 0.05f);
+    for (uint32_t tick = 0; tick < 90; tick++)
+        check_tick(r, sums);
+    assert_near(load->position[1], 4.5, 0.005);
+}

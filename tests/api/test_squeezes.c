@@ -44,10 +44,11 @@ typedef enum release {
 TEST(crates_stay_down_when_a_press_lets_go)
 {
     static const float speeds[RELEASES] = {0.6f, 2, 10};
-    for (uint32_t variant = 0; variant < 8 * RELEASES; variant++) {
-        const release how = variant / 8;
+    for (uint32_t variant = 0; variant < 16 * RELEASES; variant++) {
+        const release how = variant / 16;
         const uint32_t crates = variant & 1 ? 3 : 1;
         rig *own = rig_create(r->axes, NULL, 8);
+        own->tick.soft_stacks = variant >> 3 & 1;
         add_ground(own, variant & 2 ? 0.2f : 0);
         const body *top = NULL;
         for (uint32_t i = 0; i < crates; i++)
@@ -57,7 +58,9 @@ TEST(crates_stay_down_when_a_press_lets_go)
         run(own, 60);
         press->velocity[1] = 0;
         run(own, 30);
-        assert_true(top->position[1] < 0.5 * crates - 0.251);
+        // Rigid crates do not give way, so the press sinks into the top one.
+        assert_true(own->tick.soft_stacks ? top->position[1] < 0.5 * crates - 0.251
+                                          : press->position[1] < top->position[1] + 0.749);
         press->velocity[1] = speeds[how];
         press->absent = how == REMOVED;
         press->position[1] += how >= TELEPORTED ? 10 : 0;
@@ -90,6 +93,7 @@ TEST(a_small_item_that_is_trodden_into_a_one_sided_floor_comes_back)
     for (uint32_t variant = 0; variant < 36; variant++) {
         const float half = halves[variant / 4 % 3];
         rig *own = rig_create(r->axes, NULL, 8);
+        own->tick.soft_stacks = 1; // or the item would bear the player
         add_ground(own, variant & 1 ? 0.2f : 5);
         const body *item = add_block(own, ABUT_DYNAMIC, 0.15f, half, half, variant & 2 ? 0.1f : 0.5f);
         body *player = add_block(own, ABUT_DYNAMIC, 0.3f, 0.5f, 2 * half + 0.5 + drops[variant / 12], 80);

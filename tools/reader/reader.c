@@ -9,9 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const scene_keys[] = {"version",  "about",   "dimension",     "gravity",     "dt",
-                                         "substeps", "ticks",   "contact_hertz", "length_unit", "sleep",
-                                         "bodies",   "actions", "joints",        NULL};
+static const char *const scene_keys[] = {"version",     "about",        "dimension",      "gravity",
+                                         "dt",          "substeps",     "ticks",          "contact_hertz",
+                                         "length_unit", "sleep",        "bodies",         "actions",
+                                         "joints",      "rigid_stacks", "borrow_inertia", NULL};
 static const char *const body_keys[] = {"name",
                                         "type",
                                         "position",
@@ -67,6 +68,10 @@ static void read_settings(reading *file, const json_t *root)
     read_count(file, root, "ticks", TICKS, &stage->ticks);
     read_float(file, root, "contact_hertz", (range){0.01, 1e6}, &stage->contact_hertz);
     read_flag(file, root, "sleep", &stage->sleep);
+    bool rigid_stacks = true;
+    read_flag(file, root, "rigid_stacks", &rigid_stacks);
+    stage->soft_stacks = !rigid_stacks;
+    read_flag(file, root, "borrow_inertia", &stage->borrow_inertia);
 }
 
 // A name is text, or a whole number, which stands for its digits.

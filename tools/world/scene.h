@@ -124,7 +124,7 @@ typedef struct scene {
     float dt;
     uint32_t substeps, ticks;
     float contact_hertz, length_unit;
-    bool sleep;
+    bool sleep, soft_stacks, borrow_inertia;
     scene_body *bodies;
     scene_shape *shapes;
     scene_action *actions;

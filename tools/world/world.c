@@ -21,6 +21,8 @@ static abut_status create_solver(world *run, const abut_options *given)
     run->settings.substeps = stage->substeps;
     run->settings.contact_hertz = stage->contact_hertz;
     run->settings.sleep = run->settings.keep_bodies = stage->sleep;
+    run->settings.soft_stacks = stage->soft_stacks;
+    run->settings.borrow_inertia = stage->borrow_inertia;
     memcpy(run->settings.gravity, stage->gravity, sizeof stage->gravity);
     return status;
 }
