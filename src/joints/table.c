@@ -192,6 +192,18 @@ abut_status abut_match_joints(joints *joints, bodies *bodies, bool same_bodies, 
     return ABUT_OK;
 }
 
+abut_status abut_flag_jointed(const joints *joints, const bodies *bodies, scope *scratch, uint32_t **jointed)
+{
+    if (joints->tie_count == 0)
+        return ABUT_OK;
+    TRY(TAKE_ZEROED(scratch, *jointed, bodies->now->count));
+    for (const uint32_t *row = joints->ties.items; row < joints->ties.items + 2 * (size_t)joints->tie_count;
+         row += 2)
+        if (is_dynamic(bodies->flags.items[row[0]]) && is_dynamic(bodies->flags.items[row[1]]))
+            (*jointed)[row[0]] = (*jointed)[row[1]] = 1;
+    return ABUT_OK;
+}
+
 void abut_keep_motors_awake(const joints *joints, bodies *bodies)
 {
     for (uint32_t i = 0; i < joints->motored_count; i++) {

@@ -85,6 +85,9 @@ INLINE wide_word mark_bundle(const stacks_view *view, const uint32_t *slot, wide
     const wide_mask upper_b = wide_is_positive(rise);
     wide_mask level = mask_or(mask_and(fits[0], wide_less(rise, wide_splat(-LEVEL_NORMALS))),
                               mask_and(fits[1], wide_greater(rise, wide_splat(LEVEL_NORMALS))));
+    // The sweep takes a joint's impulse for a given force, so it would fight with one that answers back.
+    for (size_t side = 0; view->jointed && side < 2; side++)
+        level = mask_but(level, word_has(gather_words(view->jointed, own.row[side]), 1));
     wide_mask on_ground = mask_splat(false);
     if (grounded && mask_any(level))
         level = mask_but(level, has_bad_ground(view, &own, upper_b, &on_ground, axes));

@@ -100,6 +100,7 @@ typedef struct stacks_view {
     const contacts *contacts; // with the patches in their leaders' records
     const schedule *schedule;
     stacks *stacks;
+    const uint32_t *jointed; // by row: 1 if it has a joint to another dynamic body. Null without joints
 } stacks_view;
 
 // Once a tick. `same_schedule` tells that the groups and the lanes are as they were at the last call.

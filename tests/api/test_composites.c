@@ -306,12 +306,12 @@ TEST(a_fast_body_stays_on_its_own_side_of_a_two_sided_sheet)
     uint64_t seed = test_seed(5);
     float rest[80];
     r->tick.gravity[1] = 0;
-    rig_add(r, ABUT_STATIC, rig_ground(r, (ground){.cells = 60, .width = 4, .cell = 3.1f, .two_sided = true}), 0,
-            0);
+    rig_add(r, ABUT_STATIC, rig_ground(r, (ground){.cells = 60, .width = 4, .cell = 3.1f, .two_sided = true}),
+            0, 0);
     for (uint32_t i = 0; i < COUNT_OF(rest); i++) {
         const float size = random_between(&seed, 0.03f, 0.3f), side = i % 2 ? 1.0f : -1.0f;
-        body *b = rig_add(r, ABUT_DYNAMIC, i % 4 < 2 ? rig_box(r, size, size) : rig_ball(r, size), 2.0 * i - 80,
-                          side * random_between(&seed, 0.5f, 3));
+        body *b = rig_add(r, ABUT_DYNAMIC, i % 4 < 2 ? rig_box(r, size, size) : rig_ball(r, size),
+                          2.0 * i - 80, side * random_between(&seed, 0.5f, 3));
         b->position[2] = random_between(&seed, -2, 2);
         b->velocity[1] = -side * random_between(&seed, 10, 100);
         rest[i] = side * size;
