@@ -292,16 +292,14 @@ static abut_status follow_late_leaves(abut_solver *solver)
 
 static abut_status reserve_solve(abut_solver *solver, bool same_schedule)
 {
-    scope scratch = solver->scratch;
-    uint32_t *jointed = NULL;
-    TRY(abut_flag_jointed(&solver->joints, &solver->bodies, &scratch, &jointed));
-    const stacks_view stacking = {&solver->env,      &solver->params,   &solver->tasks,  &solver->bodies,
-                                  &solver->contacts, &solver->schedule, &solver->stacks, jointed};
+    const stacks_view stacking = {
+        &solver->env,      &solver->params,   &solver->tasks,  &solver->bodies,
+        &solver->contacts, &solver->schedule, &solver->stacks, jointed_rows(&solver->joints)};
     const solve_view solving = solve_view_of(solver);
     // Which members of a patch touch follows from its impulses.
     const bool keeps_impulses = wants(&solver->params, ABUT_REPORT_IMPULSES) || solver->merges.patch_count;
-    TRY(abut_find_stacks(&stacking, same_schedule, scratch));
-    TRY(abut_borrow_inertia(&stacking, scratch));
+    TRY(abut_find_stacks(&stacking, same_schedule, solver->scratch));
+    TRY(abut_borrow_inertia(&stacking, solver->scratch));
     TRY(abut_reserve_solve(&solving, report_count(&solver->params, &solver->pairs), keeps_impulses,
                            &solver->scratch));
     return abut_steady_jointed_bodies(&solver->joints, &solver->params, &solver->bodies, solver->scratch);

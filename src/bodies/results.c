@@ -5,11 +5,12 @@ enum {
     FEW_ROWS = 16 // whose flags are tested together
 };
 
-void abut_advance_bodies(bodies *bodies, const tick_params *params, const solved_bodies *solved)
+void abut_advance_bodies(bodies *bodies, const tick_params *params, const solved_bodies *solved,
+                         const uint32_t *jointed)
 {
     bodies->kernels->advance(bodies, params, solved);
     if (params->tick.sleep)
-        abut_run_timers(bodies, params, solved);
+        abut_run_timers(bodies, params, solved, jointed);
 }
 
 static void copy_input_to_result(bodies *bodies, size_t row)

@@ -16,8 +16,10 @@ static void find_weights(const bodies *bodies, const float *mass, float *weight)
 }
 
 // A body is slow if its fastest point is under the sleep speed, both now and on average over the tick. It is
-// steady if its velocity has stayed within STEADY_FRACTION of that speed since its timer started.
-void abut_run_timers(bodies *bodies, const tick_params *params, const solved_bodies *solved)
+// steady if its velocity has stayed within STEADY_FRACTION of that speed since its timer started. A jointed
+// body need only be slow: in a heap of ragdolls some limb is always slipping a little.
+void abut_run_timers(bodies *bodies, const tick_params *params, const solved_bodies *solved,
+                     const uint32_t *jointed)
 {
     const size_t floats = bodies->env->dimension->motion_floats;
     const float dt = params->tick.dt, slow = params->tick.sleep_speed * params->tick.sleep_speed;
@@ -32,7 +34,8 @@ void abut_run_timers(bodies *bodies, const tick_params *params, const solved_bod
             wander += weight[i] * (velocity[i] - timer[i]) * (velocity[i] - timer[i]);
         }
         if (speed <= slow && travel <= slow * dt * dt &&
-            wander <= slow * (STEADY_FRACTION * STEADY_FRACTION)) {
+            (wander <= slow * (STEADY_FRACTION * STEADY_FRACTION) ||
+             (jointed && jointed[solved->rows[body]]))) {
             *seconds += dt;
         } else {
             memcpy(timer, velocity, floats * sizeof *timer);

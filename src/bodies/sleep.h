@@ -25,7 +25,8 @@ static inline void disturb(bodies *bodies, uint32_t row)
         writable_flags(bodies)[row] |= BODY_WAKING;
 }
 
-void abut_run_timers(bodies *bodies, const tick_params *params, const solved_bodies *solved);
+void abut_run_timers(bodies *bodies, const tick_params *params, const solved_bodies *solved,
+                     const uint32_t *jointed);
 
 // Wakes the island of every body that was disturbed.
 abut_status abut_wake_disturbed(bodies *bodies, scope scratch, uint32_t *changes);

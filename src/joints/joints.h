@@ -33,6 +33,7 @@ typedef struct joints {
     id_map by_id;            // during a match
     ARRAY(uint32_t) ties;    // the two rows of each joint that is not set aside
     ARRAY(uint32_t) motored; // those that have a motor with a speed
+    ARRAY(uint32_t) jointed; // see jointed_rows
     uint32_t tie_count, motored_count;
 } joints;
 
@@ -62,8 +63,11 @@ static inline bool are_apart(const joints *joints, uint32_t a, uint32_t b)
 // is new, changed or gone. `same_bodies` is whether their rows, types and faults are those of the last match.
 abut_status abut_match_joints(joints *joints, bodies *bodies, bool same_bodies, scope scratch,
                               uint32_t *changes);
-// By row: 1 if the body is dynamic and has a joint to another that is. It stays null without joints.
-abut_status abut_flag_jointed(const joints *joints, const bodies *bodies, scope *scratch, uint32_t **jointed);
+// By row: 1 if the body is dynamic and has a joint to another that is. Null without joints.
+static inline const uint32_t *jointed_rows(const joints *joints)
+{
+    return joints->tie_count ? joints->jointed.items : NULL;
+}
 // After the solve: keeps the bodies of running motors from falling asleep.
 void abut_keep_motors_awake(const joints *joints, bodies *bodies);
 

@@ -146,8 +146,9 @@ static void add_kept(matching *match, joint_list *list)
     }
 }
 
-static void list_ties(joints *joints)
+static void list_ties(joints *joints, const bodies *bodies)
 {
+    memset(joints->jointed.items, 0, bodies->now->count * sizeof(uint32_t));
     joints->tie_count = joints->motored_count = joints->fault_count = 0;
     for (uint32_t index = 0; index < joints->table.count; index++) {
         const joint *own = &joints->table.all.items[index];
@@ -156,6 +157,8 @@ static void list_ties(joints *joints)
             continue;
         }
         memcpy(joints->ties.items + (size_t)2 * joints->tie_count++, own->row, sizeof own->row);
+        if (is_dynamic(bodies->flags.items[own->row[0]]) && is_dynamic(bodies->flags.items[own->row[1]]))
+            joints->jointed.items[own->row[0]] = joints->jointed.items[own->row[1]] = 1;
         if (abut_has_motor(joints->env->dimension->axes, own))
             joints->motored.items[joints->motored_count++] = index;
     }
@@ -176,6 +179,7 @@ abut_status abut_match_joints(joints *joints, bodies *bodies, bool same_bodies, 
     TRY(RESERVE(joints->env, joints->spare.all, most));
     TRY(RESERVE(joints->env, joints->ties, 2 * most));
     TRY(RESERVE(joints->env, joints->motored, most));
+    TRY(RESERVE(joints->env, joints->jointed, bodies->now->count + 1));
 
     joint_list made = joints->spare;
     for (made.count = 0; made.count < joints->given_count; made.count++)
@@ -188,19 +192,7 @@ abut_status abut_match_joints(joints *joints, bodies *bodies, bool same_bodies, 
     joints->matched = joints->given_count;
     joints->removed_count = 0;
     joints->changed = false;
-    list_ties(joints);
-    return ABUT_OK;
-}
-
-abut_status abut_flag_jointed(const joints *joints, const bodies *bodies, scope *scratch, uint32_t **jointed)
-{
-    if (joints->tie_count == 0)
-        return ABUT_OK;
-    TRY(TAKE_ZEROED(scratch, *jointed, bodies->now->count));
-    for (const uint32_t *row = joints->ties.items; row < joints->ties.items + 2 * (size_t)joints->tie_count;
-         row += 2)
-        if (is_dynamic(bodies->flags.items[row[0]]) && is_dynamic(bodies->flags.items[row[1]]))
-            (*jointed)[row[0]] = (*jointed)[row[1]] = 1;
+    list_ties(joints, bodies);
     return ABUT_OK;
 }
 
@@ -254,6 +246,7 @@ void abut_release_joints(joints *joints)
     RELEASE(joints->env, joints->spare.all);
     RELEASE(joints->env, joints->ties);
     RELEASE(joints->env, joints->motored);
+    RELEASE(joints->env, joints->jointed);
     abut_release_ids(&joints->by_id, joints->env);
     abut_release_ids(&joints->apart, joints->env);
     *joints = (struct joints){.env = joints->env};

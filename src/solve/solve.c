@@ -3,6 +3,7 @@
 #include "base/changes.h"
 #include "bodies/results.h"
 #include "joint_passes.h"
+#include "joints/joints.h"
 #include "passes.h"
 #include "sweeps.h"
 #include "workspace.h"
@@ -51,7 +52,7 @@ static void finish_slice(const group_run *run, const slice *slice, uint32_t unus
                                       run->space->velocity + motion, run->space->delta + motion,
                                       run->space->mass + (size_t)first * view->env->dimension->mass_floats,
                                       end - first};
-        abut_advance_bodies(view->bodies, view->params, &solved);
+        abut_advance_bodies(view->bodies, view->params, &solved, jointed_rows(view->joints));
     }
     (void)add_lap(view->params, now, &seconds[SOLVE_TIMER_ADVANCE]);
 }

@@ -230,3 +230,16 @@ TEST(a_stack_carries_what_a_joint_does_not)
     assert_near(read_joint(r, 0).impulse[1], 500 * DT, 5 * DT);
     assert_near(read_report(r, 0).normal_impulse, (102 * GRAVITY - 500) * DT, 10 * DT);
 }
+
+// The weld swings it at 2 cm/s, which is slow but not steady.
+TEST(a_linkage_that_only_trembles_falls_asleep)
+{
+    r->tick.sleep = 1;
+    r->tick.gravity[1] = 0;
+    body *a = rig_add(r, ABUT_DYNAMIC, 0, -1, 0), *b = rig_add(r, ABUT_DYNAMIC, 0, 1, 0);
+    rig_join(r, ABUT_WELD, a, b, ORIGIN)->slide.hertz = 3;
+    a->velocity[0] = 0.02f;
+    b->velocity[0] = -0.02f;
+    run(r, 40);
+    assert_true(is_asleep(a) && is_asleep(b));
+}
