@@ -69,7 +69,7 @@ void abut_estimate_hit(const hit_view *view, const hit_side *const side[2], cons
         // A body's share of the closing speed is doubled, since the other may have something behind it.
         add_share(&grown[i], &ball, bounce * lesser(side[i]->inverse_mass * per_mass, 1), thickness);
     }
-    if ((exceeds(&grown[0], sum[0]) | exceeds(&grown[1], sum[1])) &&
+    if ((exceeds(&grown[0], sum[0]) || exceeds(&grown[1], sum[1])) &&
         can_meet(view, side, offset, motion, turning)) {
         *sum[0] = grown[0];
         *sum[1] = grown[1];

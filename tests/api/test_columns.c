@@ -135,7 +135,8 @@ static void check_form(rig *r, form form, uint32_t quaternion)
                                numbers(&in, &b->gravity_scale, 1, 0),
                                numbers(&in, &b->linear_damping, 1, 0),
                                numbers(&in, &b->angular_damping, 1, 0),
-                               integers(&in, &b->locks)};
+                               integers(&in, &b->locks),
+                               .shape = {0}};
     const abut_body_results results = {.size = sizeof results,
                                        .rotation = make_output(&in, parts, form.number | quaternion),
                                        .velocity = make_output(&in, axes, form.number),
