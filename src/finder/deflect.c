@@ -47,7 +47,7 @@ static abut_status plant_tree(grown_boxes *grown)
     TRY(TAKE(&scratch, all, finder->work.deflected));
     TRY(TAKE(&scratch, slots, finder->work.deflected));
     grown->seeker_count = 0;
-    for (const mover *own = movers->all; own < movers->all + movers->count; own++) {
+    for (const mover *own = movers->all; movers->count && own < movers->all + movers->count; own++) {
         const uint32_t state = finder->tags.items[own->proxy].state;
         if (!(state & PROXY_DEFLECTED))
             continue;

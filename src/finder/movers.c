@@ -113,7 +113,7 @@ bool abut_close_round(const movers *movers)
 {
     finder *finder = movers->view->finder;
     bool grew = false;
-    for (mover *own = movers->all; own < movers->all + movers->count; own++) {
+    for (mover *own = movers->all; movers->count && own < movers->all + movers->count; own++) {
         uint32_t *state = &finder->tags.items[own->proxy].state;
         *state &= ~(uint32_t)PROXY_GREW;
         if (!exceeds(&own->pending, &own->earlier))

@@ -12,6 +12,7 @@ enum {
     DRIVE_COLUMNS = sizeof(abut_drives) / sizeof(abut_column)
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a member's name
 #define DRIVE_RULES(drive)                                                     \
     RULE(abut_joints, drive.lower, COLUMN_NUMBER, OPTIONAL_INPUT),             \
         RULE(abut_joints, drive.upper, COLUMN_NUMBER, OPTIONAL_INPUT),         \
@@ -20,11 +21,11 @@ enum {
         RULE(abut_joints, drive.target, COLUMN_NUMBER, OPTIONAL_INPUT),        \
         RULE(abut_joints, drive.speed, COLUMN_NUMBER, OPTIONAL_INPUT),         \
         RULE(abut_joints, drive.force, COLUMN_NUMBER, OPTIONAL_INPUT)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static abut_status take_descriptor(const environment *env, const abut_joints *given, uint32_t count,
                                    abut_joints *from)
 {
-    // NOLINTBEGIN(bugprone-macro-parentheses)
     static const column_rule rules[] = {RULE(abut_joints, id, COLUMN_INTEGER, REQUIRED_INPUT),
                                         RULE(abut_joints, kind, COLUMN_INTEGER, OPTIONAL_INPUT),
                                         RULE(abut_joints, flags, COLUMN_INTEGER, OPTIONAL_INPUT),
@@ -39,7 +40,6 @@ static abut_status take_descriptor(const environment *env, const abut_joints *gi
                                         DRIVE_RULES(swing),
                                         RULE(abut_joints, aim, COLUMN_VECTOR, OPTIONAL_INPUT),
                                         {0}};
-    // NOLINTEND(bugprone-macro-parentheses)
     static const descriptor_type type = {"abut_joints", sizeof(abut_joints), rules, 0};
     return abut_take_descriptor(env, &type, given, from, count);
 }

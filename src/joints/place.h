@@ -5,7 +5,7 @@
 #include "abut/joints.h"
 #include "base/error.h"
 
-abut_status abut_find_joint_frames(const environment *env, const abut_poses *poses,
-                                   const abut_joint_placements *placements, uint32_t count);
+abut_status abut_find_joint_frames(const environment *env, const abut_poses *given_poses,
+                                   const abut_joint_placements *given, uint32_t count);
 
 #endif

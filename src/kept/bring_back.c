@@ -209,7 +209,8 @@ static abut_status follow_lost_shapes(const bringing *bring)
 
 abut_status abut_bring_back(const keep_view *view, uint32_t *changes)
 {
-    const bringing bring = {view, &view->keeper->store, changes};
+    bringing bring = {view, &view->keeper->store, NULL};
+    bring.changes = changes;
     if (bring.store->body_pool.live == 0)
         return ABUT_OK;
     TRY(abut_index_resting(view->keeper));

@@ -81,7 +81,7 @@ TEST(version_1_keeps_the_meaning_of_every_2d_key)
     assert_true(stage.bodies[2].type == ABUT_KINEMATIC && stage.bodies[2].lock_rotation);
 
     const scene_action *actions = stage.actions;
-    assert_int_equal(actions[0].sets, SCENE_BODY_CHANGES & ~SCENE_REMOVE);
+    assert_int_equal(actions[0].sets, SCENE_BODY_CHANGES & ~(SCENE_REMOVE | SCENE_SPAWN));
     assert_true(actions[0].tick == 10 && actions[0].body == 1 && actions[0].position[1] == 5);
     assert_true(actions[0].velocity[1] == -2 && actions[0].spin[2] == -1 && actions[0].mask == 255);
     assert_true(actions[0].friction == 0.75f && actions[0].belt[0] == 0.5f);

@@ -227,10 +227,10 @@ TEST(the_level_has_the_same_bits_whether_its_sleepers_are_kept_or_given)
 
 TEST(built_in_scenes_have_their_stated_sizes_and_start_clear_of_overlap)
 {
-    const uint32_t dynamic_bodies[] = {5050, 5050, 22000, 10780, 2025, 4000, 10000, 10000,
-                                       2001, 2001, 50,    50,    5000, 6000, 3000,  20000};
-    const uint32_t manifolds[] = {14950, 14950, 400 * 145, 196 * 145, 0, 0, 0, 0,
-                                  2001,  2001,  0,         0,         0, 0, 0, 0};
+    const uint32_t dynamic_bodies[] = {5050, 5050, 22000, 10780, 2025, 4000,  10000, 10000, 2001, 2001,
+                                       50,   50,   5000,  6000,  3000, 20000, 9900,  9900,  5500, 5500};
+    const uint32_t manifolds[] = {14950, 14950, 400 * 145, 196 * 145, 0, 0, 0, 0, 2001, 2001,
+                                  0,     0,     0,         0,         0, 0, 0, 0, 0,    0};
     assert_null(builtin_at(ARRAY_LENGTH(manifolds)));
     for (uint32_t i = 0; i < ARRAY_LENGTH(manifolds); i++) {
         scene stage = builtin_make(builtin_at(i));
