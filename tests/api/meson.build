@@ -14,6 +14,10 @@ rig_dep = declare_dependency(
 check_lib = static_library('check', 'check.c', dependencies: [cmocka_dep, rig_dep])
 check_dep = declare_dependency(link_with: check_lib, dependencies: [cmocka_dep, rig_dep])
 
+# The other forms of the churning scene that a test also runs on.
+both = ['composites', 'joints']
+scenes_of = {'kept_churn': both, 'memory': both, 'momentum': ['composites'], 'same_bits': both, 'snapshots': both}
+
 foreach name : [
   'bodies', 'columns', 'composites', 'culling', 'deflections', 'doors', 'edits', 'events', 'faults', 'kept',
   'joints', 'kept_churn', 'memory', 'merging',
@@ -22,14 +26,10 @@ foreach name : [
 ]
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_dep)
   test(name, program, workdir: meson.current_source_dir(), suite: 'api', timeout: 600)
-  if name in ['kept_churn', 'memory', 'momentum', 'same_bits', 'snapshots']
-    test(name + '_composites', program, args: '--composites', workdir: meson.current_source_dir(),
-      suite: 'api', timeout: 600)
-  endif
-  if name in ['kept_churn', 'memory', 'same_bits', 'snapshots']
-    test(name + '_joints', program, args: '--joints', workdir: meson.current_source_dir(), suite: 'api',
-      timeout: 600)
-  endif
+  foreach scene : scenes_of.get(name, [])
+    test(name + '_' + scene, program, args: '--' + scene, workdir: meson.current_source_dir(),
+      suite: name in ['memory', 'same_bits'] ? 'slow' : 'api', timeout: 600)
+  endforeach
 endforeach
 
 foreach name : ['compounds', 'cooked_leaves', 'cooker', 'real_meshes']
@@ -46,7 +46,9 @@ if pool_dep.found()
   foreach name : ['schedule_update', 'threads']
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: [check_dep, pool_dep])
     test(name, program, suite: 'threads', timeout: 900)
-    test(name + '_composites', program, args: '--composites', suite: 'threads', timeout: 900)
-    test(name + '_joints', program, args: '--joints', suite: 'threads', timeout: 900)
+    foreach scene : both
+      test(name + '_' + scene, program, args: '--' + scene, suite: name == 'threads' ? 'threads' : 'slow',
+        timeout: 900)
+    endforeach
   endforeach
 endif
