@@ -67,8 +67,8 @@ static bool read_world_frame(uint32_t axes, const abut_joint_placements *from, u
     return true;
 }
 
-static abut_status place(const environment *env, const abut_poses *poses, const abut_joint_placements *from,
-                         uint32_t index, placed *made)
+static abut_status place_joint(const environment *env, const abut_poses *poses,
+                               const abut_joint_placements *from, uint32_t index, placed *made)
 {
     const dimension *dimension = env->dimension;
     const uint32_t axes = dimension->axes;
@@ -127,9 +127,9 @@ abut_status abut_find_joint_frames(const environment *env, const abut_poses *giv
                          ABUT_MAX_JOINTS, count);
     placed made = {0};
     for (uint32_t i = 0; i < count; i++)
-        TRY(place(env, &poses, &placements, i, &made));
+        TRY(place_joint(env, &poses, &placements, i, &made));
     for (uint32_t i = 0; i < count; i++) {
-        TRY(place(env, &poses, &placements, i, &made));
+        TRY(place_joint(env, &poses, &placements, i, &made));
         for (size_t side = 0; side < 2; side++) {
             if (env->dimension->axes == 2)
                 made.frame[side][2] = NAN;

@@ -68,7 +68,7 @@ static void close_gap(const schedule_view *view, uint32_t body)
     schedule->body_row.items[last] = NONE;
     schedule->solver_index.items[row] = body;
     for (const batch *batch = schedule->batches.items;
-         batch < schedule->batches.items + schedule->batch_count; batch++)
+         batch && batch < schedule->batches.items + schedule->batch_count; batch++)
         for (size_t side = 0; side < 2 && batch->group == index; side++) {
             uint32_t *lanes = schedule->lane_body[side].items + batch->first_lane;
             for (size_t lane = 0, used = batch->used; lane < used; lane++)

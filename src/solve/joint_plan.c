@@ -20,8 +20,8 @@ INLINE contact_key key_of_joint(const void *table, uint32_t index)
 // The first that both bodies lack.
 static uint32_t take_colour(body_colours *a, body_colours *b)
 {
-    const uint32_t open = ~(a->mask | b->mask);
-    if (!open) {
+    const uint32_t used = a->mask | b->mask, open = ~used;
+    if (used == UINT32_MAX) {
         a->beyond = b->beyond = 1 + (a->beyond > b->beyond ? a->beyond : b->beyond);
         return MASKED_COLOURS - 1 + a->beyond;
     }

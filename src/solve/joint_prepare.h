@@ -82,8 +82,9 @@ INLINE void load_side(const joint_run *run, size_t first, size_t side, const uin
         front->body[side][lane] = (uint32_t)(still - run->space->velocity);
     }
     const lane_records masses = records_at(run->space->mass, index, AXES == 2 ? 4 : 12);
-    const wide_quad linear = get(&masses, 0),
-                    diagonal = AXES == 2 ? (wide_quad){.x = linear.z} : get(&masses, 4),
+    const wide_quad linear = get(&masses, 0);
+    const wide_quad flat = {.x = linear.z};
+    const wide_quad diagonal = AXES == 2 ? flat : get(&masses, 4),
                     rest = AXES == 2 ? diagonal : get(&masses, 8);
     const wide mass[3] = {linear.x, linear.y, linear.z},
                inertia[6] = {diagonal.x, diagonal.y, diagonal.z, diagonal.w, rest.x, rest.y};
@@ -162,12 +163,12 @@ static void load_joints(const joint_run *run, size_t first, const joint_bundle *
 static void store_joints(const joint_run *run, size_t first, const joint_bundle *bundle)
 {
     const joint_form form = form_of(AXES, run->joint_class);
-    joint spare;
+    float spare[MOST_JOINT_FORCES] = {0};
     const float *force[LANES], *impulse[LANES];
     for (size_t lane = 0; lane < LANES; lane++) {
-        const joint *own = first + lane < run->count ? &run->joints[run->joint[first + lane]] : &spare;
-        force[lane] = own->force;
-        impulse[lane] = own->impulse;
+        const joint *own = &run->joints[run->joint[first + lane]];
+        force[lane] = first + lane < run->count ? own->force : spare;
+        impulse[lane] = first + lane < run->count ? own->impulse : spare;
     }
     const lane_records forces = records_listed(force), impulses = records_listed(impulse);
     for (size_t at = 0; at < forces_of(form); at += 4) {

@@ -47,7 +47,7 @@ INLINE wide row_speed(joint_form form, size_t row, const wide_joint_wrench *jaco
 // Jᵀ λ. The first row of every class is linear.
 INLINE wide_joint_wrench wrench_of(joint_form form, const joint_row *rows, const wide *impulse)
 {
-    wide_joint_wrench sum;
+    wide_joint_wrench sum = {0};
     UNROLL
     for (size_t row = 0; row < form.rows; row++) {
         const wide_joint_wrench *own = &rows[row].jacobian;
@@ -77,9 +77,11 @@ INLINE wide_joint_wrench join_wrenches(const wide_joint_wrench *a, const wide_jo
     for (size_t i = 0; i < AXES; i++)
         sum.linear[i] = (subtract ? wide_sub : wide_add)(a->linear[i], b->linear[i]);
     UNROLL
-    for (size_t i = 0; i < (size_t)2 * TURNS; i++)
-        sum.angular[i / TURNS][i % TURNS] = (subtract ? wide_sub : wide_add)(
-            a->angular[i / TURNS][i % TURNS], b->angular[i / TURNS][i % TURNS]);
+    for (size_t side = 0; side < 2; side++) {
+        UNROLL
+        for (size_t i = 0; i < TURNS; i++)
+            sum.angular[side][i] = (subtract ? wide_sub : wide_add)(a->angular[side][i], b->angular[side][i]);
+    }
     return sum;
 }
 
