@@ -27,7 +27,7 @@
 // loaded point, and with no body that the warm start leaves faster, is still. It needs neither sweep nor
 // projection.
 #define SETTLED_MARGINS 0.01f
-#define STILL_SPEED 1e-4f
+#define STILL_SPEED 5e-5f
 
 // One body on its supports
 
