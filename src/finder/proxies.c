@@ -66,7 +66,10 @@ static shape_record describe_shape(const shape_table *shapes, abut_shape handle)
                            .most_surface = is_composite(own) ? as_composite(own)->most_surface : 0};
     const uint32_t axes = shapes->env->dimension->axes;
     float edges[3][3] = {{0}};
-    transform_point(axes, &boxed.own, boxed.middle, record.middle);
+    if (axes == 2)
+        transform_point(2, &boxed.own, boxed.middle, record.middle);
+    else
+        transform_point(3, &boxed.own, boxed.middle, record.middle);
     for (uint32_t i = 0; i < axes; i++) {
         record.centre[i] = own->centre[i];
         for (uint32_t edge = 0; edge < axes; edge++)
