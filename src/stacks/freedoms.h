@@ -154,4 +154,9 @@ INLINE void substitute(const wide *factors, wide *values, size_t size)
     }
 }
 
+// clang 14 vectorises some triangular loops before it knows their counts, and then cannot unroll them.
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
+
 #endif
