@@ -45,7 +45,7 @@ executable('write_format1', 'write_format1.c', 'format1_scenes.c', dependencies:
 if pool_dep.found()
   foreach name : ['schedule_update', 'threads']
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: [check_dep, pool_dep])
-    test(name, program, suite: 'threads', timeout: 900)
+    test(name, program, suite: name == 'threads' ? 'threads' : 'slow', timeout: 900)
     foreach scene : both
       test(name + '_' + scene, program, args: '--' + scene, suite: name == 'threads' ? 'threads' : 'slow',
         timeout: 900)
