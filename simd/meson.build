@@ -1,5 +1,4 @@
 simd_include = include_directories('.')
-simd_sources = files('cpu.c')
 
 # Each back end that the target can have, with the flags that its kernels need.
 cpu_family = host_machine.cpu_family()

@@ -1,38 +1,20 @@
-# `sources` are compiled once, and `kernel_sources` once for each back end. The modules are in the order
-# of their dependencies.
-sources = simd_sources
-kernel_sources = []
-assertion_sources = []
-subdir('base')
-subdir('columns')
-subdir('shapes')
-subdir('bodies')
-subdir('contacts')
-subdir('joints')
-subdir('kept')
-subdir('collide')
-subdir('composites')
-subdir('schedule')
-subdir('stacks')
-subdir('solve')
-subdir('report')
-subdir('snapshot')
-subdir('finder')
-subdir('queries')
-subdir('2d')
-subdir('3d')
-subdir('api')
-
-if get_option('assertions')
-  sources += assertion_sources
-endif
+# ../sources.txt lists the files.
+listed = {'once': [], 'kernel': [], 'assert': []}
+foreach line : import('fs').read('../sources.txt').split('\n')
+  words = line.split()
+  if words.length() > 0 and not line.startswith('#')
+    listed += {words[0]: listed[words[0]] + files('..' / words[1])}
+  endif
+endforeach
+assertion_sources = listed['assert']
+sources = listed['once'] + (get_option('assertions') ? assertion_sources : [])
 
 private_include = [public_include, simd_include, include_directories('.')]
 library_args = []
 kernel_objects = []
 foreach name, flags : backends
   library_args += '-DABUT_HAS_' + name.to_upper()
-  kernels = static_library('kernels_' + name, kernel_sources,
+  kernels = static_library('kernels_' + name, listed['kernel'],
     c_args: kernel_args + flags + ['-DABUT_WIDE_' + name.to_upper()],
     include_directories: private_include,
     gnu_symbol_visibility: 'hidden',

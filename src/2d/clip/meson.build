@@ -1,1 +1,0 @@
-kernel_sources += files('boxes.c', 'chains.c', 'circles.c', 'clip.c', 'polygons.c')

@@ -1,1 +1,0 @@
-kernel_sources += files('gaps.c', 'rays.c', 'table.c')

@@ -1,6 +1,0 @@
-sources += files(
-  'column.c',
-  'descriptor.c',
-  'point_column.c',
-  'rotation.c',
-)

@@ -1,7 +1,0 @@
-sources += files(
-  'check.c',
-  'input.c',
-  'place.c',
-  'table.c',
-  'tension.c',
-)

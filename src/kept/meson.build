@@ -1,8 +1,0 @@
-sources += files(
-  'bring_back.c',
-  'gather.c',
-  'keeper.c',
-  'mirror.c',
-  'put_away.c',
-  'store.c',
-)
