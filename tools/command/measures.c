@@ -31,13 +31,15 @@ energy measure_energy(const scene *stage, const world *run)
     return sum;
 }
 
-abut_status measure_deepest_overlap(world *run, float *depth)
+abut_status measure_deepest_overlap(world *run, overlap *deepest)
 {
     const world_contact *contacts;
     uint32_t count;
     abut_status status = world_read_contacts(run, &contacts, &count);
-    *depth = 0;
-    for (uint32_t i = 0; i < count; i++)
-        *depth = contacts[i].flags & ABUT_CONTACT_SENSOR ? *depth : fmaxf(*depth, -contacts[i].separation);
+    *deepest = (overlap){0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (!(contacts[i].flags & ABUT_CONTACT_SENSOR) && -contacts[i].separation > deepest->depth)
+            *deepest = (overlap){-contacts[i].separation, contacts[i].a, contacts[i].b};
+    }
     return status;
 }

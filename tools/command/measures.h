@@ -9,10 +9,15 @@ typedef struct energy {
     double potential; // of gravity, from where each body's origin started
 } energy;
 
+typedef struct overlap {
+    float depth;
+    uint32_t a, b; // the ids of its two bodies
+} overlap;
+
 // Of the dynamic bodies that remain.
 energy measure_energy(const scene *stage, const world *run);
 
-// Of the latest tick; 0 if nothing overlaps.
-abut_status measure_deepest_overlap(world *run, float *depth);
+// Of the latest tick; all 0 if nothing overlaps.
+abut_status measure_deepest_overlap(world *run, overlap *deepest);
 
 #endif

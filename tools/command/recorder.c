@@ -1,5 +1,6 @@
 // A page must stay under 50 MB, and base64 adds a third. Poses have a fixed size, so they are kept at a
 // fixed stride. Details grow with the contacts, so they are kept whenever the run has saved up for them.
+// The scene comes before the frames, so a page that is cut short plays as far as it goes.
 #include "recorder.h"
 
 #include "blocks.h"
@@ -19,9 +20,12 @@ enum {
     MAX_SAMPLES = 4000
 };
 
-// Of a run of ticks: the energy at its end, and the worst overlap and time in it.
+// Of one tick or a run of them: the energy and the length of the last, and the worst overlap and time, each
+// with the tick that had it.
 typedef struct sample {
-    float tick, kinetic, total, overlap, tick_ms;
+    uint32_t tick, deepest_tick, slowest_tick;
+    float kinetic, total, dt, tick_ms;
+    overlap deepest;
 } sample;
 
 struct recorder {
@@ -33,14 +37,29 @@ struct recorder {
     uint32_t first_tick, frame_stride, sample_stride;
     double detail_bytes, latest_detail_bytes;
     double first_potential;
-    sample samples[MAX_SAMPLES + 1];
+    sample latest; // of the latest tick alone; its energy is measured only for a frame or a sample
+    sample samples[MAX_SAMPLES + 1]; // the one after the last is being gathered
     uint32_t sample_count;
 };
 
-static void write_block(recorder *page, const char *kind)
+static void write_sample(FILE *out, const char *before, const sample *one)
 {
-    fprintf(page->out, "<script type=\"text/plain\" class=\"%s\" data-tick=\"%u\">", kind,
+    fprintf(out, "%s[%u,%u,%u,%u,%u", before, (unsigned)one->tick, (unsigned)one->deepest_tick,
+            (unsigned)one->slowest_tick, (unsigned)one->deepest.a, (unsigned)one->deepest.b);
+    const float figures[] = {one->kinetic, one->total, one->deepest.depth, one->tick_ms, one->dt};
+    for (size_t i = 0; i < ARRAY_LENGTH(figures); i++)
+        write_float(out, ",", figures[i]);
+    putc(']', out);
+}
+
+// `figures` may be null.
+static void write_block(recorder *page, const char *kind, const sample *figures)
+{
+    fprintf(page->out, "<script type=\"text/plain\" class=\"%s\" data-tick=\"%u", kind,
             (unsigned)world_ticks(page->run));
+    if (figures)
+        write_sample(page->out, "\" data-sample=\"", figures);
+    fputs("\">", page->out);
     block_write_base64(&page->data, page->out);
     fputs("</script>\n", page->out);
 }
@@ -65,11 +84,11 @@ bool recorder_wants_impulses(const recorder *page, uint32_t tick)
 static abut_status write_frame(recorder *page, bool with_details)
 {
     block_of_poses(&page->data, page->run);
-    write_block(page, "poses");
+    write_block(page, "poses", &page->latest);
     if (!with_details)
         return ABUT_OK;
     abut_status status = block_of_details(&page->data, page->run);
-    write_block(page, "details");
+    write_block(page, "details", NULL);
     page->detail_bytes += page->data.length;
     page->latest_detail_bytes = page->data.length;
     return status;
@@ -93,13 +112,64 @@ static void plan(recorder *page)
     page->first_potential = measure_energy(stage, page->run).potential;
 }
 
-static void take_sample(recorder *page)
+static void write_run(const recorder *page)
 {
-    energy now = measure_energy(page->stage, page->run);
-    sample *taken = &page->samples[page->sample_count++];
-    taken->tick = (float)world_ticks(page->run);
-    taken->kinetic = (float)now.kinetic;
-    taken->total = (float)(now.kinetic + now.potential - page->first_potential);
+    FILE *out = page->out;
+    fputs("<script type=\"application/json\" id=\"run\">{", out);
+    write_text(out, "\"title\":", page->wanted->source);
+    write_text(out, ",\"backend\":", abut_backend_name(world_counters(page->run).backend));
+    fprintf(out, ",\"dimension\":%u,\"ticks\":%u,\"stride\":%u", (unsigned)page->stage->dimension,
+            (unsigned)page->stage->ticks, (unsigned)page->frame_stride);
+    write_float(out, ",\"lengthUnit\":", page->stage->length_unit);
+    write_doubles(out, ",\"origin\":", page->data.origin, 3);
+    putc(',', out);
+    write_outline(out, page->stage, page->run);
+    fputs("}</script>\n", out);
+}
+
+static void write_outcome(const recorder *page, const char *failure)
+{
+    fputs("<script type=\"application/json\" id=\"outcome\">{", page->out);
+    write_text(page->out, "\"failure\":", failure);
+    fputs(",\"samples\":[", page->out);
+    for (uint32_t i = 0; i < page->sample_count; i++)
+        write_sample(page->out, i ? "," : "", &page->samples[i]);
+    fputs("]}</script>\n", page->out);
+}
+
+// Makes `span` end with the tick of `next`.
+static void extend(sample *span, const sample *next)
+{
+    const sample before = *span;
+    *span = *next;
+    if (before.deepest.depth > next->deepest.depth) {
+        span->deepest = before.deepest;
+        span->deepest_tick = before.deepest_tick;
+    }
+    if (before.tick_ms > next->tick_ms) {
+        span->tick_ms = before.tick_ms;
+        span->slowest_tick = before.slowest_tick;
+    }
+}
+
+static abut_status record_tick(recorder *page, overlap deepest, float tick_ms)
+{
+    const uint32_t tick = world_ticks(page->run);
+    const bool ends_sample = is_due(page, tick, page->sample_stride);
+    const bool has_frame = is_due(page, tick, page->frame_stride);
+    sample *latest = &page->latest;
+    latest->tick = latest->deepest_tick = latest->slowest_tick = tick;
+    latest->dt = world_settings(page->run)->dt;
+    latest->deepest = deepest;
+    latest->tick_ms = tick_ms;
+    if (ends_sample || has_frame) {
+        energy now = measure_energy(page->stage, page->run);
+        latest->kinetic = (float)now.kinetic;
+        latest->total = (float)(now.kinetic + now.potential - page->first_potential);
+    }
+    extend(&page->samples[page->sample_count], latest);
+    page->sample_count += ends_sample;
+    return has_frame ? write_frame(page, tick == 0 || recorder_wants_impulses(page, tick)) : ABUT_OK;
 }
 
 recorder *recorder_open(const request *wanted, const scene *stage, world *run)
@@ -114,54 +184,26 @@ recorder *recorder_open(const request *wanted, const scene *stage, world *run)
     page->run = run;
     plan(page);
     fwrite(page_head, 1, sizeof page_head, out);
-    if (page->first_tick == 0) {
-        write_frame(page, true);
-        take_sample(page);
-    }
+    write_run(page);
+    if (page->first_tick == 0)
+        record_tick(page, (overlap){0}, 0);
     return page;
 }
 
 abut_status recorder_follow(recorder *page, double tick_ms)
 {
-    uint32_t tick = world_ticks(page->run);
-    if (tick < page->first_tick)
+    if (world_ticks(page->run) < page->first_tick)
         return ABUT_OK;
-    float overlap;
-    abut_status status = measure_deepest_overlap(page->run, &overlap);
-    sample *open = &page->samples[page->sample_count];
-    open->overlap = fmaxf(open->overlap, overlap);
-    open->tick_ms = fmaxf(open->tick_ms, (float)tick_ms);
-    if (is_due(page, tick, page->sample_stride))
-        take_sample(page);
-    if (status == ABUT_OK && is_due(page, tick, page->frame_stride))
-        status = write_frame(page, recorder_wants_impulses(page, tick));
-    return status;
+    overlap deepest;
+    abut_status status = measure_deepest_overlap(page->run, &deepest);
+    return status == ABUT_OK ? record_tick(page, deepest, (float)tick_ms) : status;
 }
 
-static void write_run(const recorder *page)
+bool recorder_close(recorder *page, const char *failure)
 {
-    FILE *out = page->out;
-    fputs("<script type=\"application/json\" id=\"run\">{", out);
-    write_text(out, "\"title\":", page->wanted->source);
-    write_text(out, ",\"backend\":", abut_backend_name(world_counters(page->run).backend));
-    fprintf(out, ",\"dimension\":%u,\"ticks\":%u,\"stride\":%u", (unsigned)page->stage->dimension,
-            (unsigned)page->stage->ticks, (unsigned)page->frame_stride);
-    write_float(out, ",\"dt\":", page->stage->dt);
-    write_doubles(out, ",\"origin\":", page->data.origin, 3);
-    fputs(",\"samples\":[", out);
-    for (uint32_t i = 0; i < page->sample_count; i++) {
-        const sample *one = &page->samples[i];
-        write_floats(out, i ? "," : "",
-                     (float[]){one->tick, one->kinetic, one->total, one->overlap, one->tick_ms}, 5);
-    }
-    fputs("],", out);
-    write_outline(out, page->stage, page->run);
-    fputs("}</script>\n", out);
-}
-
-bool recorder_close(recorder *page)
-{
-    write_run(page);
+    // A run that stops early may leave a sample open.
+    page->sample_count += page->samples[page->sample_count].tick > 0;
+    write_outcome(page, failure);
     fwrite(page_tail, 1, sizeof page_tail, page->out);
     bool written = !ferror(page->out);
     written &= fclose(page->out) == 0;

@@ -15,7 +15,8 @@ bool recorder_wants_impulses(const recorder *page, uint32_t tick);
 // After every tick.
 abut_status recorder_follow(recorder *page, double tick_ms);
 
-// Finishes the page with the ticks that ran, and frees the recorder. False if a write failed.
-bool recorder_close(recorder *page);
+// Finishes the page with the ticks that ran, and frees the recorder. `failure` says why the run failed, and
+// is "" if it did not. False if a write failed.
+bool recorder_close(recorder *page, const char *failure);
 
 #endif

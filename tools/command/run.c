@@ -26,6 +26,7 @@ typedef struct runner {
     progress bar;
     float *tick_ms, *step_ms; // without the search for pairs, and with it
     run_result *result;
+    char failure[2048]; // why a tick failed; "" if none has
 } runner;
 
 static void add_up(run_result *result, const abut_counters *tick)
@@ -98,15 +99,19 @@ static abut_status run_tick(runner *state, uint32_t tick)
 }
 
 // The library names bodies by id, so the message adds the scene's name for the first one at fault.
-static exit_status explain_failure(const runner *state, uint32_t tick, abut_status status)
+static exit_status explain_failure(runner *state, uint32_t tick, abut_status status)
 {
     const abut_solver *solver = world_solver(state->run);
     abut_fault fault;
-    char digits[SCENE_INDEX_DIGITS];
-    if (status != ABUT_SET_ASIDE || abut_read_faults(solver, 0, &fault, sizeof fault, 1) != ABUT_OK)
-        return complain(EXIT_RUN_FAILED, "tick %u failed: %s", (unsigned)tick, abut_error(solver));
-    return complain(EXIT_RUN_FAILED, "tick %u failed at body \"%s\": %s", (unsigned)tick,
-                    scene_body_name(state->stage, (uint32_t)fault.id, digits), abut_error(solver));
+    if (status == ABUT_SET_ASIDE && abut_read_faults(solver, 0, &fault, sizeof fault, 1) == ABUT_OK) {
+        char digits[SCENE_INDEX_DIGITS];
+        snprintf(state->failure, sizeof state->failure, "tick %u failed at body \"%s\": %s", (unsigned)tick,
+                 scene_body_name(state->stage, (uint32_t)fault.id, digits), abut_error(solver));
+    } else {
+        snprintf(state->failure, sizeof state->failure, "tick %u failed: %s", (unsigned)tick,
+                 abut_error(solver));
+    }
+    return complain(EXIT_RUN_FAILED, "%s", state->failure);
 }
 
 static int compare_times(const void *left, const void *right)
@@ -174,7 +179,7 @@ static exit_status run_and_record(runner *state)
     if (!state->page)
         return complain(EXIT_BAD_INPUT, "cannot write %s: %s", wanted->html, strerror(errno));
     exit_status status = run_ticks(state);
-    if (!recorder_close(state->page) && status == EXIT_DONE)
+    if (!recorder_close(state->page, state->failure) && status == EXIT_DONE)
         return complain(EXIT_RUN_FAILED, "cannot write %s: %s", wanted->html, strerror(errno));
     return status;
 }

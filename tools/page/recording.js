@@ -147,6 +147,10 @@ class Recording {
     constructor() {
         /** @type {Run} */
         this.run = JSON.parse(byId("run", HTMLScriptElement).text);
+        /** @type {number[][]} */
+        const samples = JSON.parse(byId("outcome", HTMLScriptElement).text).samples;
+        this.run.samples = samples.map(sample => [sample[0], ...sample.slice(5, 9)]);
+        this.run.dt = samples[0]?.[9];
         /** @type {Blocks<Float32Array>} */
         this.poses = new Blocks("poses", reader => decodePoses(this.run, reader));
         /** @type {Blocks<Details>} */
