@@ -9,6 +9,8 @@ foreach name : ['ragdoll', 'car']
   test(name, executable(name, name + '.c', dependencies: abut_dep), suite: 'examples', timeout: 300)
 endforeach
 
+subdir('game')
+
 if not add_languages('cpp', native: false, required: false)
   message('Skipping the Box2D, Bullet and EnTT examples: they need a C++ compiler')
   subdir_done()
