@@ -7,15 +7,20 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--headless", "--remote-debugging-pipe", "--use-angle=swiftshader", "--enable-unsafe-swiftshader",
          "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage",
          "--no-first-run", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
+# Only WebGL needs the emulated GPU, and nothing needs the browser's own windows. These save two thirds of the time.
+FLAGS += ["--disable-gpu-compositing", "--disable-gpu-rasterization", "--disable-extensions", "--no-startup-window",
+          "--disable-features=RenderDocument,BackForwardCache,SpareRendererForSitePerProcess,InitialWebUI,"
+          "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton"]
 
 
 class Browser:
-    def __init__(self, width=1000, height=640):
+    def __init__(self):
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         (its_input, commands), (replies, its_output) = os.pipe(), os.pipe()
 
@@ -34,7 +39,10 @@ class Browser:
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in ("Page", "Runtime", "Network", "Log"):
             self.call(f"{domain}.enable")
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+
+    def resize(self, width, height, phone=False):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=phone)
+        self.call("Emulation.setTouchEmulationEnabled", enabled=phone)
 
     def close(self):
         self.process.terminate()
@@ -82,9 +90,33 @@ class Browser:
     def text(self, name):
         return self.evaluate(f"document.getElementById('{name}').innerText")
 
+    def area(self, name):
+        return self.evaluate(f"document.getElementById('{name}')?.getBoundingClientRect().toJSON()")
+
     def point(self, name, across=0.5, down=0.5):
-        area = self.evaluate(f"document.getElementById('{name}').getBoundingClientRect().toJSON()")
+        area = self.area(name)
         return {"x": area["x"] + across * area["width"], "y": area["y"] + down * area["height"]}
+
+    def is_in_sight(self, selector):
+        """Whether the middle of an element is on the screen, with nothing over it."""
+        return self.evaluate(f"""(() => {{
+            const it = document.querySelector("{selector}"), area = it.getBoundingClientRect();
+            return it.contains(document.elementFromPoint(area.x + area.width / 2, area.y + area.height / 2));
+        }})()""")
+
+    def touch(self, kind, *places):
+        self.call("Input.dispatchTouchEvent", type=kind, touchPoints=places)
+
+    def swipe(self, start, x=0, y=0, steps=6):
+        """One finger, which the browser is free to take for a scroll. It stops before it lifts, so nothing is flung."""
+        self.touch("touchStart", start)
+        for step in range(1, steps + 1):
+            self.touch("touchMove", {"x": start["x"] + x * step / steps, "y": start["y"] + y * step / steps})
+        time.sleep(0.15 if steps else 0)
+        self.touch("touchEnd")
+
+    def tap(self, place):
+        self.swipe(place, steps=0)
 
     def drag(self, start, x=0, y=0, **keys):
         end = {"x": start["x"] + x, "y": start["y"] + y}
@@ -99,10 +131,12 @@ class Browser:
         self.call("Input.dispatchMouseEvent", type="mouseWheel", deltaX=0, deltaY=pixels, **place)
 
     def press(self, key):
-        self.call("Input.dispatchKeyEvent", type="keyDown", key=key)
+        space = {"text": " ", "windowsVirtualKeyCode": 32} if key == " " else {}  # so that it can press a button
+        for kind in ("keyDown", "keyUp"):
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, **space)
 
     def screenshot(self, name=None):
-        area = self.evaluate(f"document.getElementById('{name}')?.getBoundingClientRect().toJSON()")
+        area = self.area(name)
         clip = {"clip": {"scale": 1, **{key: area[key] for key in ("x", "y", "width", "height")}}} if area else {}
         return base64.b64decode(self.call("Page.captureScreenshot", **clip)["data"])
 

@@ -51,9 +51,20 @@ function nearestOf(values, value) {
 /** @type {(value: number, digits?: number) => string} */
 function formatNumber(value, digits = 4) {
     const size = Math.abs(value);
+    if (isNaN(value)) return "unknown";
     if (size !== 0 && (size < 1e-4 || size >= 1e7)) return value.toExponential(2);
     return String(Number(value.toPrecision(digits)));
 }
+
+/** @typedef {{length: string, speed: string, impulse: string, force: string, energy: string}} Units */
+
+/** @type {(lengthUnit: number) => Units} where the scene's unit of length is not the metre, it is called u */
+const unitsOf = lengthUnit => lengthUnit === 1
+    ? {length: "m", speed: "m/s", impulse: "N·s", force: "N", energy: "J"}
+    : {length: "u", speed: "u/s", impulse: "kg·u/s", force: "kg·u/s²", energy: "kg·u²/s²"};
+
+/** @type {(seconds: number) => string} */
+const formatTickLength = seconds => `${formatNumber(1000 * seconds)} ms`;
 
 /** @type {(colour: Colour) => string} */
 const cssColour = colour => `rgb(${colour[0]}, ${colour[1]}, ${colour[2]})`;
@@ -66,7 +77,7 @@ const cssColour = colour => `rgb(${colour[0]}, ${colour[1]}, ${colour[2]})`;
  */
 function byId(id, type) {
     const found = document.getElementById(id);
-    if (!(found instanceof type)) throw new Error(`The page lacks "${id}"; it may have been cut short.`);
+    if (!(found instanceof type)) throw new Error(`The page lacks "${id}".`);
     return found;
 }
 
@@ -78,6 +89,14 @@ function element(tag, ...children) {
     const made = document.createElement(tag);
     made.append(...children);
     return made;
+}
+
+/**
+ * Leaves an element alone if it has that text, so that it is neither laid out nor read aloud again.
+ * @type {(target: HTMLElement, text: string) => void}
+ */
+function setText(target, text) {
+    if (target.textContent !== text) target.textContent = text;
 }
 
 /**

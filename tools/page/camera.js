@@ -90,6 +90,12 @@ class Camera {
         }));
     }
 
+    /** @type {(point: Vector, size: number) => void} centres a point, and closes in on a body of that size there */
+    focus(point, size) {
+        this.target = point;
+        this.halfHeight = Math.min(this.halfHeight, 2 * size / Math.min(1, this.aspect));
+    }
+
     /** @type {(x: number, y: number) => void} in pixels, as are the others */
     pan(x, y) {
         const [right, up] = this.axes;

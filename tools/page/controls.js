@@ -1,7 +1,11 @@
 // Connects the pointer, the keyboard and the buttons to a player, and starts it.
 "use strict";
 
-const CLICK_PIXELS = 4; // a press that moves further is a drag
+/** @type {(event: PointerEvent) => number} in pixels; a press that moves further is a drag */
+const slackOf = event => event.pointerType === "mouse" ? 4 : 10;
+
+/** @type {(event: PointerEvent) => number} in pixels; a click this near to a body selects it */
+const reachOf = event => event.pointerType === "mouse" ? 8 : 20;
 
 /** @param {Player} player */
 function connectView(player) {
@@ -28,8 +32,9 @@ function connectView(player) {
         player.redraw();
     };
     view.onpointerup = event => {
-        if (pointers.delete(event.pointerId) && travel < CLICK_PIXELS && event.button === 0)
-            player.select(player.renderer.pick(event.offsetX, event.offsetY));
+        if (!pointers.delete(event.pointerId) || travel >= slackOf(event) || event.button !== 0) return;
+        const id = player.renderer?.pick(event.offsetX, event.offsetY, reachOf(event)) ?? null;
+        player.select(id === null ? null : {id});
     };
     view.onpointercancel = event => pointers.delete(event.pointerId);
     view.oncontextmenu = event => event.preventDefault();
@@ -39,8 +44,43 @@ function connectView(player) {
         camera.zoom(Math.exp(pixels / 500), event.offsetX, event.offsetY);
         player.redraw();
     }, {passive: false});
+    view.addEventListener("webglcontextlost", event => {
+        event.preventDefault(); // asks the browser to restore it
+        player.stopDrawing("The browser has taken WebGL away. If the scene does not come back, reload the page.");
+    });
+    view.addEventListener("webglcontextrestored", () => player.startDrawing());
     new ResizeObserver(() => player.redraw()).observe(view);
 }
+
+/**
+ * A mouse seeks as soon as it is pressed. A finger may be about to scroll, so it seeks once it has moved sideways, or
+ * when it lifts. The style sheet leaves vertical drags to the browser, which then cancels the pointer.
+ * @type {(player: Player, plot: Plot) => void}
+ */
+function connectPlot(player, plot) {
+    const {canvas} = plot;
+    /** @type {{pointer: number, x: number, y: number, scrubs: boolean} | null} */
+    let press = null;
+    canvas.onpointerdown = event => {
+        const scrubs = event.pointerType === "mouse";
+        press = event.isPrimary && event.button === 0
+            ? {pointer: event.pointerId, x: event.clientX, y: event.clientY, scrubs} : null;
+        canvas.setPointerCapture(event.pointerId);
+        if (press?.scrubs) player.seek(plot.tickAt(event.offsetX));
+    };
+    canvas.onpointermove = canvas.onpointerup = event => {
+        if (press?.pointer !== event.pointerId) return;
+        const across = Math.abs(event.clientX - press.x), down = Math.abs(event.clientY - press.y);
+        const isTap = event.type === "pointerup" && down < slackOf(event);
+        if (isTap || across > Math.max(slackOf(event), down)) press.scrubs = true;
+        if (press.scrubs) player.seek(plot.tickAt(event.offsetX));
+    };
+    canvas.onlostpointercapture = () => press = null;
+}
+
+/** @type {(event: KeyboardEvent) => boolean} whether the control that has the focus has its own use for a key */
+const isForControl = ({target, key}) => target instanceof HTMLSelectElement ||
+    (key === " " && target instanceof Element && target.matches("button, summary"));
 
 /** @param {Player} player */
 function connectButtons(player) {
@@ -50,13 +90,13 @@ function connectButtons(player) {
         ["back", "ArrowLeft", () => player.step(-1)],
         ["forward", "ArrowRight", () => player.step(1)],
         ["fit", "f", () => player.fit()],
+        ["close", "Escape", () => player.select(null)],
     ];
     OVERLAYS.forEach((overlay, i) => commands.push([`show-${overlay}`, String(i + 1), () => player.toggle(overlay)]));
     for (const [id, , act] of commands) byId(id, HTMLButtonElement).onclick = act;
     document.onkeydown = event => {
         const command = commands.find(([, key]) => key === event.key);
-        if (event.key === "Escape") player.select(null);
-        if (!command || event.ctrlKey || event.metaKey || event.altKey) return;
+        if (!command || isForControl(event) || event.ctrlKey || event.metaKey || event.altKey) return;
         event.preventDefault();
         command[2]();
     };
@@ -64,29 +104,36 @@ function connectButtons(player) {
     const scrub = byId("scrub", HTMLInputElement), ticks = player.recording.poses.ticks;
     scrub.max = String(ticks.length - 1);
     scrub.oninput = () => player.seek(ticks[scrub.valueAsNumber]);
-    for (const plot of player.plots) {
-        plot.canvas.onpointerdown = plot.canvas.onpointermove = event => {
-            if (event.buttons === 1) player.seek(plot.tickAt(event.offsetX));
-        };
-    }
+    byId("panels", HTMLElement).onclick = event => {
+        const destination = destinationOf(event);
+        if (destination) player.visit(destination);
+    };
 }
 
 function start() {
-    const player = new Player(), run = player.recording.run;
+    const player = new Player(), {recording} = player, {run} = recording;
     document.title = `${run.title} · Abut replay`;
-    byId("title", HTMLElement).textContent = run.title;
-    byId("facts", HTMLElement).textContent =
-        `${run.dimension}D · ${run.bodies.length.toLocaleString("en")} bodies · ${run.backend}`;
-    byId("notice", HTMLElement).textContent = player.recording.describeGaps();
+    Object.assign(byId("title", HTMLElement), {textContent: run.title, title: run.title});
+    byId("notice", HTMLElement).textContent = recording.describeGaps();
     byId("show-glass", HTMLElement).hidden = run.dimension === 2;
+    showPeakOverlap(recording);
     connectView(player);
     connectButtons(player);
-    player.redraw();
+    for (const plot of player.plots) connectPlot(player, plot);
+    // The view has its final size only once the text around it is in place.
+    setText(byId("facts", HTMLElement), describeRun(run, recording.samples[0].dt));
+    player.startDrawing();
+    player.fit();
 }
 
-try {
-    start();
-} catch (fault) {
-    byId("title", HTMLElement).textContent = fault instanceof Error ? fault.message : String(fault);
-    throw fault;
-}
+// The scripts come before the recording, so that they run even if the file is cut short.
+byId("alert", HTMLElement).textContent = "";
+document.addEventListener("DOMContentLoaded", () => {
+    try {
+        start();
+    } catch (fault) {
+        byId("title", HTMLElement).textContent = "Abut replay";
+        byId("alert", HTMLElement).textContent = fault instanceof Error ? fault.message : String(fault);
+        console.error(fault);
+    }
+});

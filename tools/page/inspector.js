@@ -14,21 +14,29 @@ const remark = text => Object.assign(element("p", text), {className: "faint"});
 const formatVector = (vector, count, digits) =>
     vector.slice(0, count).map(part => formatNumber(part, digits)).join(", ");
 
-/** @type {(run: Run, contact: Contact, id: number) => HTMLElement} */
-function describeContact(run, contact, id) {
-    const other = run.bodies[contact.a === id ? contact.b : contact.a];
+/** @type {(contact: Contact, id: number) => number} */
+const otherBody = (contact, id) => contact.a === id ? contact.b : contact.a;
+
+/** @type {(recording: Recording, contact: Contact, id: number, dt: number) => HTMLElement} */
+function describeContact({run, units}, contact, id, dt) {
     const inward = scaled(contact.normal, contact.a === id ? -1 : 1);
+    /** @type {(name: string, impulse: number) => string[][]} a paused tick has no force */
+    const load = (name, impulse) => [
+        [`${name} impulse`, `${formatNumber(impulse)} ${units.impulse}`],
+        ...dt > 0 ? [[`${name} force`, `${formatNumber(impulse / dt)} ${units.force}`]] : [],
+    ];
     const rows = [
         ["normal, inward", formatVector(inward, run.dimension, 3)],
-        ["normal impulse", formatNumber(contact.points.reduce((sum, point) => sum + point.impulse, 0))],
-        ["friction impulse", formatNumber(contact.friction)],
+        ...load("normal", contact.points.reduce((sum, point) => sum + point.impulse, 0)),
+        ...load("friction", contact.friction),
         ["solver colour", solverColourName(contact.colour)],
         ...contact.points.map(point => [
             `${point.matched ? "matched" : "new"} point`,
-            `gap ${formatNumber(point.separation, 2)}, impulse ${formatNumber(point.impulse, 3)}`,
+            `gap ${formatNumber(point.separation, 2)} ${units.length}, ${formatNumber(point.impulse, 3)} ${units.impulse}`,
         ]),
     ];
-    return Object.assign(element("details", element("summary", `with ${other.name}`), table(rows)), {open: true});
+    const summary = element("summary", "with ", bodyLink(run, otherBody(contact, id)));
+    return Object.assign(element("details", summary, table(rows)), {open: true});
 }
 
 /** @type {(run: Run, body: SceneBody) => string} such as "4 × cylinder, box" */
@@ -39,33 +47,45 @@ function listShapes(run, body) {
     return Array.from(counts, ([kind, count]) => count > 1 ? `${count} × ${kind}` : kind).join(", ");
 }
 
-/** @type {(recording: Recording, details: Details, id: number) => HTMLElement[]} */
-function describeBody(recording, details, id) {
-    const run = recording.run, body = run.bodies[id], pose = poseOf(recording.poses.at(details.tick), id);
+/** @type {(recording: Recording, details: Details, chosen: Choice) => HTMLElement[]} */
+function describeBody(recording, details, {id, partner}) {
+    const {run, units} = recording, body = run.bodies[id], pose = poseOf(recording.poses.at(details.tick), id);
     const kind = BODY_TYPES[body.type] + (body.sensor ? " sensor" : "") + (pose.state === ASLEEP ? ", asleep" : "");
     const heading = [element("h2", body.name), remark(`${kind}, at tick ${details.tick}`)];
-    if (pose.state === REMOVED) return [...heading, remark("It has been removed.")];
+    if (pose.state === REMOVED) return [...heading, remark("It has been removed, or is not yet added.")];
+    if (body.type === DYNAMIC && pose.state !== ASLEEP) heading.push(...describeWakefulness(recording, details.tick, id));
     const rows = [
-        ["position", formatVector(add(pose.position, run.origin), run.dimension, 7)],
-        run.dimension === 2 ? ["angle", formatNumber(2 * Math.atan2(pose.rotation[2], pose.rotation[3]))]
+        ["position", `${formatVector(add(pose.position, run.origin), run.dimension, 7)}\u00a0${units.length}`],
+        run.dimension === 2 ? ["angle", `${formatNumber(2 * Math.atan2(pose.rotation[2], pose.rotation[3]))} rad`]
                             : ["rotation", formatVector(pose.rotation, 4, 3)],
-        ["velocity", formatVector(details.velocities[id], run.dimension, 3)],
-        ["spin", formatVector(details.spins[id], 3, 3)],
-        ...body.type === DYNAMIC ? [["mass", formatNumber(body.mass)]] : [],
+        ["velocity", `${formatVector(details.velocities[id], run.dimension, 3)} ${units.speed}`],
+        ["spin", `${formatVector(details.spins[id], 3, 3)} rad/s`],
+        ...body.type === DYNAMIC ? [["mass", `${formatNumber(body.mass)} kg`]] : [],
         ["shapes", listShapes(run, body)],
     ];
-    const contacts = details.contacts.filter(contact => contact.a === id || contact.b === id);
+    const own = details.contacts.filter(contact => contact.a === id || contact.b === id);
+    const contacts = [true, false].flatMap(first => own.filter(one => (otherBody(one, id) === partner) === first));
+    const {dt} = recording.sampleAt(details.tick);
+    const count = `${contacts.length} contact${contacts.length === 1 ? "" : "s"} in this tick of ${formatTickLength(dt)}`;
     const cut = contacts.length > MAX_LISTED_CONTACTS ? `; the first ${MAX_LISTED_CONTACTS} follow` : "";
     return [
-        ...heading, table(rows), remark(`${contacts.length} contact${contacts.length === 1 ? "" : "s"}${cut}`),
-        ...contacts.slice(0, MAX_LISTED_CONTACTS).map(contact => describeContact(run, contact, id)),
+        ...heading, table(rows), remark(count + cut),
+        ...contacts.slice(0, MAX_LISTED_CONTACTS).map(contact => describeContact(recording, contact, id, dt)),
     ];
 }
 
-/** @type {(recording: Recording, details: Details | null, id: number | null) => void} */
-function showInspector(recording, details, id) {
-    const drag = recording.run.dimension === 2 ? "Drag to pan" : "Drag to orbit, shift-drag to pan";
-    byId("inspector", HTMLElement).replaceChildren(...id === null || details === null
-        ? [remark("Click a body for its state and contacts."), remark(`${drag}, and scroll to zoom.`)]
-        : describeBody(recording, details, id));
+/** @param {number} dimension */
+function describeGestures(dimension) {
+    if (matchMedia("(pointer: coarse)").matches)
+        return ["Tap a body for its state and contacts.", `Drag to ${dimension === 2 ? "pan" : "orbit"}, and pinch to zoom.`];
+    const drag = dimension === 2 ? "Drag to pan" : "Drag to orbit, shift-drag to pan";
+    return ["Click a body for its state and contacts.", `${drag}, and scroll to zoom.`];
+}
+
+/** @type {(recording: Recording, details: Details | null, chosen: Choice | null) => void} */
+function showInspector(recording, details, chosen) {
+    byId("close", HTMLElement).hidden = chosen === null;
+    byId("inspector", HTMLElement).replaceChildren(...chosen === null || details === null
+        ? describeGestures(recording.run.dimension).map(remark)
+        : describeBody(recording, details, chosen));
 }

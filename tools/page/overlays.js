@@ -2,6 +2,7 @@
 "use strict";
 
 /** @typedef {"points" | "normals" | "impulses" | "colours" | "matched" | "sleep" | "glass"} Overlay */
+/** @typedef {{id: number, partner?: number}} Choice the selected body, and the other one of a selected pair */
 /** @typedef {{lines: number[], dots: number[]}} Marks a position and a colour for each vertex */
 
 /** @type {Overlay[]} */
@@ -17,6 +18,7 @@ const INK = {
     kinematic: [96, 122, 140],
     selected: [240, 243, 250],
     selectedNonDynamic: [140, 152, 180],
+    partner: [150, 170, 205],
     asleep: [104, 96, 190],
     awake: [242, 180, 90],
     touching: [255, 84, 112],
@@ -28,24 +30,29 @@ const INK = {
     joint: [255, 140, 255],
 };
 
-/** @type {Colour[]} by solver colour; hues a golden angle apart stay distinct however many are used */
-const SOLVER_INKS = Array.from({length: NO_COLOUR + 1}, (_, colour) => {
-    if (colour >= OVERFLOW_COLOUR) return colour === NO_COLOUR ? [110, 110, 120] : [255, 255, 255];
-    return [0, 1, 2].map(channel => Math.round(160 + 95 * Math.cos(2.39996 * colour - 2.0944 * channel)));
-});
+/**
+ * By solver colour, ending with the overflow and no colour. After the first seven, which nearly every scene
+ * uses, each is the one that looks the least like any before it.
+ * @type {Colour[]}
+ */
+const SOLVER_INKS = [
+    "f44", "0d5", "39f", "fd0", "0ee", "f80", "b4f", "7a7", "f1a", "d9a", "9f0", "acf", "cb5", "bfa", "b36", "380", "75c",
+    "a51", "a7b", "09a", "fca", "35f", "b0a", "b85", "fbf", "f0f", "0cf", "773", "0fa", "17a", "8b1", "9bb", "fff", "667",
+].map(digits => Array.from(digits, digit => 17 * parseInt(digit, 16)));
 
 /** @type {(shown: Set<Overlay>) => boolean} */
 const showsContacts = shown => CONTACT_OVERLAYS.some(overlay => shown.has(overlay));
 
-/** @type {(run: Run, poses: Float32Array, shown: Set<Overlay>, selected: number | null) => (id: number) => Colour} */
-function bodyColours(run, poses, shown, selected) {
+/** @type {(run: Run, poses: Float32Array, shown: Set<Overlay>, chosen: Choice | null) => (id: number) => Colour} */
+function bodyColours(run, poses, shown, chosen) {
     // Bodies are dimmed under contacts, so that those stand out.
     const brightness = showsContacts(shown) ? 0.5 : 1, bySleep = shown.has("sleep");
     const [asleep, awake, ...palette] = [INK.asleep, INK.awake, ...BODY_COLOURS].map(ink => scaled(ink, brightness));
     return id => {
         const type = BODY_TYPES[run.bodies[id].type];
-        if (type === "static" || type === "kinematic") return id === selected ? INK.selectedNonDynamic : INK[type];
-        if (id === selected) return INK.selected;
+        const isChosen = id === chosen?.id || id === chosen?.partner;
+        if (type === "static" || type === "kinematic") return isChosen ? INK.selectedNonDynamic : INK[type];
+        if (isChosen) return id === chosen.id ? INK.selected : INK.partner;
         if (bySleep) return poses[id * POSE_FLOATS + POSE_STATE] === ASLEEP ? asleep : awake;
         return palette[(Math.imul(id, 0x9e3779b1) >>> 16) % palette.length];
     };
@@ -64,7 +71,7 @@ const largestImpulse = details => details.contacts.reduce(
 
 /**
  * The selected body's points are always drawn. `size` is that of a typical body.
- * @type {(details: Details, shown: Set<Overlay>, selected: number | null, size: number) => Marks}
+ * @type {(details: Details, shown: Set<Overlay>, selected: number | undefined, size: number) => Marks}
  */
 function buildMarks(details, shown, selected, size) {
     /** @type {Marks} */
@@ -107,8 +114,8 @@ function addJointMarks(marks, run, poses) {
 const solverColourName = colour =>
     colour === NO_COLOUR ? "not solved" : colour === OVERFLOW_COLOUR ? "overflow" : String(colour);
 
-/** @type {(details: Details | null, shown: Set<Overlay>) => [Colour, string][]} */
-function legendEntries(details, shown) {
+/** @type {(details: Details | null, shown: Set<Overlay>, units: Units) => [Colour, string][]} */
+function legendEntries(details, shown, units) {
     /** @type {[Colour, string][]} */
     const entries = shown.has("sleep") ? [[INK.awake, "awake"], [INK.asleep, "asleep"]] : [];
     if (details === null) return entries;
@@ -125,13 +132,14 @@ function legendEntries(details, shown) {
                      [INK.apart, `${count(point => point.impulse <= 0)} without`]);
     }
     if (shown.has("normals")) entries.push([INK.normal, "normal"]);
-    if (shown.has("impulses")) entries.push([INK.impulse, `impulse, up to ${formatNumber(largestImpulse(details))}`]);
+    if (shown.has("impulses"))
+        entries.push([INK.impulse, `impulse, up to ${formatNumber(largestImpulse(details))} ${units.impulse}`]);
     return entries;
 }
 
-/** @type {(details: Details | null, shown: Set<Overlay>, joints: number) => void} */
-function showLegend(details, shown, joints) {
-    const entries = legendEntries(details, shown);
+/** @type {(recording: Recording, details: Details | null, shown: Set<Overlay>) => void} */
+function showLegend({run, units}, details, shown) {
+    const entries = legendEntries(details, shown, units), joints = run.joints.length;
     if (joints > 0) entries.push([INK.joint, joints === 1 ? "1 joint" : `${joints} joints`]);
     byId("legend", HTMLElement).replaceChildren(...entries.map(([ink, label]) => {
         const swatch = element("i");

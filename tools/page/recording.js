@@ -1,4 +1,4 @@
-// Reads what command/recorder.c and command/blocks.c wrote into the page. Frames are decoded when shown.
+// Reads what command/recorder.c and command/blocks.c wrote into the page.
 "use strict";
 
 /**
@@ -12,12 +12,22 @@
  * @property {number} dimension
  * @property {number} ticks that were asked for
  * @property {number} stride ticks between frames
- * @property {number} dt
+ * @property {number} lengthUnit how many of the scene's units make a metre
  * @property {Vector} origin that positions are measured from
- * @property {number[][]} samples tick, kinetic energy, total energy, overlap, milliseconds
  * @property {SceneBody[]} bodies
  * @property {SceneShape[]} shapes
  * @property {{bodies: number[], anchors: Vector[]}[]} joints each anchor is in its body's frame
+ *
+ * @typedef {object} Sample the figures of one tick, or of several that end with `tick`; NaN if unknown
+ * @property {number} tick
+ * @property {number} kinetic
+ * @property {number} total
+ * @property {number} dt
+ * @property {number} overlap the deepest
+ * @property {number[]} pair the two bodies that had it
+ * @property {number} deepestTick
+ * @property {number} milliseconds of the slowest tick
+ * @property {number} slowestTick
  *
  * @typedef {{position: Vector, separation: number, impulse: number, matched: boolean}} ContactPoint
  * @typedef {{a: number, b: number, colour: number, normal: Vector, friction: number,
@@ -31,53 +41,6 @@ const DYNAMIC = 0;
 // A pose is x, y, z, a state, and a quaternion.
 const POSE_FLOATS = 8, POSE_STATE = 3, POSE_ROTATION = 4;
 const ASLEEP = 1, REMOVED = 2;
-
-class BlockReader {
-    /** @param {string} base64 */
-    constructor(base64) {
-        const text = atob(base64), bytes = new Uint8Array(text.length);
-        for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-        this.view = new DataView(bytes.buffer);
-        this.offset = 0;
-    }
-
-    get done() { return this.offset >= this.view.byteLength; }
-    byte() { return this.view.getUint8(this.offset++); }
-    id() { return this.byte() | this.byte() << 8 | this.byte() << 16; }
-    count() { return this.view.getUint32((this.offset += 4) - 4, true); }
-    float() { return this.view.getFloat32((this.offset += 4) - 4, true); }
-    fraction() { return this.view.getInt16((this.offset += 2) - 2, true) / 32767; }
-
-    /** @param {number} dimension */
-    vector(dimension) { return [this.float(), this.float(), dimension === 3 ? this.float() : 0]; }
-}
-
-/**
- * The blocks of one kind, by tick, with the latest few kept decoded.
- * @template T
- */
-class Blocks {
-    /**
-     * @param {string} kind
-     * @param {(reader: BlockReader, tick: number) => T} decode
-     */
-    constructor(kind, decode) {
-        this.sources = Array.from(document.querySelectorAll(`script.${kind}`));
-        this.ticks = this.sources.map(source => Number(source.getAttribute("data-tick")));
-        this.decode = decode;
-        /** @type {{tick: number, value: T}[]} */
-        this.decoded = [];
-    }
-
-    /** @param {number} tick one of `ticks` */
-    at(tick) {
-        const source = this.sources[indexAtOrBefore(this.ticks, tick)];
-        const entry = this.decoded.find(kept => kept.tick === tick) ??
-            {tick, value: this.decode(new BlockReader(source.textContent ?? ""), tick)};
-        this.decoded = [entry, ...this.decoded.filter(kept => kept !== entry).slice(0, 2)];
-        return entry.value;
-    }
-}
 
 /** @type {(run: Run, reader: BlockReader) => Float32Array} */
 function decodePoses(run, reader) {
@@ -143,21 +106,53 @@ function poseOf(poses, id) {
     return {position: pose.slice(0, 3), rotation: pose.slice(POSE_ROTATION), state: pose[POSE_STATE]};
 }
 
+/** @type {(numbers: (number | null)[]) => Sample} */
+function decodeSample(numbers) {
+    const [tick, deepestTick, slowestTick, a, b, kinetic, total, overlap, milliseconds, dt] = numbers.map(n => n ?? NaN);
+    return {tick, kinetic, total, dt, overlap, pair: [a, b], deepestTick, milliseconds, slowestTick};
+}
+
+/** @type {(id: string) => string | null} null if the file ends before it does */
+function wholeScript(id) {
+    const source = document.getElementById(id);
+    return source && isWhole(source) ? source.textContent : null;
+}
+
+/** @type {(text: string) => string} */
+const asSentence = text => text[0].toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
+
 class Recording {
     constructor() {
-        /** @type {Run} */
-        this.run = JSON.parse(byId("run", HTMLScriptElement).text);
-        /** @type {number[][]} */
-        const samples = JSON.parse(byId("outcome", HTMLScriptElement).text).samples;
-        this.run.samples = samples.map(sample => [sample[0], ...sample.slice(5, 9)]);
-        this.run.dt = samples[0]?.[9];
+        const run = wholeScript("run"), ending = wholeScript("outcome");
+        /** @type {{failure: string, samples: (number | null)[][]} | null} */
+        const outcome = ending === null ? null : JSON.parse(ending);
+        this.isCutShort = outcome === null;
+        this.failure = outcome?.failure ? asSentence(outcome.failure) : "";
         /** @type {Blocks<Float32Array>} */
         this.poses = new Blocks("poses", reader => decodePoses(this.run, reader));
         /** @type {Blocks<Details>} */
         this.details = new Blocks("details", (reader, tick) => decodeDetails(this.run, reader, tick));
+        /** @type {Blocks<Map<number, Wakefulness>>} */
+        this.awake = new Blocks("awake", decodeAwake);
+        if (run === null || this.details.ticks.length === 0) {
+            throw new Error(this.isCutShort ? "The file is cut short before its first frame."
+                                            : `The run ended before the page's first tick. ${this.failure}`);
+        }
+        /** @type {Run} */
+        this.run = JSON.parse(run);
+        this.units = unitsOf(this.run.lengthUnit);
+        this.frameSamples = this.poses.sources.map(
+            source => decodeSample(JSON.parse(source.getAttribute("data-sample") ?? "")));
+        /** These cover every tick, unless the file is cut short. */
+        this.samples = outcome?.samples.map(decodeSample) ?? this.frameSamples;
         this.blend = new Float32Array(this.run.bodies.length * POSE_FLOATS);
-        if (this.details.ticks.length === 0) throw new Error("The run failed before the page's first tick.");
     }
+
+    /**
+     * The figures of the frame at or before a time, of that one tick alone.
+     * @param {number} tick
+     */
+    sampleAt(tick) { return this.frameSamples[indexAtOrBefore(this.poses.ticks, tick)]; }
 
     /**
      * The poses at any time, blended between frames. The shader brings rotations back to length 1.
@@ -181,11 +176,18 @@ class Recording {
         return this.blend;
     }
 
+    /** What went wrong with the run or the file, in words; "" if nothing. */
+    describeFault() {
+        const last = this.samples[this.samples.length - 1].tick;
+        if (this.isCutShort) return `The file is cut short: it ends at tick ${last} of ${this.run.ticks}.`;
+        return this.failure || (last < this.run.ticks ? `The run was stopped after tick ${last}.` : "");
+    }
+
     /** What the page leaves out, in words; "" if nothing. */
     describeGaps() {
-        const frames = this.poses.ticks, detailed = this.details.ticks.length, sentences = [];
-        const last = this.run.samples[this.run.samples.length - 1][0];
-        if (last < Math.fround(this.run.ticks)) sentences.push(`The run failed after tick ${last}.`);
+        const frames = this.poses.ticks, sentences = [];
+        // The cut may fall between the last frame's poses and its contacts.
+        const detailed = this.details.ticks.length + Number(this.isCutShort && !this.details.has(frames[frames.length - 1]));
         if (this.run.stride > 1) sentences.push(`Thinned to one frame every ${this.run.stride} ticks.`);
         if (detailed < frames.length)
             sentences.push(`Contacts are thinned to ${detailed} of ${frames.length} frames.`);

@@ -27,7 +27,7 @@ class Renderer {
      */
     constructor(camera, meshes, bodyCount) {
         const gl = camera.canvas.getContext("webgl2", {alpha: false});
-        if (!gl) throw new Error("This page needs WebGL 2, which this browser lacks or has turned off.");
+        if (!gl) throw new Error("Drawing the scene needs WebGL 2, which this browser lacks or has turned off.");
         this.gl = gl;
         this.camera = camera;
         this.bodyProgram = new Program(gl, BODY_VERTEX_SHADER, BODY_FRAGMENT_SHADER);
@@ -107,12 +107,16 @@ class Renderer {
         gl.polygonOffset(1, 1);
         this.bodyProgram.use(this.camera);
         gl.uniform1i(this.bodyProgram.uniform("colours"), 1);
+        gl.uniform1i(this.bodyProgram.uniform("only"), -1);
         const light = this.camera.flat ? back : unit(add(add(back, up, 0.9), right, -0.6));
         gl.uniform3fv(this.bodyProgram.uniform("light"), [...light]);
     }
 
-    /** @param {number} dotSize in pixels */
-    draw(dotSize) {
+    /**
+     * @param {number} dotSize in pixels
+     * @param {number} [selected] a body, whose outline shows through the others if it is dynamic
+     */
+    draw(dotSize, selected) {
         const gl = this.gl;
         matchScreen(this.camera.canvas);
         this.begin(BACKGROUND);
@@ -128,8 +132,13 @@ class Renderer {
             this.paint(batch, PAINT_GLASS);
             this.paint(batch, PAINT_OUTLINE, 0.3);
         }
-        // Contacts lie between bodies, so they are drawn over everything.
         gl.disable(gl.DEPTH_TEST);
+        if (selected !== undefined && !this.camera.flat) {
+            gl.uniform1i(this.bodyProgram.uniform("only"), selected);
+            for (const batch of this.batches.filter(({mesh}) => !mesh.nonDynamic && mesh.bodies.includes(selected)))
+                this.paint(batch, PAINT_OUTLINE, 0.8);
+        }
+        // Contacts lie between bodies, so they are drawn over everything.
         this.markProgram.use(this.camera);
         gl.bindVertexArray(this.marks.layout);
         gl.uniform1f(this.markProgram.uniform("size"), 0);
@@ -139,11 +148,13 @@ class Renderer {
     }
 
     /**
-     * Draws each body's id as its colour, off screen, and reads one pixel.
-     * @type {(x: number, y: number) => number | null}
+     * Draws each body's id as its colour, off screen, and gives the nearest within `reach` pixels of a point.
+     * A chain is one pixel wide, so it could not be hit otherwise.
+     * @type {(x: number, y: number, reach: number) => number | null}
      */
-    pick(x, y) {
-        const gl = this.gl, {width, height} = gl.canvas, frame = gl.createFramebuffer(), pixel = new Uint8Array(4);
+    pick(x, y, reach) {
+        const gl = this.gl, {width, height} = gl.canvas, frame = gl.createFramebuffer();
+        const radius = Math.round(reach * devicePixelRatio), side = 2 * radius + 1, pixels = new Uint8Array(4 * side * side);
         gl.bindFramebuffer(gl.FRAMEBUFFER, frame);
         const attachments = [[gl.RGBA8, gl.COLOR_ATTACHMENT0], [gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT]];
         const buffers = attachments.map(([format, attachment]) => {
@@ -155,10 +166,16 @@ class Renderer {
         });
         this.begin([0, 0, 0]);
         for (const batch of this.batches.filter(one => !this.isGlass(one))) this.paint(batch, PAINT_IDS);
-        gl.readPixels(x * devicePixelRatio, height - 1 - y * devicePixelRatio, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+        const column = Math.floor(x * devicePixelRatio), row = height - 1 - Math.floor(y * devicePixelRatio);
+        gl.readPixels(column - radius, row - radius, side, side, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
         buffers.forEach(buffer => gl.deleteRenderbuffer(buffer));
         gl.deleteFramebuffer(frame);
-        const id = (pixel[0] | pixel[1] << 8 | pixel[2] << 16) - 1;
-        return id < 0 ? null : id;
+        let nearest = null, least = radius + 0.5;
+        for (let at = 0; at < side * side; at++) {
+            const id = (pixels[4 * at] | pixels[4 * at + 1] << 8 | pixels[4 * at + 2] << 16) - 1;
+            const distance = Math.hypot(at % side - radius, Math.floor(at / side) - radius);
+            if (id >= 0 && distance < least) [nearest, least] = [id, distance];
+        }
+        return nearest;
     }
 }

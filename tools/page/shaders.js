@@ -20,6 +20,7 @@ layout(location = 2) in float body;
 uniform highp sampler2D poses;
 uniform sampler2D colours;
 uniform int paint;
+uniform int only; // the one body to draw, or -1
 uniform vec3 light;
 uniform float edgeStrength;
 out vec4 colour;
@@ -32,7 +33,7 @@ void main() {
     vec4 place = texelFetch(poses, ivec2(2 * cell.x, cell.y), 0);
     vec4 turn = normalize(texelFetch(poses, ivec2(2 * cell.x + 1, cell.y), 0));
     gl_Position = projection * vec4(place.xyz - target + rotate(turn, corner), 1.0);
-    if (int(place.w) == ${REMOVED}) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+    if (int(place.w) == ${REMOVED} || (only >= 0 && id != only)) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
 
     vec3 facing = rotate(turn, normal), tint = texelFetch(colours, cell, 0).rgb;
     vec3 lit = tint * (0.5 + 0.14 * facing.y + 0.5 * max(dot(facing, light), 0.0));
