@@ -31,6 +31,7 @@
 #include "queries.h"
 #include "reports.h"
 #include "shapes.h"
+#include "sleep.h"
 #include "snapshot.h"
 #include "solver.h"
 #include "stages.h"

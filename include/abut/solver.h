@@ -38,7 +38,8 @@ typedef enum abut_status {
     ABUT_OUT_OF_MEMORY = -3, // repeat the call, or begin another tick
     ABUT_OVER_LIMIT = -4,    // one of the ABUT_MAX_ limits, or a buffer that is too small
     ABUT_UNSUPPORTED = -5,   // a back end that this CPU or build lacks, or a newer snapshot
-    ABUT_BAD_SNAPSHOT = -6   // truncated, corrupt, or of another dimension or length unit
+    ABUT_BAD_SNAPSHOT = -6,  // truncated, corrupt, or of another dimension or length unit
+    ABUT_WRITE_FAILED = -7   // the callback of a recording did not take its bytes
 } abut_status;
 
 // A back end is the solver's code compiled for one SIMD width. All of them give bit-identical results.
@@ -87,7 +88,8 @@ enum {
     // Events are for pairs of bodies instead of contacts: a begin when the first of their contacts starts
     // touching, an end when the last one stops, and the tick's fastest hit. Sensors are counted apart from
     // the rest. An event names the parts and the report of one of the contacts that caused it.
-    ABUT_REPORT_BODY_PAIRS = 1 << 5
+    ABUT_REPORT_BODY_PAIRS = 1 << 5,
+    ABUT_REPORT_SLEEP = 1 << 6 // abut_why_awake
 };
 
 // The settings of one tick. Start from abut_default_tick, because a field of 0 does not mean its default.

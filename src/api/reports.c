@@ -110,3 +110,20 @@ abut_status abut_find_ground(const abut_solver *solver, uint32_t row, const floa
 {
     RETURN_IN_PLAIN_MODE(solver, find_ground(solver, row, up, min_slope_cosine, ground, size, standing));
 }
+
+abut_status abut_why_awake(const abut_solver *solver, uint64_t id, abut_wakefulness *answer)
+{
+    if (!solver)
+        return ABUT_BAD_ARGUMENT;
+    if (!answer)
+        return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_why_awake: answer is null");
+    TRY(abut_check_size(&solver->env, "abut_wakefulness", answer->size, sizeof *answer));
+    if (!solver->sleep_log.has_answers)
+        return abut_fail(&solver->env, ABUT_BAD_ORDER,
+                         "abut_why_awake needs a finished tick that asked for ABUT_REPORT_SLEEP");
+    const abut_wakefulness *known = find_answer(&solver->sleep_log, id);
+    abut_wakefulness own = known ? *known : (abut_wakefulness){0};
+    own.size = answer->size;
+    give_struct(answer, own.size, &own, sizeof own);
+    return ABUT_OK;
+}

@@ -5,7 +5,7 @@
 #include "tuning/limits.h"
 
 enum {
-    ALL_REPORTS = 2 * ABUT_REPORT_BODY_PAIRS - 1,
+    ALL_REPORTS = 2 * ABUT_REPORT_SLEEP - 1,
     FIRST_TICK_SIZE = offsetof(abut_tick, keep_bodies)
 };
 

@@ -90,6 +90,7 @@ static abut_status restore_checkpoint(abut_solver *solver, uint64_t name)
     TRY(abut_reserve_snapshot(&snapshot, &view));
     TRY(abut_note_rollback(&solver->keeper, target->first_edit));
     abut_drop_rows(solver);
+    abut_clear_sleep_log(&solver->sleep_log);
     abut_rewind_to(&solver->checkpoints, &solver->keeper.store, target);
     abut_load_snapshot(&snapshot, &view);
     return ABUT_OK;
@@ -149,6 +150,7 @@ static abut_status trim(abut_solver *solver)
 {
     TRY(abut_check_between_ticks(solver, "abut_trim"));
     abut_trim_checkpoints(&solver->checkpoints, &solver->env);
+    abut_trim_sleep_log(&solver->sleep_log, &solver->env);
     TRY(abut_trim_finder(&solver->env, &solver->finder, solver->scratch));
     if (solver->checkpoints.count == 0)
         TRY(abut_trim_store(&solver->keeper.store));

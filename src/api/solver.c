@@ -183,6 +183,8 @@ void abut_destroy(abut_solver *solver)
     abut_clear_checkpoints(&solver->checkpoints, &solver->keeper.store);
     abut_trim_checkpoints(&solver->checkpoints, &solver->env);
     abut_release_keeper(&solver->keeper);
+    abut_clear_sleep_log(&solver->sleep_log);
+    abut_trim_sleep_log(&solver->sleep_log, &solver->env);
     abut_release_finder(&solver->env, &solver->finder);
     const allocator allocator = solver->allocator;
     ASSERT(allocator.bytes == solver_bytes(solver->tasks.workers));
@@ -213,6 +215,8 @@ const char *abut_status_text(abut_status status)
         return "not supported by this CPU or this build";
     case ABUT_BAD_SNAPSHOT:
         return "bad snapshot";
+    case ABUT_WRITE_FAILED:
+        return "the recording could not be written";
     }
     return "unknown status";
 }

@@ -4,6 +4,7 @@
 
 #include "backend/tables.h"
 #include "base/changes.h"
+#include "bodies/sleep_log.h"
 #include "contacts/lookup.h"
 #include "finder/finder.h"
 #include "kept/keeper.h"
@@ -88,6 +89,7 @@ struct abut_solver {
     shape_table shapes;
     finder finder;
     bodies bodies;
+    sleep_log sleep_log;
     pairs pairs;
     routes routes;
     expansions expansions;

@@ -68,11 +68,11 @@ static unload_view unload_view_of(abut_solver *solver)
 }
 
 // Contacts that are about to end have events to leave, and sleepers to wake.
-static abut_status announce_ends(abut_solver *solver, slot_list ending)
+static abut_status announce_ends(abut_solver *solver, slot_list ending, const id_map *lost)
 {
     const report_view view = report_view_of(solver);
     TRY(abut_note_removals(&solver->events, &view, ending));
-    abut_disturb_held(&solver->bodies, &solver->contacts, ending);
+    abut_disturb_held(&solver->bodies, &solver->contacts, ending, lost);
     return ABUT_OK;
 }
 
@@ -85,7 +85,7 @@ static abut_status move_rows(abut_solver *solver, scope scratch)
     const unload_view loads = unload_view_of(solver);
     const bool *eased = NULL;
     TRY(abut_unload_ending(&loads, orphans, true, &scratch, &eased));
-    TRY(announce_ends(solver, orphans));
+    TRY(announce_ends(solver, orphans, NULL));
     abut_move_contact_rows(&solver->contacts, &solver->pairs, map.new_row, orphans);
     abut_move_rows(&solver->bodies, &map);
     abut_note_changes(solver, CHANGED_ROW_MAP);
@@ -109,6 +109,7 @@ static abut_status gather_kept(abut_solver *solver)
 
 static abut_status check_bodies(abut_solver *solver)
 {
+    TRY(abut_open_sleep_log(&solver->sleep_log, &solver->bodies, &solver->params));
     TRY(abut_reserve_check(&solver->bodies, &solver->params));
     const unload_view loads = unload_view_of(solver);
     scope scratch = solver->scratch;
@@ -196,7 +197,7 @@ static abut_status find_contacts(abut_solver *solver)
     const bool *eased = NULL;
     TRY(abut_unload_ending(&loads, absent.ending, false, &scratch, &eased));
     abut_drop_noted_loads(&merged, eased);
-    TRY(announce_ends(solver, absent.ending));
+    TRY(announce_ends(solver, absent.ending, &solver->keeper.lost));
     abut_settle_absent(&view, &absent);
     if (solver->contacts.lost_count)
         abut_drop_lost_shapes(&view);
@@ -397,6 +398,7 @@ static abut_status make_reports(abut_solver *solver)
     if (by_body && (touches_due || !solver->caches.body_contacts))
         abut_list_body_contacts(&solver->body_contacts, &view);
     solver->caches.body_contacts = by_body;
+    abut_close_sleep_log(&solver->sleep_log, &solver->bodies, &solver->params);
     abut_follow_results(solver);
     return ABUT_OK;
 }
@@ -620,6 +622,7 @@ void abut_drop_world(abut_solver *solver)
     abut_drop_rows(solver);
     abut_clear_checkpoints(&solver->checkpoints, &solver->keeper.store);
     abut_clear_keeper(&solver->keeper);
+    abut_clear_sleep_log(&solver->sleep_log);
 }
 
 abut_status abut_clear(abut_solver *solver)

@@ -152,6 +152,7 @@ typedef struct bodies {
     // With sleep: the motion record that a body had when it became slow. Its last float is the seconds since.
     ARRAY(float) timer;
     bool has_sleepers, timers_valid;
+    struct sleep_log *sleep_log; // null unless the tick asks for ABUT_REPORT_SLEEP
     float gravity[3];
 
     // These follow from the input.

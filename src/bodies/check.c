@@ -194,6 +194,19 @@ static void check_blocks(const void *context, uint32_t worker, uint32_t begin, u
                     at_most(job->bodies->now->count - block * BLOCK, BLOCK));
 }
 
+// The workers that check the rows only set flags.
+static void note_changed_sleepers(const bodies *bodies)
+{
+    for (uint32_t row = 0; row < bodies->now->count; row++) {
+        const uint32_t flags = bodies->flags.items[row];
+        const uint64_t id = bodies->now->id.items[row];
+        if (flags & BODY_DISTURBED)
+            abut_note_disturbance(bodies, id, ABUT_WOKE_CHANGED, 0);
+        else if (flags & BODY_ASLEEP && flags & BODY_FAULT)
+            abut_note_disturbance(bodies, id, ABUT_WOKE_REMOVED, id);
+    }
+}
+
 // Gives the flags that it set.
 static uint32_t grant_requests(bodies *bodies)
 {
@@ -205,9 +218,8 @@ static uint32_t grant_requests(bodies *bodies)
         uint32_t *flags = &writable_flags(bodies)[row];
         if (bodies->requests.items[i].kind >= REQUEST_FORGET)
             *flags = (*flags & ~(uint32_t)BODY_STATIONARY) | BODY_NEW | BODY_MOVED;
-        if (*flags & BODY_ASLEEP)
-            *flags |= BODY_WAKING;
-        restart_timer(bodies, row);
+        disturb(bodies, row, ABUT_WOKE_REQUESTED, 0);
+        hold_awake(bodies, row, ABUT_AWAKE_REQUESTED, 0);
         granted |= *flags;
     }
     bodies->request_count = 0;
@@ -270,6 +282,10 @@ uint32_t abut_check_bodies(bodies *bodies, const tick_params *params, const task
     bodies->timers_valid = sleep;
 
     findings found = check_rows(bodies, params, tasks, records_current && !new_gravity);
+    bodies->next = bodies->last;
+    bodies->last = bodies->now;
+    if (bodies->sleep_log)
+        note_changed_sleepers(bodies);
     const uint32_t requested = grant_requests(bodies);
     found.flags |= requested;
     found.active |= requested != 0;
@@ -277,11 +293,9 @@ uint32_t abut_check_bodies(bodies *bodies, const tick_params *params, const task
     bodies->has_sleepers = found.flags & BODY_ASLEEP;
     if (bodies->has_sleepers && wakes_all) {
         for (uint32_t row = 0; row < count; row++)
-            disturb(bodies, row);
+            disturb(bodies, row, sleep ? ABUT_WOKE_GRAVITY : ABUT_WOKE_SLEEP_OFF, 0);
         found.active = true;
     }
-    bodies->next = bodies->last;
-    bodies->last = bodies->now;
     bodies->table_fits_last = !ids_are_rows(bodies->now);
     return changes_of(&found);
 }

@@ -1,5 +1,6 @@
 #include "remap.h"
 #include "ids.h"
+#include "sleep.h"
 
 // How many rows from this one on followed each other in the last tick too. A new body is a run of its own.
 static size_t run_from(const uint32_t *last_row, size_t row, size_t count)
@@ -76,17 +77,27 @@ abut_status abut_map_rows(bodies *bodies, scope *scratch, row_map *map)
     return ABUT_OK;
 }
 
-static void wake_broken_islands(bodies *bodies, const uint32_t *new_row, uint32_t *broken)
+// `gone` is room, by an island's root, for its removed body with the lowest id.
+static void wake_broken_islands(bodies *bodies, const uint32_t *new_row, uint32_t *gone)
 {
-    uint32_t *flags = writable_flags(bodies);
-    const uint32_t *island = bodies->island.items, count = bodies->last->count;
-    memset(broken, 0, count * sizeof *broken);
+    const uint32_t *flags = bodies->flags.items, *island = bodies->island.items, count = bodies->last->count;
+    const uint64_t *id = bodies->last->id.items;
+    memset(gone, 0xff, count * sizeof *gone);
     for (uint32_t row = 0; row < count; row++)
-        if (flags[row] & BODY_ASLEEP && new_row[row] == NONE)
-            broken[island[row]] = true;
+        if (flags[row] & BODY_ASLEEP && new_row[row] == NONE &&
+            (gone[island[row]] == NONE || id[row] < id[gone[island[row]]]))
+            gone[island[row]] = row;
     for (uint32_t row = 0; row < count; row++)
-        if (flags[row] & BODY_ASLEEP && broken[island[row]])
-            flags[row] |= BODY_WAKING;
+        if (flags[row] & BODY_ASLEEP && gone[island[row]] != NONE)
+            disturb(bodies, row, ABUT_WOKE_REMOVED, id[gone[island[row]]]);
+    // An island that loses its root takes its first other body for one, and so wakes as a whole.
+    for (uint32_t row = 0; row < count; row++) {
+        const uint32_t root = island[row];
+        if (!(flags[row] & BODY_ASLEEP) || new_row[row] == NONE || new_row[root] != NONE)
+            continue;
+        gone[root] = new_row[gone[root]] == NONE ? row : gone[root];
+        bodies->island.items[row] = gone[root];
+    }
 }
 
 void abut_move_rows(bodies *bodies, const row_map *map)

@@ -33,9 +33,17 @@ void abut_run_timers(bodies *bodies, const tick_params *params, const solved_bod
             travel += weight[i] * delta[i] * delta[i];
             wander += weight[i] * (velocity[i] - timer[i]) * (velocity[i] - timer[i]);
         }
-        if (speed <= slow && travel <= slow * dt * dt &&
-            (wander <= slow * (STEADY_FRACTION * STEADY_FRACTION) ||
-             (jointed && jointed[solved->rows[body]]))) {
+        const bool moving = !(speed <= slow), pushed = !(travel <= slow * dt * dt),
+                   steady = wander <= slow * (STEADY_FRACTION * STEADY_FRACTION) ||
+                            (jointed && jointed[solved->rows[body]]);
+        if (bodies->sleep_log) {
+            const abut_awake_reason if_slow = steady ? ABUT_AWAKE_SETTLING : ABUT_AWAKE_UNSTEADY,
+                                    reason = pushed ? ABUT_AWAKE_PUSHED : if_slow;
+            abut_note_restless(bodies, solved->rows[body], moving ? ABUT_AWAKE_MOVING : reason, 0);
+            bodies->sleep_log->restless.items[solved->rows[body]].speed =
+                greater(sqrtf(speed), sqrtf(travel) / dt);
+        }
+        if (!moving && !pushed && steady) {
             *seconds += dt;
         } else {
             memcpy(timer, velocity, floats * sizeof *timer);
@@ -54,6 +62,8 @@ abut_status abut_wake_disturbed(bodies *bodies, scope scratch, uint32_t *changes
         return ABUT_OK;
     bool *wakes = NULL; // by an island's root
     TRY(TAKE_ZEROED(&scratch, wakes, count));
+    if (bodies->sleep_log)
+        abut_share_disturbances(bodies);
     for (uint32_t row = 0; row < count; row++)
         if (flags[row] & BODY_WAKING)
             wakes[island[row]] = true;

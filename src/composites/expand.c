@@ -28,8 +28,8 @@ static abut_status open_expansions(planner *planner)
         if (!(next->flags & EXPANSION_SEARCHED))
             next->box = abut_track_box(view->shapes, plan->entry[1]);
         // The contacts of the old shape's leaves would be kept, as if they had been left out.
-        for (uint32_t side = 0; side < 2 && replaced; side++)
-            disturb(view->bodies, planner->reaches[i].row[side]);
+        if (replaced)
+            disturb_both(view->bodies, planner->reaches[i].row, ABUT_WOKE_SHAPE);
     }
     return ABUT_OK;
 }

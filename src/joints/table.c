@@ -74,7 +74,7 @@ static void wake_bodies(matching *match, const joint_input *input)
     for (size_t side = 0; match->bodies->has_sleepers && side < 2; side++) {
         const uint32_t row = abut_row_of(match->bodies, input->body[side]);
         if (row != NONE)
-            disturb(match->bodies, row);
+            disturb(match->bodies, row, ABUT_WOKE_JOINT, input->id);
         match->changes |= CHANGED_MOTION;
     }
 }
@@ -201,7 +201,7 @@ void abut_keep_motors_awake(const joints *joints, bodies *bodies)
     for (uint32_t i = 0; i < joints->motored_count; i++) {
         const joint *own = &joints->table.all.items[joints->motored.items[i]];
         for (size_t side = 0; side < 2 && abut_is_running(joints->env->dimension->axes, own); side++)
-            restart_timer(bodies, own->row[side]);
+            hold_awake(bodies, own->row[side], ABUT_AWAKE_MOTOR, own->input.id);
     }
 }
 

@@ -21,20 +21,32 @@ static bool cannot_sleep_on(const bodies *bodies, const uint32_t row[2])
            (a & b & BODY_ASLEEP && bodies->island.items[row[0]] != bodies->island.items[row[1]]);
 }
 
-static void disturb_both(bodies *bodies, const uint32_t row[2])
+// A body that is set aside takes the blame.
+static void disturb_by_loss(bodies *bodies, const uint32_t row[2])
 {
-    disturb(bodies, row[0]);
-    disturb(bodies, row[1]);
+    const uint32_t *flags = bodies->flags.items, aside = row[!(flags[row[0]] & BODY_FAULT)];
+    if (!(flags[aside] & BODY_FAULT))
+        disturb_both(bodies, row, ABUT_WOKE_LOST_CONTACT);
+    for (size_t side = 0; side < 2 && flags[aside] & BODY_FAULT; side++)
+        disturb(bodies, row[side], ABUT_WOKE_REMOVED, bodies->now->id.items[aside]);
 }
 
 // A contact that was solved when its island fell asleep still has its colour.
 static bool has_held(uint32_t state) { return state & CONTACT_COLOUR; }
 
-void abut_disturb_held(bodies *bodies, const contacts *contacts, slot_list ending)
+void abut_disturb_held(bodies *bodies, const contacts *contacts, slot_list ending, const id_map *lost)
 {
-    for (uint32_t i = 0; bodies->has_sleepers && i < ending.count; i++)
-        if (has_held(state_of(contacts, ending.slot[i])))
-            disturb_both(bodies, contacts->head.items[ending.slot[i]].row);
+    for (uint32_t i = 0; bodies->has_sleepers && i < ending.count; i++) {
+        const uint32_t slot = ending.slot[i], *row = contacts->head.items[slot].row;
+        if (!has_held(state_of(contacts, slot)))
+            continue;
+        if (!lost)
+            disturb_both(bodies, row, ABUT_WOKE_REMOVED);
+        else if (contacts->lost_count && abut_has_lost_shape(lost, &contacts->sleep.items[slot]))
+            disturb_both(bodies, row, ABUT_WOKE_SHAPE);
+        else
+            disturb_by_loss(bodies, row);
+    }
 }
 
 static void find_disturbances(const schedule_view *view)
@@ -48,14 +60,17 @@ static void find_disturbances(const schedule_view *view)
             !((bodies->flags.items[head->row[0]] | bodies->flags.items[head->row[1]]) & BODY_ASLEEP))
             continue;
         const bool held = has_held(state), holds = is_solid(state);
-        if (held != holds ||
-            (holds && (cannot_sleep_on(bodies, head->row) || abut_changed_in_sleep(contacts, slot))))
-            disturb_both(bodies, head->row);
+        if (held && !holds)
+            disturb_by_loss(bodies, head->row);
+        else if (holds && (!held || cannot_sleep_on(bodies, head->row)))
+            disturb_both(bodies, head->row, ABUT_WOKE_TOUCHED);
+        else if (holds && abut_changed_in_sleep(contacts, slot))
+            disturb_both(bodies, head->row, ABUT_WOKE_MATERIAL);
         clear_updated(contacts, slot);
     }
     for (size_t i = 0; i < view->pairs->link_count; i++)
         if (cannot_sleep_on(bodies, view->pairs->links.items + 2 * i))
-            disturb_both(bodies, view->pairs->links.items + 2 * i);
+            disturb_both(bodies, view->pairs->links.items + 2 * i, ABUT_WOKE_TIED);
 }
 
 abut_status abut_wake_islands(const schedule_view *view, scope scratch, uint32_t *changes)
@@ -73,8 +88,12 @@ static void keep_awake(const bodies *bodies, const uint32_t row[2], bool driven,
     const uint32_t *flags = bodies->flags.items;
     for (uint32_t side = 0; side < 2; side++) {
         const uint32_t other = flags[row[1 - side]];
-        if (is_awake(flags[row[side]]) && (driven || (!is_dynamic(other) && prevents_sleep(other))))
-            stays_awake[bodies->island.items[row[side]]] = true;
+        if (!is_awake(flags[row[side]]) || !(driven || (!is_dynamic(other) && prevents_sleep(other))))
+            continue;
+        stays_awake[bodies->island.items[row[side]]] = true;
+        if (bodies->sleep_log)
+            abut_note_restless(bodies, row[side], driven ? ABUT_AWAKE_BELT : ABUT_AWAKE_CARRIED,
+                               bodies->now->id.items[row[1 - side]]);
     }
 }
 
@@ -127,7 +146,7 @@ abut_status abut_sleep_islands(const schedule_view *view, scope scratch, uint32_
         if (is_awake(bodies->flags.items[row]) && (seconds == 0 || seconds < view->params->tick.sleep_time))
             stays_awake[bodies->island.items[row]] = true;
     }
-    if (!any_may_sleep(bodies, stays_awake))
+    if (!bodies->sleep_log && !any_may_sleep(bodies, stays_awake))
         return ABUT_OK;
     for (uint32_t lane = 0; lane < schedule->lane_count; lane++) {
         const uint32_t slot = schedule->lane_slot.items[lane];

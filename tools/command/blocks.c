@@ -114,6 +114,26 @@ abut_status block_of_details(block *out, world *run)
     return status;
 }
 
+void block_of_wakefulness(block *out, const world *run)
+{
+    out->length = 0;
+    for (uint32_t id = 0; id < out->stage->body_count; id++) {
+        abut_wakefulness why = {.size = sizeof why};
+        if (abut_why_awake(world_solver(run), id, &why) != ABUT_OK || why.reason == ABUT_NOT_AWAKE)
+            continue;
+        put_integer(out, id, 3);
+        put_integer(out, why.reason, 1);
+        put_integer(out, (uint32_t)why.restless, 3);
+        put_integer(out, (uint32_t)why.driver, 3);
+        put_float(out, why.reason == ABUT_AWAKE_SETTLING ? why.seconds : why.speed);
+        put_integer(out, why.cause, 1);
+        put_integer(out, (uint32_t)why.disturbed, 3);
+        put_integer(out, (uint32_t)why.disturber, 3);
+        put_integer(out, why.ticks, 4);
+        put_integer(out, 0, 1);
+    }
+}
+
 // The points in the body's frame, and then a mesh's triangles.
 void block_of_surface(block *out, const scene_shape *shape)
 {

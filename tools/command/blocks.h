@@ -16,6 +16,7 @@ typedef struct block {
 // Each replaces the block's bytes.
 void block_of_poses(block *out, const world *run);
 abut_status block_of_details(block *out, world *run);        // velocities and contacts
+void block_of_wakefulness(block *out, const world *run);     // why each awake body is so
 void block_of_surface(block *out, const scene_shape *shape); // a chain, a mesh or a height field
 
 void block_write_base64(const block *data, FILE *out);

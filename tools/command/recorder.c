@@ -89,8 +89,13 @@ static abut_status write_frame(recorder *page, bool with_details)
         return ABUT_OK;
     abut_status status = block_of_details(&page->data, page->run);
     write_block(page, "details", NULL);
-    page->detail_bytes += page->data.length;
     page->latest_detail_bytes = page->data.length;
+    if (page->stage->sleep && world_ticks(page->run) > 0) {
+        block_of_wakefulness(&page->data, page->run);
+        write_block(page, "awake", NULL);
+        page->latest_detail_bytes += page->data.length;
+    }
+    page->detail_bytes += page->latest_detail_bytes;
     return status;
 }
 

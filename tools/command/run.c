@@ -64,6 +64,7 @@ static abut_status run_tick(runner *state, uint32_t tick)
     bool records = state->page && recorder_wants_impulses(state->page, tick);
     uint32_t reports = (reads_contacts || records ? ABUT_REPORT_IMPULSES : 0u) |
                        (state->printer ? ABUT_REPORT_EVENTS : 0u) |
+                       (state->page && state->stage->sleep ? ABUT_REPORT_SLEEP : 0u) |
                        (wanted->json || wanted->comparing ? 0u : ABUT_REPORT_TIMES);
     const world_contact *contacts = NULL;
     const world_joint *joints = NULL;
