@@ -20,19 +20,20 @@ if cc.has_header('pthread.h') and host_machine.cpu_family() != 'wasm32'
   pool_dep = declare_dependency(include_directories: tools_include, link_with: pool_lib, dependencies: pool_needs)
 endif
 
-# Not found, without jansson.
+# Not found, without jansson and iconv.
 scene_reader_dep = dependency('', required: false)
 jansson_dep = dependency('jansson', version: '>=2.11', required: wanted['tools'])
-if not jansson_dep.found()
+iconv_dep = dependency('iconv', required: wanted['tools'])
+if not jansson_dep.found() or not iconv_dep.found()
   subdir_done()
 endif
 
 scene_reader_lib = static_library('scene_reader',
   'reader/freedom.c', 'reader/hint.c', 'reader/joints.c',
   'reader/reader.c', 'reader/shapes.c', 'reader/text.c', 'reader/values.c',
-  dependencies: [world_dep, jansson_dep],
+  dependencies: [world_dep, jansson_dep, iconv_dep],
 )
-scene_reader_dep = declare_dependency(link_with: scene_reader_lib, dependencies: [world_dep, jansson_dep])
+scene_reader_dep = declare_dependency(link_with: scene_reader_lib, dependencies: [world_dep, jansson_dep, iconv_dep])
 
 if not pool_dep.found()
   subdir_done()

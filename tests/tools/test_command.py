@@ -4,6 +4,7 @@ import json
 import math
 import os
 import pty
+import resource
 import struct
 import subprocess
 import unittest
@@ -173,6 +174,22 @@ class Errors(CommandTest):
             message = self.refusal("run", self.save(2, [box(2, "a\n" + "é" * 60, 0, 0, **keys)]), "--html", page)
             self.assertRegex(message, f'^abut: scene.json: body "a.éé.*"{key}"')
         self.assertEqual(page.read_text(), "old")
+
+    def test_a_file_that_does_not_fit_in_memory_is_told_so(self):
+        def run_within(megabytes):
+            def limit():
+                resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20,) * 2)
+            return subprocess.run([ABUT, "run", "scene.json"], cwd=self.folder, capture_output=True, text=True, preexec_fn=limit)
+
+        self.save(2, [], ticks=0)
+        if run_within(4).returncode != 0:
+            self.skipTest("a sanitizer needs more memory than the limit")
+        # The parser runs out among many small values, or inside one long one.
+        for about in ([0] * 400000, "x" * 2200000):
+            self.save(2, [], ticks=0, about=about)
+            outcomes = {(done.returncode, done.stderr) for done in map(run_within, (4, 6, 8, 10, 12, 14, 64))}
+            self.assertEqual(outcomes - {(1, "abut: out of memory\n")},
+                             {(1, "abut: out of memory while reading the scene file\n"), (0, "")})
 
     def test_a_page_never_replaces_its_scene(self):
         self.assertIn("overwrite", self.refusal("run", self.save(2, []), "--html", "./scene.json"))

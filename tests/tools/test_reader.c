@@ -166,20 +166,40 @@ TEST(a_byte_order_mark_crlf_and_30_point_0_read_as_usual)
     scene_free(&stage);
 }
 
-TEST(utf16_reads_in_either_byte_order_with_or_without_a_mark)
+static void encode_utf16(const uint16_t *text, size_t count, bool big_endian, uint8_t *bytes)
+{
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = (uint8_t)(text[i / 2] >> (i % 2 != big_endian ? 8 : 0));
+}
+
+TEST(utf16_reads_in_either_byte_order_with_or_without_a_mark_or_a_stray_last_byte)
 {
     const uint16_t text[] = u"\ufeff{\"dimension\":2,\"bodies\":[{\"name\":\"\u00e9\u20ac\U0001f4e6\","
                             u"\"shapes\":[{\"ball\":1}]}]}";
-    for (size_t form = 0; form < 4; form++) {
+    for (size_t form = 0; form < 8; form++) {
         uint8_t bytes[sizeof text];
-        for (size_t i = 0; i < sizeof bytes; i++)
-            bytes[i] = (uint8_t)(text[i / 2] >> (i % 2 == form % 2 ? 8 : 0));
-        size_t skipped = form & 2;
+        encode_utf16(text, sizeof bytes, form & 1, bytes);
+        bytes[sizeof bytes - 2] = '\n';
+        size_t skipped = form & 2, count = sizeof bytes - 2 - skipped + form / 4;
         scene stage;
         scene_error error;
-        assert_true(scene_read_text((char *)bytes + skipped, sizeof bytes - 2 - skipped, &stage, &error));
+        assert_true(scene_read_text((char *)bytes + skipped, count, &stage, &error));
         assert_string_equal(stage.bodies[0].name, "\xc3\xa9\xe2\x82\xac\xf0\x9f\x93\xa6");
         scene_free(&stage);
+    }
+}
+
+TEST(half_of_a_surrogate_pair_is_refused_with_its_line)
+{
+    const uint16_t texts[][24] = {u"{\"dimension\":2,\n\"\xd800\":12}", u"{\"dimension\":2,\n\"\xdc00\":12}",
+                                  u"{\"dimension\":2}\n      \xd800"};
+    for (size_t i = 0; i < ARRAY_LENGTH(texts); i++) {
+        uint8_t bytes[sizeof *texts - 2];
+        encode_utf16(texts[i], sizeof bytes, false, bytes);
+        scene stage;
+        scene_error error;
+        assert_false(scene_read_text((char *)bytes, sizeof bytes, &stage, &error));
+        assert_true(strstr(error.text, "line 2") && strstr(error.text, "not UTF-8 or UTF-16"));
     }
 }
 
@@ -304,7 +324,8 @@ int main(void)
         cmocka_unit_test(absent_keys_take_their_defaults),
         cmocka_unit_test(filters_keep_all_64_bits),
         cmocka_unit_test(a_byte_order_mark_crlf_and_30_point_0_read_as_usual),
-        cmocka_unit_test(utf16_reads_in_either_byte_order_with_or_without_a_mark),
+        cmocka_unit_test(utf16_reads_in_either_byte_order_with_or_without_a_mark_or_a_stray_last_byte),
+        cmocka_unit_test(half_of_a_surrogate_pair_is_refused_with_its_line),
         cmocka_unit_test(a_bad_file_is_told_the_body_the_key_and_the_cause),
         cmocka_unit_test(too_many_bodies_or_bytes_are_refused_with_the_limit),
     };

@@ -104,8 +104,7 @@ static void read_name(reading *file, const json_t *object, json_t *names)
     if (earlier)
         reading_fail(file, "name", "is repeated: bodies[%u] and bodies[%u] both have it",
                      (unsigned)json_integer_value(earlier), (unsigned)index);
-    if (json_object_set_new(names, name, json_integer(index)) != 0)
-        reading_fail(file, "name", "out of memory");
+    json_object_set_new(names, name, json_integer(index));
 }
 
 static void read_type(reading *file, const json_t *object, scene_body *body)

@@ -14,7 +14,7 @@ enum {
 };
 
 // On failure `*stage` is empty, and `error` names the body and the key. What only the library can check,
-// such as a flat hull, is found by world_create.
+// such as a flat hull, is found by world_create. Running out of memory ends the program with a message.
 bool scene_read_text(const char *text, size_t bytes, scene *stage, scene_error *error);
 
 // The path "-" is standard input.

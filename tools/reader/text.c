@@ -3,6 +3,8 @@
 #include "world/array.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,39 +13,34 @@ typedef struct text_buffer {
     size_t length;
 } text_buffer;
 
-static void put_utf8(text_buffer *out, uint32_t code)
-{
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    out->bytes[out->length++] = (char)(leads[tail] | code >> (6 * tail));
-    while (tail-- > 0)
-        out->bytes[out->length++] = (char)(0x80 | (code >> (6 * tail) & 0x3f));
-}
-
-static uint32_t read_unit(const uint8_t *bytes, bool big_endian)
-{
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
-}
-
 // JSON starts with an ASCII character, so UTF-16 shows in the first two bytes even with no byte-order mark.
-// A lone surrogate passes through, for the parser to refuse.
-static text_buffer decode(const uint8_t *bytes, size_t count)
+// Null for UTF-8.
+static const char *utf16_encoding(const uint8_t *bytes, size_t count)
 {
-    uint32_t start = count >= 2 ? read_unit(bytes, true) : 0x2020;
-    bool big_endian = start == 0xfeff || start >> 8 == 0;
-    if (!big_endian && start != 0xfffe && (start & 0xff) != 0)
-        return (text_buffer){array_copy(bytes, count, 1), count};
-    text_buffer out = {.bytes = array_make(count / 2, 3)};
-    for (size_t i = 0; i + 1 < count; i += 2) {
-        uint32_t code = read_unit(bytes + i, big_endian);
-        uint32_t next = i + 3 < count ? read_unit(bytes + i + 2, big_endian) : 0;
-        if (code >> 10 == 0x36 && next >> 10 == 0x37) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
-            i += 2;
-        }
-        put_utf8(&out, code);
+    if (count >= 2 && (bytes[0] == 0 || (bytes[0] == 0xfe && bytes[1] == 0xff)))
+        return "UTF-16BE";
+    if (count >= 2 && (bytes[1] == 0 || (bytes[0] == 0xff && bytes[1] == 0xfe)))
+        return "UTF-16LE";
+    return NULL;
+}
+
+// An odd last byte, such as a line break that a script appended, is dropped.
+static text_buffer to_utf8(reading *file, const char *text, size_t count)
+{
+    const char *encoding = utf16_encoding((const uint8_t *)text, count);
+    if (!encoding)
+        return (text_buffer){array_copy(text, count, 1), count};
+    size_t left = count / 2 * 2, room = count / 2 * 3;
+    char *bytes = array_make(room, 1), *from = (char *)text, *to = bytes;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        reading_fail(file, NULL, "cannot convert from %s: %s; save it as UTF-8", encoding, strerror(errno));
+        return (text_buffer){bytes, 0};
     }
-    return out;
+    if (iconv(converter, &from, &left, &to, &room) == (size_t)-1)
+        *to++ = '\xff'; // not UTF-8, so the parser gives its line and column
+    iconv_close(converter);
+    return (text_buffer){bytes, (size_t)(to - bytes)};
 }
 
 // Of the string, bare word, number or single mark at the start of `text`.
@@ -136,9 +133,22 @@ static void explain(reading *file, text_buffer text, const json_error_t *fault)
     reading_fail(file, NULL, "line %d, column %d: %s", fault->line, fault->column, cause);
 }
 
+// jansson reports a failed allocation with no message, or as a fault in the text. So this ends the program,
+// as the tools' own arrays do.
+static void *allocate_for_parser(size_t bytes)
+{
+    void *memory = malloc(bytes);
+    if (!memory) {
+        fputs("abut: out of memory while reading the scene file\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
 json_t *parse_text(reading *file, const char *text, size_t bytes)
 {
-    text_buffer decoded = decode((const uint8_t *)text, bytes), prepared = prepare(file, decoded);
+    json_set_alloc_funcs(allocate_for_parser, free);
+    text_buffer decoded = to_utf8(file, text, bytes), prepared = prepare(file, decoded);
     free(decoded.bytes);
     if (strspn(prepared.bytes, " \t\r\n") == prepared.length)
         reading_fail(file, NULL, "the file is empty");
