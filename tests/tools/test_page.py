@@ -92,6 +92,7 @@ class Desktop(PageTest):
             page.click("scrub", 0.999)
             page.click("view")
             self.assertRegex(page.text("inspector"), r"(?s)^crate\s+dynamic, at tick 60.*1 contact.*with floor")
+            self.assertIn("awake because sleep is off", page.text("inspector"))
             self.assertAlmostEqual(self.number_after("position", "inspector"), 10000.25, delta=0.006)
             self.assertAlmostEqual(self.number_after("normal impulse", "inspector"), 3 * 10 / 60, delta=0.005)
             self.assertEqual(page.text("inspector").count("matched point"), 2 * (d - 1))
@@ -143,6 +144,35 @@ class Desktop(PageTest):
         self.assertEqual(page.screenshot("view"), awake)
         page.click("scrub", 0.999)
         self.assertNotEqual(page.screenshot("view"), awake)
+
+    def test_a_body_says_why_it_is_awake_and_what_woke_it(self):
+        bodies = [floor(2), box(2, "crate", 0, 0.5), box(2, "lid", 0, 1.5), box(2, "<i>shot", -1.5, 0.5),
+                  box(2, "belt", 10, 0.5, type="static", belt=[0.1, 0]), box(2, "parcel", 10, 1.5),
+                  box(2, "lift", 20, 0.5, type="kinematic", velocity=[0, 0.01]), box(2, "rider", 20, 1.5),
+                  box(2, "shelf", 30, 0.5, type="static"), box(2, "vase", 30, 1.5), box(2, "fan", 40, 3)]
+        motor = {"kind": "hinge", "a": "floor", "b": "fan", "at": [40, 3], "motor": {"speed": 1, "force": 10}}
+        actions = [{"tick": 60, "body": "<i>shot", "velocity": [8, 0]}, {"tick": 60, "body": "shelf", "remove": True},
+                   {"tick": 66, "dt": 0}, {"tick": 70, "dt": 1 / 60}]
+        scene = self.save(2, bodies, joints=[motor], actions=actions, sleep=True, ticks=72)
+        names = [body["name"] for body in bodies]
+
+        def told(name, tick):
+            destination = json.dumps({"tick": tick, "bodies": [names.index(name)]})
+            page.evaluate(f"panels.appendChild(link('', {destination})).click()")
+            return " ".join(page.text("inspector").split())
+
+        page = self.show(scene)
+        self.assertIn("because it has been at rest for only 0.1 s. It has not slept", told("<i>shot", 6))
+        self.assertNotIn("awake", told("lid", 60))
+        self.assertIn("because it has a conveyor belt contact with belt.", told("parcel", 60))
+        self.assertIn("because it touches or is tied to lift, which moves.", told("rider", 60))
+        self.assertIn("because it is driven by the motor of joint 0.", told("fan", 60))
+        self.assertIn("It woke in tick 61, when it was changed by the caller.", told("<i>shot", 61))
+        self.assertRegex(told("lid", 72), r"when crate, in its island, was touched by <i>shot\.")
+        # It has fallen for 8 ticks, and the world was paused for 4.
+        self.assertIn("it moves at 1.33 m/s. It woke in tick 61, when shelf was removed", told("vase", 72))
+        page = self.show(scene, "--every", 6)
+        self.assertIn("It woke 5 ticks ago", told("vase", 66))
 
     def test_the_view_zooms_pans_and_orbits(self):
         def is_box_at(across):

@@ -10,7 +10,7 @@
  * @property {number} cause an abut_wake_cause
  * @property {number} disturbed the body of the island that was disturbed first
  * @property {number} disturber the joint or the body that disturbed it
- * @property {number} ticks since then
+ * @property {number} ticks since then, other than paused ones
  *
  * @typedef {(string | Node)[]} Phrase
  */
@@ -36,7 +36,7 @@ function reasonPhrase({run, units}, {reason, driver, amount}) {
     case 2: return [`is driven by the motor of joint ${driver}`];
     case 3: return ["has a conveyor belt contact with ", bodyLink(run, driver)];
     case 4: return ["touches or is tied to ", bodyLink(run, driver), ", which moves"];
-    case 5: return ["was woken by abut_wake in this tick"];
+    case 5: return ["was passed to abut_wake or abut_forget for this tick"];
     case 6: return [`moves at ${speed}`];
     case 7: return [`is being pushed out of an overlap at ${speed}`];
     case 8: return [`is slow, at ${speed}, but its velocity is still changing`];
@@ -51,7 +51,7 @@ function causePhrase(run, {cause, disturber}, subject) {
     switch (cause) {
     case 1: return ["sleep was turned off"];
     case 2: return ["gravity changed"];
-    case 3: return [subject, " was passed to abut_wake or abut_forget"];
+    case 3: return [subject, " was passed to abut_wake or abut_forget, or got a new shape"];
     case 4: return [subject, " was changed by the caller"];
     case 5: return [other, " was removed or set aside"];
     case 6: return [`joint ${disturber} was added, changed or removed`];
@@ -62,6 +62,18 @@ function causePhrase(run, {cause, disturber}, subject) {
     case 11: return [subject, " had a contact with ", other, " whose material or shape changed"];
     default: return [subject, ` had cause ${cause}`];
     }
+}
+
+/**
+ * Which tick was `ticks` before another depends on the pauses between, so it is named only if all have frames.
+ * @type {(recording: Recording, tick: number, ticks: number) => Phrase}
+ */
+function agoPhrase({poses, frameSamples}, tick, ticks) {
+    let at = tick, left = ticks;
+    for (let frame = indexAtOrBefore(poses.ticks, tick); poses.ticks[frame] === at; frame--, at--) {
+        if (frameSamples[frame].dt > 0 && left-- === 0) return ["in ", link(`tick ${at}`, {tick: at})];
+    }
+    return [`${ticks} tick${ticks === 1 ? "" : "s"} ago`];
 }
 
 /** @type {(recording: Recording, tick: number, id: number) => HTMLElement[]} for a dynamic body that is awake */
@@ -75,11 +87,8 @@ function describeWakefulness(recording, tick, id) {
     if (!why) return [];
     /** @type {(body: number) => string | Node} */
     const subject = body => body === id ? "it" : element("span", bodyLink(run, body), ", in its island,");
-    const woke = tick - why.ticks;
-    return [
-        element("p", "It is awake because ", subject(why.restless), " ", ...reasonPhrase(recording, why), "."),
-        why.cause === 0 ? element("p", "It has not slept yet.")
-                        : element("p", "It woke in ", link(`tick ${woke}`, {tick: woke}), ", when ",
-                                  ...causePhrase(run, why, subject(why.disturbed)), "."),
-    ];
+    const reason = element("p", "It is awake because ", subject(why.restless), " ", ...reasonPhrase(recording, why), ".");
+    if (why.cause === 0) return [reason, element("p", "It has not slept in this run.")];
+    const cause = causePhrase(run, why, subject(why.disturbed));
+    return [reason, element("p", "It woke ", ...agoPhrase(recording, tick, why.ticks), ", when ", ...cause, ".")];
 }
