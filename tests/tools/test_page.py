@@ -246,6 +246,16 @@ class Desktop(PageTest):
         self.assertEqual(page.text("peak"), "0.2 at tick 191: floor and dented")
         self.assertIn("--from 191", page.text("peak-remark"))
 
+    def test_a_body_that_hides_the_deepest_pair_is_cut_away(self):
+        screen = box(3, "screen", 0, 0, position=[0.9, 0.7, 1.65])  # on the line to the eye
+        bodies = [box(3, "small", 0, 0, shapes=[{"ball": 0.4}]), box(3, "large", -0.7, 0), screen]
+        page = self.show(self.save(3, bodies, ticks=1))
+        page.click("peak")
+        self.assertIn("hidden", page.text("legend"))
+        for expected in ("small", "screen"):  # the first click ends the selection of the pair
+            page.click("view", 0.52)
+            self.assertEqual(page.text("inspector").split()[0], expected)
+
     def is_drawn_at(self, point):
         """Whether a click on this point of the plane z = 0 finds a body, when seen along z from far off."""
         place = self.browser.evaluate(f"""(() => {{

@@ -137,10 +137,12 @@ function legendEntries(details, shown, units) {
     return entries;
 }
 
-/** @type {(recording: Recording, details: Details | null, shown: Set<Overlay>) => void} */
-function showLegend({run, units}, details, shown) {
+/** @type {(recording: Recording, details: Details | null, shown: Set<Overlay>, chosen: Choice | null) => void} */
+function showLegend({run, units}, details, shown, chosen) {
     const entries = legendEntries(details, shown, units), joints = run.joints.length;
     if (joints > 0) entries.push([INK.joint, joints === 1 ? "1 joint" : `${joints} joints`]);
+    if (run.dimension === 3 && chosen?.partner !== undefined)
+        entries.push([INK.selected, "bodies in front of the pair are hidden"]);
     byId("legend", HTMLElement).replaceChildren(...entries.map(([ink, label]) => {
         const swatch = element("i");
         swatch.style.background = cssColour(ink);

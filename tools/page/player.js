@@ -100,6 +100,33 @@ class Player {
     }
 
     /**
+     * A body that is not dynamic counts as larger than any that is.
+     * @param {number} id
+     */
+    sizeOf(id) {
+        const mesh = this.meshes.find(one => !one.nonDynamic && one.bodies.includes(id));
+        return mesh ? diagonal(mesh) : Number.MAX_VALUE;
+    }
+
+    /**
+     * The deepest pair is usually inside a pile, so in 3D the dynamic bodies in front of a selected pair are left out.
+     * @param {Float32Array} poses
+     */
+    cutAway(poses) {
+        const {chosen, camera, recording} = this;
+        if (chosen?.partner === undefined || camera.flat) return poses;
+        const shown = poses.slice(), centre = poseOf(poses, chosen.id).position, back = camera.axes[2];
+        const radius = 2 * this.sizeOf(chosen.id);
+        recording.run.bodies.forEach((body, id) => {
+            if (body.type !== DYNAMIC || id === chosen.id || id === chosen.partner) return;
+            const offset = add(poseOf(poses, id).position, centre, -1);
+            if (dot(offset, back) > 0 && Math.hypot(...cross(offset, back)) < radius)
+                shown[id * POSE_FLOATS + POSE_STATE] = REMOVED;
+        });
+        return shown;
+    }
+
+    /**
      * Of a pair, it selects the smaller dynamic body and looks at their deepest point.
      * @param {Destination} destination
      */
@@ -107,19 +134,14 @@ class Player {
         this.seek(tick);
         if (!bodies) return;
         const {recording} = this;
-        /** @type {(id: number) => number} */
-        const sizeOf = id => {
-            const mesh = this.meshes.find(one => !one.nonDynamic && one.bodies.includes(id));
-            return mesh ? diagonal(mesh) : Number.MAX_VALUE;
-        };
-        const [id, partner] = [...bodies].sort((a, b) => sizeOf(a) - sizeOf(b));
+        const [id, partner] = [...bodies].sort((a, b) => this.sizeOf(a) - this.sizeOf(b));
         const contacts = recording.details.has(this.time) ? recording.details.at(this.time).contacts : [];
         const [deepest] = contacts.filter(({a, b}) => bodies.includes(a) && bodies.includes(b))
             .flatMap(contact => contact.points).sort((one, other) => one.separation - other.separation);
         const pose = poseOf(recording.posesAt(this.time), id);
         // The origin of scenery may be far from all of it.
         if (deepest || (pose.state !== REMOVED && recording.run.bodies[id].type === DYNAMIC))
-            this.camera.focus(deepest?.position ?? pose.position, sizeOf(id));
+            this.camera.focus(deepest?.position ?? pose.position, this.sizeOf(id));
         this.select({id, partner});
     }
 
@@ -164,7 +186,7 @@ class Player {
         const marks = details && isCurrent ? buildMarks(details, shown, chosen?.id, this.bodySize) : {lines: [], dots: []};
         addJointMarks(marks, recording.run, poses);
         this.renderer?.setMarks(marks);
-        showLegend(recording, details, shown);
+        showLegend(recording, details, shown, chosen);
         showInspector(recording, details, chosen);
         for (const overlay of OVERLAYS)
             byId(`show-${overlay}`, HTMLButtonElement).setAttribute("aria-pressed", String(shown.has(overlay)));
@@ -177,7 +199,7 @@ class Player {
         this.updatePanels(tick, poses);
         if (renderer) {
             renderer.glass = shown.has("glass");
-            renderer.setBodies(poses, bodyColours(run, poses, shown, this.chosen));
+            renderer.setBodies(this.cutAway(poses), bodyColours(run, poses, shown, this.chosen));
             renderer.draw(clamp(0.25 * this.bodySize / this.camera.pixelSize, 2.5, 9), this.chosen?.id);
         }
         for (const plot of this.plots) plot.draw(tick, sample);

@@ -96,6 +96,7 @@ function showPeakOverlap({run, samples, details}) {
         return;
     }
     setLink(button, `${formatNumber(peak.overlap, 3)} at tick ${tick}: ${pairName(run, peak)}`, {tick, bodies: peak.pair});
-    if (!details.has(tick))
-        setText(byId("peak-remark", HTMLElement), `That tick is thinned out. A page made with --from ${tick} has it.`);
+    if (details.has(tick)) return;
+    byId("peak-remark", HTMLElement).append(
+        "That tick is thinned out. A page made with ", element("code", `--from ${tick}`), " has it.");
 }
