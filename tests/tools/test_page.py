@@ -342,6 +342,17 @@ class Desktop(PageTest):
         self.wait_until(lambda: page.text("alert") == "")
         self.assertEqual(page.screenshot("view"), picture)
 
+    def test_without_webgl_the_page_says_so_and_the_rest_works(self):
+        refuse = """const get = HTMLCanvasElement.prototype.getContext;
+            HTMLCanvasElement.prototype.getContext = function (kind) { return kind === "2d" ? get.call(this, kind) : null; }"""
+        script = self.browser.call("Page.addScriptToEvaluateOnNewDocument", source=refuse)
+        self.addCleanup(self.browser.call, "Page.removeScriptToEvaluateOnNewDocument", **script)
+        self.abut("run", self.save(2, [floor(2), box(2, "it", 0, 0.3)], ticks=5), "--html", self.page)
+        self.browser.open(self.page)
+        self.assertIn("needs WebGL 2", self.browser.text("alert"))
+        self.browser.click("peak")
+        self.assertRegex(self.browser.text("inspector"), r"(?s)^it.*with floor")
+
     def test_names_stay_text(self):
         name = '</script><!--<img src=x onerror="window.broken=1">&amp;é'
         page = self.show_resting_box(2, name)
