@@ -316,14 +316,29 @@ static abut_status add_contacts(const fed_field *field, const abut_pairs *pairs)
                : abut_add_manifolds(field->solver, pairs, &world, field->pair_count);
 }
 
+// What a joint needs from Abut, with none of its own arithmetic.
+static void pass_velocities(const fed_field *field)
+{
+    entity *first = field->table + PYRAMID_BODIES - 1;
+    const uint32_t stride = PYRAMID_BODIES * sizeof *first;
+    const abut_motion_outputs out = {.size = sizeof out,
+                                     .body = {&first->id, stride, ABUT_64_BIT},
+                                     .velocity = {first->velocity, stride, 0}};
+    const abut_motion in = {.size = sizeof in, .body = out.body, .velocity = as_input(out.velocity)};
+    check(field, abut_get_motion(field->solver, &out, field->how.jointed));
+    check(field, abut_set_motion(field->solver, &in, field->how.jointed));
+}
+
 static void run_stages(const fed_field *field, uint32_t substeps)
 {
     check(field, abut_collide(field->solver));
     check(field, abut_prepare(field->solver));
     for (uint32_t substep = 0; substep < substeps; substep++) {
         check(field, abut_integrate_velocities(field->solver));
+        pass_velocities(field);
         check(field, abut_push(field->solver));
         check(field, abut_integrate_positions(field->solver));
+        pass_velocities(field);
         check(field, abut_relax(field->solver));
     }
     check(field, abut_bounce(field->solver));

@@ -18,6 +18,8 @@ typedef struct feed {
     bool shuffles; // the pairs and their sides, in every tick
     bool spawns;   // in turn, a tick loses a crate and closes the gap, or gains one; needs `ids`
     bool stages;   // calls the stages one by one, instead of abut_solve
+    // With `stages` and `ids`: one crate of each of this many pyramids has a joint of the caller's.
+    uint32_t jointed;
 } feed;
 
 typedef struct fed_field fed_field;

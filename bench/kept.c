@@ -184,11 +184,12 @@ static void race_checkpoints(results *all)
     scene_free(&stage);
 }
 
-static void race_stages(results *all, const char *name, uint32_t axes)
+static void race_stages(results *all, const char *name, uint32_t axes, bool everywhere)
 {
     feed how = {.axes = axes, .pyramids = sized(all, PYRAMIDS), .ids = true};
     fed_field *whole = fed_field_create(how, NULL);
     how.stages = true;
+    how.jointed = everywhere ? how.pyramids : (how.pyramids + 9) / 10;
     fed_field *staged = fed_field_create(how, NULL);
     for (uint32_t tick = 0; tick < FIELD_SETTLING_TICKS; tick++) {
         (void)fed_field_tick(whole, 0);
@@ -210,6 +211,11 @@ void race_kept(results *all)
     race_jobs(all);
     race_spike(all);
     race_checkpoints(all);
-    race_stages(all, "The stages one by one, over `abut_solve`: 290,000 awake manifolds in 2D", 2);
-    race_stages(all, "The same in 3D", 3);
+    race_stages(all,
+                "The stages one by one, over `abut_solve`: 290,000 awake manifolds in 2D, with a joint of "
+                "the caller's on a tenth of the pyramids",
+                2, false);
+    race_stages(all, "The same in 3D", 3, false);
+    race_stages(all, "The same in 2D, with such a joint on every pyramid", 2, true);
+    race_stages(all, "The same in 3D, with such a joint on every pyramid", 3, true);
 }

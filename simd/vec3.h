@@ -28,6 +28,7 @@ INLINE wide_vec3 wide_splat3(const float a[3])
 {
     return (wide_vec3){wide_splat(a[0]), wide_splat(a[1]), wide_splat(a[2])};
 }
+INLINE wide_vec3 read3(const wide *from) { return (wide_vec3){from[0], from[1], from[2]}; }
 INLINE wide_vec3 wide_first3(wide_quad a) { return (wide_vec3){a.x, a.y, a.z}; }
 INLINE wide_quad wide_join3(wide_vec3 a, wide w) { return (wide_quad){a.x, a.y, a.z, w}; }
 

@@ -51,9 +51,10 @@ INLINE void turn_rotor(wide_rotor *rotor, wide dt, wide steps)
 {
     const wide h = wide_div_or_zero(dt, steps);
     const wide_mask fast = wide_greater(steps, wide_splat(1));
-    for (; mask_any(mask_and(wide_is_positive(steps), rotor->converged));
-         steps = wide_sub(steps, wide_splat(1)))
+    while (mask_any(mask_and(wide_is_positive(steps), rotor->converged))) {
         step_rotor(rotor, h, mask_and(wide_is_positive(steps), rotor->converged), fast);
+        steps = wide_sub(steps, wide_splat(1));
+    }
 }
 
 // No real body has a moment that exceeds the sum of the other two. One that was given such an inertia wobbles

@@ -17,8 +17,6 @@ typedef struct placed_joint {
     wide_mat3 axes[2];
 } placed_joint;
 
-INLINE wide_vec3 read3(const wide *from) { return (wide_vec3){from[0], from[1], from[2]}; }
-
 INLINE void write3(wide *to, wide_vec3 a)
 {
     to[0] = a.x;

@@ -12,8 +12,6 @@
         }                                                                       \
     }
 
-INLINE wide_vec3 vector_of(const wide *values) { return (wide_vec3){values[0], values[1], values[2]}; }
-
 INLINE void put_vector(wide *to, size_t index, wide_vec3 vector)
 {
     to[3 * index] = vector.x;
@@ -37,8 +35,8 @@ static void read_rows(const bundle_lanes *lanes, const support_rows *rows)
 
     const wide_mask upper_b = mask_of_bits(lanes->support.upper_b);
     const wide sign = wide_select(upper_b, wide_splat(1), wide_splat(-1));
-    const wide_vec3 anchor = wide_select3(upper_b, vector_of(anchors + 3), vector_of(anchors));
-    wide_vec3 direction[3] = {vector_of(normal)};
+    const wide_vec3 anchor = wide_select3(upper_b, read3(anchors + 3), read3(anchors));
+    wide_vec3 direction[3] = {read3(normal)};
     wide_tangents3(direction[0], &direction[1], &direction[2]);
     FOR_EACH (i, 3) {
         direction[i] = wide_scale3(sign, direction[i]);
@@ -51,7 +49,7 @@ static void read_rows(const bundle_lanes *lanes, const support_rows *rows)
                                     direction[2]));
     FOR_EACH (i, 2)
         put_vector(rows->arm, 4 + i, wide_cross3(anchor, direction[1 + i]));
-    put_vector(rows->between, 0, wide_scale3(sign, wide_sub3(vector_of(anchors), vector_of(anchors + 3))));
+    put_vector(rows->between, 0, wide_scale3(sign, wide_sub3(read3(anchors), read3(anchors + 3))));
     *rows->height = wide_dot3(anchor, direction[0]);
 }
 

@@ -1,4 +1,5 @@
 // Refusing calls that come at the wrong point of a tick.
+#include "cpu.h"
 #include "solver.h"
 
 // What the caller should do next.
@@ -45,4 +46,17 @@ abut_status abut_check_between_ticks(const abut_solver *solver, const char *call
 {
     return solver && solver->stage == STAGE_IDLE ? ABUT_OK
                                                  : abut_check_stage(solver, call, STAGE_DONE, STAGE_DONE);
+}
+
+abut_solver *abut_enter_gate(const abut_solver *solver)
+{
+    abut_solver *own = (abut_solver *)solver;
+    for (uint32_t turn = 0; atomic_exchange_explicit(&own->gate, true, memory_order_acquire); turn++)
+        abut_cpu_wait(turn);
+    return own;
+}
+
+void abut_leave_gate(abut_solver *solver)
+{
+    atomic_store_explicit(&solver->gate, false, memory_order_release);
 }

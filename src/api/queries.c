@@ -162,7 +162,6 @@ static abut_status run_in_world(const abut_solver *solver, query_batch batch, co
         return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_filter.sensors is %u, and must be 0 or 1",
                          batch.filter.sensors);
     const finder_world world = abut_finder_world(&solver->finder);
-    ;
     batch.job.world = &world;
     batch.job.finds_sensors = batch.filter.sensors;
     batch.job.ignores = batch.filter.ignored.data;

@@ -1,5 +1,6 @@
 // The calls that read a tick's reports.
 #include "columns/descriptor.h"
+#include "composites/share.h"
 #include "report/contacts.h"
 #include "report/faults.h"
 #include "solver.h"
@@ -9,7 +10,16 @@ static abut_status read_reports(const abut_solver *solver, uint32_t first, const
 {
     TRY(abut_check_stage(solver, "abut_read_reports", STAGE_COLLIDED, STAGE_DONE));
     const report_view view = report_view_of(solver);
-    return abut_write_reports(&view, solver->stage == STAGE_DONE, first, reports, count);
+    if (!is_between_stages(solver) || solver->merges.patch_count == 0)
+        return abut_write_reports(&view, solver->stage == STAGE_DONE, first, reports, count);
+
+    // The solver has the records of the contacts that lead patches.
+    abut_solver *own = abut_enter_gate(solver);
+    const merge_view merged = merge_view_of(own);
+    abut_return_manifolds(&merged);
+    const abut_status status = abut_write_reports(&view, false, first, reports, count);
+    abut_leave_gate(own);
+    return status;
 }
 
 abut_status abut_read_reports(const abut_solver *solver, uint32_t first, const abut_reports *reports,

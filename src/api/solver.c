@@ -128,6 +128,7 @@ void abut_release_world(abut_solver *solver)
     abut_release_schedule(&solver->schedule);
     abut_release_stacks(&solver->stacks);
     release_impulses(&solver->solve.impulses, &solver->env);
+    RELEASE(&solver->env, solver->staging.groups);
     abut_release_events(&solver->events, &solver->env);
     abut_release_body_contacts(&solver->body_contacts, &solver->env);
     RELEASE(&solver->env, solver->moved.rows);

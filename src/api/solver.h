@@ -13,6 +13,7 @@
 #include "report/moved.h"
 #include "snapshot/checkpoints.h"
 #include "solve/joint_plan.h"
+#include "solve/staging.h"
 #include "stacks/stacks.h"
 
 // Where the tick is. Work that runs out of memory leaves this as it was, and can be repeated.
@@ -100,6 +101,8 @@ struct abut_solver {
     schedule schedule;
     stacks stacks;
     solve_state solve;
+    staging staging;
+    atomic_bool gate; // see abut_enter_gate
     events events;
     body_contacts body_contacts;
     moved_bodies moved;
@@ -120,6 +123,34 @@ static inline lookup_view lookup_view_of(abut_solver *solver)
 {
     return (lookup_view){&solver->env,   &solver->bodies,   &solver->shapes,
                          &solver->pairs, &solver->contacts, !solver->caches.dynamic_set};
+}
+
+static inline merge_view merge_view_of(abut_solver *solver)
+{
+    return (merge_view){&solver->env,   &solver->params,   &solver->bodies,
+                        &solver->pairs, &solver->contacts, &solver->merges};
+}
+
+static inline solve_view solve_view_of(abut_solver *solver)
+{
+    return (solve_view){&solver->env,
+                        &solver->params,
+                        &solver->kernels->solve,
+                        &solver->tables->kernels[ABUT_BACKEND_SCALAR]->solve,
+                        &solver->tasks,
+                        &solver->schedule,
+                        &solver->stacks,
+                        &solver->bodies,
+                        &solver->contacts,
+                        &solver->solve,
+                        solver->kernels->joints,
+                        &solver->joint_plan,
+                        &solver->joints};
+}
+
+static inline bool is_between_stages(const abut_solver *solver)
+{
+    return solver->stage >= STAGE_VELOCITIES && solver->stage <= STAGE_FINISH && !is_paused(&solver->params);
 }
 
 // The body of a public function: refuses a null solver, and returns `call`, made in the plain
@@ -151,6 +182,11 @@ abut_status abut_check_stage(const abut_solver *solver, const char *call, stage 
 
 // Refuses a null solver, or a call within a tick.
 abut_status abut_check_between_ticks(const abut_solver *solver, const char *call);
+
+// Between the stages, a call that only reads may first have to do work that was put off. It gets the solver
+// to itself from the first of these until the second, since such calls may run on several threads.
+abut_solver *abut_enter_gate(const abut_solver *solver);
+void abut_leave_gate(abut_solver *solver);
 
 // caches.c: invalidates whatever depends on these changes.
 void abut_note_changes(abut_solver *solver, uint32_t changes);

@@ -3,6 +3,7 @@
 #include "abut/stages.h"
 #include "bodies/ids.h"
 #include "columns/descriptor.h"
+#include "composites/share.h"
 #include "solver.h"
 #include "tuning/limits.h"
 
@@ -19,6 +20,23 @@ static abut_status check_bodies(const abut_solver *solver, const char *name, con
     return ABUT_OK;
 }
 
+static void open_groups(const abut_solver *solver, const uint32_t *rows, uint32_t count)
+{
+    for (uint32_t i = 0; is_between_stages(solver) && i < count; i++) {
+        staged_group *group = abut_ask_for_row(&solver->staging, &solver->schedule, &solver->bodies, rows[i]);
+        if (!group || is_open(group))
+            continue;
+        abut_solver *own = abut_enter_gate(solver);
+        if (!is_open(group)) {
+            const merge_view merged = merge_view_of(own);
+            const solve_view view = solve_view_of(own);
+            abut_lend_patches(&merged);
+            abut_open_group(&view, &own->staging, group);
+        }
+        abut_leave_gate(own);
+    }
+}
+
 static void write_motions(const abut_solver *solver, const abut_output *linear, const abut_output *angular,
                           span span, const uint32_t *rows, bool deltas)
 {
@@ -28,7 +46,7 @@ static void write_motions(const abut_solver *solver, const abut_output *linear, 
     float block[BLOCK][MAX_MOTION_FLOATS] = {{0}};
     for (uint32_t i = 0; !is_paused(&solver->params) && i < span.count; i++) {
         const float *record = (deltas ? abut_staged_delta : abut_staged_velocity)(
-            &solver->solve, &solver->schedule, &solver->bodies, rows[i]);
+            &solver->staging, &solver->schedule, &solver->bodies, rows[i]);
         if (record)
             memcpy(block[i], record, dimension->motion_floats * sizeof *record);
     }
@@ -87,6 +105,7 @@ static abut_status get_motion(const abut_solver *solver, const abut_motion_outpu
         const span span = packed(first, at_most(count - first, BLOCK), 1);
         uint32_t rows[BLOCK];
         TRY(abut_read_rows(&solver->bodies, type.name, &out.body, first, span.count, NULL, rows));
+        open_groups(solver, rows, span.count);
         write_motions(solver, &out.velocity, &out.spin, span, rows, false);
         write_motions(solver, &out.shift, &out.turn, span, rows, true);
         write_masses(solver, &out, span, rows);
@@ -118,11 +137,13 @@ static abut_status take_column(abut_solver *solver, const setter *setter, const 
         float values[BLOCK][3];
         uint32_t rows[BLOCK];
         abut_read_floats(setter->column, span, 0, values[0]);
-        if (apply)
+        if (apply) {
             TRY(abut_read_rows(&solver->bodies, setter->name, body, first, span.count, NULL, rows));
+            open_groups(solver, rows, span.count);
+        }
         for (uint32_t i = 0; i < span.count; i++) {
             if (apply && !is_paused(&solver->params))
-                abut_set_staged_motion(&solver->solve, &solver->schedule, &solver->bodies, rows[i],
+                abut_set_staged_motion(&solver->staging, &solver->schedule, &solver->bodies, rows[i],
                                        setter->part, values[i]);
             else if (!all_within(values[i], components, setter->limit))
                 return abut_fail(&solver->env, ABUT_BAD_ARGUMENT,

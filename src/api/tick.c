@@ -33,33 +33,10 @@ static collide_view collide_view_of(abut_solver *solver)
                           &solver->bodies, &solver->pairs,  &solver->contacts,         NULL};
 }
 
-static merge_view merge_view_of(abut_solver *solver)
-{
-    return (merge_view){&solver->env,   &solver->params,   &solver->bodies,
-                        &solver->pairs, &solver->contacts, &solver->merges};
-}
-
 static schedule_view schedule_view_of(abut_solver *solver)
 {
     return (schedule_view){&solver->env,    &solver->params,   solver->tasks.workers, &solver->pairs,
                            &solver->bodies, &solver->contacts, &solver->schedule};
-}
-
-static solve_view solve_view_of(abut_solver *solver)
-{
-    return (solve_view){&solver->env,
-                        &solver->params,
-                        &solver->kernels->solve,
-                        &solver->tables->kernels[ABUT_BACKEND_SCALAR]->solve,
-                        &solver->tasks,
-                        &solver->schedule,
-                        &solver->stacks,
-                        &solver->bodies,
-                        &solver->contacts,
-                        &solver->solve,
-                        solver->kernels->joints,
-                        &solver->joint_plan,
-                        &solver->joints};
 }
 
 static unload_view unload_view_of(abut_solver *solver)
@@ -291,7 +268,7 @@ static abut_status follow_late_leaves(abut_solver *solver)
     return ABUT_OK;
 }
 
-static abut_status reserve_solve(abut_solver *solver, bool same_schedule)
+static abut_status reserve_solve(abut_solver *solver, bool same_schedule, bool staged)
 {
     const stacks_view stacking = {
         &solver->env,      &solver->params,   &solver->tasks,  &solver->bodies,
@@ -301,12 +278,13 @@ static abut_status reserve_solve(abut_solver *solver, bool same_schedule)
     const bool keeps_impulses = wants(&solver->params, ABUT_REPORT_IMPULSES) || solver->merges.patch_count;
     TRY(abut_find_stacks(&stacking, same_schedule, solver->scratch));
     TRY(abut_borrow_inertia(&stacking, solver->scratch));
-    TRY(abut_reserve_solve(&solving, report_count(&solver->params, &solver->pairs), keeps_impulses,
-                           &solver->scratch));
+    TRY(abut_reserve_solve(&solving, report_count(&solver->params, &solver->pairs), keeps_impulses));
+    TRY(staged ? abut_reserve_staging(&solving, &solver->staging, &solver->scratch)
+               : abut_reserve_groups(&solving, &solver->scratch));
     return abut_steady_jointed_bodies(&solver->joints, &solver->params, &solver->bodies, solver->scratch);
 }
 
-static abut_status make_schedule(abut_solver *solver, bool whole)
+static abut_status make_schedule(abut_solver *solver, bool staged)
 {
     const schedule_view view = schedule_view_of(solver);
     uint32_t changes = 0;
@@ -320,26 +298,24 @@ static abut_status make_schedule(abut_solver *solver, bool whole)
     solver->caches.patches = true;
     abut_note_changes(solver, abut_take_contact_changes(&solver->contacts));
     const bool same_schedule = solver->caches.schedule == SCHEDULE_CURRENT &&
-                               solver->schedule.whole == whole &&
                                solver->schedule.has_islands == (bool)solver->params.tick.sleep;
     solver->joint_plan.has_lanes &= same_schedule;
-    const abut_status status = abut_make_schedule(&view, solver->caches.schedule, whole, solver->scratch);
+    const abut_status status = abut_make_schedule(&view, solver->caches.schedule, solver->scratch);
     solver->caches.schedule = status == ABUT_OK ? SCHEDULE_CURRENT : SCHEDULE_INVALID;
     TRY(status);
     TRY(abut_plan_joints(&(joint_plan_view){&solver->bodies, &solver->joints, &solver->schedule,
                                             solver->kernels->joints->bundle_floats, &solver->joint_plan},
                          solver->scratch));
     abut_lend_patches(&merging);
-    const abut_status reserved = reserve_solve(solver, same_schedule);
+    const abut_status reserved = reserve_solve(solver, same_schedule, staged);
     if (reserved != ABUT_OK)
         abut_return_manifolds(&merging);
     return reserved;
 }
 
-static abut_status schedule_in_groups(abut_solver *solver) { return make_schedule(solver, false); }
+static abut_status schedule_for_solve(abut_solver *solver) { return make_schedule(solver, false); }
 
-// The caller's joints may tie any two bodies, so the public stages solve the world as one group.
-static abut_status schedule_whole(abut_solver *solver) { return make_schedule(solver, true); }
+static abut_status schedule_for_stages(abut_solver *solver) { return make_schedule(solver, true); }
 
 static abut_status solve_groups(abut_solver *solver)
 {
@@ -458,18 +434,16 @@ static abut_status report(abut_solver *solver)
 // Runs the public stage that is due.
 static abut_status next_stage(abut_solver *solver)
 {
-    _Static_assert(STAGE_FINISH - STAGE_COLLIDED == SOLVE_FINISH - SOLVE_PREPARE,
-                   "the two lists have the same order");
     const stage stage = solver->stage;
-    TRY(advance(solver, STAGE_COLLIDED, schedule_whole, STAGE_VELOCITIES, TIMER_SCHEDULE));
+    TRY(advance(solver, STAGE_COLLIDED, schedule_for_stages, STAGE_VELOCITIES, TIMER_SCHEDULE));
     if (stage <= STAGE_FINISH) {
         const solve_view view = solve_view_of(solver);
         const double start = read_clock(&solver->params);
-        if (!is_paused(&solver->params))
-            abut_run_stage(&view, (solve_stage)(stage - STAGE_COLLIDED), solver->substep);
-        // The caller may read reports between the stages.
         const merge_view merged = merge_view_of(solver);
-        abut_return_manifolds(&merged);
+        if (!is_paused(&solver->params)) {
+            abut_lend_patches(&merged);
+            abut_take_next_stage(&view, &solver->staging);
+        }
         (void)add_lap(&solver->params, start, &solver->seconds[TIMER_SOLVE]);
         solver->stage = stage == STAGE_RELAX && ++solver->substep < solver->params.tick.substeps
                             ? STAGE_VELOCITIES
@@ -482,7 +456,7 @@ static abut_status solve(abut_solver *solver)
 {
     TRY(run_collide(solver));
     if (solver->stage == STAGE_COLLIDED) {
-        TRY(advance(solver, STAGE_COLLIDED, schedule_in_groups, STAGE_VELOCITIES, TIMER_SCHEDULE));
+        TRY(advance(solver, STAGE_COLLIDED, schedule_for_solve, STAGE_VELOCITIES, TIMER_SCHEDULE));
         TRY(advance(solver, STAGE_VELOCITIES, solve_groups, STAGE_ADVANCED, TIMER_SOLVE));
     }
     // The caller may have run some of the public stages.
@@ -502,12 +476,14 @@ static abut_status lead_stages(void *context)
     return call->work(call->solver);
 }
 
-// Between prepare and finish a call works only on what is awake.
+// Between prepare and finish a call works only on the open groups.
 static uint32_t work_ahead(const abut_solver *solver)
 {
     if (solver->stage < STAGE_VELOCITIES || solver->stage >= STAGE_FINISH)
         return solver->pairs.count + solver->bodies.now->count;
-    return is_paused(&solver->params) ? 0 : solver->schedule.solved_count + solver->schedule.awake_count;
+    const uint64_t awake = solver->schedule.awake_count, open = solver->staging.open_bodies;
+    return is_paused(&solver->params) ? 0
+                                      : (uint32_t)(open + open * solver->schedule.solved_count / (awake + 1));
 }
 
 static abut_status run_stages(abut_solver *solver, const char *call, stage first, stage last, stage_fn work)

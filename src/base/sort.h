@@ -25,6 +25,17 @@ void abut_sort(const void *context, key_fn find_key, uint32_t *items, uint32_t c
 
 bool abut_precedes(const void *context, key_fn find_key, uint32_t item, uint32_t other);
 
+// For a counting sort: turns each size into where its items start.
+static inline void sum_sizes(uint32_t *sizes, size_t count)
+{
+    uint32_t sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t size = sizes[i];
+        sizes[i] = sum;
+        sum += size;
+    }
+}
+
 // The parts are far from the ids in memory, so they are fetched only where the ids do not rise.
 INLINE bool is_in_order(const void *context, key_fn find_key, const uint32_t *items, uint32_t count)
 {

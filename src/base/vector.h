@@ -12,6 +12,8 @@ static inline float dot(const float a[3], const float b[3])
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+static inline float length_of(const float vector[3]) { return sqrtf(dot(vector, vector)); }
+
 static inline void cross(const float a[3], const float b[3], float product[3])
 {
     product[0] = a[1] * b[2] - a[2] * b[1];

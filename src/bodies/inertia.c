@@ -30,3 +30,10 @@ void abut_raise_inertia(bodies *bodies, uint32_t row, float least)
         mass[at[i]] = (float)((a[0] * b[0] + a[1] * b[1] + a[2] * b[2]) / determinant);
     }
 }
+
+float abut_mass_of(const bodies *bodies, uint32_t row)
+{
+    const float *inverse = mass_record_of(bodies, row);
+    const float most = greater(greater(inverse[0], inverse[1]), inverse[bodies->env->dimension->axes - 1]);
+    return most > 0 ? 1 / most : 0;
+}

@@ -8,4 +8,7 @@
 // already.
 void abut_raise_inertia(bodies *bodies, uint32_t row, float least);
 
+// 0 for a body that no impulse can move.
+float abut_mass_of(const bodies *bodies, uint32_t row);
+
 #endif

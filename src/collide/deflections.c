@@ -46,8 +46,6 @@ typedef struct estimate {
     uint32_t mover_count;
 } estimate;
 
-static float length_of(const float vector[3]) { return sqrtf(dot(vector, vector)); }
-
 static void read_paces(const estimate *estimate)
 {
     const dimension *dimension = estimate->view->env->dimension;

@@ -1,8 +1,6 @@
 #include "hit_estimate.h"
 #include "tuning/limits.h"
 
-static float length_of(const float vector[3]) { return sqrtf(dot(vector, vector)); }
-
 void abut_finish_side(const dimension *dimension, const float centre[3], hit_side *side)
 {
     const float *own = side->shape->centre,

@@ -14,7 +14,7 @@ void abut_lend_patches(const merge_view *view)
 {
     const dimension *dimension = view->env->dimension;
     merges *merges = view->merges;
-    for (size_t i = 0; i < merges->patch_count; i++)
+    for (size_t i = 0; !merges->lent && i < merges->patch_count; i++)
         swap_floats(record_to_fill(view->contacts, merges->patches.items[i].leader),
                     patch_record(merges, dimension, i), dimension->record_floats);
     merges->lent = merges->unshared = true;

@@ -6,10 +6,10 @@
 #include "contacts/manifold_view.h"
 #include "merge.h"
 
-// Puts each patch in its leader's record.
+// Puts each patch in its leader's record, where the solver prepares its rows from. Does nothing if it is
+// there.
 void abut_lend_patches(const merge_view *view);
-// Once the solver has prepared its rows: gives the leaders their own manifolds back. They keep the patches'
-// impulses. Does nothing if it has been done.
+// Gives the leaders their own manifolds back. They keep the patches' impulses. Likewise.
 void abut_return_manifolds(const merge_view *view);
 // After the solve, or when the tick is abandoned: gives each member its warm start. Likewise.
 void abut_share_impulses(const merge_view *view);

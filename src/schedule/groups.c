@@ -45,16 +45,6 @@ static uint32_t assign_groups(const schedule_view *view, const worklist *work, u
     return groups;
 }
 
-// Turns each group's size into its start, in place.
-static void sum_sizes(uint32_t *sizes, uint32_t groups)
-{
-    for (uint32_t group = 0, sum = 0; group < groups; group++) {
-        const uint32_t size = sizes[group];
-        sizes[group] = sum;
-        sum += size;
-    }
-}
-
 // Gives the rows in the order of their groups, and where each group's rows end.
 static void sort_rows(const worklist *work, const uint32_t *group_of, uint32_t groups, uint32_t *sorted,
                       uint32_t *end)

@@ -32,7 +32,7 @@ static void find_islands(const schedule_view *view, const uint32_t *slots, size_
     flatten_islands(bodies);
 }
 
-static abut_status remake(const schedule_view *view, bool whole, scope scratch)
+static abut_status remake(const schedule_view *view, scope scratch)
 {
     schedule *schedule = view->schedule;
     worklist work = {0};
@@ -45,8 +45,7 @@ static abut_status remake(const schedule_view *view, bool whole, scope scratch)
     schedule->hub_count = schedule->total_bodies = schedule->lane_count = 0;
     memset(schedule->colour_size, 0, sizeof schedule->colour_size);
 
-    const bool grouped =
-        !whole && schedule->grouping_pause == 0 && abut_outgrows_cache(schedule, work.entry_count);
+    const bool grouped = schedule->grouping_pause == 0 && abut_outgrows_cache(schedule, work.entry_count);
     schedule->grouping_pause -= schedule->grouping_pause > 0;
     if (grouped || view->params->tick.sleep)
         find_islands(view, &work.entries->slot, sizeof(entry) / sizeof(uint32_t), work.entry_count);
@@ -54,12 +53,10 @@ static abut_status remake(const schedule_view *view, bool whole, scope scratch)
     return abut_close_layout(view);
 }
 
-abut_status abut_make_schedule(const schedule_view *view, schedule_validity validity, bool whole,
-                               scope scratch)
+abut_status abut_make_schedule(const schedule_view *view, schedule_validity validity, scope scratch)
 {
     schedule *schedule = view->schedule;
-    const bool sleep = view->params->tick.sleep,
-               fits = validity != SCHEDULE_INVALID && (whole ? schedule->group_count <= 1 : !schedule->whole);
+    const bool sleep = view->params->tick.sleep, fits = validity != SCHEDULE_INVALID;
     TRY(RESERVE(view->env, schedule->solver_index, view->bodies->now->count + 1));
     TRY(RESERVE(view->env, schedule->colours, view->bodies->now->count + 1));
     if (view->contacts->has_elastic)
@@ -70,10 +67,9 @@ abut_status abut_make_schedule(const schedule_view *view, schedule_validity vali
         if (fits)
             TRY(abut_update_schedule(view, validity == SCHEDULE_MOVED, scratch, &updated));
         if (!updated)
-            TRY(remake(view, whole, scratch));
+            TRY(remake(view, scratch));
         else if (sleep)
             find_islands(view, schedule->lane_slot.items, 1, schedule->lane_count);
-        schedule->whole = whole;
         schedule->row_count = view->bodies->now->count;
     }
     schedule->has_islands = sleep;

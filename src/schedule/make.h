@@ -4,8 +4,7 @@
 
 #include "schedule.h"
 
-// With `whole` the schedule has one group, as the public stages need. After a failure it is invalid.
-abut_status abut_make_schedule(const schedule_view *view, schedule_validity validity, bool whole,
-                               scope scratch);
+// After a failure the schedule is invalid.
+abut_status abut_make_schedule(const schedule_view *view, schedule_validity validity, scope scratch);
 
 #endif

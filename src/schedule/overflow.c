@@ -7,6 +7,7 @@
 // than the other partners, would sink into it, and meets the whole hub instead.
 #include "overflow.h"
 #include "batches.h"
+#include "bodies/inertia.h"
 #include "contacts/state.h"
 
 typedef struct planned {
@@ -31,13 +32,6 @@ typedef struct plan {
 } plan;
 
 // 0 unless it is dynamic.
-static float mass_of(const schedule_view *view, uint32_t row)
-{
-    const float *mass = mass_record_of(view->bodies, row);
-    const float inverse = greater(greater(mass[0], mass[1]), mass[view->env->dimension->axes - 1]);
-    return inverse > 0 ? 1 / inverse : 0;
-}
-
 // The side of a contact that is to be a copy of a hub, or NONE.
 static uint32_t split_side(const schedule_view *view, const plan *plan, uint32_t i)
 {
@@ -45,16 +39,17 @@ static uint32_t split_side(const schedule_view *view, const plan *plan, uint32_t
     const bool crowded[2] = {plan->degree[body[0]] >= FEWEST_HUB_COPIES,
                              plan->degree[body[1]] >= FEWEST_HUB_COPIES};
     const uint32_t side = crowded[1];
-    const float partner = mass_of(view, row[1 - side]);
+    const float partner = abut_mass_of(view->bodies, row[1 - side]);
     const bool light =
-        (float)FEWEST_HUB_COPIES * partner <= mass_of(view, row[side]) ||
+        (float)FEWEST_HUB_COPIES * partner <= abut_mass_of(view->bodies, row[side]) ||
         partner * (float)plan->degree[body[side]] <= HEAVY_PARTNER * plan->partner_mass[body[side]];
     return crowded[0] != crowded[1] && partner > 0 && light ? side : NONE;
 }
 
 static float load_ratio(const schedule_view *view, const plan *plan, uint32_t body)
 {
-    const float mass = mass_of(view, view->schedule->body_row.items[plan->group->first_body + body]);
+    const float mass =
+        abut_mass_of(view->bodies, view->schedule->body_row.items[plan->group->first_body + body]);
     return mass > 0 ? plan->partner_mass[body] / mass : 0;
 }
 
@@ -90,7 +85,7 @@ static abut_status split_hubs(const schedule_view *view, const plan *plan)
             const uint32_t body = plan->contacts[i].body[side];
             plan->degree[body]++;
             plan->partner_mass[body] +=
-                mass_of(view, view->contacts->head.items[plan->slots[i]].row[1 - side]);
+                abut_mass_of(view->bodies, view->contacts->head.items[plan->slots[i]].row[1 - side]);
         }
     for (uint32_t i = 0; i < plan->count; i++)
         plan->contacts[i].split_side = split_side(view, plan, i);

@@ -93,7 +93,6 @@ typedef struct schedule {
     bool bounces;            // some contact may bounce
     bool has_relays;         // and some body may pass that on
     bool has_islands;        // the bodies' islands are those of these contacts
-    bool whole;              // one group, as the public stages need
     uint32_t grouping_pause; // schedules to make before looking for separate islands again
 
     uint32_t jumps;     // lanes whose slot does not follow the one before

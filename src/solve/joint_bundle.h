@@ -97,9 +97,9 @@ INLINE bool is_angular(joint_form form, size_t row) { return form.angular >> row
 INLINE wide_motion get_motion(const lane_records *records)
 {
     const wide_quad first = AXES == 2 ? get(records, 0) : get_octet(records, 0).first;
-    const wide_quad flat = {.x = first.z};
-    const wide_quad second = AXES == 2 ? flat : get_octet(records, 0).second;
-    const wide linear[3] = {first.x, first.y, first.z}, angular[3] = {second.x, second.y, second.z};
+    const wide_quad second = AXES == 2 ? first : get_octet(records, 0).second;
+    const wide linear[3] = {first.x, first.y, first.z},
+               angular[3] = {AXES == 2 ? second.z : second.x, second.y, second.z};
     wide_motion motion;
     UNROLL
     for (size_t i = 0; i < AXES; i++)

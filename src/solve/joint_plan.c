@@ -30,17 +30,6 @@ static uint32_t take_colour(body_colours *a, body_colours *b)
     return lowest_bit(open);
 }
 
-// Turns each size into where its items start.
-static void sum_sizes(uint32_t *sizes, size_t count)
-{
-    uint32_t sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t size = sizes[i];
-        sizes[i] = sum;
-        sum += size;
-    }
-}
-
 // Gives how many colours there are. A joint that is never solved gets NONE.
 static abut_status find_colours(const joint_plan_view *view, uint32_t *colour, uint32_t *colour_count,
                                 scope scratch)

@@ -83,11 +83,11 @@ INLINE void load_side(const joint_run *run, size_t first, size_t side, const uin
     }
     const lane_records masses = records_at(run->space->mass, index, AXES == 2 ? 4 : 12);
     const wide_quad linear = get(&masses, 0);
-    const wide_quad flat = {.x = linear.z};
-    const wide_quad diagonal = AXES == 2 ? flat : get(&masses, 4),
+    const wide_quad diagonal = AXES == 2 ? linear : get(&masses, 4),
                     rest = AXES == 2 ? diagonal : get(&masses, 8);
     const wide mass[3] = {linear.x, linear.y, linear.z},
-               inertia[6] = {diagonal.x, diagonal.y, diagonal.z, diagonal.w, rest.x, rest.y};
+               inertia[6] = {
+                   AXES == 2 ? linear.z : diagonal.x, diagonal.y, diagonal.z, diagonal.w, rest.x, rest.y};
     UNROLL
     for (size_t i = 0; i < AXES; i++)
         front->response[side].inverse_mass[i] = wide_keep(dynamic, mass[i]);

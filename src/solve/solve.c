@@ -1,214 +1,28 @@
-// The stages of a group's solve, which abut_solve and the public stages both take.
 #include "solve.h"
 #include "base/changes.h"
-#include "bodies/results.h"
-#include "joint_passes.h"
-#include "joints/joints.h"
-#include "passes.h"
-#include "sweeps.h"
+#include "group_stages.h"
 #include "workspace.h"
-
-static void integrate(const group_run *run, const slice *slice, substep_kernel *kernel, uint32_t substep)
-{
-    const size_t floats = (size_t)MAX_LANES * run->view->env->dimension->motion_floats;
-    const block_range bodies = slice->bodies, others = slice->others;
-    kernel(run->space, bodies.begin * floats, (bodies.end - bodies.begin) * floats, run->view->params->h,
-           substep);
-    kernel(run->space, others.begin * floats, (others.end - others.begin) * floats, run->view->params->h,
-           substep);
-}
-
-static void accelerate_slice(const group_run *run, const slice *slice, uint32_t substep)
-{
-    const workspace *space = run->space;
-    const size_t floats = (size_t)MAX_LANES * run->view->env->dimension->motion_floats,
-                 first = slice->bodies.begin * floats;
-    // Whatever changes a velocity from here on, a joint too, is a force for the stacks to bear.
-    if (abut_sweeps_in(run, substep))
-        memcpy(space->before + first, (substep == 0 ? space->saved : space->velocity) + first,
-               (slice->bodies.end * floats - first) * sizeof(float));
-    integrate(run, slice, run->view->kernels->integrate_velocities, substep);
-}
-
-static void move_slice(const group_run *run, const slice *slice, uint32_t substep)
-{
-    integrate(run, slice, run->view->kernels->integrate_positions, substep);
-}
-
-static void finish_slice(const group_run *run, const slice *slice, uint32_t unused)
-{
-    (void)unused;
-    const solve_view *view = run->view;
-    double *seconds = run->worker->seconds;
-    double now = read_clock(view->params);
-    abut_run_slice(run, slice, PASS_STORE);
-    now = add_lap(view->params, now, &seconds[SOLVE_TIMER_STORE]);
-
-    const uint32_t first = slice->bodies.begin * MAX_LANES,
-                   end = at_most(slice->bodies.end * MAX_LANES, run->group->body_count);
-    if (first < end) {
-        const size_t motion = (size_t)first * view->env->dimension->motion_floats;
-        const solved_bodies solved = {view->schedule->body_row.items + run->group->first_body + first,
-                                      run->space->velocity + motion, run->space->delta + motion,
-                                      run->space->mass + (size_t)first * view->env->dimension->mass_floats,
-                                      end - first};
-        abut_advance_bodies(view->bodies, view->params, &solved, jointed_rows(view->joints));
-    }
-    (void)add_lap(view->params, now, &seconds[SOLVE_TIMER_ADVANCE]);
-}
-
-static void prepare(group_run *run)
-{
-    abut_load_group(run);
-    abut_run_pass(run, PASS_PREPARE);
-    abut_run_joints(run, JOINTS_PREPARE);
-}
-
-static void integrate_velocities(group_run *run, uint32_t substep)
-{
-    abut_run_job(run, accelerate_slice, substep);
-    if (!redoes_warm_start(substep))
-        return;
-    abut_run_pass(run, PASS_WARM_START);
-    abut_run_joints(run, JOINTS_WARM_START);
-}
-
-// The contacts come last, so that they have the last word where the two disagree.
-static void push(group_run *run, uint32_t substep)
-{
-    abut_run_joints(run, JOINTS_PUSH);
-    abut_sweep_loads(run, substep);
-    abut_run_pass(run, PASS_PUSH);
-}
-
-static void relax(group_run *run)
-{
-    abut_run_joints(run, JOINTS_RELAX);
-    abut_run_pass(run, PASS_RELAX);
-    abut_forget_jolts(run);
-}
-
-static void integrate_positions(group_run *run)
-{
-    abut_run_job(run, move_slice, 0);
-    if (run->group->floats[PIECE_RARE])
-        abut_run_pass(run, PASS_UNDO_PUSH);
-}
-
-static void bounce(group_run *run)
-{
-    const schedule *schedule = run->view->schedule;
-    if (!schedule->bounces || !run->group->floats[PIECE_RARE])
-        return;
-    if (schedule->has_relays)
-        abut_run_pass(run, PASS_WITHDRAW);
-    for (uint32_t i = 0; i < BOUNCE_PASSES; i++)
-        abut_run_pass(run, PASS_BOUNCE);
-    for (uint32_t i = 0; schedule->has_relays && i < RELAY_PASSES; i++)
-        abut_run_pass(run, PASS_RELAY);
-}
-
-static void finish(group_run *run)
-{
-    abut_run_joints(run, JOINTS_STORE);
-    const double start = read_clock(run->view->params);
-    abut_project_stacks(run);
-    (void)add_lap(run->view->params, start, &run->worker->seconds[SOLVE_TIMER_SUBSTEPS]);
-    abut_run_job(run, finish_slice, 0);
-}
-
-static void solve_group(group_run *run, uint32_t unused)
-{
-    (void)unused;
-    double *seconds = run->worker->seconds;
-    double now = read_clock(run->view->params);
-    prepare(run);
-    now = add_lap(run->view->params, now, &seconds[SOLVE_TIMER_PREPARE]);
-    for (uint32_t substep = 0; substep < run->view->params->tick.substeps; substep++) {
-        integrate_velocities(run, substep);
-        push(run, substep);
-        integrate_positions(run);
-        relax(run);
-    }
-    bounce(run);
-    (void)add_lap(run->view->params, now, &seconds[SOLVE_TIMER_SUBSTEPS]);
-    finish(run);
-}
 
 static void solve_small_groups(const void *context, uint32_t index, uint32_t begin, uint32_t end)
 {
     const solve_view *view = context;
-    solve_worker *worker = &view->state->workers[index];
     for (const group *group = view->schedule->groups.items + begin;
          group < view->schedule->groups.items + end; group++)
         if (!group->large)
-            solve_group(
-                &(group_run){view, group, abut_lay_out_workspace(view, worker, group), .worker = worker}, 0);
-}
-
-static void run_together(const solve_view *view, const group *group, group_fn jobs, uint32_t argument)
-{
-    abut_run_together(view, group, abut_lay_out_workspace(view, view->state->workers, group), jobs, argument);
+            abut_solve_small_group(view, group, &view->state->workers[index]);
 }
 
 void abut_solve_groups(const solve_view *view)
 {
     const schedule *schedule = view->schedule;
-    for (uint32_t i = 0; i < schedule->group_count; i++)
-        if (schedule->groups.items[i].large)
-            run_together(view, &schedule->groups.items[i], solve_group, 0);
-    abut_share(view->tasks, solve_small_groups, view, schedule->group_count, 1);
-}
-
-enum {
-    SOLVE_STAGE_COUNT = SOLVE_FINISH + 1
-};
-
-// `which` is the substep, times SOLVE_STAGE_COUNT, plus the stage.
-static void take_stage(group_run *run, uint32_t which)
-{
-    const solve_stage stage = which % SOLVE_STAGE_COUNT;
-    const solve_state *state = run->view->state;
-    const double start = read_clock(run->view->params);
-    if (state->deltas_set && (stage == SOLVE_PUSH || stage == SOLVE_BOUNCE))
-        abut_run_pass(run, PASS_SEPARATE);
-    if (state->deltas_set && stage == SOLVE_PUSH)
-        abut_run_joints(run, JOINTS_SEPARATE);
-    switch (stage) {
-    case SOLVE_PREPARE:
-        prepare(run);
-        break;
-    case SOLVE_VELOCITIES:
-        integrate_velocities(run, which / SOLVE_STAGE_COUNT);
-        break;
-    case SOLVE_PUSH:
-        push(run, which / SOLVE_STAGE_COUNT);
-        break;
-    case SOLVE_POSITIONS:
-        integrate_positions(run);
-        break;
-    case SOLVE_RELAX:
-        relax(run);
-        break;
-    case SOLVE_BOUNCE:
-        bounce(run);
-        break;
-    case SOLVE_FINISH:
-        finish(run);
-        return;
+    for (const group *group = schedule->groups.items; group < schedule->groups.items + schedule->group_count;
+         group++) {
+        if (!group->large)
+            continue;
+        const workspace space = abut_lay_out_workspace(view, group, view->state->workers->memory);
+        abut_run_together(view, group, &space, abut_solve_group, 0);
     }
-    (void)add_lap(run->view->params, start,
-                  &run->worker->seconds[stage == SOLVE_PREPARE ? SOLVE_TIMER_PREPARE : SOLVE_TIMER_SUBSTEPS]);
-}
-
-void abut_run_stage(const solve_view *view, solve_stage stage, uint32_t substep)
-{
-    solve_state *state = view->state;
-    ASSERT(view->schedule->group_count == 1);
-    run_together(view, view->schedule->groups.items, take_stage, substep * SOLVE_STAGE_COUNT + stage);
-    state->just_prepared = stage == SOLVE_PREPARE;
-    // These three bring the separations up to date.
-    state->deltas_set &= stage != SOLVE_PUSH && stage != SOLVE_RELAX && stage != SOLVE_BOUNCE;
+    abut_share(view->tasks, solve_small_groups, view, schedule->group_count, 1);
 }
 
 static abut_status reserve_impulses(const solve_view *view, uint32_t report_count)
@@ -224,19 +38,20 @@ static abut_status reserve_impulses(const solve_view *view, uint32_t report_coun
     return ABUT_OK;
 }
 
-abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, bool keeps_impulses,
-                               scope *scratch)
+abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, bool keeps_impulses)
 {
     solve_state *state = view->state;
-    state->deltas_set = false;
     for (solve_worker *worker = state->workers; worker < state->workers + view->tasks->workers; worker++) {
         memset(worker->seconds, 0, sizeof worker->seconds);
         worker->toggled = false;
     }
     state->keeps_impulses = keeps_impulses;
-    if (keeps_impulses)
-        TRY(reserve_impulses(view, report_count));
-    return abut_take_workspaces(view, scratch);
+    return keeps_impulses ? reserve_impulses(view, report_count) : ABUT_OK;
+}
+
+abut_status abut_reserve_groups(const solve_view *view, scope *scratch)
+{
+    return abut_take_workspaces(view, 0, scratch, NULL);
 }
 
 uint32_t abut_solve_changes(const solve_view *view)

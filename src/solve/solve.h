@@ -36,16 +36,12 @@ typedef struct solve_worker {
     _Alignas(CACHE_LINE) double seconds[SOLVE_TIMER_COUNT]; // in this tick
     bool toggled;  // a contact that it stored began or stopped touching
     float *memory; // for its workspace, in the arena
-    workspace space;
 } solve_worker;
 
 typedef struct solve_state {
     solve_worker *workers;
     tick_impulses impulses;
     bool keeps_impulses; // whether this tick fills them
-    // For the public stages:
-    bool just_prepared; // the velocities hold a warm start that the first substep has yet to begin from
-    bool deltas_set;    // by the caller, since the separations were computed
 } solve_state;
 
 typedef struct solve_view {
@@ -63,24 +59,12 @@ typedef struct solve_view {
     struct joints *joints; // their impulses
 } solve_view;
 
-// The public stages, in order. Those from the velocities to the relax pass are repeated for each substep.
-typedef enum solve_stage {
-    SOLVE_PREPARE,
-    SOLVE_VELOCITIES,
-    SOLVE_PUSH,
-    SOLVE_POSITIONS,
-    SOLVE_RELAX,
-    SOLVE_BOUNCE,
-    SOLVE_FINISH
-} solve_stage;
-
-// Makes room to solve the schedule. The workspaces are in `scratch`, which must last until the solve ends.
-abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, bool keeps_impulses,
-                               scope *scratch);
-// Takes every group through all the stages, each while it is in cache.
+// Readies the workers and the reports' impulses for the schedule.
+abut_status abut_reserve_solve(const solve_view *view, uint32_t report_count, bool keeps_impulses);
+// Then, unless the stages are taken one by one (staging.h): takes the workspaces from `scratch`, which must
+// last until the solve ends, and takes every group through all the stages, each while it is in cache.
+abut_status abut_reserve_groups(const solve_view *view, scope *scratch);
 void abut_solve_groups(const solve_view *view);
-// Or else runs one stage, on a schedule with one group.
-void abut_run_stage(const solve_view *view, solve_stage stage, uint32_t substep);
 // After the last stage: CHANGED_TOUCHES, if a solved contact began or stopped touching.
 uint32_t abut_solve_changes(const solve_view *view);
 

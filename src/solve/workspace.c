@@ -12,7 +12,7 @@ static uint64_t still_floats(const solve_view *view, const group_joints *joints)
     return joints ? (uint64_t)whole_bundles(joints->lane_count) * view->env->dimension->motion_floats : 0;
 }
 
-static uint64_t floats_for(const solve_view *view, const group *group)
+uint64_t abut_workspace_floats(const solve_view *view, const group *group)
 {
     const dimension *dimension = view->env->dimension;
     uint64_t floats = (uint64_t)whole_bundles(group->total_bodies) *
@@ -29,46 +29,50 @@ static uint64_t floats_for(const solve_view *view, const group *group)
     return floats;
 }
 
-abut_status abut_take_workspaces(const solve_view *view, scope *scratch)
+abut_status abut_take_workspaces(const solve_view *view, uint64_t staged_floats, scope *scratch,
+                                 float **staged)
 {
     uint64_t most[2] = {1, 0}; // for the leader, and for the others, who take only small groups
     for (uint32_t i = 0; i < view->schedule->group_count; i++) {
         const group *group = &view->schedule->groups.items[i];
-        const uint64_t floats = floats_for(view, group);
+        const uint64_t floats = staged && group->large ? 0 : abut_workspace_floats(view, group);
         for (uint32_t role = 0; role < (group->large ? 1U : 2U); role++)
             most[role] = floats > most[role] ? floats : most[role];
     }
     // In one piece, so that the arena never holds it beside a smaller block.
     float *memory = NULL;
-    TRY(TAKE(scratch, memory, most[0] + (view->tasks->workers - 1) * most[1]));
+    TRY(TAKE(scratch, memory, staged_floats + most[0] + (view->tasks->workers - 1) * most[1]));
+    if (staged)
+        *staged = memory;
+    memory += staged_floats;
     for (uint32_t i = 0; i < view->tasks->workers; memory += most[i++ > 0])
         view->state->workers[i].memory = memory;
     return ABUT_OK;
 }
 
-const workspace *abut_lay_out_workspace(const solve_view *view, solve_worker *worker, const group *group)
+workspace abut_lay_out_workspace(const solve_view *view, const group *group, float *memory)
 {
     const size_t count = whole_bundles(group->total_bodies),
                  floats = count * view->env->dimension->motion_floats;
-    workspace *space = &worker->space;
-    space->velocity = worker->memory;
-    space->saved = space->velocity + floats;
-    space->delta = space->saved + floats;
-    space->acceleration = space->delta + floats;
-    space->mass = space->acceleration + floats;
-    float *rest = space->mass + count * view->env->dimension->mass_floats;
-    space->damping = has_damping(view) ? rest : NULL;
-    rest += space->damping ? floats : 0;
+    workspace space;
+    space.velocity = memory;
+    space.saved = space.velocity + floats;
+    space.delta = space.saved + floats;
+    space.acceleration = space.delta + floats;
+    space.mass = space.acceleration + floats;
+    float *rest = space.mass + count * view->env->dimension->mass_floats;
+    space.damping = has_damping(view) ? rest : NULL;
+    rest += space.damping ? floats : 0;
     const group_joints *joints = joints_of(view->joint_plan, view->schedule, group);
-    space->still = rest;
-    space->joints = rest + still_floats(view, joints);
-    rest = space->joints + (joints ? joints->floats : 0);
+    space.still = rest;
+    space.joints = rest + still_floats(view, joints);
+    rest = space.joints + (joints ? joints->floats : 0);
     for (size_t i = 0; i < PIECE_COUNT; rest += whole_bundles((size_t)group->floats[i++]))
-        space->piece[i] = rest;
+        space.piece[i] = rest;
     const bool stacked = packs_of(view->stacks, view->schedule, group);
-    space->before = stacked ? rest : NULL;
-    space->passed = stacked ? rest + floats : NULL;
-    space->stacks = stacked ? rest + (2 + INERTIA_PARTS(view->env->dimension->axes)) * floats : NULL;
+    space.before = stacked ? rest : NULL;
+    space.passed = stacked ? rest + floats : NULL;
+    space.stacks = stacked ? rest + (2 + INERTIA_PARTS(view->env->dimension->axes)) * floats : NULL;
     return space;
 }
 

@@ -4,10 +4,13 @@
 
 #include "lockstep.h"
 
-abut_status abut_take_workspaces(const solve_view *view, scope *scratch);
-// Lays the worker's workspace out for the group.
-const workspace *abut_lay_out_workspace(const solve_view *view, solve_worker *worker, const group *group);
-// Fills it from the bodies' records.
+uint64_t abut_workspace_floats(const solve_view *view, const group *group);
+// Gives each worker its memory. With `staged`, it also takes `staged_floats` for the groups that have their
+// own, as all the large ones then do.
+abut_status abut_take_workspaces(const solve_view *view, uint64_t staged_floats, scope *scratch,
+                                 float **staged);
+workspace abut_lay_out_workspace(const solve_view *view, const group *group, float *memory);
+// Fills a workspace from the bodies' records.
 void abut_load_group(group_run *run);
 
 #endif

@@ -2,6 +2,7 @@
 // of its own weight. Opposing impulses are not set off against each other: the warm start would throw a light
 // body that had lost one of them. The sums are whole numbers, so their order does not matter.
 #include "borrow.h"
+#include "bodies/inertia.h"
 #include "bodies/islands.h"
 #include "tuning/stacks.h"
 
@@ -14,13 +15,6 @@ typedef struct squeezed_body {
     float heaviest;
     uint32_t count;
 } squeezed_body;
-
-static float mass_of(const bodies *bodies, uint32_t row)
-{
-    const float *inverse = mass_record_of(bodies, row);
-    const float most = greater(greater(inverse[0], inverse[1]), inverse[bodies->env->dimension->axes - 1]);
-    return most > 0 ? 1 / most : 0;
-}
 
 static void add_contact(const stacks_view *view, uint32_t slot, squeezed_body *bodies, uint32_t *island)
 {
@@ -72,7 +66,7 @@ abut_status abut_borrow_inertia(const stacks_view *view, scope scratch)
     TRY(TAKE(&scratch, island, count));
     for (uint32_t row = 0; row < count; row++) {
         bodies[row] = (squeezed_body){
-            .weight = is_awake(view->bodies->flags.items[row]) ? fall * mass_of(view->bodies, row) : 0};
+            .weight = is_awake(view->bodies->flags.items[row]) ? fall * abut_mass_of(view->bodies, row) : 0};
         island[row] = row;
     }
     for (uint32_t lane = 0; lane < schedule->lane_count; lane++)

@@ -153,6 +153,10 @@ abut_shape rig_ground(rig *r, ground shape);
 // A compound of `count` copies of a shape along x, `pitch` apart, and in 3D of `width` such rows.
 abut_shape rig_row_of(rig *r, abut_shape child, uint32_t count, uint32_t width, float pitch);
 
+// Enough short stacks to be solved in several groups. Half of their crates are compounds, and so have
+// patches.
+void rig_many_groups(rig *r);
+
 // The column of a field that is spin or torque, which in 2D is the part about z.
 #define AXIAL(r, values) ((values) + ((r)->axes == 2 ? 2 : 0))
 

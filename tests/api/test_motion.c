@@ -94,6 +94,71 @@ TEST(setting_what_was_got_changes_no_bit)
     assert_int_equal(rig_hash(r), rig_hash(plain));
 }
 
+static void shift_the_last(rig *r, uint32_t stage)
+{
+    const body *b = &r->bodies[r->count - 1];
+    motion m = get(r, b);
+    m.shift[0] += 0.001f * (float)(stage % 3);
+    assert_ok(r, set(r, b, &m));
+}
+
+TEST(moving_one_body_changes_no_bit_of_another_island)
+{
+    rig *plain = another(r, NULL);
+    rig_churns_joints = true;
+    for (rig *each = r; each; each = each == r ? plain : NULL) {
+        rig_churn(each, 1, 60);
+        for (uint32_t level = 0; level < 4; level++)
+            rig_crate(each, 20, 0.6 + 1.1 * level);
+        rig_add(each, ABUT_DYNAMIC, 0, 0, 90);
+    }
+    rig_churns_joints = false;
+    r->joints = shift_the_last;
+    run(r, 60);
+    run(plain, 60);
+    assert_true(r->bodies[r->count - 1].position[0] > 0.5);
+    r->count--;
+    plain->count--;
+    assert_int_equal(rig_hash(r), rig_hash(plain));
+}
+
+// Some bodies are got and set, each in a stage of its own, and a report is read in between.
+static void disturb_a_few(rig *r, uint32_t stage)
+{
+    const body *b = &r->bodies[1 + (chosen_stage * 131 + stage * 379) % (r->count - 1)];
+    if ((stage + chosen_stage) % 5)
+        return;
+    motion m = get(r, b);
+    m.velocity[0] += 0.1f;
+    m.shift[1] += 0.001f;
+    assert_ok(r, set(r, b, &m));
+    assert_true(read_report(r, stage).point_count <= 2 * r->axes - 2);
+}
+
+static void open_all_and_disturb_a_few(rig *r, uint32_t stage)
+{
+    for (uint32_t i = 0; stage == 0 && i < r->count; i++)
+        (void)get(r, &r->bodies[i]);
+    disturb_a_few(r, stage);
+}
+
+TEST(a_group_that_is_first_asked_for_in_a_late_stage_has_the_same_bits)
+{
+    rig *eager = another(r, NULL);
+    rig_many_groups(r);
+    rig_many_groups(eager);
+    r->joints = disturb_a_few;
+    eager->joints = open_all_and_disturb_a_few;
+    for (chosen_stage = 0; chosen_stage < 5; chosen_stage++) {
+        run(r, 1);
+        run(eager, 1);
+        assert_int_equal(rig_hash(r), rig_hash(eager));
+        assert_int_equal(rig_hash_readings(r), rig_hash_readings(eager));
+    }
+    const abut_counters counters = rig_counters(r);
+    assert_true(counters.groups > 4 && counters.solved_manifolds < counters.manifolds);
+}
+
 static void check_progress(rig *r, uint32_t stage)
 {
     const body *b = &r->bodies[2];

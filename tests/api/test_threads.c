@@ -273,3 +273,46 @@ TEST(a_finished_tick_can_be_read_from_several_threads)
     for (size_t i = 0; i < COUNT_OF(threads); i++)
         assert_int_equal(readers[i].hash, rig_hash_readings(r));
 }
+
+static void *get_all_motion(void *user)
+{
+    reader *self = user;
+    for (const body *b = self->of->bodies; b < self->of->bodies + self->of->count; b++) {
+        float velocity[3] = {0}, normal[3] = {0};
+        const abut_motion_outputs motion = {
+            sizeof motion, {&b->row, 0, ABUT_ROWS}, .velocity = {velocity, 0, 0}};
+        const abut_reports report = {sizeof report, .normal = {normal, 0, 0}};
+        self->hash += abut_get_motion(self->of->solver, &motion, 1) != ABUT_OK;
+        if (b->row % 64 == 0)
+            self->hash += abut_read_reports(self->of->solver, b->row / 2, &report, 1) != ABUT_OK;
+        self->hash = hash_bytes(hash_bytes(self->hash, velocity, sizeof velocity), normal, sizeof normal);
+    }
+    return NULL;
+}
+
+static void read_from_threads(rig *r, uint32_t stage)
+{
+    if (stage != 6)
+        return;
+    pthread_t threads[3];
+    reader readers[3] = {{r, 0}, {r, 0}, {r, 0}}, alone = {r, 0};
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, get_all_motion, &readers[i]), 0);
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+    (void)get_all_motion(&alone);
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        assert_int_equal(readers[i].hash, alone.hash);
+}
+
+TEST(motion_can_be_got_from_several_threads_between_the_stages)
+{
+    rig *plain = another(r, NULL);
+    rig_many_groups(r);
+    rig_many_groups(plain);
+    r->joints = read_from_threads;
+    run(r, 1);
+    run(plain, 1);
+    assert_true(rig_counters(r).groups > 4);
+    assert_int_equal(rig_hash(r), rig_hash(plain));
+}
