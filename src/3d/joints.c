@@ -24,17 +24,16 @@ INLINE void write3(wide *to, wide_vec3 a)
     to[2] = a.z;
 }
 
-INLINE void start_joints(const joint_bundle *bundle, joint_class own, const lane_records *inputs,
-                         const lane_records frames[2])
+INLINE void start_joints(const joint_bundle *bundle, joint_class own, const lane_records *anchors,
+                         const lane_records *inputs, const lane_records frames[2])
 {
-    joint_front *front = bundle->front;
+    joint_back *back = bundle->back;
     UNROLL
     for (size_t side = 0; side < 2; side++) {
         const wide_octet body = get_octet(&frames[side], 0);
-        const wide_vec3 centre = wide_first3(body.second),
-                        anchor = wide_first3(get(inputs, INPUT_AT(anchor) + 4 * side));
-        write3(front->anchor[side], wide_sub3(quat_rotate(body.first, anchor), centre));
-        write3(front->apart, (side ? wide_add3 : wide_sub3)(read3(front->apart), centre));
+        const wide_vec3 centre = wide_first3(body.second), anchor = wide_first3(get(anchors, 4 * side));
+        write3(back->anchor[side], wide_sub3(quat_rotate(body.first, anchor), centre));
+        write3(back->apart, (side ? wide_add3 : wide_sub3)(read3(back->apart), centre));
         if (own == JOINT_POINT)
             continue;
         const wide_quad rotation = quat_mul(body.first, quat_unit(get(inputs, INPUT_AT(frame) + 4 * side)));
@@ -45,45 +44,38 @@ INLINE void start_joints(const joint_bundle *bundle, joint_class own, const lane
         write3(bundle->frames->aim, wide_unit3(wide_first3(get(inputs, INPUT_AT(aim)))));
 }
 
-INLINE void set_linear(joint_row *row, const placed_joint *now, wide_vec3 along, wide_vec3 arm_a)
+INLINE void set_linear(const joint_bundle *bundle, size_t row, const placed_joint *now, wide_vec3 along,
+                       wide_vec3 arm_a)
 {
-    row->error = wide_dot3(now->gap, along);
-    write3(row->jacobian.linear, along);
-    write3(row->jacobian.angular[0], wide_cross3(along, arm_a));
-    write3(row->jacobian.angular[1], wide_cross3(now->arm[1], along));
+    bundle->error[row] = wide_dot3(now->gap, along);
+    write3(jacobian_of(bundle, row)->linear, along);
+    write3(jacobian_of(bundle, row)->on_a, wide_cross3(along, arm_a));
+    write3(jacobian_of(bundle, row)->on_b, wide_cross3(now->arm[1], along));
 }
 
-INLINE void set_point(joint_row *rows, const placed_joint *now)
+INLINE void set_point(const joint_bundle *bundle, const placed_joint *now)
 {
-    rows[0].error = now->gap.x;
-    rows[1].error = now->gap.y;
-    rows[2].error = now->gap.z;
-    UNROLL
-    for (size_t side = 0; side < 2; side++) {
-        const wide_vec3 arm = side ? now->arm[1] : wide_neg3(now->arm[0]),
-                        back = side ? wide_neg3(arm) : now->arm[0];
-        write3(rows[0].jacobian.angular[side], (wide_vec3){wide_zero(), arm.z, back.y});
-        write3(rows[1].jacobian.angular[side], (wide_vec3){back.z, wide_zero(), arm.x});
-        write3(rows[2].jacobian.angular[side], (wide_vec3){arm.y, back.x, wide_zero()});
-    }
+    write3(bundle->error, now->gap);
+    write3(bundle->arms, wide_neg3(now->arm[0]));
+    write3(bundle->arms + AXES, now->arm[1]);
 }
 
-INLINE void set_couple(joint_row *row, wide_vec3 about, wide error)
+INLINE void set_couple(const joint_bundle *bundle, size_t row, wide_vec3 about, wide error)
 {
-    row->error = error;
-    write3(row->jacobian.angular[1], about);
+    bundle->error[row] = error;
+    write3(jacobian_of(bundle, row)->on_b, about);
 }
 
 // Three rows that keep the frames aligned. Their error is twice the vector part of the turn from A's to B's.
-INLINE void set_alignment(joint_row *rows, const placed_joint *now)
+INLINE void set_alignment(const joint_bundle *bundle, size_t row, const placed_joint *now)
 {
     const wide_quad turn = quat_mul(now->rotation[1], quat_conjugate(now->rotation[0]));
     const wide_vec3 error =
         wide_scale3(wide_negate_if(wide_is_negative(turn.w), wide_splat(2)), wide_first3(turn));
     const wide one = wide_splat(1), zero = wide_zero();
-    set_couple(&rows[0], (wide_vec3){one, zero, zero}, error.x);
-    set_couple(&rows[1], (wide_vec3){zero, one, zero}, error.y);
-    set_couple(&rows[2], (wide_vec3){zero, zero, one}, error.z);
+    set_couple(bundle, row, (wide_vec3){one, zero, zero}, error.x);
+    set_couple(bundle, row + 1, (wide_vec3){zero, one, zero}, error.y);
+    set_couple(bundle, row + 2, (wide_vec3){zero, zero, one}, error.z);
 }
 
 INLINE wide twist_of(const placed_joint *now)
@@ -104,60 +96,60 @@ INLINE wide find_lean(wide_vec3 from, wide_vec3 to, wide_vec3 fallback, wide_vec
 }
 
 // A ball's twist, which changes at (wb - wa) · (xa + xb) / (1 + xa · xb), and its lean.
-INLINE void set_cone(joint_row *rows, const placed_joint *now)
+INLINE void set_cone(const joint_bundle *bundle, size_t row, const placed_joint *now)
 {
     const wide_vec3 a = now->axes[0].x, b = now->axes[1].x;
     const wide cosine = wide_max(wide_add(wide_splat(1), wide_dot3(a, b)), wide_splat(LEAST_TWIST_COSINE));
-    set_couple(&rows[0], wide_scale3(wide_div(wide_splat(1), cosine), wide_add3(a, b)), twist_of(now));
+    set_couple(bundle, row, wide_scale3(wide_div(wide_splat(1), cosine), wide_add3(a, b)), twist_of(now));
     wide_vec3 axis;
     const wide lean = find_lean(a, b, now->axes[0].y, &axis);
-    set_couple(&rows[1], axis, lean);
+    set_couple(bundle, row + 1, axis, lean);
 }
 
 // The turn from the aim to B's axis, about B's other two.
-INLINE void set_aim(joint_row *rows, const placed_joint *now, wide_vec3 aim)
+INLINE void set_aim(const joint_bundle *bundle, size_t row, const placed_joint *now, wide_vec3 aim)
 {
     const wide_mat3 *own = &now->axes[1];
     wide_vec3 axis;
     const wide lean = find_lean(wide_rotate3(now->axes[0], aim), own->x, own->y, &axis);
-    set_couple(&rows[0], own->y, wide_mul(lean, wide_dot3(axis, own->y)));
-    set_couple(&rows[1], own->z, wide_mul(lean, wide_dot3(axis, own->z)));
+    set_couple(bundle, row, own->y, wide_mul(lean, wide_dot3(axis, own->y)));
+    set_couple(bundle, row + 1, own->z, wide_mul(lean, wide_dot3(axis, own->z)));
 }
 
-INLINE void set_hinge(joint_row *rows, const placed_joint *now)
+INLINE void set_hinge(const joint_bundle *bundle, size_t row, const placed_joint *now)
 {
     const wide_mat3 *a = &now->axes[0];
     const wide_vec3 lean = wide_cross3(a->x, now->axes[1].x);
-    set_couple(&rows[0], a->y, wide_dot3(lean, a->y));
-    set_couple(&rows[1], a->z, wide_dot3(lean, a->z));
-    set_couple(&rows[2], a->x, twist_of(now));
+    set_couple(bundle, row, a->y, wide_dot3(lean, a->y));
+    set_couple(bundle, row + 1, a->z, wide_dot3(lean, a->z));
+    set_couple(bundle, row + 2, a->x, twist_of(now));
 }
 
 // The axle stays across the suspension. Then come the suspension, the spin and the steering.
-INLINE void set_wheel(joint_row *rows, const placed_joint *now, wide_vec3 reach)
+INLINE void set_wheel(const joint_bundle *bundle, size_t row, const placed_joint *now, wide_vec3 reach)
 {
     const wide_mat3 *a = &now->axes[0], *b = &now->axes[1];
-    set_couple(&rows[0], wide_cross3(b->z, a->x), wide_dot3(a->x, b->z));
-    set_linear(&rows[1], now, a->x, reach);
-    set_couple(&rows[2], b->z, wide_angle(wide_dot3(a->x, b->x), wide_neg(wide_dot3(a->x, b->y))));
-    set_couple(&rows[3], a->x, wide_angle(wide_dot3(b->z, a->z), wide_neg(wide_dot3(b->z, a->y))));
+    set_couple(bundle, row, wide_cross3(b->z, a->x), wide_dot3(a->x, b->z));
+    set_linear(bundle, row + 1, now, a->x, reach);
+    set_couple(bundle, row + 2, b->z, wide_angle(wide_dot3(a->x, b->x), wide_neg(wide_dot3(a->x, b->y))));
+    set_couple(bundle, row + 3, a->x, wide_angle(wide_dot3(b->z, a->z), wide_neg(wide_dot3(b->z, a->y))));
 }
 
 INLINE placed_joint place_frames(const joint_bundle *bundle, joint_class own, const wide_motion delta[2])
 {
-    const joint_front *front = bundle->front;
+    const joint_back *back = bundle->back;
     placed_joint now;
     UNROLL
     for (size_t side = 0; side < 2; side++) {
         const wide_quad turn = wide_turn3(read3(delta[side].angular));
-        now.arm[side] = quat_rotate(turn, read3(front->anchor[side]));
+        now.arm[side] = quat_rotate(turn, read3(back->anchor[side]));
         now.rotation[side] = turn;
         if (own != JOINT_POINT)
             now.rotation[side] = quat_mul(
                 turn, wide_join3(read3(bundle->frames->rotation[side]), bundle->frames->rotation[side][3]));
         now.axes[side] = quat_matrix(now.rotation[side]);
     }
-    now.gap = wide_add3(wide_add3(read3(front->apart), wide_sub3(now.arm[1], now.arm[0])),
+    now.gap = wide_add3(wide_add3(read3(back->apart), wide_sub3(now.arm[1], now.arm[0])),
                         wide_sub3(read3(delta[1].linear), read3(delta[0].linear)));
     return now;
 }
@@ -166,31 +158,30 @@ INLINE void place_rows(const joint_bundle *bundle, joint_class own, const wide_m
 {
     const placed_joint now = place_frames(bundle, own, delta);
     const wide_vec3 reach = wide_add3(now.arm[0], now.gap);
-    joint_row *rows = bundle->front->rows;
     if (own == JOINT_DISTANCE) {
         const wide_vec3 along = wide_unit3(now.gap);
-        set_linear(rows, &now, wide_select3(wide_is_positive(wide_dot3(along, along)), along, now.axes[0].x),
-                   now.arm[0]);
+        set_linear(bundle, 0, &now,
+                   wide_select3(wide_is_positive(wide_dot3(along, along)), along, now.axes[0].x), now.arm[0]);
     } else if (own == JOINT_SLIDER || own == JOINT_WHEEL) {
-        set_linear(&rows[0], &now, now.axes[0].y, reach);
-        set_linear(&rows[1], &now, now.axes[0].z, reach);
+        set_linear(bundle, 0, &now, now.axes[0].y, reach);
+        set_linear(bundle, 1, &now, now.axes[0].z, reach);
     } else {
-        set_point(rows, &now);
+        set_point(bundle, &now);
     }
     if (own == JOINT_SLIDER) {
-        set_alignment(&rows[2], &now);
-        set_linear(&rows[5], &now, now.axes[0].x, reach);
+        set_alignment(bundle, 2, &now);
+        set_linear(bundle, 5, &now, now.axes[0].x, reach);
     } else if (own == JOINT_WHEEL) {
-        set_wheel(&rows[2], &now, reach);
+        set_wheel(bundle, 2, &now, reach);
     } else if (own == JOINT_HINGE) {
-        set_hinge(&rows[3], &now);
+        set_hinge(bundle, 3, &now);
     } else if (own == JOINT_WELD || own == JOINT_SOFT_WELD) {
-        set_alignment(&rows[3], &now);
+        set_alignment(bundle, 3, &now);
     } else if (own == JOINT_CONE) {
-        set_cone(&rows[3], &now);
+        set_cone(bundle, 3, &now);
     } else if (own == JOINT_AIMED_BALL) {
-        set_aim(&rows[3], &now, read3(bundle->frames->aim));
-        set_cone(&rows[5], &now);
+        set_aim(bundle, 3, &now, read3(bundle->frames->aim));
+        set_cone(bundle, 5, &now);
     }
 }
 

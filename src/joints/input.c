@@ -116,6 +116,9 @@ static abut_status take_block(joints *joints, const bodies *bodies, const abut_j
             return abut_fail(joints->env, ABUT_BAD_ARGUMENT,
                              "joint %" PRIu64 " has body %" PRIu64 " on both sides", id[i],
                              set->id.items[row[0][i]]);
+        // The comparison, and the next block's reading, would otherwise wait for memory.
+        for (size_t line = 0; line < sizeof *inputs; line += CACHE_LINE)
+            PREFETCH((const char *)(joints->given.items + at + i) + line);
         inputs[i].id = id[i];
         inputs[i].body[0] = set->id.items[row[0][i]];
         inputs[i].body[1] = set->id.items[row[1][i]];

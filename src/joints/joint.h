@@ -51,15 +51,21 @@ enum {
 };
 
 typedef struct joint {
+    float impulse[MAX_MOTION_FLOATS]; // of the latest tick that solved it, as a motion record
     // The warm start, as forces, so that it does not depend on the substep: one for each locked row, and then
     // DRIVE_IMPULSES for each free one.
     float force[MOST_JOINT_FORCES];
-    float impulse[MAX_MOTION_FLOATS]; // of the latest tick that solved it, as a motion record
     uint32_t row[2];
     joint_class joint_class;
     abut_fault_cause fault;
     joint_input input;
 } joint;
+
+// A copy of what every tick reads of one side of a joint, as a quad.
+typedef struct joint_end {
+    float anchor[3];
+    uint32_t row;
+} joint_end;
 
 // What a free row takes from the joint's drives.
 typedef enum row_role {

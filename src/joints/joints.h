@@ -31,6 +31,8 @@ typedef struct joints {
     joint_list table, spare;
     uint32_t matched, fault_count;
     id_map by_id;            // during a match
+    ARRAY(joint_end) ends;   // two for each joint of the table
+    ARRAY(float) pulls;      // for each: the square of its linear impulse, or 0 if it is set aside
     ARRAY(uint32_t) ties;    // the two rows of each joint that is not set aside
     ARRAY(uint32_t) motored; // those that have a motor with a speed
     ARRAY(uint32_t) jointed; // see jointed_rows

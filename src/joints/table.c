@@ -152,6 +152,13 @@ static void list_ties(joints *joints, const bodies *bodies)
     joints->tie_count = joints->motored_count = joints->fault_count = 0;
     for (uint32_t index = 0; index < joints->table.count; index++) {
         const joint *own = &joints->table.all.items[index];
+        joints->pulls.items[index] =
+            own->fault ? 0 : squared_length(own->impulse, joints->env->dimension->axes);
+        for (size_t side = 0; side < 2; side++) {
+            const float *anchor = own->input.anchor[side];
+            joints->ends.items[(size_t)2 * index + side] =
+                (joint_end){{anchor[0], anchor[1], anchor[2]}, own->row[side]};
+        }
         if (own->fault) {
             joints->fault_count++;
             continue;
@@ -177,6 +184,8 @@ abut_status abut_match_joints(joints *joints, bodies *bodies, bool same_bodies, 
     for (uint32_t index = 0; index < joints->table.count; index++)
         most += !match.continues[index];
     TRY(RESERVE(joints->env, joints->spare.all, most));
+    TRY(RESERVE(joints->env, joints->ends, 2 * most));
+    TRY(RESERVE(joints->env, joints->pulls, most));
     TRY(RESERVE(joints->env, joints->ties, 2 * most));
     TRY(RESERVE(joints->env, joints->motored, most));
     TRY(RESERVE(joints->env, joints->jointed, bodies->now->count + 1));
@@ -244,6 +253,8 @@ void abut_release_joints(joints *joints)
     RELEASE(joints->env, joints->removed);
     RELEASE(joints->env, joints->table.all);
     RELEASE(joints->env, joints->spare.all);
+    RELEASE(joints->env, joints->ends);
+    RELEASE(joints->env, joints->pulls);
     RELEASE(joints->env, joints->ties);
     RELEASE(joints->env, joints->motored);
     RELEASE(joints->env, joints->jointed);

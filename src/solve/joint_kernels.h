@@ -22,6 +22,8 @@ typedef struct joint_run {
     const bodies *bodies;
     const workspace *space;
     joint *joints;
+    const joint_end *ends; // these two are as in `joints`
+    float *pulls;
     const uint32_t *joint, *body[2]; // by lane
     float *bundles;
     float *still;   // a motion record for each lane, for a side that has no solver body

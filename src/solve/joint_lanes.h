@@ -7,87 +7,98 @@
 #include "joint_prepare.h"
 
 // A body that is not dynamic has no solver body here, and has moved at its own velocity.
-INLINE void find_deltas(const joint_run *run, const joint_front *front, const wide_motion motion[2],
+INLINE void find_deltas(const joint_run *run, const joint_bundle *bundle, const wide_motion motion[2],
                         wide_motion delta[2])
 {
     UNROLL
     for (size_t side = 0; side < 2; side++) {
-        const wide_mask dynamic = wide_is_positive(front->dynamic[side]);
+        const wide_mask dynamic = wide_is_positive(bundle->back->dynamic[side]);
         uint32_t index[LANES];
-        word_store(index, word_select(dynamic, word_load(front->body[side]), word_splat(0)));
+        word_store(index, word_select(dynamic, word_load(bundle->front->body[side]), word_splat(0)));
         const lane_records records = records_at(run->space->delta, index, 1);
         delta[side] = get_motion(&records);
         if (mask_all(dynamic))
             continue;
         UNROLL
         for (size_t i = 0; i < AXES; i++)
-            delta[side].linear[i] =
-                wide_select(dynamic, delta[side].linear[i], wide_mul(front->elapsed, motion[side].linear[i]));
+            delta[side].linear[i] = wide_select(dynamic, delta[side].linear[i],
+                                                wide_mul(bundle->back->elapsed, motion[side].linear[i]));
         UNROLL
         for (size_t i = 0; i < TURNS; i++)
             delta[side].angular[i] = wide_select(dynamic, delta[side].angular[i],
-                                                 wide_mul(front->elapsed, motion[side].angular[i]));
+                                                 wide_mul(bundle->back->elapsed, motion[side].angular[i]));
     }
 }
 
-INLINE void add_to_total(joint_form form, joint_front *front)
+INLINE void add_to_total(const joint_bundle *bundle)
 {
+    const joint_form form = bundle->form;
+    wide_motion *total = &bundle->back->total;
     UNROLL
     for (size_t i = 0; i < AXES; i++)
-        front->total.linear[i] = wide_add(front->total.linear[i], front->applied.linear[i]);
+        total->linear[i] =
+            wide_add(total->linear[i], (form.world_rows ? bundle->impulse : bundle->pushed)[i]);
     UNROLL
     for (size_t row = 0; row < form.rows; row++) {
         if (!is_angular(form, row))
             continue;
         UNROLL
         for (size_t i = 0; i < TURNS; i++)
-            front->total.angular[i] = wide_add_mul(front->total.angular[i], front->rows[row].impulse,
-                                                   front->rows[row].jacobian.angular[1][i]);
+            total->angular[i] =
+                wide_add_mul(total->angular[i], bundle->impulse[row], jacobian_of(bundle, row)->on_b[i]);
     }
 }
 
 INLINE void run_bundles(const joint_run *run, joint_pass pass, joint_class own)
 {
-    const joint_form form = form_of(AXES, own);
     const tick_params *params = run->params;
     const bool pushes = pass == JOINTS_PUSH, relaxes = pass == JOINTS_RELAX,
                moved = run->is_first && !pushes && pass != JOINTS_WARM_START;
     const joint_step step = {params->inverse_h, pushes ? JOINT_CORRECTION * params->inverse_h : 0,
                              pushes ? run->share : 1, MOST_JOINT_GAP * run->bodies->env->length_unit, pushes};
     for (size_t first = 0; first < run->count; first += LANES) {
-        const joint_bundle bundle =
-            find_joint_bundle((wide *)run->bundles + first / LANES * wides_of(own), own);
-        joint_front *front = bundle.front;
-        if (pass == JOINTS_PREPARE)
-            load_joints(run, first, &bundle);
-        const lane_records bodies[2] = {records_at(run->space->velocity, front->body[0], 1),
-                                        records_at(run->space->velocity, front->body[1], 1)};
+        const joint_bundle bundle = find_joint_bundle((wide *)run->bundles, first / LANES, own);
+        if (pass == JOINTS_PREPARE) {
+            // A copy, so that this bundle's layout stays a constant.
+            const joint_bundle loaded = bundle;
+            load_joints(run, first, &loaded);
+        }
+        const lane_records bodies[2] = {records_at(run->space->velocity, bundle.front->body[0], 1),
+                                        records_at(run->space->velocity, bundle.front->body[1], 1)};
         wide_motion motion[2] = {get_motion(&bodies[0]), get_motion(&bodies[1])};
         if (moved) {
             wide_motion delta[2];
-            front->elapsed = wide_add(front->elapsed, wide_splat(relaxes ? params->h : 0));
-            find_deltas(run, front, motion, delta);
+            bundle.back->elapsed = wide_add(bundle.back->elapsed, wide_splat(relaxes ? params->h : 0));
+            find_deltas(run, &bundle, motion, delta);
             place_rows(&bundle, own, delta);
             unwrap_angles(&bundle, own);
-            factor_rows(form, &bundle);
+            factor_rows(&bundle);
         }
-        if (pass == JOINTS_PREPARE || pass == JOINTS_WARM_START)
-            front->applied = (wide_joint_wrench){0};
         // The warm start that a substep carries over by body is that of the last one's Jacobian.
         if (run->is_first && !relaxes && pass != JOINTS_SEPARATE)
-            top_up(form, &bundle, motion);
+            top_up(&bundle, !pushes, motion);
         if (pushes || relaxes)
-            solve_rows(form, &bundle, &step, motion);
+            solve_rows(&bundle, &step, motion);
         if (relaxes && run->is_last)
-            add_to_total(form, front);
+            add_to_total(&bundle);
         put_motion(&bodies[0], &motion[0]);
         put_motion(&bodies[1], &motion[1]);
     }
 }
 
+// These loops are so short that a copy for each of the common passes pays.
+OWN_FRAME void run_points(const joint_run *run, joint_pass pass)
+{
+    if (pass == JOINTS_PUSH)
+        run_bundles(run, JOINTS_PUSH, JOINT_POINT);
+    else if (pass == JOINTS_RELAX)
+        run_bundles(run, JOINTS_RELAX, JOINT_POINT);
+    else
+        run_bundles(run, pass, JOINT_POINT);
+}
+
 #define JOINT_LOOP(name, own) \
     OWN_FRAME void name(const joint_run *run, joint_pass pass) { run_bundles(run, pass, own); }
-JOINT_LOOP(run_points, JOINT_POINT)
 JOINT_LOOP(run_hinges, JOINT_HINGE)
 JOINT_LOOP(run_sliders, JOINT_SLIDER)
 JOINT_LOOP(run_welds, JOINT_WELD)
@@ -114,39 +125,41 @@ static void run_joints(const joint_run *run, joint_pass pass)
         return;
     }
     for (size_t first = 0; first < run->count; first += LANES) {
-        const joint_bundle bundle = find_joint_bundle(
-            (wide *)run->bundles + first / LANES * wides_of(run->joint_class), run->joint_class);
+        const joint_bundle bundle = find_joint_bundle((wide *)run->bundles, first / LANES, run->joint_class);
         store_joints(run, first, &bundle);
     }
 }
 
-static uint32_t bundle_floats(joint_class own) { return (uint32_t)wides_of(own); }
+static uint32_t bundle_floats(joint_class own) { return (uint32_t)layout_of(own).end; }
 
 // Every lane takes the same joint. One with no free rows is measured as the class that has them.
 static void measure_joint(const joint *own, const joint_poses *poses, float freedoms[DRIVE_COUNT])
 {
     enum {
-        MOST_WIDES = (sizeof(joint_front) + MOST_JOINT_ROWS * (sizeof(joint_row) + sizeof(wide_drive)) +
-                      sizeof(joint_frames)) /
+        // Each row has an error, an impulse, a pivot and less than a row of factors, and the arms fit in a
+        // Jacobian.
+        MOST_WIDES = (sizeof(joint_front) + sizeof(joint_back) + sizeof(joint_frames) +
+                      MOST_JOINT_ROWS * (sizeof(wide_jacobian) + sizeof(wide_drive))) /
                          sizeof(wide) +
-                     (size_t)MOST_JOINT_ROWS * MOST_JOINT_ROWS
+                     (size_t)MOST_JOINT_ROWS * (3 + MOST_JOINT_ROWS)
     };
     const joint_class full = own->joint_class != JOINT_POINT ? own->joint_class
                              : AXES == 2                     ? JOINT_HINGE
                                                              : JOINT_CONE;
     const joint_form form = form_of(AXES, full);
     wide room[MOST_WIDES];
-    const joint_bundle bundle = find_joint_bundle(room, full);
+    const joint_bundle bundle = find_joint_bundle(room, 0, full);
     const lane_records inputs = records_in_run((const float *)&own->input, 0),
+                       anchors = records_in_run(own->input.anchor[0], 0),
                        frames[2] = {records_in_run(poses->frame[0], 0), records_in_run(poses->frame[1], 0)};
     for (size_t i = 0; i < AXES; i++)
-        bundle.front->apart[i] = wide_splat(poses->apart[i]);
-    start_joints(&bundle, full, &inputs, frames);
+        bundle.back->apart[i] = wide_splat(poses->apart[i]);
+    start_joints(&bundle, full, &anchors, &inputs, frames);
     load_drives(&bundle, full, &inputs, 1);
     place_rows(&bundle, full, (const wide_motion[2]){0});
     for (uint32_t row = form.locked; row < form.rows; row++) {
         const row_role role = role_of(AXES, full, row - form.locked);
-        const wide middle = bundle.drives[row - form.locked].middle, error = bundle.front->rows[row].error;
+        const wide middle = bundle.drives[row - form.locked].middle, error = bundle.error[row];
         float lanes[LANES];
         wide_store(lanes, role == ROLE_TURN || role == ROLE_STEER ? unwrap(error, middle) : error);
         if (role <= ROLE_CONE)

@@ -21,6 +21,8 @@ static void run_share(const group_run *run, const group_joints *own, const joint
         .bodies = view->bodies,
         .space = run->space,
         .joints = view->joints->table.all.items,
+        .ends = view->joints->ends.items,
+        .pulls = view->joints->pulls.items,
         .joint = plan->lane_joint.items + lane,
         .body = {plan->lane_body[0].items + lane, plan->lane_body[1].items + lane},
         .bundles = run->space->joints + batch->first_float +

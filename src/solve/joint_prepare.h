@@ -60,7 +60,7 @@ INLINE void unwrap_angles(const joint_bundle *bundle, joint_class own)
     for (uint32_t row = form.locked; row < form.rows; row++) {
         const row_role role = role_of(AXES, own, row - form.locked);
         const wide middle = bundle->drives[row - form.locked].middle;
-        wide *angle = &bundle->front->rows[row].error;
+        wide *angle = &bundle->error[row];
         if (role == ROLE_TURN || role == ROLE_STEER)
             *angle = unwrap(*angle, middle);
     }
@@ -68,8 +68,9 @@ INLINE void unwrap_angles(const joint_bundle *bundle, joint_class own)
 
 // A side that has no solver body gets the lane's still record, with the body's velocity.
 INLINE void load_side(const joint_run *run, size_t first, size_t side, const uint32_t row[LANES],
-                      joint_front *front)
+                      const joint_bundle *bundle)
 {
+    joint_front *front = bundle->front;
     const wide_word body = word_load(run->body[side] + first);
     const wide_mask dynamic = mask_not(word_equal(body, word_splat(NONE)));
     uint32_t index[LANES];
@@ -94,7 +95,7 @@ INLINE void load_side(const joint_run *run, size_t first, size_t side, const uin
     UNROLL
     for (size_t i = 0; i < INERTIAS; i++)
         front->response[side].inverse_inertia[i] = wide_keep(dynamic, inertia[i]);
-    front->dynamic[side] = wide_keep(dynamic, wide_splat(1));
+    bundle->back->dynamic[side] = wide_keep(dynamic, wide_splat(1));
 }
 
 INLINE size_t forces_of(joint_form form)
@@ -106,7 +107,7 @@ INLINE size_t forces_of(joint_form form)
 INLINE wide *impulse_at(const joint_bundle *bundle, joint_form form, size_t index)
 {
     if (index < form.locked)
-        return &bundle->front->rows[index].impulse;
+        return &bundle->impulse[index];
     return &bundle->drives[(index - form.locked) / DRIVE_IMPULSES]
                 .impulse[(index - form.locked) % DRIVE_IMPULSES];
 }
@@ -120,55 +121,72 @@ static void load_impulses(const joint_bundle *bundle, joint_form form, const lan
             *impulse_at(bundle, form, i) = wide_times(h, values[i - first]);
     }
     for (size_t row = form.locked; row < form.rows; row++)
-        bundle->front->rows[row].impulse = impulse_of(&bundle->drives[row - form.locked]);
+        bundle->impulse[row] = impulse_of(&bundle->drives[row - form.locked]);
 }
 
 // All but the rows' errors, Jacobians and factors.
 static void load_joints(const joint_run *run, size_t first, const joint_bundle *bundle)
 {
     const double *position = run->bodies->now->position.items;
-    const float *record[LANES], *input[LANES];
+    const uint32_t *index = run->joint + first;
+    const float *record[LANES], *input[LANES], *anchor[LANES];
     uint32_t row[2][LANES];
     float apart[AXES][LANES];
     for (size_t lane = 0; lane < LANES; lane++) {
-        const joint *own = &run->joints[run->joint[first + lane]];
-        if (first + lane + 2 * LANES < run->count) {
-            PREFETCH(run->joints[run->joint[first + lane + 2 * LANES]].force);
-            PREFETCH(run->joints[run->joint[first + lane + 2 * LANES]].input.anchor[1]);
+        const joint *own = &run->joints[index[lane]];
+        const joint_end *ends = run->ends + (size_t)2 * index[lane];
+        if (first + lane + JOINT_BUNDLES_AHEAD * LANES < run->count) {
+            const uint32_t ahead = index[lane + JOINT_BUNDLES_AHEAD * LANES];
+            PREFETCH(run->joints[ahead].force);
+            PREFETCH(run->ends + (size_t)2 * ahead);
+            if (run->joint_class != JOINT_POINT) {
+                PREFETCH(run->joints[ahead].input.frame[1]);
+                PREFETCH(&run->joints[ahead].input.drive[DRIVE_TURN].target);
+            }
         }
         record[lane] = own->force;
         input[lane] = (const float *)&own->input;
-        row[0][lane] = own->row[0];
-        row[1][lane] = own->row[1];
+        anchor[lane] = ends->anchor;
+        row[0][lane] = ends[0].row;
+        row[1][lane] = ends[1].row;
         for (size_t i = 0; i < AXES; i++)
             apart[i][lane] =
-                (float)(position[(size_t)own->row[1] * AXES + i] - position[(size_t)own->row[0] * AXES + i]);
+                (float)(position[(size_t)ends[1].row * AXES + i] - position[(size_t)ends[0].row * AXES + i]);
     }
-    joint_front *front = bundle->front;
+    joint_back *back = bundle->back;
     const lane_records forces = records_listed(record), inputs = records_listed(input),
+                       anchors = records_listed(anchor),
                        frames[2] = {records_at(run->bodies->frame.items, row[0], MOTION_FLOATS),
                                     records_at(run->bodies->frame.items, row[1], MOTION_FLOATS)};
     for (size_t i = 0; i < AXES; i++)
-        front->apart[i] = wide_load(apart[i]);
-    load_side(run, first, 0, row[0], front);
-    load_side(run, first, 1, row[1], front);
-    start_joints(bundle, run->joint_class, &inputs, frames);
+        back->apart[i] = wide_load(apart[i]);
+    load_side(run, first, 0, row[0], bundle);
+    load_side(run, first, 1, row[1], bundle);
+    start_joints(bundle, run->joint_class, &anchors, &inputs, frames);
     load_drives(bundle, run->joint_class, &inputs, run->params->h);
-    load_impulses(bundle, form_of(AXES, run->joint_class), &forces, run->params->h);
-    front->elapsed = wide_zero();
-    front->total = (wide_motion){0};
+    load_impulses(bundle, bundle->form, &forces, run->params->h);
+    back->elapsed = wide_zero();
+    back->total = (wide_motion){0};
 }
 
 // The lanes that repeat the last joint write to `spare`.
 static void store_joints(const joint_run *run, size_t first, const joint_bundle *bundle)
 {
-    const joint_form form = form_of(AXES, run->joint_class);
-    float spare[MOST_JOINT_FORCES] = {0};
+    const joint_form form = bundle->form;
+    const uint32_t *index = run->joint + first;
+    const wide_motion *total = &bundle->back->total;
+    float spare[MOST_JOINT_FORCES], pull[LANES];
     const float *force[LANES], *impulse[LANES];
+    wide_store(pull, dot_of(total->linear, total->linear, AXES));
     for (size_t lane = 0; lane < LANES; lane++) {
-        const joint *own = &run->joints[run->joint[first + lane]];
+        const joint *own = &run->joints[index[lane]];
+        if (first + lane + JOINT_BUNDLES_AHEAD * LANES < run->count) {
+            PREFETCH(run->joints[index[lane + JOINT_BUNDLES_AHEAD * LANES]].impulse);
+            PREFETCH(run->joints[index[lane + JOINT_BUNDLES_AHEAD * LANES]].force);
+        }
         force[lane] = first + lane < run->count ? own->force : spare;
         impulse[lane] = first + lane < run->count ? own->impulse : spare;
+        *(first + lane < run->count ? &run->pulls[index[lane]] : spare) = pull[lane];
     }
     const lane_records forces = records_listed(force), impulses = records_listed(impulse);
     for (size_t at = 0; at < forces_of(form); at += 4) {
@@ -179,7 +197,7 @@ static void store_joints(const joint_run *run, size_t first, const joint_bundle 
                             : wide_zero();
         put(&forces, at, (wide_quad){values[0], values[1], values[2], values[3]});
     }
-    put_motion(&impulses, &bundle->front->total);
+    put_motion(&impulses, total);
 }
 
 #endif

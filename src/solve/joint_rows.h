@@ -20,86 +20,119 @@ INLINE wide dot_of(const wide *a, const wide *b, size_t count)
 }
 
 // The inertia is xx, yy, zz, xy, xz, yz.
-INLINE void find_spin(const wide *inverse_inertia, const wide *impulse, wide *spin)
+INLINE wide inertia_at(const wide *inverse_inertia, size_t row, size_t column)
 {
     static const uint8_t at[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
+    return inverse_inertia[at[row][column]];
+}
+
+INLINE void find_spin(const wide *inverse_inertia, const wide *impulse, wide *spin)
+{
     UNROLL
     for (size_t i = 0; i < TURNS; i++) {
-        spin[i] = wide_mul(inverse_inertia[at[i][0]], impulse[0]);
+        spin[i] = wide_mul(inertia_at(inverse_inertia, i, 0), impulse[0]);
         UNROLL
         for (size_t k = 1; k < TURNS; k++)
-            spin[i] = wide_add_mul(spin[i], inverse_inertia[at[i][k]], impulse[k]);
+            spin[i] = wide_add_mul(spin[i], inertia_at(inverse_inertia, i, k), impulse[k]);
     }
 }
 
-// J v, given B's linear velocity less A's.
-INLINE wide row_speed(joint_form form, size_t row, const wide_joint_wrench *jacobian, const wide *linear,
-                      const wide *spin_a, const wide *spin_b)
+// One component of a × b. In 2D the only one is the third.
+INLINE wide cross_part(const wide *a, const wide *b, size_t axis)
 {
-    if (is_angular(form, row))
-        return wide_sub(dot_of(jacobian->angular[1], spin_b, TURNS),
-                        dot_of(jacobian->angular[1], spin_a, TURNS));
-    return wide_add(
-        row < form.world_rows ? linear[row] : dot_of(jacobian->linear, linear, AXES),
-        wide_add(dot_of(jacobian->angular[0], spin_a, TURNS), dot_of(jacobian->angular[1], spin_b, TURNS)));
+    const size_t next = (axis + 1) % 3, last = (axis + 2) % 3;
+    return wide_sub_mul(wide_mul(a[next], b[last]), a[last], b[next]);
 }
 
-// Jᵀ λ. The first row of every class is linear.
-INLINE wide_joint_wrench wrench_of(joint_form form, const joint_row *rows, const wide *impulse)
+// The spin from a unit impulse along a world axis, at the end of an arm.
+INLINE void find_arm_spin(const wide *inverse_inertia, const wide *arm, size_t axis, wide *spin)
 {
-    wide_joint_wrench sum = {0};
+    const size_t next = (axis + 1) % AXES, last = (axis + 2) % AXES;
     UNROLL
-    for (size_t row = 0; row < form.rows; row++) {
-        const wide_joint_wrench *own = &rows[row].jacobian;
+    for (size_t i = 0; i < TURNS; i++)
+        spin[i] = AXES == 2 ? wide_mul(inverse_inertia[0], axis ? arm[0] : wide_neg(arm[1]))
+                            : wide_sub_mul(wide_mul(inertia_at(inverse_inertia, i, next), arm[last]),
+                                           inertia_at(inverse_inertia, i, last), arm[next]);
+}
+
+// J v, given B's linear velocity less A's.
+INLINE wide row_speed(const joint_bundle *bundle, size_t row, const wide *linear, const wide *spin_a,
+                      const wide *spin_b)
+{
+    const wide *arm_a = bundle->arms, *arm_b = arm_a + AXES;
+    const wide_jacobian *own = jacobian_of(bundle, row);
+    if (row < bundle->form.world_rows && AXES == 2)
+        return (row ? wide_add : wide_sub)(
+            linear[row], wide_add_mul(wide_mul(spin_a[0], arm_a[!row]), spin_b[0], arm_b[!row]));
+    if (row < bundle->form.world_rows)
+        return wide_add(linear[row],
+                        wide_add(cross_part(spin_a, arm_a, row), cross_part(spin_b, arm_b, row)));
+    if (is_angular(bundle->form, row))
+        return wide_sub(dot_of(own->on_b, spin_b, TURNS), dot_of(own->on_b, spin_a, TURNS));
+    return wide_add(dot_of(own->linear, linear, AXES),
+                    wide_add(dot_of(own->on_a, spin_a, TURNS), dot_of(own->on_b, spin_b, TURNS)));
+}
+
+// The wrench of the first rows, which are linear in every class: those along the world's axes, or else one.
+INLINE wide_joint_wrench first_wrench(const joint_bundle *bundle, const wide *impulse)
+{
+    const bool world = bundle->form.world_rows;
+    const wide_jacobian *own = jacobian_of(bundle, 0);
+    wide_joint_wrench sum;
+    UNROLL
+    for (size_t i = 0; i < AXES; i++)
+        sum.linear[i] = world ? impulse[i] : wide_mul(impulse[0], own->linear[i]);
+    UNROLL
+    for (size_t i = 0; i < TURNS; i++) {
+        const size_t axis = 3 - TURNS + i;
+        sum.angular[0][i] =
+            world ? cross_part(bundle->arms, impulse, axis) : wide_mul(impulse[0], own->on_a[i]);
+        sum.angular[1][i] =
+            world ? cross_part(bundle->arms + AXES, impulse, axis) : wide_mul(impulse[0], own->on_b[i]);
+    }
+    return sum;
+}
+
+// Jᵀ λ.
+INLINE wide_joint_wrench wrench_of(const joint_bundle *bundle, const wide *impulse)
+{
+    const joint_form form = bundle->form;
+    wide_joint_wrench sum = first_wrench(bundle, impulse);
+    UNROLL
+    for (size_t row = form.world_rows ? form.world_rows : 1; row < form.rows; row++) {
+        const wide_jacobian *own = jacobian_of(bundle, row);
         UNROLL
         for (size_t i = 0; i < AXES; i++)
-            if (row == 0)
-                sum.linear[i] = form.world_rows ? impulse[i] : wide_mul(impulse[0], own->linear[i]);
-            else if (!form.world_rows && !is_angular(form, row))
+            if (!is_angular(form, row))
                 sum.linear[i] = wide_add_mul(sum.linear[i], impulse[row], own->linear[i]);
         UNROLL
         for (size_t i = 0; i < TURNS; i++) {
-            const wide on_b = wide_mul(impulse[row], own->angular[1][i]),
-                       on_a = is_angular(form, row) ? wide_neg(on_b)
-                                                    : wide_mul(impulse[row], own->angular[0][i]);
-            sum.angular[0][i] = row == 0 ? on_a : wide_add(sum.angular[0][i], on_a);
-            sum.angular[1][i] = row == 0 ? on_b : wide_add(sum.angular[1][i], on_b);
+            const wide on_b = wide_mul(impulse[row], own->on_b[i]);
+            sum.angular[0][i] = is_angular(form, row)
+                                    ? wide_sub(sum.angular[0][i], on_b)
+                                    : wide_add_mul(sum.angular[0][i], impulse[row], own->on_a[i]);
+            sum.angular[1][i] = wide_add(sum.angular[1][i], on_b);
         }
     }
     return sum;
 }
 
-// a + b, or a - b.
-INLINE wide_joint_wrench join_wrenches(const wide_joint_wrench *a, const wide_joint_wrench *b, bool subtract)
+INLINE void apply_linear(const wide_response response[2], const wide *impulse, wide_motion motion[2])
 {
-    wide_joint_wrench sum;
     UNROLL
-    for (size_t i = 0; i < AXES; i++)
-        sum.linear[i] = (subtract ? wide_sub : wide_add)(a->linear[i], b->linear[i]);
-    UNROLL
-    for (size_t side = 0; side < 2; side++) {
-        UNROLL
-        for (size_t i = 0; i < TURNS; i++)
-            sum.angular[side][i] = (subtract ? wide_sub : wide_add)(a->angular[side][i], b->angular[side][i]);
+    for (size_t i = 0; i < AXES; i++) {
+        motion[0].linear[i] = wide_sub_mul(motion[0].linear[i], response[0].inverse_mass[i], impulse[i]);
+        motion[1].linear[i] = wide_add_mul(motion[1].linear[i], response[1].inverse_mass[i], impulse[i]);
     }
-    return sum;
 }
 
-INLINE void apply_wrench(const wide_response response[2], const wide_joint_wrench *wrench,
-                         wide_motion motion[2])
+INLINE void apply_angular(const wide_response *response, const wide *impulse, wide_motion *motion)
 {
+    wide spin[TURNS];
+    find_spin(response->inverse_inertia, impulse, spin);
     UNROLL
-    for (size_t side = 0; side < 2; side++) {
-        wide spin[TURNS];
-        find_spin(response[side].inverse_inertia, wrench->angular[side], spin);
-        UNROLL
-        for (size_t i = 0; i < AXES; i++)
-            motion[side].linear[i] = (side ? wide_add_mul : wide_sub_mul)(
-                motion[side].linear[i], response[side].inverse_mass[i], wrench->linear[i]);
-        UNROLL
-        for (size_t i = 0; i < TURNS; i++)
-            motion[side].angular[i] = wide_add(motion[side].angular[i], spin[i]);
-    }
+    for (size_t i = 0; i < TURNS; i++)
+        motion->angular[i] = wide_add(motion->angular[i], spin[i]);
 }
 
 // Gives the axes that are locked a little of the others' response.
@@ -117,8 +150,10 @@ INLINE void unlock(const wide *diagonal, size_t count, wide *eased)
 }
 
 // The lower triangle of K.
-INLINE void couple_rows(joint_form form, const joint_front *front, wide *coupling)
+INLINE void couple_rows(const joint_bundle *bundle, wide *coupling)
 {
+    const joint_form form = bundle->form;
+    const joint_front *front = bundle->front;
     wide_response response[2] = {front->response[0], front->response[1]};
     UNROLL
     for (size_t side = 0; side < 2; side++) {
@@ -127,11 +162,15 @@ INLINE void couple_rows(joint_form form, const joint_front *front, wide *couplin
     }
     UNROLL
     for (size_t column = 0; column < form.rows; column++) {
-        const wide_joint_wrench *own = &front->rows[column].jacobian;
+        const wide_jacobian *own = jacobian_of(bundle, column);
         const bool couple = is_angular(form, column), world = column < form.world_rows;
         wide linear[AXES], spin[2][TURNS];
-        find_spin(response[0].inverse_inertia, own->angular[couple], spin[0]);
-        find_spin(response[1].inverse_inertia, own->angular[1], spin[1]);
+        UNROLL
+        for (size_t side = 0; side < 2; side++)
+            if (world)
+                find_arm_spin(response[side].inverse_inertia, bundle->arms + side * AXES, column, spin[side]);
+            else
+                find_spin(response[side].inverse_inertia, side || couple ? own->on_b : own->on_a, spin[side]);
         UNROLL
         for (size_t i = 0; i < TURNS; i++)
             spin[0][i] = couple ? wide_neg(spin[0][i]) : spin[0][i];
@@ -144,16 +183,16 @@ INLINE void couple_rows(joint_form form, const joint_front *front, wide *couplin
         }
         UNROLL
         for (size_t row = column; row < form.rows; row++)
-            coupling[triangle_at(row, column)] =
-                row_speed(form, row, &front->rows[row].jacobian, linear, spin[0], spin[1]);
+            coupling[triangle_at(row, column)] = row_speed(bundle, row, linear, spin[0], spin[1]);
     }
 }
 
 // Leaves L in the columns of the locked rows, with 1 / D on their diagonal, and S in the rest.
-INLINE void factor_rows(joint_form form, const joint_bundle *bundle)
+INLINE void factor_rows(const joint_bundle *bundle)
 {
+    const joint_form form = bundle->form;
     wide k[MOST_JOINT_ROWS * (MOST_JOINT_ROWS + 1) / 2], least[MOST_JOINT_ROWS];
-    couple_rows(form, bundle->front, k);
+    couple_rows(bundle, k);
     UNROLL
     for (size_t row = 0; row < form.rows; row++)
         least[row] = wide_times(JOINT_REGULARISER, k[triangle_at(row, row)]);
@@ -165,7 +204,7 @@ INLINE void factor_rows(joint_form form, const joint_bundle *bundle)
         if (pivot >= form.locked)
             bundle->drives[pivot - form.locked].mass = inverse;
         else if (form.rows > form.locked)
-            bundle->front->rows[pivot].pivot = own;
+            bundle->pivot[pivot] = own;
         UNROLL
         for (size_t row = pivot + 1; row < form.rows; row++) {
             const wide entry = k[triangle_at(row, pivot)], ratio = wide_mul(entry, inverse);
@@ -239,36 +278,69 @@ INLINE wide impulse_of(const wide_drive *drive)
     return wide_add(wide_add(drive->impulse[0], drive->impulse[1]), drive->impulse[2]);
 }
 
-// Gives the bodies what the rows' impulses call for at the present Jacobian, beyond what they have had.
-INLINE void top_up(joint_form form, const joint_bundle *bundle, wide_motion motion[2])
+// Gives the bodies what the rows' impulses call for at the present Jacobian, beyond what they have had, which
+// with `afresh` is nothing. Along the world's axes they have otherwise had all the linear impulse.
+INLINE void top_up(const joint_bundle *bundle, bool afresh, wide_motion motion[2])
 {
     joint_front *front = bundle->front;
-    wide impulse[MOST_JOINT_ROWS];
+    const wide_joint_wrench wanted = wrench_of(bundle, bundle->impulse);
+    const bool world = bundle->form.world_rows;
+    wide lacking[AXES];
     UNROLL
-    for (size_t row = 0; row < form.rows; row++)
-        impulse[row] = front->rows[row].impulse;
-    const wide_joint_wrench wanted = wrench_of(form, front->rows, impulse),
-                            lacking = join_wrenches(&wanted, &front->applied, true);
-    apply_wrench(front->response, &lacking, motion);
-    front->applied = wanted;
+    for (size_t i = 0; i < AXES; i++) {
+        lacking[i] = afresh || world ? wanted.linear[i] : wide_sub(wanted.linear[i], bundle->pushed[i]);
+        if (!world)
+            bundle->pushed[i] = wanted.linear[i];
+    }
+    if (afresh || !world)
+        apply_linear(front->response, lacking, motion);
+    UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        UNROLL
+        for (size_t i = 0; i < TURNS; i++) {
+            lacking[i] =
+                afresh ? wanted.angular[side][i] : wide_sub(wanted.angular[side][i], front->turned[side][i]);
+            front->turned[side][i] = wanted.angular[side][i];
+        }
+        apply_angular(&front->response[side], lacking, &motion[side]);
+    }
+}
+
+INLINE void apply_change(const joint_bundle *bundle, const wide *change, wide_motion motion[2])
+{
+    joint_front *front = bundle->front;
+    const wide_joint_wrench added = wrench_of(bundle, change);
+    apply_linear(front->response, added.linear, motion);
+    UNROLL
+    for (size_t i = 0; i < AXES; i++)
+        if (!bundle->form.world_rows)
+            bundle->pushed[i] = wide_add(bundle->pushed[i], added.linear[i]);
+    UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        apply_angular(&front->response[side], added.angular[side], &motion[side]);
+        UNROLL
+        for (size_t i = 0; i < TURNS; i++)
+            front->turned[side][i] = wide_add(front->turned[side][i], added.angular[side][i]);
+    }
 }
 
 // Forward substitution, among the locked rows.
-INLINE void find_speeds(joint_form form, const joint_bundle *bundle, const joint_step *step,
-                        const wide_motion motion[2], wide *speed)
+INLINE void find_speeds(const joint_bundle *bundle, const joint_step *step, const wide_motion motion[2],
+                        wide *speed)
 {
+    const joint_form form = bundle->form;
     wide linear[AXES];
     UNROLL
     for (size_t i = 0; i < AXES; i++)
         linear[i] = wide_sub(motion[1].linear[i], motion[0].linear[i]);
     UNROLL
     for (size_t row = 0; row < form.rows; row++) {
-        const joint_row *own = &bundle->front->rows[row];
-        speed[row] = row_speed(form, row, &own->jacobian, linear, motion[0].angular, motion[1].angular);
+        speed[row] = row_speed(bundle, row, linear, motion[0].angular, motion[1].angular);
         if (row >= form.locked)
             continue;
         if (step->pushes)
-            speed[row] = wide_add(speed[row], correction_speed(step, own->error, is_angular(form, row)));
+            speed[row] =
+                wide_add(speed[row], correction_speed(step, bundle->error[row], is_angular(form, row)));
         UNROLL
         for (size_t before = 0; before < row; before++)
             speed[row] = wide_sub_mul(speed[row], bundle->factor[triangle_at(row, before)], speed[before]);
@@ -278,29 +350,28 @@ INLINE void find_speeds(joint_form form, const joint_bundle *bundle, const joint
 // The free rows must see what the locked ones will really do, so those are softened before the back
 // substitution:
 //     speed = share speed + (1 - share) D Lᵀ λ
-INLINE void soften_speeds(joint_form form, const joint_bundle *bundle, float share, wide *speed)
+INLINE void soften_speeds(const joint_bundle *bundle, float share, wide *speed)
 {
-    const joint_row *rows = bundle->front->rows;
+    const joint_form form = bundle->form;
     UNROLL
     for (size_t row = 0; row < form.locked; row++) {
-        wide held = rows[row].impulse;
+        wide held = bundle->impulse[row];
         UNROLL
         for (size_t after = row + 1; after < form.locked; after++)
-            held = wide_add_mul(held, bundle->factor[triangle_at(after, row)], rows[after].impulse);
+            held = wide_add_mul(held, bundle->factor[triangle_at(after, row)], bundle->impulse[after]);
         speed[row] =
-            wide_add_mul(wide_times(share, speed[row]), wide_times(1 - share, rows[row].pivot), held);
+            wide_add_mul(wide_times(share, speed[row]), wide_times(1 - share, bundle->pivot[row]), held);
     }
 }
 
-INLINE void solve_rows(joint_form form, const joint_bundle *bundle, const joint_step *step,
-                       wide_motion motion[2])
+INLINE void solve_rows(const joint_bundle *bundle, const joint_step *step, wide_motion motion[2])
 {
-    joint_front *front = bundle->front;
+    const joint_form form = bundle->form;
     const wide *factor = bundle->factor;
     wide speed[MOST_JOINT_ROWS], change[MOST_JOINT_ROWS];
-    find_speeds(form, bundle, step, motion, speed);
+    find_speeds(bundle, step, motion, speed);
     if (step->pushes && form.rows > form.locked)
-        soften_speeds(form, bundle, step->share, speed);
+        soften_speeds(bundle, step->share, speed);
     UNROLL
     for (size_t row = form.locked; row < form.rows; row++) {
         UNROLL
@@ -308,8 +379,8 @@ INLINE void solve_rows(joint_form form, const joint_bundle *bundle, const joint_
             speed[row] = before < form.locked
                              ? wide_sub_mul(speed[row], factor[triangle_at(row, before)], speed[before])
                              : wide_add_mul(speed[row], factor[triangle_at(row, before)], change[before]);
-        change[row] = solve_drive(step, &bundle->drives[row - form.locked], front->rows[row].error,
-                                  speed[row], is_angular(form, row));
+        change[row] = solve_drive(step, &bundle->drives[row - form.locked], bundle->error[row], speed[row],
+                                  is_angular(form, row));
     }
     UNROLL
     for (size_t left = 0; left < form.locked; left++) {
@@ -321,15 +392,13 @@ INLINE void solve_rows(joint_form form, const joint_bundle *bundle, const joint_
     }
     UNROLL
     for (size_t row = 0; row < form.rows; row++) {
-        wide *impulse = &front->rows[row].impulse;
+        wide *impulse = &bundle->impulse[row];
         if (step->pushes && form.rows == form.locked)
             change[row] =
                 wide_sub(wide_times(step->share, change[row]), wide_times(1 - step->share, *impulse));
         *impulse = wide_add(*impulse, change[row]);
     }
-    const wide_joint_wrench added = wrench_of(form, front->rows, change);
-    apply_wrench(front->response, &added, motion);
-    front->applied = join_wrenches(&front->applied, &added, false);
+    apply_change(bundle, change, motion);
 }
 
 #endif

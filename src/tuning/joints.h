@@ -44,4 +44,7 @@ enum {
 // rad. Below this a lean has no axis but that of rounding.
 #define LEAST_LEAN 1e-6f
 
+// Changes no result: how far ahead the records of joints are prefetched.
+#define JOINT_BUNDLES_AHEAD ((size_t)2)
+
 #endif

@@ -53,6 +53,7 @@ typedef enum door {
 } door;
 
 enum {
+    RIG_MANY_BODIES = 9600,
     RIG_MOST_LINKS = 8,
     RIG_MOST_TIES = 128
 };
@@ -155,6 +156,7 @@ abut_shape rig_row_of(rig *r, abut_shape child, uint32_t count, uint32_t width, 
 
 // Enough short stacks to be solved in several groups. Half of their crates are compounds, and so have
 // patches.
+// The rig needs room for RIG_MANY_BODIES.
 void rig_many_groups(rig *r);
 
 // The column of a field that is spin or torque, which in 2D is the part about z.

@@ -69,7 +69,7 @@ abut_shape rig_row_of(rig *r, abut_shape child, uint32_t count, uint32_t width, 
 
 void rig_many_groups(rig *r)
 {
-    const uint32_t stacks = r->axes == 2 ? 1900 : 700;
+    const uint32_t stacks = r->axes == 2 ? 2400 : 800;
     const abut_shape crate = rig_box(r, 0.2f, 0.2f),
                      halves = rig_row_of(r, rig_box(r, 0.1f, 0.2f), 2, 1, 0.2f);
     for (uint32_t i = 0; i < stacks; i++) {

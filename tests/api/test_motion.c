@@ -144,6 +144,7 @@ static void open_all_and_disturb_a_few(rig *r, uint32_t stage)
 
 TEST(a_group_that_is_first_asked_for_in_a_late_stage_has_the_same_bits)
 {
+    r = another(&(rig){.axes = r->axes, .capacity = RIG_MANY_BODIES}, NULL);
     rig *eager = another(r, NULL);
     rig_many_groups(r);
     rig_many_groups(eager);

@@ -307,6 +307,7 @@ static void read_from_threads(rig *r, uint32_t stage)
 
 TEST(motion_can_be_got_from_several_threads_between_the_stages)
 {
+    r = another(&(rig){.axes = r->axes, .capacity = RIG_MANY_BODIES}, NULL);
     rig *plain = another(r, NULL);
     rig_many_groups(r);
     rig_many_groups(plain);
