@@ -141,11 +141,7 @@ static void step(abut_solver *solver, std::vector<Body> &bodies, const std::vect
     in.velocity = as_input(out.velocity = FIELD(bodies, velocity));
     in.spin = as_input(out.spin = FIELD(bodies, spin));
 
-    // Box2D 2.4 reports only points that overlap, and a rigid stack has no overlap to keep them by.
-    abut_tick tick;
-    check(solver, abut_default_tick(solver, &tick, sizeof tick));
-    tick.soft_stacks = 1;
-    check(solver, abut_begin(solver, &tick));
+    check(solver, abut_begin(solver, nullptr));
     check(solver, abut_add_bodies(solver, &in, count, nullptr));
     if (!contacts.empty())
         add_contacts(solver, contacts, local);

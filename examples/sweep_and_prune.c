@@ -65,6 +65,14 @@ static double support(void)
     return impulse / world.tick.dt;
 }
 
+static double upward_momentum(void)
+{
+    double sum = 0;
+    for (uint32_t i = WALLS; i < world.body_count; i++)
+        sum += world.bodies[i].mass * world.bodies[i].velocity[1];
+    return sum;
+}
+
 int main(void)
 {
     open_engine(&world);
@@ -84,7 +92,9 @@ int main(void)
     for (uint32_t i = 0; i < world.body_count; i++)
         sorted[i] = &world.bodies[i];
 
+    double before = 0;
     for (int tick = 0; tick < 600; tick++) {
+        before = upward_momentum();
         begin_tick(&world);
         sort_bodies();
         sweep_and_prune();
@@ -94,7 +104,9 @@ int main(void)
     }
     printf("%u pairs; the bin carries %.1f N of %.1f N.\n", (unsigned)counters_of(&world).pairs, support(),
            weight);
-    expect_near(support(), weight, 0.002 * weight, "the force of the bin");
+    // A ball or two may still be rolling, which takes a force of its own.
+    const double accelerating = (upward_momentum() - before) / world.tick.dt;
+    expect_near(support(), weight + accelerating, 1e-4 * weight, "the force of the bin");
     abut_destroy(world.solver);
     return 0;
 }

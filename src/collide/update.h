@@ -4,6 +4,7 @@
 
 #include "contacts/unload.h"
 #include "sweep.h"
+#include "tuning/stacks.h"
 #include "tuning/turning.h"
 
 // What the core needs to know of a new manifold.
@@ -60,6 +61,32 @@ INLINE void note_releases(const collide_view *view, collide_counts *counts, cons
             abut_is_releasing(&(unload_view){view->params, view->bodies, view->contacts}, lanes->slot[lane]);
 }
 
+// A narrow phase that reports only overlaps gives itself away by a new point that came slowly and overlaps
+// already. It is cleared by any point that it reports across a gap. Nothing is learnt from bodies that were
+// just placed, nor from a resting manifold, whose mark the stacks do not look at again.
+INLINE wide_mask is_unforeseen(const collide_view *view, const pair_lanes *lanes,
+                               const manifold_update *update, const wide *separation, size_t points)
+{
+    const wide_mask was = word_matches(update->state, CONTACT_UNFORESEEN, CONTACT_UNFORESEEN),
+                    open = mask_but(word_has(update->state, CONTACT_GIVEN), update->held);
+    if (!mask_any(open))
+        return was;
+    const float unit = view->env->length_unit;
+    wide_mask late = mask_splat(false), early = late;
+    UNROLL
+    for (size_t i = 0; i < points; i++) {
+        late = mask_or(late, mask_and(word_lacks(update->matched, 1U << (CONTACT_MATCHED_SHIFT + i)),
+                                      wide_less(separation[i], wide_splat(-UNFORESEEN_OVERLAP * unit))));
+        early = mask_or(early, mask_and(wide_is_point(separation[i]),
+                                        wide_greater(separation[i], wide_splat(FORESEEN_GAP * unit))));
+    }
+    late = mask_and(late, wide_less(wide_times(view->params->tick.dt, update->closing),
+                                    wide_splat(FORESEEABLE_TRAVEL * unit)));
+    for (size_t side = 0; side < 2 && mask_any(late); side++)
+        late = mask_but(late, word_has(gather_words(view->bodies->flags.items, lanes->row[side]), BODY_NEW));
+    return mask_or(mask_but(was, mask_and(open, early)), mask_but(mask_and(open, late), early));
+}
+
 // Derives the contact's state from its new manifold.
 INLINE void store_update(const collide_view *view, collide_counts *counts, const pair_lanes *lanes,
                          const manifold_update *update, const wide *separation, size_t points)
@@ -88,9 +115,11 @@ INLINE void store_update(const collide_view *view, collide_counts *counts, const
     const wide_mask deep =
         wide_less(least, wide_neg(wide_select(word_has(update->state, CONTACT_UNSETTLED), resolved,
                                               wide_max(update->loaded_overlap, deep_overlap))));
-    geometry =
-        word_or(geometry, word_or(word_or(word_flag(hard, CONTACT_IMPACT), word_flag(deep, CONTACT_DEEP)),
-                                  word_flag(update->on_tile, CONTACT_ON_TILE)));
+    geometry = word_or(
+        geometry,
+        word_or(word_or(word_flag(hard, CONTACT_IMPACT), word_flag(deep, CONTACT_DEEP)),
+                word_flag(mask_or(update->on_tile, is_unforeseen(view, lanes, update, separation, points)),
+                          CONTACT_ON_TILE)));
     geometry = word_or(
         geometry,
         word_or(word_flag(mask_and(hits_hard, word_lacks(update->state, CONTACT_GIVEN)), CONTACT_HARD_HIT),

@@ -38,6 +38,9 @@ enum {
     CONTACT_MATCHED = 15 << CONTACT_MATCHED_SHIFT,
     CONTACT_ON_TILE =
         1 << 23, // its manifold is with a solid non-dynamic shape, which may be one of several flush tiles
+    // A caller's manifold is never on a tile, so likewise: its narrow phase reported no point until that
+    // overlapped.
+    CONTACT_UNFORESEEN = CONTACT_GIVEN | CONTACT_ON_TILE,
     CONTACT_GEOMETRY = CONTACT_ON_TILE | CONTACT_POINTS | CONTACT_MULTI | CONTACT_UNSETTLED |
                        CONTACT_HARD_HIT | CONTACT_RECYCLED | CONTACT_MATCHED,
 

@@ -93,6 +93,8 @@ INLINE abut_status update_contact(const lookup_view *view, uint32_t slot, sorted
     }
     if (info->shape_digest != digest || old & CONTACT_FILTERED)
         state |= CONTACT_STALE;
+    if ((state ^ old) & CONTACT_GIVEN)
+        state &= ~(uint32_t)CONTACT_ON_TILE;
     if (is_merged(state) && !(state & CONTACT_LEAF))
         state &= ~(uint32_t)CONTACT_COLOUR;
     contacts->has_leaves |= (state & CONTACT_LEAF) != 0;

@@ -144,7 +144,9 @@ INLINE bool mark_batch(const stacks_view *view, const batch *batch, bool recalls
                          CONTACT_RECYCLED | CONTACT_MULTI);
         if (recalls && !mask_any(mask_but(real, mask_and(known, word_lacks(old, MARK_SLIPS)))))
             continue;
-        wide_mask fits[2] = {real, real};
+        const wide_mask foreseen =
+            mask_but(real, word_matches(state, CONTACT_UNFORESEEN, CONTACT_UNFORESEEN));
+        wide_mask fits[2] = {foreseen, foreseen};
         const wide_mask single = mask_and(real, word_lacks(state, CONTACT_MULTI));
         if (mask_any(single))
             weigh_points(view, head, single, fits, axes);

@@ -15,6 +15,12 @@
 #define HEAVY_POINT_LOAD 8.0f
 // rad/s. A kinematic body that tips faster, such as a drum, is no ground to stack on.
 #define TIPPING_SPIN 0.1f
+// m. A support must be reported before it touches, or it is lost each time that its overlap is taken out. So
+// a caller's manifold is left a spring if a new point overlaps by more than the first, though it moved less
+// than the second in the tick, until it has a point with a gap of over the third.
+#define UNFORESEEN_OVERLAP 2e-5f
+#define FORESEEABLE_TRAVEL 0.01f
+#define FORESEEN_GAP 2e-4f
 // A fraction of the height of a body's centre over its support, and its limits in m. A smaller gap counts as
 // closed, or rounding would decide which points carry the load.
 #define CLOSED_GAP_HEIGHTS 0.02f

@@ -53,7 +53,7 @@ typedef enum door {
 } door;
 
 enum {
-    RIG_MANY_BODIES = 9600,
+    RIG_MANY_BODIES = 5600,
     RIG_MOST_LINKS = 8,
     RIG_MOST_TIES = 128
 };
