@@ -53,7 +53,7 @@ typedef enum door {
 } door;
 
 enum {
-    RIG_MANY_BODIES = 5600,
+    RIG_MANY_BODIES = 8400,
     RIG_MOST_LINKS = 8,
     RIG_MOST_TIES = 128
 };
@@ -154,7 +154,7 @@ abut_shape rig_ground(rig *r, ground shape);
 // A compound of `count` copies of a shape along x, `pitch` apart, and in 3D of `width` such rows.
 abut_shape rig_row_of(rig *r, abut_shape child, uint32_t count, uint32_t width, float pitch);
 
-// Enough short stacks to be solved in several groups. Half of their crates are compounds, and so have
+// Enough short stacks to be solved in several groups. Some of their crates are compounds, and so have
 // patches.
 // The rig needs room for RIG_MANY_BODIES.
 void rig_many_groups(rig *r);

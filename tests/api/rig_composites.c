@@ -69,12 +69,12 @@ abut_shape rig_row_of(rig *r, abut_shape child, uint32_t count, uint32_t width, 
 
 void rig_many_groups(rig *r)
 {
-    const uint32_t stacks = r->axes == 2 ? 1400 : 500;
+    const uint32_t stacks = r->axes == 2 ? 2100 : 700;
     const abut_shape crate = rig_box(r, 0.2f, 0.2f),
-                     sliced = rig_row_of(r, rig_box(r, 0.05f, 0.2f), 4, 1, 0.1f);
+                     sliced = rig_row_of(r, rig_box(r, 0.02f, 0.2f), 10, 1, 0.04f);
     for (uint32_t i = 0; i < stacks; i++) {
         rig_add(r, ABUT_STATIC, crate, i, -0.2);
         for (uint32_t level = 0; level < 3; level++)
-            rig_add(r, ABUT_DYNAMIC, (i + level) % 2 ? crate : sliced, i, 0.2 + 0.4 * level);
+            rig_add(r, ABUT_DYNAMIC, (i + level) % 8 ? crate : sliced, i, 0.2 + 0.4 * level);
     }
 }

@@ -54,6 +54,37 @@ TEST(a_column_of_thirty_stands_at_the_manifold_doors)
     }
 }
 
+TEST(a_narrow_phase_that_looks_ahead_bears_a_heavy_load_that_is_dropped)
+{
+    for (uint32_t i = 0; i < 8; i++) {
+        rig *own = another(r, NULL);
+        own->door = i % 2 ? DOOR_LOCAL : DOOR_WORLD;
+        body *top = rig_stack(own, 3);
+        top->position[1] += (const double[]){0, 0.001, 0.03, 0.5}[i / 2];
+        top->mass = 1000;
+        for (size_t axis = 0; axis < 3; axis++)
+            top->inertia[axis] *= top->mass;
+        run(own, 120);
+        assert_near(top->position[1], 2.5, 1e-3);
+    }
+}
+
+TEST(a_pyramid_comes_to_rest_on_a_narrow_phase_that_reports_only_overlaps)
+{
+    r->door = DOOR_WORLD;
+    r->margin = 0;
+    rig_floor(r);
+    for (uint32_t level = 0; level < 14; level++)
+        for (uint32_t i = level; i < 14; i++)
+            rig_crate(r, 1.02 * (i - 0.5 * level) - 7, 0.5 + level);
+    run(r, 240);
+    for (uint32_t tick = 0; tick < 60; tick++) {
+        run(r, 1);
+        for (const body *b = r->bodies; b < r->bodies + r->count; b++)
+            assert_vector(from_floats(b->velocity), xyz(0, 0, 0), 0.005);
+    }
+}
+
 static const float UP[3] = {0, 1, 0};
 
 // Each manifold is between the first two bodies, under a part number of its own.
