@@ -26,7 +26,7 @@ probe_loops = static_library('probe_loops', 'probe_loops.c',
     '-DPROBE_BACKEND=ABUT_BACKEND_' + probe_backend.to_upper(),
   ],
   include_directories: simd_include,
-  dependencies: world_dep,
+  dependencies: [world_dep, simde_dep],
 )
 
 abut_bench = executable('abut-bench',

@@ -3,6 +3,7 @@
 #define ABUT_SIMD_AVX2_H
 
 #include "compiler.h"
+#include "simde_setup.h"
 
 #include <simde/x86/avx2.h>
 

@@ -3,6 +3,7 @@
 #define ABUT_SIMD_AVX512_H
 
 #include "compiler.h"
+#include "simde_setup.h"
 
 #include <simde/x86/avx512/add.h>
 #include <simde/x86/avx512/and.h>

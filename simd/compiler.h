@@ -1,20 +1,11 @@
-// The compiler extensions that the library uses, and the arithmetic that it refuses.
+// The compiler extensions that the library uses. clang-cl has gcc's, although it does not define __GNUC__.
 #ifndef ABUT_SIMD_COMPILER_H
 #define ABUT_SIMD_COMPILER_H
 
-#include <float.h>
-#include <stdint.h>
+#include "exact.h"
+#include "target.h"
 
-#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "Abut gives the same bits everywhere, which -ffast-math would break"
-#endif
-// 16 says only that _Float16 is not widened either.
-#if FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16
-#error "Abut needs floats evaluated as floats: on 32-bit x86 use -msse2 -mfpmath=sse"
-#endif
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "Abut's columns and snapshots are little-endian"
-#endif
+#include <stdint.h>
 
 // Under a sanitizer, forced inlining makes a kernel take tens of times as long to compile.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
@@ -25,7 +16,7 @@
 #endif
 #endif
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 #if defined(__OPTIMIZE__) && !defined(SANITIZED)
 #define INLINE static inline __attribute__((always_inline))
 #if defined(__clang__)
@@ -41,6 +32,20 @@
 // For a function whose large arrays must leave the stack when it returns.
 #define OWN_FRAME static __attribute__((noinline))
 #define PREFETCH(address) __builtin_prefetch(address)
+
+#elif defined(_MSC_VER)
+#include <intrin.h>
+
+#define INLINE static __forceinline
+#define UNROLL
+#define PRINTF_LIKE(format_at, first_at)
+#define OWN_FRAME static __declspec(noinline)
+#if defined(ABUT_X86)
+#define PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#else
+#define PREFETCH(address) __prefetch(address)
+#endif
+
 #else
 #define INLINE static inline
 #define UNROLL
@@ -52,8 +57,12 @@
 // The place of the lowest set bit; `bits` is not 0.
 INLINE uint32_t lowest_bit(uint32_t bits)
 {
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
     return (uint32_t)__builtin_ctz(bits);
+#elif defined(_MSC_VER)
+    unsigned long place = 0;
+    _BitScanForward(&place, bits);
+    return (uint32_t)place;
 #else
     uint32_t place = 0;
     for (; !(bits & 1); bits >>= 1)
@@ -64,8 +73,10 @@ INLINE uint32_t lowest_bit(uint32_t bits)
 
 INLINE uint32_t count_bits(uint32_t bits)
 {
-#if defined(__POPCNT__)
+#if defined(__POPCNT__) && (defined(__GNUC__) || defined(__clang__))
     return (uint32_t)__builtin_popcount(bits);
+#elif defined(_MSC_VER) && defined(__AVX2__)
+    return __popcnt(bits);
 #else
     bits -= (bits >> 1) & 0x55555555U;
     bits = (bits & 0x33333333U) + ((bits >> 2) & 0x33333333U);

@@ -21,7 +21,7 @@ void abut_leave_float_mode(float_mode saved);
 // One turn of a spin wait. A long one gives the core away, in case the thread it waits for has none.
 void abut_cpu_wait(uint32_t turn);
 
-// Seconds since some fixed moment.
+// Seconds since some fixed moment. Setting the date does not change it.
 double abut_cpu_seconds(void);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "compiler.h"
 
-#if defined(__SSE2__)
+#if defined(ABUT_X86)
 #include <xmmintrin.h>
 
 typedef __m128 float4;

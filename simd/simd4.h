@@ -3,6 +3,7 @@
 #define ABUT_SIMD_SIMD4_H
 
 #include "compiler.h"
+#include "simde_setup.h"
 
 #include <simde/x86/sse2.h>
 
@@ -45,7 +46,18 @@ INLINE wide_mask mask_and(wide_mask a, wide_mask b) { return simde_mm_and_ps(a, 
 INLINE wide_mask mask_or(wide_mask a, wide_mask b) { return simde_mm_or_ps(a, b); }
 INLINE wide_mask mask_not(wide_mask a) { return simde_mm_xor_ps(a, wide_of_bits(word_splat(UINT32_MAX))); }
 INLINE wide_mask mask_but(wide_mask a, wide_mask except) { return simde_mm_andnot_ps(except, a); }
-INLINE uint32_t mask_bits(wide_mask a) { return (uint32_t)simde_mm_movemask_ps(a); }
+
+// SIMDe goes lane by lane on wasm, and on x86 where there is no MMX, as with MSVC.
+INLINE uint32_t mask_bits(wide_mask a)
+{
+#if defined(SIMDE_WASM_SIMD128_NATIVE)
+    return wasm_i32x4_bitmask(a);
+#elif defined(SIMDE_X86_SSE2_NATIVE)
+    return (uint32_t)_mm_movemask_ps(a);
+#else
+    return (uint32_t)simde_mm_movemask_ps(a);
+#endif
+}
 
 INLINE wide_mask wide_less(wide a, wide b) { return simde_mm_cmplt_ps(a, b); }
 INLINE wide_mask wide_at_most(wide a, wide b) { return simde_mm_cmple_ps(a, b); }

@@ -10,13 +10,21 @@ assertion_sources = listed['assert']
 sources = listed['once'] + (get_option('assertions') ? assertion_sources : [])
 
 private_include = [public_include, simd_include, include_directories('.')]
+# A target's own flags come after those of the user and of a parent project, and so overrule them.
+last_args = exact_args
+if meson.is_subproject()
+  # The parent's C standard and its warnings are for its own code.
+  last_args += [{'msvc': '/std:c11', 'clang-cl': '/clang:-std=c11'}.get(cc.get_id(), '-std=c11'), '-w']
+endif
 library_args = []
 kernel_objects = []
 foreach name, flags : backends
   library_args += '-DABUT_HAS_' + name.to_upper()
   kernels = static_library('kernels_' + name, listed['kernel'],
-    c_args: kernel_args + flags + ['-DABUT_WIDE_' + name.to_upper()],
+    c_args: last_args + kernel_args + flags + ['-DABUT_WIDE_' + name.to_upper()],
     include_directories: private_include,
+    dependencies: simde_dep,
+    override_options: ['unity=off'],
     gnu_symbol_visibility: 'hidden',
     pic: true,
   )
@@ -25,9 +33,10 @@ endforeach
 
 abut_lib = library('abut', sources,
   objects: kernel_objects,
-  c_args: library_args + ['-DABUT_EXPORTS'],
+  c_args: last_args + library_args + ['-DABUT_EXPORTS'],
   include_directories: private_include,
   dependencies: math_dep,
+  override_options: ['unity=off'],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   # A parent that installs its programs needs the library only if they load it.

@@ -4,8 +4,14 @@
 #include "contacts/input.h"
 #include "contacts/table.h"
 #include "finder/proxies.h"
+#include "probe.h"
 
 #include <stdlib.h>
+
+// Every build that knows of the back ends defines this, even if it asks for no other.
+#ifndef ABUT_HAS_SCALAR
+#pragma message("Abut is being built without SIMD, and will be about 3.5 times slower: see docs/install.md")
+#endif
 
 const char *abut_version(void) { return VERSION_TEXT; }
 
@@ -43,6 +49,16 @@ static uint32_t resolve_backend(uint32_t backend)
 
 uint32_t abut_backend_lanes(abut_backend backend) { return lanes_of(resolve_backend((uint32_t)backend)); }
 
+// False if the compiler was given flags that change results. The CPU must have the back end.
+static bool is_exact(uint32_t backend)
+{
+    static arithmetic_probe *const probes[BACKEND_COUNT] = BUILT_KERNELS(abut_is_exact);
+    const float_mode mode = abut_enter_float_mode();
+    const bool exact = probes[backend]();
+    abut_leave_float_mode(mode);
+    return exact;
+}
+
 // aligned_alloc is not everywhere, so the distance back to malloc's pointer is kept in the byte before.
 static void *default_allocate(void *user, size_t bytes, size_t alignment)
 {
@@ -74,6 +90,8 @@ abut_status abut_take_options(const abut_options *given, abut_options *options)
 {
     static const descriptor_type type = {"abut_options", sizeof(abut_options), NULL, 0};
     *options = (abut_options){0};
+    if (!is_exact(ABUT_BACKEND_SCALAR))
+        return ABUT_UNSUPPORTED;
     if (given)
         TRY(abut_take_descriptor(NULL, &type, given, options, 0));
     const float_mode mode = abut_enter_float_mode();
@@ -98,7 +116,7 @@ static abut_status take_solver_options(const abut_options *given, abut_options *
     if (options->workers > ABUT_MAX_WORKERS)
         return ABUT_OVER_LIMIT;
     options->backend = resolve_backend(options->backend);
-    return lanes_of(options->backend) ? ABUT_OK : ABUT_UNSUPPORTED;
+    return lanes_of(options->backend) && is_exact(options->backend) ? ABUT_OK : ABUT_UNSUPPORTED;
 }
 
 void abut_init_world(abut_solver *solver)

@@ -3,6 +3,8 @@
 #ifndef ABUT_BASE_ASSERT_H
 #define ABUT_BASE_ASSERT_H
 
+#include "exact.h"
+
 #include <stdbool.h>
 
 #ifndef ABUT_ASSERTIONS

@@ -3,6 +3,8 @@
 #ifndef ABUT_BASE_DIGEST_H
 #define ABUT_BASE_DIGEST_H
 
+#include "exact.h"
+
 #include <stddef.h>
 #include <stdint.h>
 

@@ -2,6 +2,8 @@
 #ifndef ABUT_BASE_DIMENSION_H
 #define ABUT_BASE_DIMENSION_H
 
+#include "exact.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

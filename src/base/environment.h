@@ -4,9 +4,8 @@
 
 #include "abut/solver.h"
 #include "assert.h"
+#include "atomics.h"
 #include "dimension.h"
-
-#include <stdatomic.h>
 
 typedef struct allocator {
     abut_allocate_fn allocate;

@@ -3,6 +3,7 @@
 #define ABUT_COLUMNS_COLUMN_H
 
 #include "abut/column.h"
+#include "exact.h"
 
 #include <stdbool.h>
 #include <stddef.h>

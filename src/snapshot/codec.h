@@ -2,6 +2,8 @@
 #ifndef ABUT_SNAPSHOT_CODEC_H
 #define ABUT_SNAPSHOT_CODEC_H
 
+#include "exact.h"
+
 #include <stdint.h>
 
 // Between a contact's record and the dimension's saved manifold. Loading leaves the rest of the record alone.

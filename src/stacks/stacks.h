@@ -7,8 +7,6 @@
 #include "base/tasks.h"
 #include "schedule/schedule.h"
 
-#include <stdatomic.h>
-
 // The contacts that hold up the bodies of a tier, one a lane. Each field has a bit for each lane.
 typedef struct support {
     uint16_t lanes;   // that have a contact

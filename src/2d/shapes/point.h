@@ -2,6 +2,8 @@
 #ifndef ABUT_2D_POINT_H
 #define ABUT_2D_POINT_H
 
+#include "exact.h"
+
 #include <math.h>
 
 typedef struct point2 {

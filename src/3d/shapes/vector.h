@@ -2,6 +2,8 @@
 #ifndef ABUT_3D_VECTOR_H
 #define ABUT_3D_VECTOR_H
 
+#include "exact.h"
+
 #include <math.h>
 
 typedef struct vector3 {
