@@ -44,6 +44,13 @@ enum {
 // rad. Below this a lean has no axis but that of rounding.
 #define LEAST_LEAN 1e-6f
 
+// s. For sleep, a jointed body's velocity is averaged over this time. At the default sleep speed that
+// overlooks a trembling of up to 5 mm.
+#define TREMBLE_SECONDS 0.1f
+// Times that mean. A body that trembles is seldom so much faster than it, and one that starts to fall always
+// is.
+#define SUDDEN_RISE 300.0f
+
 // Changes no result: how far ahead the records of joints are prefetched.
 #define JOINT_BUNDLES_AHEAD ((size_t)2)
 
