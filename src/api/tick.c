@@ -268,7 +268,7 @@ static abut_status follow_late_leaves(abut_solver *solver)
     return ABUT_OK;
 }
 
-static abut_status reserve_solve(abut_solver *solver, bool same_schedule, bool staged)
+static abut_status reserve_solve(abut_solver *solver, bool staged)
 {
     const stacks_view stacking = {
         &solver->env,      &solver->params,   &solver->tasks,  &solver->bodies,
@@ -276,7 +276,7 @@ static abut_status reserve_solve(abut_solver *solver, bool same_schedule, bool s
     const solve_view solving = solve_view_of(solver);
     // Which members of a patch touch follows from its impulses.
     const bool keeps_impulses = wants(&solver->params, ABUT_REPORT_IMPULSES) || solver->merges.patch_count;
-    TRY(abut_find_stacks(&stacking, same_schedule, solver->scratch));
+    TRY(abut_find_stacks(&stacking, solver->scratch));
     TRY(abut_borrow_inertia(&stacking, solver->scratch));
     TRY(abut_reserve_solve(&solving, report_count(&solver->params, &solver->pairs), keeps_impulses));
     TRY(staged ? abut_reserve_staging(&solving, &solver->staging, &solver->scratch)
@@ -307,7 +307,7 @@ static abut_status make_schedule(abut_solver *solver, bool staged)
                                             solver->kernels->joints->bundle_floats, &solver->joint_plan},
                          solver->scratch));
     abut_lend_patches(&merging);
-    const abut_status reserved = reserve_solve(solver, same_schedule, staged);
+    const abut_status reserved = reserve_solve(solver, staged);
     if (reserved != ABUT_OK)
         abut_return_manifolds(&merging);
     return reserved;

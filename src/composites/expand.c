@@ -1,6 +1,8 @@
 // Makes each tick's expansions from the last tick's.
+#include "base/tasks.h"
 #include "bodies/sleep.h"
 #include "plan.h"
+#include "tuning/feeding.h"
 #include "tuning/physics.h"
 
 typedef struct expander {
@@ -9,16 +11,36 @@ typedef struct expander {
     bool same_leaves; // so far, the new expansions list what the last ones did, in the same places
 } expander;
 
+// Leaves each pair's key in its next expansion.
+static void open_plans(const void *context, uint32_t worker, uint32_t begin, uint32_t end)
+{
+    (void)worker;
+    const planner *planner = context;
+    for (uint32_t i = begin; i < end; i++)
+        planner->view->expansions->next.list.items[i].key = abut_open_plan(planner, i);
+}
+
+static void find_reaches(const void *context, uint32_t worker, uint32_t begin, uint32_t end)
+{
+    (void)worker;
+    const planner *planner = context;
+    const expand_view *view = planner->view;
+    view->find_reaches(view->collide, view->expansions->next.list.items + begin, planner->reaches + begin,
+                       end - begin);
+}
+
 // Starts each pair's next expansion from its last one.
 static abut_status open_expansions(planner *planner)
 {
     const expand_view *view = planner->view;
     const expansion_set *last = &view->expansions->now;
     expansion_index index = {.set = last};
+    abut_share(tasks_of(view->pairs->env), open_plans, planner, view->pairs->composite_count,
+               COMPOSITE_GRAIN);
     for (uint32_t i = 0; i < view->pairs->composite_count; i++) {
         plan *plan = &planner->plans[i];
         expansion *next = &view->expansions->next.list.items[i];
-        const expansion_key key = abut_open_plan(planner, i);
+        const expansion_key key = next->key;
         bool replaced = false;
         TRY(abut_find_expansion(&index, &key, &planner->scratch, &plan->last, &replaced));
         if (plan->last == NONE)
@@ -182,7 +204,7 @@ abut_status abut_expand_pairs(const expand_view *view, scope scratch)
     TRY(TAKE_ZEROED(&expander.planner.scratch, expander.inherited, expansions->now.count));
     TRY(RESERVE(pairs->env, expansions->next.list, count));
     TRY(open_expansions(&expander.planner));
-    view->find_reaches(view->collide, expansions->next.list.items, expander.planner.reaches, count);
+    abut_share(tasks_of(pairs->env), find_reaches, &expander.planner, count, COMPOSITE_GRAIN);
     TRY(replace_expansions(&expander));
     if (pairs->changed || !expander.same_leaves)
         return abut_list_leaves(&expander.planner);

@@ -1,7 +1,9 @@
 #include "route.h"
+#include "base/tasks.h"
 #include "contacts/culled.h"
 #include "contacts/leaf_pairs.h"
 #include "shapes/composite.h"
+#include "tuning/feeding.h"
 #include "tuning/speed.h"
 
 static bool has_few_leaves(const shape_entry *entry)
@@ -100,34 +102,65 @@ static void list_searched(pairs *pairs, uint32_t pair)
     own->first_leaf_pair = pairs->count;
 }
 
-// Lists the direct pairs, and marks the culled ones. `rest` receives those that are neither so far.
-static uint32_t sort_out(router *router, const uint32_t *apart, uint32_t *rest)
+typedef struct sorting {
+    const route_view *view;
+    const culling *culling;
+    uint32_t *direct; // a bit for each pair
+} sorting;
+
+// Marks the direct pairs and the culled ones, among some words of the pairs' bits.
+static void sort_out(const void *context, uint32_t worker, uint32_t begin, uint32_t end)
 {
-    const route_view view = *router->view;
-    pairs *pairs = view.pairs;
-    direct_pair *direct = pairs->direct.items;
-    uint32_t count = 0, direct_count = 0, changed = 0;
-    for (uint32_t word = 0, end = words_for(pairs->submitted); word < end; word++) {
-        const uint32_t composites = pairs->composite_bits.items[word],
+    (void)worker;
+    const sorting *sorting = context;
+    const route_view view = *sorting->view;
+    const uint32_t *apart = sorting->culling->bits;
+    router router = {&view, sorting->culling->paths, .culled = view.routes->culled.items};
+    for (uint32_t word = begin; word < end; word++) {
+        const uint32_t composites = view.pairs->composite_bits.items[word],
                        culled = apart ? apart[word] & composites : 0;
-        router->culled[word] = culled;
+        uint32_t direct = 0;
+        router.culled[word] = culled;
         for (uint32_t bits = composites & ~culled; bits; bits &= bits - 1) {
             const uint32_t pair = word * WORD_BITS + lowest_bit(bits);
             const side a = side_of(&view, 0, pair), b = side_of(&view, 1, pair);
-            if (is_direct(pairs, pair, a, b)) {
-                changed |= direct[direct_count].pair ^ pair;
-                direct[direct_count++].pair = pair;
-                continue;
-            }
-            rest[count++] = pair;
-            if (router->paths)
-                test_clearance(router, pair, a, b);
+            if (is_direct(view.pairs, pair, a, b))
+                direct |= 1U << pair % WORD_BITS;
+            else if (router.paths)
+                test_clearance(&router, pair, a, b);
         }
+        sorting->direct[word] = direct;
     }
-    flush_all(router);
-    pairs->changed |= changed || direct_count != pairs->direct_count;
+    flush_all(&router);
+}
+
+// Overwrites the last tick's lists of the direct and the searched pairs, noting whether they differ.
+static abut_status list_routes(const route_view *view, const uint32_t *direct)
+{
+    pairs *pairs = view->pairs;
+    const uint32_t words = words_for(pairs->submitted), *composites = pairs->composite_bits.items,
+                   *culled = view->routes->culled.items;
+    uint32_t direct_count = 0, searched_count = 0;
+    for (uint32_t word = 0; word < words; word++) {
+        direct_count += count_bits(direct[word]);
+        searched_count += count_bits(composites[word] & ~(direct[word] | culled[word]));
+    }
+    TRY(RESERVE(pairs->env, pairs->direct, direct_count));
+    TRY(RESERVE(pairs->env, pairs->composites, searched_count));
+    bool changed = direct_count != pairs->direct_count || searched_count != pairs->composite_count;
     pairs->direct_count = direct_count;
-    return count;
+    pairs->composite_count = pairs->late_count = 0;
+    direct_pair *next = pairs->direct.items;
+    for (uint32_t word = 0; word < words; word++) {
+        for (uint32_t bits = direct[word]; bits; bits &= bits - 1, next++) {
+            changed |= next->pair != word * WORD_BITS + lowest_bit(bits);
+            next->pair = word * WORD_BITS + lowest_bit(bits);
+        }
+        for (uint32_t bits = composites[word] & ~(direct[word] | culled[word]); bits; bits &= bits - 1)
+            list_searched(pairs, word * WORD_BITS + lowest_bit(bits));
+    }
+    pairs->changed |= changed;
+    return ABUT_OK;
 }
 
 // Leaves in a list the pairs that are not culled, and gives how many.
@@ -228,22 +261,34 @@ static abut_status choose_routes(const route_view *view, const culling *culling,
 {
     pairs *pairs = view->pairs;
     const uint32_t words = words_for(pairs->submitted);
-    uint32_t *rest = NULL, count = 0;
-    for (uint32_t word = 0; word < words; word++)
-        count += count_bits(pairs->composite_bits.items[word]);
-    TRY(TAKE(&scratch, rest, count));
-    TRY(RESERVE(pairs->env, pairs->direct, count));
+    sorting sorting = {view, culling, NULL};
+    TRY(TAKE(&scratch, sorting.direct, words));
     TRY(RESERVE(pairs->env, view->routes->culled, words));
-    router router = {view, culling->paths, .culled = view->routes->culled.items};
-    count = sort_out(&router, culling->bits, rest);
-    count = drop_culled(router.culled, rest, count);
-    TRY(RESERVE(pairs->env, pairs->composites, count));
-    pairs->changed |= count != pairs->composite_count;
-    pairs->composite_count = pairs->late_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        list_searched(pairs, rest[i]);
+    abut_share(tasks_of(pairs->env), sort_out, &sorting, words, ROUTE_GRAIN);
+    TRY(list_routes(view, sorting.direct));
     for (uint32_t word = 0; culling->bits && word < words; word++)
         culling->bits[word] &= ~pairs->composite_bits.items[word];
+    return ABUT_OK;
+}
+
+static void mark_composites(const void *context, uint32_t worker, uint32_t begin, uint32_t end)
+{
+    (void)worker;
+    const route_view *view = context;
+    view->kernels->mark_composites(view->collide, begin * WORD_BITS,
+                                   at_most(end * WORD_BITS, view->pairs->submitted),
+                                   view->pairs->composite_bits.items);
+}
+
+static abut_status find_composites(const route_view *view)
+{
+    pairs *pairs = view->pairs;
+    const uint32_t words = view->shapes->composite_count ? words_for(pairs->submitted) : 0;
+    TRY(RESERVE(pairs->env, pairs->composite_bits, words));
+    abut_share(tasks_of(pairs->env), mark_composites, view, words, ROUTE_GRAIN);
+    pairs->has_composites = false;
+    for (uint32_t word = 0; word < words && !pairs->has_composites; word++)
+        pairs->has_composites = pairs->composite_bits.items[word];
     return ABUT_OK;
 }
 
@@ -252,12 +297,8 @@ abut_status abut_route_composites(const route_view *view, const culling *culling
     pairs *pairs = view->pairs;
     pairs->count = pairs->first_searched = pairs->submitted;
     pairs->changed |= pairs->submitted != pairs->last_submitted;
-    if (pairs->changed) {
-        TRY(RESERVE(pairs->env, pairs->composite_bits,
-                    view->shapes->composite_count ? words_for(pairs->submitted) : 0));
-        pairs->has_composites = view->shapes->composite_count &&
-                                view->kernels->mark_composites(view->collide, pairs->composite_bits.items);
-    }
+    if (pairs->changed)
+        TRY(find_composites(view));
     if (!pairs->has_composites) {
         pairs->direct_count = pairs->composite_count = pairs->late_count = 0;
         abut_clear_routes(view->routes, view->shapes);

@@ -32,8 +32,8 @@ typedef struct clear_query {
 
 typedef struct route_kernels {
     uint32_t lanes;
-    // Writes a bit for each submitted pair that is composite. False if none is.
-    bool (*mark_composites)(const collide_view *view, uint32_t *bits);
+    // Writes a bit for each of these submitted pairs that is composite. They begin with a whole word.
+    void (*mark_composites)(const collide_view *view, uint32_t begin, uint32_t end, uint32_t *bits);
     // Gives a bit for each sphere that stays clear of the composite, on these paths.
     uint32_t (*stay_clear)(const collide_view *view, const straight_path *paths, const clear_query *query);
 } route_kernels;

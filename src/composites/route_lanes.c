@@ -130,13 +130,12 @@ INLINE wide_mask are_composites(const shape_entry *entries, wide_word handle)
 }
 
 // A handle of 0 is that of a manifold from the caller.
-static bool mark_composites(const collide_view *view, uint32_t *bits)
+static void mark_composites(const collide_view *view, uint32_t begin, uint32_t end, uint32_t *bits)
 {
     const shape_entry *entries = view->shapes->entries.items;
-    const uint32_t *first = view->pairs->shape[0].items, *second = view->pairs->shape[1].items,
-                   end = view->pairs->submitted;
-    uint32_t any = 0, word = 0;
-    for (uint32_t pair = 0; pair < end; pair += LANES) {
+    const uint32_t *first = view->pairs->shape[0].items, *second = view->pairs->shape[1].items;
+    uint32_t word = 0;
+    for (uint32_t pair = begin; pair < end; pair += LANES) {
         const uint32_t lanes = first_lanes(end - pair);
         const wide_mask listed = mask_of_bits(lanes);
         const wide_word a = word_select(listed, word_load(first + pair), word_splat(0)),
@@ -145,9 +144,7 @@ static bool mark_composites(const collide_view *view, uint32_t *bits)
             mask_or(are_composites(entries, a), are_composites(entries, b)), word_equal(a, word_splat(0))));
         word = (pair % WORD_BITS ? word : 0) | found << pair % WORD_BITS;
         bits[pair / WORD_BITS] = word;
-        any |= found;
     }
-    return any;
 }
 
 const route_kernels KERNEL(abut_route_kernels) = {LANES, mark_composites, stay_clear};

@@ -89,7 +89,8 @@ static abut_status lay_out_slices(const schedule_view *view, worklist work, bool
     TRY(abut_reserve_lanes(view, schedule->solved_count + schedule->solved_count / 32));
 
     group *group = &schedule->groups.items[schedule->group_count++];
-    *group = (struct group){.first_body = schedule->total_bodies,
+    *group = (struct group){.revision = ++schedule->revisions,
+                            .first_body = schedule->total_bodies,
                             .body_count = work.row_count,
                             .body_room = room,
                             .total_bodies = work.row_count,

@@ -62,6 +62,7 @@ static void close_gap(const schedule_view *view, uint32_t body)
                    floats = view->env->dimension->motion_floats,
                    index = (uint32_t)(group - schedule->groups.items), from = floats * group->body_count,
                    to = floats * (body - group->first_body);
+    revise(schedule, group);
     if (last == body)
         return;
     schedule->body_row.items[body] = row;
@@ -81,6 +82,7 @@ static bool join_group(schedule *schedule, group *group, uint32_t row)
     if (group->body_count == group->body_room)
         return false;
     const uint32_t body = group->first_body + group->body_count++;
+    revise(schedule, group);
     schedule->body_row.items[body] = row;
     schedule->solver_index.items[row] = body;
     return true;

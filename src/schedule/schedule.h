@@ -70,6 +70,7 @@ typedef struct slice {
 // there is one for each contact with a non-dynamic body, each copy of a hub and each batch's padding, and
 // some spare ones. So no write needs a mask, and no two threads write one solver body.
 typedef struct group {
+    uint64_t revision;              // new whenever its bodies or its lanes change, and never 0
     uint32_t first_body;            // in body_row
     uint32_t body_count, body_room; // of its own bodies, and how many it can have
     uint32_t total_bodies, spare_bodies;
@@ -98,6 +99,7 @@ typedef struct schedule {
     uint32_t jumps;     // lanes whose slot does not follow the one before
     uint64_t jumps_met; // summed over the ticks since the slots were reordered
 
+    uint64_t revisions;   // that groups have been given
     uint32_t row_count;   // of the tick that it was last made or updated for
     uint32_t fresh_count; // that the last new schedule coloured
     uint32_t solved_count, manifold_count, overflow_count, awake_count;
@@ -118,6 +120,8 @@ typedef struct schedule {
     uint32_t group_count, slice_count, phase_count, batch_count, hub_count, total_bodies, lane_count;
     uint32_t lane_limit; // that an update may go up to
 } schedule;
+
+static inline void revise(schedule *schedule, group *group) { group->revision = ++schedule->revisions; }
 
 // NONE if the contact is not solved.
 static inline uint32_t lane_of(const schedule *schedule, uint32_t slot)

@@ -51,6 +51,7 @@ static void fill_lane(const schedule_view *view, uint32_t lane, lane_contents co
 
 static void resize(const schedule_view *view, batch *batch, uint32_t used)
 {
+    revise(view->schedule, &view->schedule->groups.items[batch->group]);
     batch->used = used;
     batch->bundle_count = (used + view->schedule->kernels->lanes - 1) / view->schedule->kernels->lanes;
 }

@@ -8,7 +8,8 @@
 enum {
     MARK_POINTS = 3, // how many it has, up to the number that make a face
     MARK_UPPER_B = 4,
-    MARK_SLIPS = 8
+    MARK_SLIPS = 8,
+    MARK_MOVING = 16 // it is with a kinematic body that moves
 };
 
 // Marks the contacts of a batch, and gives whether any mark has changed. If `recalls`, a recycled contact

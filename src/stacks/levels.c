@@ -6,26 +6,26 @@ static void list_lane(const stacks_view *view, uint32_t index, uint32_t lane, le
 {
     const schedule *schedule = view->schedule;
     const batch *batch = &schedule->batches.items[index];
-    const group *group = &schedule->groups.items[batch->group];
+    const group *group = levels->group;
     const uint32_t mark = view->stacks->marks.items[lane], upper = (mark & MARK_UPPER_B) != 0,
                    shift = lowest_bit(view->env->dimension->motion_floats);
     uint32_t body[2];
     for (size_t side = 0; side < 2; side++) {
-        body[side] = group->first_body + (schedule->lane_body[side].items[lane] >> shift);
+        body[side] = schedule->lane_body[side].items[lane] >> shift;
         // The sweep takes a hub whole.
         if (batch->colour == ABUT_OVERFLOW_COLOUR) {
             const uint32_t row = view->contacts->head.items[schedule->lane_slot.items[lane]].row[side];
-            body[side] =
-                is_dynamic(view->bodies->flags.items[row]) ? schedule->solver_index.items[row] : body[side];
+            body[side] = is_dynamic(view->bodies->flags.items[row])
+                             ? schedule->solver_index.items[row] - group->first_body
+                             : body[side];
         }
     }
-    levels->stances[levels->stance_count++] =
-        (stance){.upper = body[upper],
-                 .lower = body[!upper],
-                 .lane = lane,
-                 .batch = index,
-                 .mark = (uint8_t)mark,
-                 .on_ground = body[!upper] >= group->first_body + group->body_count};
+    levels->stances[levels->stance_count++] = (stance){.upper = body[upper],
+                                                       .lower = body[!upper],
+                                                       .lane = lane,
+                                                       .batch = index,
+                                                       .mark = (uint8_t)mark,
+                                                       .on_ground = body[!upper] >= group->body_count};
 }
 
 static void list_batch(const stacks_view *view, uint32_t index, uint32_t *lanes, levels *levels)
@@ -72,22 +72,31 @@ static abut_status sort_stances(const stacks_view *view, stance *stances, uint32
     return ABUT_OK;
 }
 
+typedef struct coloured_batch {
+    uint32_t index, next; // the second is another of its colour in the list, or NONE
+} coloured_batch;
+
 // A body has one contact of each colour, so they are listed by colour, and those that overflow by key.
-static abut_status list_stances(const stacks_view *view, levels *levels, scope scratch)
+static abut_status list_stances(const stacks_view *view, levels *levels, scope *kept)
 {
-    const schedule *schedule = view->schedule;
-    uint32_t last[COLOUR_COUNT + 1], *previous = NULL, *lanes = NULL, coloured = 0;
-    TRY(TAKE(&scratch, previous, schedule->batch_count));
-    TRY(TAKE(&scratch, lanes, schedule->lane_count));
+    const batch *batches = view->schedule->batches.items;
+    uint32_t last[COLOUR_COUNT + 1], *lanes = NULL, coloured = 0, batch_count = 0, lane_count = 0;
+    for (uint32_t i = levels->last_batch; i != NONE; i = levels->previous[i], batch_count++)
+        lane_count += batches[i].lanes;
+    TRY(TAKE(kept, levels->stances, lane_count));
+    scope scratch = *kept;
+    coloured_batch *list = NULL;
+    TRY(TAKE(&scratch, list, batch_count));
+    TRY(TAKE(&scratch, lanes, lane_count));
     memset(last, 0xff, sizeof last);
-    for (uint32_t i = 0; i < schedule->batch_count; i++) {
-        previous[i] = last[schedule->batches.items[i].colour];
-        last[schedule->batches.items[i].colour] = i;
+    for (uint32_t i = levels->last_batch, listed = 0; i != NONE; i = levels->previous[i], listed++) {
+        list[listed] = (coloured_batch){i, last[batches[i].colour]};
+        last[batches[i].colour] = listed;
     }
     for (uint32_t colour = 0; colour <= COLOUR_COUNT; colour++) {
         coloured = levels->stance_count;
-        for (uint32_t i = last[colour]; i != NONE; i = previous[i])
-            list_batch(view, i, lanes, levels);
+        for (uint32_t i = last[colour]; i != NONE; i = list[i].next)
+            list_batch(view, list[i].index, lanes, levels);
     }
     return sort_stances(view, levels->stances + coloured, levels->stance_count - coloured, scratch);
 }
@@ -122,11 +131,9 @@ static uint32_t pass_up(const levels *levels, uint32_t index, uint32_t axes, uin
 
 abut_status abut_find_levels(const stacks_view *view, scope *scratch, levels *levels)
 {
-    const uint32_t body_count = view->schedule->total_bodies, axes = view->env->dimension->axes;
-    *levels = (struct levels){0};
-    TRY(TAKE(scratch, levels->stances, view->schedule->solved_count));
+    const uint32_t body_count = levels->group->body_count, axes = view->env->dimension->axes;
     TRY(TAKE_ZEROED(scratch, levels->bodies, body_count));
-    TRY(list_stances(view, levels, *scratch));
+    TRY(list_stances(view, levels, scratch));
     standing_body *bodies = levels->bodies;
     for (uint32_t i = 0; i < levels->stance_count; i++) {
         stance *stance = &levels->stances[i];

@@ -5,7 +5,7 @@
 
 #include "stacks.h"
 
-// A marked contact. Its bodies are solver bodies, counted from the first group's.
+// A marked contact. Its bodies are solver bodies of the group.
 typedef struct stance {
     uint32_t upper, lower;
     uint32_t lane, batch;
@@ -25,12 +25,17 @@ typedef struct standing_body {
     bool slips, carries;
 } standing_body;
 
+// Of one group.
 typedef struct levels {
-    stance *stances; // each body's are in an order that depends on no row, slot or lane
+    const group *group;
+    uint32_t last_batch;      // of the group's
+    const uint32_t *previous; // by batch: the one before it in the group, or NONE
+    stance *stances;          // each body's are in an order that depends on no row, slot or lane
     uint32_t stance_count;
-    standing_body *bodies;
+    standing_body *bodies; // the group's own
 } levels;
 
+// Fills in all but the first three members.
 abut_status abut_find_levels(const stacks_view *view, scope *scratch, levels *levels);
 
 // A body that is alone on the ground needs no sweep.

@@ -53,7 +53,7 @@ INLINE wide_mask slips(const stacks_view *view, const wide_contacts *own, size_t
 
 // The lanes with a body that is not dynamic, and is on top or tips.
 INLINE wide_mask has_bad_ground(const stacks_view *view, const wide_contacts *own, wide_mask upper_b,
-                                wide_mask *on_ground, size_t axes)
+                                wide_mask *on_ground, wide_mask *moving, size_t axes)
 {
     wide_mask bad = mask_splat(false);
     for (size_t side = 0; side < 2; side++) {
@@ -63,7 +63,9 @@ INLINE wide_mask has_bad_ground(const stacks_view *view, const wide_contacts *ow
         const wide_mask unfit =
             mask_or(side ? upper_b : mask_not(upper_b),
                     wide_greater(wide_dot3(tipping, tipping), wide_splat(TIPPING_SPIN * TIPPING_SPIN)));
-        const wide_mask ground = word_has(gather_words(view->bodies->flags.items, own->row[side]), BODY_TYPE);
+        const wide_word flags = gather_words(view->bodies->flags.items, own->row[side]);
+        const wide_mask ground = word_has(flags, BODY_TYPE);
+        *moving = mask_or(*moving, mask_and(ground, word_has(flags, BODY_MOVING)));
         bad = mask_or(bad, mask_and(unfit, ground));
         *on_ground = mask_or(*on_ground, ground);
     }
@@ -88,9 +90,9 @@ INLINE wide_word mark_bundle(const stacks_view *view, const uint32_t *slot, wide
     // The sweep takes a joint's impulse for a given force, so it would fight with one that answers back.
     for (size_t side = 0; view->jointed && side < 2; side++)
         level = mask_but(level, word_has(gather_words(view->jointed, own.row[side]), 1));
-    wide_mask on_ground = mask_splat(false);
+    wide_mask on_ground = mask_splat(false), moving = on_ground;
     if (grounded && mask_any(level))
-        level = mask_but(level, has_bad_ground(view, &own, upper_b, &on_ground, axes));
+        level = mask_but(level, has_bad_ground(view, &own, upper_b, &on_ground, &moving, axes));
     FOR_EACH_LANE (lane, mask_bits(mask_and(level, word_has(own.state, CONTACT_HAS_EXTRAS))))
         if (!has_plain_surfaces(&contacts->extras.items[slot[lane]]))
             level = mask_but(level, mask_of_bits(1U << lane));
@@ -101,7 +103,7 @@ INLINE wide_word mark_bundle(const stacks_view *view, const uint32_t *slot, wide
     wide_word mark = word_add(word_splat(1), word_flag(wide_is_point(separation.y), 1));
     if (axes == 3)
         mark = word_add(mark, word_flag(wide_is_point(separation.z), 1));
-    mark = word_or(mark, word_flag(upper_b, MARK_UPPER_B));
+    mark = word_or(mark, word_or(word_flag(upper_b, MARK_UPPER_B), word_flag(moving, MARK_MOVING)));
     const wide_mask may_slip = mask_but(mask_and(level, word_lacks(own.state, CONTACT_RECYCLED)), on_ground);
     if (mask_any(may_slip))
         mark = word_or(mark, word_flag(mask_and(may_slip, slips(view, &own, axes)), MARK_SLIPS));

@@ -19,12 +19,11 @@ typedef struct packer {
     const levels *levels;
     uint32_t lanes;
     uint32_t *place; // by solver body: its lane of the tiers; before that, the stack that it names, or NONE
-    uint32_t pack_count, stack_count, tier_count, support_count;
+    plan_sizes used;
 } packer;
 
 // The stacked bodies of one group, by id.
 typedef struct members {
-    const group *group;
     uint32_t *body, *stack; // its stacks are counted from 0
     uint32_t count, stack_count;
     stack_size *sizes;
@@ -32,17 +31,19 @@ typedef struct members {
 
 INLINE contact_key key_of_body(const void *context, uint32_t body)
 {
-    const stacks_view *view = context;
-    return (contact_key){{view->bodies->last->id.items[view->schedule->body_row.items[body]], 0}, {0, 0}};
+    const packer *packer = context;
+    const uint32_t row = packer->view->schedule->body_row.items[packer->levels->group->first_body + body];
+    return (contact_key){{packer->view->bodies->last->id.items[row], 0}, {0, 0}};
 }
 
-static abut_status list_members(const packer *packer, const group *group, scope *scratch, members *members)
+static abut_status list_members(const packer *packer, scope *scratch, members *members)
 {
+    const group *group = packer->levels->group;
     standing_body *bodies = packer->levels->bodies;
     uint32_t *room = NULL, count = 0;
-    *members = (struct members){.group = group};
+    *members = (struct members){0};
     TRY(TAKE(scratch, members->body, group->body_count));
-    for (uint32_t body = group->first_body; body < group->first_body + group->body_count; body++) {
+    for (uint32_t body = 0; body < group->body_count; body++) {
         packer->place[body] = NONE;
         members->body[count] = body;
         count += is_stacked(&bodies[body]);
@@ -51,7 +52,7 @@ static abut_status list_members(const packer *packer, const group *group, scope 
     TRY(TAKE(scratch, members->stack, count));
     TRY(TAKE(scratch, members->sizes, count));
     TRY(TAKE(scratch, room, (uint64_t)count * SORT_ROOM));
-    sort_by_key(packer->view, key_of_body, members->body, count, room);
+    sort_by_key(packer, key_of_body, members->body, count, room);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t level = bodies[members->body[i]].level;
         uint32_t *stack = &packer->place[stack_root(bodies, members->body[i])];
@@ -72,11 +73,11 @@ static uint32_t add_packs(packer *packer, const members *members)
     for (uint32_t i = 0; i < members->stack_count; i++) {
         stack_size *size = &members->sizes[i];
         if (filled >= PACK_BODIES) {
-            packs[packer->pack_count++] = (pack){.first_stack = packer->stack_count + i};
+            packs[packer->used.packs++] = (pack){.first_stack = packer->used.stacks + i};
             first_level = level_count;
             filled = 0;
         }
-        pack *pack = &packs[packer->pack_count - 1];
+        pack *pack = &packs[packer->used.packs - 1];
         pack->stack_count++;
         pack->tier_count = size->levels > pack->tier_count ? size->levels : pack->tier_count;
         size->first_level = first_level;
@@ -95,15 +96,15 @@ static uint32_t level_of(const packer *packer, const members *members, uint32_t 
 // Gives each level its tiers, and turns its size into its first lane.
 static void add_tiers(packer *packer, uint32_t first_pack, uint32_t *sizes)
 {
-    for (uint32_t i = first_pack; i < packer->pack_count; i++) {
+    for (uint32_t i = first_pack; i < packer->used.packs; i++) {
         pack *pack = &packer->view->stacks->packs.items[i];
-        pack->first_tier = packer->tier_count;
+        pack->first_tier = packer->used.tiers;
         for (const uint32_t *end = sizes + pack->tier_count; sizes < end; sizes++) {
             const uint32_t size = *sizes;
-            *sizes = packer->tier_count * packer->lanes;
-            packer->tier_count += (size + packer->lanes - 1) >> lowest_bit(packer->lanes);
+            *sizes = packer->used.tiers * packer->lanes;
+            packer->used.tiers += (size + packer->lanes - 1) >> lowest_bit(packer->lanes);
         }
-        pack->tier_count = packer->tier_count - pack->first_tier;
+        pack->tier_count = packer->used.tiers - pack->first_tier;
     }
 }
 
@@ -117,8 +118,8 @@ static void place_members(const packer *packer, const members *members, uint32_t
         standing_body *own = &packer->levels->bodies[body];
         tier *tier = &stacks->tiers.items[at >> lowest_bit(packer->lanes)];
         for (uint32_t filled = at; filled < at + (lane ? 1 : packer->lanes); filled++) {
-            stacks->body.items[filled] = (body - members->group->first_body) * dimension->motion_floats;
-            stacks->stack_of.items[filled] = packer->stack_count + members->stack[i];
+            stacks->body.items[filled] = body * dimension->motion_floats;
+            stacks->stack_of.items[filled] = packer->used.stacks + members->stack[i];
         }
         if (lane == 0)
             *tier = (struct tier){0};
@@ -141,8 +142,8 @@ static void measure_packs(packer *packer, group_packs *group)
         pack->first_float = group->floats;
         for (tier *tier = stacks->tiers.items + pack->first_tier, *end = tier + pack->tier_count; tier < end;
              tier++) {
-            tier->first_support = packer->support_count;
-            packer->support_count += tier->support_count;
+            tier->first_support = packer->used.supports;
+            packer->used.supports += tier->support_count;
             group->floats +=
                 packer->lanes * (stacks->kernels->tier_floats +
                                  (uint64_t)tier->support_count * stacks->kernels->support_floats);
@@ -150,28 +151,27 @@ static void measure_packs(packer *packer, group_packs *group)
     }
 }
 
-static abut_status pack_group(packer *packer, uint32_t index, scope scratch)
+static abut_status pack_group(packer *packer, group_packs *group, scope scratch)
 {
     const stacks_view *view = packer->view;
     stacks *stacks = view->stacks;
-    group_packs *group = &stacks->groups.items[index];
     members members;
     uint32_t *sizes = NULL;
-    TRY(list_members(packer, &view->schedule->groups.items[index], &scratch, &members));
-    TRY(RESERVE(view->env, stacks->packs, packer->pack_count + members.count / PACK_BODIES + 1));
-    *group = (group_packs){.first = packer->pack_count};
+    TRY(list_members(packer, &scratch, &members));
+    TRY(RESERVE(view->env, stacks->packs, packer->used.packs + members.count / PACK_BODIES + 1));
+    group->first = packer->used.packs;
     const uint32_t level_count = add_packs(packer, &members);
-    group->count = packer->pack_count - group->first;
+    group->count = packer->used.packs - group->first;
     TRY(TAKE_ZEROED(&scratch, sizes, level_count));
     for (uint32_t i = 0; i < members.count; i++)
         sizes[level_of(packer, &members, i)]++;
     add_tiers(packer, group->first, sizes);
-    TRY(RESERVE(view->env, stacks->tiers, packer->tier_count));
-    TRY(RESERVE(view->env, stacks->body, (uint64_t)packer->tier_count * packer->lanes));
-    TRY(RESERVE(view->env, stacks->stack_of, (uint64_t)packer->tier_count * packer->lanes));
+    TRY(RESERVE(view->env, stacks->tiers, packer->used.tiers));
+    TRY(RESERVE(view->env, stacks->body, (uint64_t)packer->used.tiers * packer->lanes));
+    TRY(RESERVE(view->env, stacks->stack_of, (uint64_t)packer->used.tiers * packer->lanes));
     place_members(packer, &members, sizes);
     measure_packs(packer, group);
-    packer->stack_count += members.stack_count;
+    packer->used.stacks += members.stack_count;
     return ABUT_OK;
 }
 
@@ -190,8 +190,7 @@ static void place_support(const packer *packer, const stance *stance)
         stacks->contact_at[i].items[at] =
             (size_t)batch->first_float[i] + inside +
             (offset - inside) * schedule->kernels->lane_floats[batch->contact_class][i];
-    stacks->lower.items[at] = (stance->lower - schedule->groups.items[batch->group].first_body) *
-                              packer->view->env->dimension->motion_floats;
+    stacks->lower.items[at] = stance->lower * packer->view->env->dimension->motion_floats;
     support *support = &stacks->supports.items[index];
     const bool patch = batch->contact_class != CLASS_POINT && batch->contact_class != CLASS_POINT_IMPACT;
     support->lanes |= (uint16_t)(1U << lane);
@@ -201,8 +200,7 @@ static void place_support(const packer *packer, const stance *stance)
     support->scalar |= (uint16_t)((uint32_t)(batch->width != packer->lanes) << lane);
     stacks->supported.items[stance->lane] =
         2 * stacks->stack_of.items[place] + 2 + ((stance->mark & MARK_UPPER_B) != 0);
-    if (stance->on_ground &&
-        packer->view->bodies->flags.items[schedule->body_row.items[stance->lower]] & BODY_MOVING)
+    if (stance->mark & MARK_MOVING)
         stacks->tiers.items[tier].moving |= (uint16_t)(1U << lane);
 }
 
@@ -219,36 +217,53 @@ static void fill_empty_lanes(const packer *packer, size_t index)
     }
 }
 
+// The first plan has nothing to keep.
+#define RESERVE_PLANS(array, count) \
+    (stacks->used.supports ? RESERVE(view->env, array, count) : RESERVE_BLANK(view->env, array, count))
+
+static abut_status clear_supports(const packer *packer)
+{
+    const stacks_view *view = packer->view;
+    stacks *stacks = view->stacks;
+    const plan_sizes before = stacks->used, after = packer->used;
+    const uint64_t lanes = (uint64_t)after.supports * packer->lanes;
+    TRY(RESERVE(view->env, stacks->states, after.stacks));
+    TRY(RESERVE_PLANS(stacks->supports, after.supports));
+    TRY(RESERVE_PLANS(stacks->lower, lanes));
+    TRY(RESERVE_PLANS(stacks->contact_at[0], lanes));
+    TRY(RESERVE_PLANS(stacks->contact_at[1], lanes));
+    TRY(RESERVE_PLANS(stacks->supported, view->schedule->lane_limit));
+    for (uint32_t i = packer->levels->last_batch; i != NONE; i = packer->levels->previous[i]) {
+        const batch *batch = &view->schedule->batches.items[i];
+        memset(stacks->supported.items + batch->first_lane, 0, batch->lanes * sizeof(uint32_t));
+    }
+    for (size_t i = before.stacks; i < after.stacks; i++)
+        atomic_init(&stacks->states.items[i].unsettled, false);
+    memset(stacks->supports.items + before.supports, 0, (after.supports - before.supports) * sizeof(support));
+    return ABUT_OK;
+}
+
 abut_status abut_make_packs(const stacks_view *view, const levels *levels, scope scratch)
 {
     stacks *stacks = view->stacks;
-    packer packer = {view, levels, .lanes = view->schedule->kernels->lanes};
-    TRY(TAKE(&scratch, packer.place, view->schedule->total_bodies));
-    TRY(RESERVE(view->env, stacks->groups, view->schedule->group_count));
-    for (uint32_t i = 0; i < view->schedule->group_count; i++)
-        TRY(pack_group(&packer, i, scratch));
-    if (packer.pack_count == 0)
+    group_packs *group = &stacks->groups.items[levels->group - view->schedule->groups.items];
+    packer packer = {view, levels, .lanes = view->schedule->kernels->lanes, .used = stacks->used};
+    TRY(TAKE(&scratch, packer.place, levels->group->body_count));
+    TRY(pack_group(&packer, group, scratch));
+    if (group->count == 0)
         return ABUT_OK;
 
-    const uint64_t lanes = (uint64_t)packer.support_count * packer.lanes;
-    TRY(RESERVE(view->env, stacks->states, packer.stack_count));
-    TRY(RESERVE_BLANK(view->env, stacks->supports, packer.support_count));
-    TRY(RESERVE_BLANK(view->env, stacks->lower, lanes));
-    TRY(RESERVE_BLANK(view->env, stacks->contact_at[0], lanes));
-    TRY(RESERVE_BLANK(view->env, stacks->contact_at[1], lanes));
-    TRY(RESERVE_BLANK(view->env, stacks->supported, view->schedule->lane_limit));
-    memset(stacks->supported.items, 0, view->schedule->lane_count * sizeof(uint32_t));
-    for (size_t i = 0; i < packer.stack_count; i++)
-        atomic_init(&stacks->states.items[i].unsettled, false);
-    memset(stacks->supports.items, 0, packer.support_count * sizeof(support));
+    TRY(clear_supports(&packer));
     for (const stance *stance = levels->stances; stance < levels->stances + levels->stance_count; stance++)
         if (stance->supports && is_stacked(&levels->bodies[stance->upper]))
             place_support(&packer, stance);
-    for (size_t i = 0; i < packer.support_count; i++)
+    for (size_t i = stacks->used.supports; i < packer.used.supports; i++)
         fill_empty_lanes(&packer, i);
-    for (pack *pack = stacks->packs.items; pack < stacks->packs.items + packer.pack_count; pack++)
+    for (pack *pack = stacks->packs.items + group->first; pack < stacks->packs.items + packer.used.packs;
+         pack++)
         for (size_t i = 0; i < pack->tier_count; i++)
             pack->moving |= stacks->tiers.items[pack->first_tier + i].moving != 0;
-    stacks->pack_count = packer.pack_count;
+    group->support_count = packer.used.supports - stacks->used.supports;
+    stacks->used = packer.used;
     return ABUT_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "levels.h"
 
-// It uses the levels up.
+// Appends the plan of the levels' group. It uses the levels up.
 abut_status abut_make_packs(const stacks_view *view, const levels *levels, scope scratch);
 
 #endif

@@ -35,9 +35,16 @@ typedef struct pack {
 } pack;
 
 typedef struct group_packs {
+    uint64_t revision; // of the group when its lanes were last marked, or 0 if they were not
     uint32_t first, count;
+    uint32_t support_count;
     uint64_t floats;
 } group_packs;
+
+// How much of each array the plans take. A group's new plan goes at the end, and leaves its old one unused.
+typedef struct plan_sizes {
+    uint32_t packs, stacks, tiers, supports;
+} plan_sizes;
 
 // Motion records that hold a body's matrix of inertia.
 #define INERTIA_PARTS(axes) ((size_t)2 * (axes)-2)
@@ -70,11 +77,12 @@ typedef struct stack_state {
 typedef struct stacks {
     const environment *env;
     const struct stack_kernels *kernels;
-    bool marked; // `marks` are the last tick's, and the plan was made from them
+    bool marked; // `marks` are the last tick's, and the plans were made from them. Otherwise there are no
+                 // stacks
     float up[3];
     ARRAY(uint32_t) marks; // by lane of the schedule; see kernels.h
 
-    uint32_t pack_count; // without any, nothing below holds
+    plan_sizes used;
     ARRAY(group_packs) groups;
     ARRAY(pack) packs;
     ARRAY(tier) tiers;
@@ -101,15 +109,15 @@ typedef struct stacks_view {
     const uint32_t *jointed; // by row: 1 if it has a joint to another dynamic body. Null without joints
 } stacks_view;
 
-// Once a tick. `same_schedule` tells that the groups and the lanes are as they were at the last call.
-abut_status abut_find_stacks(const stacks_view *view, bool same_schedule, scope scratch);
+// Once a tick. Only the groups whose lanes or marks have changed get a new plan.
+abut_status abut_find_stacks(const stacks_view *view, scope scratch);
 void abut_release_stacks(stacks *stacks);
 
 // Null if the group has no stacks.
 static inline const group_packs *packs_of(const stacks *stacks, const schedule *schedule, const group *group)
 {
     const group_packs *packs =
-        stacks->pack_count ? stacks->groups.items + (group - schedule->groups.items) : NULL;
+        stacks->marked ? stacks->groups.items + (group - schedule->groups.items) : NULL;
     return packs && packs->count ? packs : NULL;
 }
 

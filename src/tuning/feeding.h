@@ -27,4 +27,10 @@ enum {
 // N s, or N m s. A seeded impulse may be as large as the heaviest body needs, and sums of them stay finite.
 #define MAX_SEEDED_IMPULSE 1e30f
 
+enum {
+    // The fewest composite pairs, and the fewest words of the pairs' bits, that are worth a worker's while.
+    COMPOSITE_GRAIN = 32,
+    ROUTE_GRAIN = 8
+};
+
 #endif
