@@ -145,11 +145,12 @@ abut_status abut_search_pairs(const finder_view *view, const abut_search *search
     }
     finder->unsettled = true;
     finder->work = (abut_search_counters){0};
-    finder->crowded = false;
+    finder->crowded = finder->has_still = false;
     TRY(abut_take_bodies(view, &found->reshaped, *scratch));
     TRY(place_proxies(view, search_all, most, *scratch, &may_hit));
     pair_span pairs;
     TRY(select_pairs(view, may_hit, most, scratch, &pairs));
+    TRY(abut_drop_jointed_pairs(view, scratch, &pairs));
     finder->unsettled = false;
     finder->seen_tick = view->keeper->tick;
     return list_pairs(view, search, pairs, scratch, found);

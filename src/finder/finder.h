@@ -85,6 +85,7 @@ typedef struct finder {
     uint32_t candidate_count;
     bool crowded;   // they may lack pairs whose boxes did not overlap, so they serve for one tick only
     bool has_fast;  // some proxy may be
+    bool has_still; // some proxy may have PROXY_STILL
     bool unsettled; // the latest search failed, so only the proxies' ids and the trees can be trusted
     bool searched;  // in this tick
     abut_search_counters work;

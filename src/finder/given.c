@@ -95,7 +95,8 @@ INLINE bool is_still(const body_set *now, size_t row, const former_body *former,
              all_within(vector_of(now, FIELD_SPIN, row, turn_axes), turn_axes, 0)));
 }
 
-// Gives PROXY_LIVE and PROXY_RESTATED, for a body that was not awake. `index` is its proxy, or NONE.
+// Gives PROXY_LIVE, PROXY_RESTATED and PROXY_STILL, for a body that was not awake. `index` is its proxy, or
+// NONE.
 INLINE uint32_t judge_resting(const finder_view *view, uint32_t row, uint32_t index, row_list *reshaped,
                               uint32_t axes)
 {
@@ -108,9 +109,11 @@ INLINE uint32_t judge_resting(const finder_view *view, uint32_t row, uint32_t in
         reshaped->row[reshaped->count++] = row;
     if (!former.collider && index != NONE)
         had = (collider){view->finder->tags.items[index].shape, view->finder->tags.items[index].surface};
-    if (had.shape && own.surface != had.surface)
-        return PROXY_LIVE | PROXY_RESTATED;
-    return own.shape == had.shape && is_still(view->bodies->now, row, &former, axes) ? 0 : PROXY_LIVE;
+    const bool still = own.shape == had.shape && is_still(view->bodies->now, row, &former, axes);
+    if (!had.shape || own.surface == had.surface)
+        return still ? 0 : PROXY_LIVE;
+    view->finder->has_still |= still;
+    return PROXY_LIVE | PROXY_RESTATED | (still ? PROXY_STILL : 0U);
 }
 
 INLINE abut_status take_rows_in(const finder_view *view, row_list *reshaped, uint32_t *with_proxies,

@@ -90,8 +90,10 @@ static abut_status follow_surface_edits(const finder_view *view)
             continue;
         const uint32_t old = tag->row == NONE ? NONE : last_row_of(view->bodies, tag->row);
         abut_set_collider(finder, index, own);
+        finder->has_still = true;
         if (old == NONE || !is_awake(view->bodies->flags.items[old]))
-            enliven(finder, index, PROXY_LIVE | PROXY_RESTATED);
+            enliven(finder, index,
+                    PROXY_LIVE | PROXY_RESTATED | (tag->state & PROXY_LIVE ? 0U : PROXY_STILL));
     }
     return ABUT_OK;
 }
@@ -118,8 +120,10 @@ abut_status abut_take_bodies(const finder_view *view, row_list *reshaped, scope 
     for (uint32_t i = 0; i < bodies->request_count; i++) {
         const body_request *request = &bodies->requests.items[i];
         const uint32_t index = request->kind >= REQUEST_FORGET ? find_id(&finder->by_id, request->id) : NONE;
-        if (index != NONE)
-            enliven(finder, index, PROXY_LIVE);
+        if (index == NONE)
+            continue;
+        finder->tags.items[index].state &= ~(uint32_t)PROXY_STILL;
+        enliven(finder, index, PROXY_LIVE);
     }
     return ABUT_OK;
 }

@@ -46,7 +46,8 @@ static inline uint32_t type_flags(uint32_t input_flags)
 // Gives a proxy the flags that each tick decides anew, and has it placed if it is live or they have changed.
 static inline void judge_proxy(finder *finder, uint32_t index, uint32_t flags)
 {
-    const uint32_t judged = PROXY_DYNAMIC | PROXY_KINEMATIC | PROXY_LIVE | PROXY_RESTATED | PROXY_UNSOUND,
+    const uint32_t judged = PROXY_DYNAMIC | PROXY_KINEMATIC | PROXY_LIVE | PROXY_RESTATED | PROXY_STILL |
+                            PROXY_UNSOUND,
                    had = finder->tags.items[index].state;
     finder->tags.items[index].state = (had & ~judged) | flags;
     if ((had & judged) != flags || flags & PROXY_LIVE)

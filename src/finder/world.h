@@ -37,6 +37,7 @@ enum {
     PROXY_FAST = 1 << 12,         // it searches in every tick, so its candidates are only the pairs that meet
     PROXY_IN_RESTING_TREE = 1 << 13,
     PROXY_IN_LIVE_TREE = 1 << 14,
+    PROXY_STILL = 1 << 15, // it is live only because its surface changed
     PROXY_IN_TREE = PROXY_IN_RESTING_TREE | PROXY_IN_LIVE_TREE
 };
 

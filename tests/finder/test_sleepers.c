@@ -94,6 +94,44 @@ TEST(a_sleeper_that_is_hit_hard_does_not_cross_the_wall_behind_it)
     assert_true(sleeper->position[0] < wall->position[0]);
 }
 
+// Two crates that overlap by half, welded together and asleep. Their joint is left out from then on.
+static body *settle_welded(finding *f, uint32_t keeps)
+{
+    rig *own = f->rig;
+    own->tick.sleep = own->omits_sleepers = 1;
+    own->tick.keep_bodies = keeps;
+    body *first = rig_stack(own, 1), *second = rig_crate(own, 0.5, 0.5);
+    rig_join(own, ABUT_WELD, first, second, first->position);
+    for (uint32_t tick = 0; tick < 60; tick++) {
+        assert_ok(own, give_bodies(own));
+        assert_ok(own, rig_add_joints(own));
+        assert_ok(own, find_pairs(f));
+        assert_ok(own, end_tick(own));
+    }
+    assert_true(is_asleep(first));
+    assert_int_equal(rig_counters(own).stored_bodies, 3 * keeps);
+    return first;
+}
+
+TEST(a_joint_that_is_left_out_still_keeps_its_sleepers_apart)
+{
+    for (uint32_t way = 0; way < 4; way++) {
+        finding f = {.rig = another(r, NULL)};
+        body *first = settle_welded(&f, way % 2);
+        if (way < 2) {
+            first->surface.friction = 0.5f;
+        } else {
+            body *bullet = rig_add(f.rig, ABUT_DYNAMIC, rig_ball(f.rig, 0.1f), -0.8, 0.5);
+            bullet->velocity[0] = 200;
+            bullet->mass = 10;
+        }
+        run_found(&f, 1);
+        assert_true(has_pair(f.rig, f.rig->bodies, first));
+        assert_true(way < 2 || f.counters.deflected > 1);
+        assert_false(has_pair(f.rig, first, first + 1));
+    }
+}
+
 TEST(the_work_follows_what_moves_and_not_what_sleeps)
 {
     enum {
