@@ -1,6 +1,6 @@
 // Any calls in any order, with any values, while allocations fail. Every refusal has a message, results are
 // finite, and nothing leaks. The widest back end gives the bits of a scalar solver that restores its own
-// snapshot before each tick.
+// snapshot before each tick. Half the runs use the pair finder.
 #include "calls.h"
 
 #include <string.h>
@@ -11,11 +11,12 @@ enum {
     MOST_SUBSTEPS = 10
 };
 
-static uint32_t composite_ticks, storing_ticks, jointed_ticks, drawn_compounds;
+static uint32_t composite_ticks, storing_ticks, jointed_ticks, drawn_compounds, found_ticks;
 
 void check_reach(void)
 {
     REQUIRE(composite_ticks > 0 && storing_ticks > 0 && jointed_ticks > 0 && drawn_compounds > 0);
+    REQUIRE(found_ticks > 0 && confirmed_hits > 0 && confirmed_overlaps > 0);
 }
 
 static abut_status change_number(game *g)
@@ -148,12 +149,31 @@ static abut_status change_settings(game *g)
 
 static float ripple(float x, float z) { return 0.1f * fabsf(x + z); }
 
-// A box, a mesh or chain, or a compound of the game's own shapes, which may be composite. 0 if it is refused.
+// A capsule, or in 3D also a cylinder or a cone, which may be rounded.
+static abut_shape draw_curved(game *g, uint32_t choice, float width, float height)
+{
+    abut_solver *solver = g->r->solver;
+    const float from[3] = {0, -height, 0}, to[3] = {0, height, 0};
+    abut_shape core = 0, made = 0;
+    if (g->r->axes == 2)
+        (void)abut2_create_capsule(solver, from, to, width, &core);
+    else
+        (void)(choice % 3 == 0   ? abut3_create_capsule
+               : choice % 3 == 1 ? abut3_create_cylinder
+                                 : abut3_create_cone)(solver, from, to, width, &core);
+    if (g->r->axes == 2 || choice & 64 || abut3_create_rounded(solver, core, 0.1f, &made) != ABUT_OK)
+        return core;
+    (void)abut_destroy_shape(solver, core);
+    return made;
+}
+
+// A convex shape, a mesh or chain, or a compound of the game's own shapes, which may be composite. 0 if it is
+// refused.
 static abut_shape draw_shape(game *g, float width, float height)
 {
     const uint32_t choice = draw_byte(&g->input), count = 1 + choice / 4 % 3;
     if (choice % 4 == 0)
-        return rig_box(g->r, width, height);
+        return choice & 128 ? draw_curved(g, choice, width, height) : rig_box(g->r, width, height);
     if (choice % 4 == 1)
         return rig_ground(
             g->r, (ground){2 * count, count, fabsf(width), choice & 64 ? ripple : NULL, choice & 128, false});
@@ -199,7 +219,8 @@ static abut_status collect(game *g)
 {
     RIG_CALL(g->r, rig_collect(g->r));
     for (const body *b = g->r->bodies; b < g->r->bodies + g->r->count; b++) {
-        if (b->absent || b->type == ABUT_STATIC || b->flags & ABUT_BODY_SET_ASIDE || g->paused)
+        const bool was_read = b->row != ABUT_NO_INDEX || b->flags & ABUT_BODY_WOKE;
+        if (b->absent || !was_read || b->type == ABUT_STATIC || b->flags & ABUT_BODY_SET_ASIDE || g->paused)
             continue;
         for (uint32_t axis = 0; axis < g->r->axes; axis++)
             REQUIRE(isfinite(b->position[axis] + b->rotation[axis] + b->velocity[axis] + b->spin[2]));
@@ -208,31 +229,44 @@ static abut_status collect(game *g)
     return ABUT_OK;
 }
 
+static abut_status begin(game *g) { return g->finds ? give_colliders(g) : rig_begin(g->r); }
+static abut_status add_pairs(game *g) { return g->finds ? find_pairs(g) : rig_add_pairs(g->r); }
+
 static abut_status run_ticks(game *g)
 {
     for (uint32_t ticks = 1 + draw_below(&g->input, 3); ticks > 0; ticks--) {
         size_t bytes = 0;
-        uint8_t *snapshot =
-            g->rolls_back && !rig_counters(g->r).checkpoint_bytes ? rig_save(g->r, &bytes) : NULL;
+        // After a restore, the finder submits more pairs for a surface that was ever edited. The moves that
+        // name a report by its index would then differ.
+        uint8_t *snapshot = g->rolls_back && !g->edited && !rig_counters(g->r).checkpoint_bytes
+                                ? rig_save(g->r, &bytes)
+                                : NULL;
         REQUIRE(!snapshot || abut_restore(g->r->solver, snapshot, bytes) == ABUT_OK);
         free(snapshot);
         g->paused = g->r->tick.dt == 0;
-        RIG_CALL(g->r, rig_tick(g->r));
+        RIG_CALL(g->r, begin(g));
+        RIG_CALL(g->r, add_pairs(g));
+        RIG_CALL(g->r, rig_solve(g->r));
+        RIG_CALL(g->r, rig_collect(g->r));
         const abut_counters counters = rig_counters(g->r);
         composite_ticks += counters.reports > counters.pairs && counters.manifolds > 0;
         jointed_ticks += g->r->tie_count > 0;
         storing_ticks += counters.stored_bodies > 1;
+        found_ticks += g->finds && counters.manifolds > 0;
     }
+    if (g->finds && !g->paused)
+        confirm_world(g);
     return collect(g);
 }
 
 static abut_status open_tick(game *g)
 {
     const uint32_t depth = draw_below(&g->input, 4);
+    g->astray = true;
     g->paused = g->r->tick.dt == 0;
-    RIG_CALL(g->r, rig_begin(g->r));
+    RIG_CALL(g->r, begin(g));
     if (depth > 0)
-        RIG_CALL(g->r, rig_add_pairs(g->r));
+        RIG_CALL(g->r, add_pairs(g));
     if (depth > 1)
         RIG_CALL(g->r, abut_collide(g->r->solver));
     return depth > 2 ? abut_prepare(g->r->solver) : ABUT_OK;
@@ -267,6 +301,7 @@ static abut_status change_history(game *g)
     const uint32_t choice = draw_below(&g->input, 8);
     if (choice < 2)
         return (choice ? abut_wake : abut_forget)(solver, draw_body(g)->id);
+    g->astray = true;
     if (choice == 2)
         return abut_clear(solver);
     if (choice < 6) {
@@ -286,6 +321,7 @@ static abut_status change_store(game *g)
     const uint32_t choice = draw_below(&g->input, 8), value = draw_below(&g->input, 4);
     if (choice < 3)
         return abut_save_checkpoint(solver, value, 1 + choice);
+    g->astray |= choice < 6;
     if (choice < 5)
         return abut_restore_checkpoint(solver, value);
     if (choice == 5)
@@ -320,18 +356,21 @@ static uint64_t play(tape input, uint32_t axes, abut_backend backend, bool starv
                                                    add_bodies,         replace_shape,      change_history,
                                                    add_drawn_contact,  edit_drawn_contact, move_drawn_body,
                                                    read_drawn_results, change_store,       change_joint,
-                                                   change_joint};
+                                                   change_joint,       find_drawn_pairs,   change_search,
+                                                   ask_drawn_queries};
     game g = {.input = input, .rolls_back = backend == ABUT_BACKEND_SCALAR};
     abut_options options = ledger_options(&g.book);
     options.backend = backend;
     g.r = rig_create(axes, &options, MOST_BODIES);
-    const uint32_t stage = draw_below(&g.input, 4);
+    const uint32_t stage = draw_below(&g.input, 8);
     set_stage(&g, stage & 1, stage & 2);
+    g.finds = stage & 4;
     for (uint32_t move = 0; move < MOST_MOVES && g.input.at < g.input.end; move++) {
         const uint32_t choice = draw_byte(&g.input);
         if (starved && choice >= 128)
             g.book.refused_call = g.book.calls + 1 + draw_below(&g.input, 32);
         const abut_status status = moves[choice % (sizeof moves / sizeof *moves)](&g);
+        g.astray |= status == ABUT_OUT_OF_MEMORY || status == ABUT_BAD_ARGUMENT;
         REQUIRE(status == ABUT_OK || *abut_error(g.r->solver));
         REQUIRE(rig_counters(g.r).bytes == g.book.bytes);
         g.hash = hash_bytes(g.hash, &status, sizeof status);

@@ -2,7 +2,7 @@
 # for libFuzzer: see "Fuzzing" in docs/limits.md.
 fuzz_targets = {
   'calls': {
-    'sources': ['calls.c', 'call_arguments.c'],
+    'sources': ['calls.c', 'call_arguments.c', 'call_finder.c', 'call_queries.c'],
     'needs': declare_dependency(compile_args: '-DCHECKS_REACH', dependencies: rig_dep),
     'args': ['1500'],
   },
