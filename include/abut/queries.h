@@ -98,7 +98,8 @@ ABUT_API abut_status abut_compute_distances(const abut_solver *solver, const abu
 
 // The calls below search the bodies that the pair finder knows, asleep or awake. Those are the bodies that
 // had a shape in the last abut_find_pairs. They stand where they were given, and once that tick has finished,
-// where it left them.
+// where it left them. abut_clear leaves none. After abut_restore or abut_restore_checkpoint, these calls are
+// refused with ABUT_BAD_ORDER until the next abut_find_pairs.
 
 // What each query may find. A leaf passes if its surface would collide with one that has this category, mask
 // and group (see abut_surface).

@@ -125,6 +125,7 @@ static abut_status find_pairs(abut_solver *solver, const abut_search *search, ab
     (void)add_lap(&solver->params, searched, &solver->seconds[TIMER_INPUT]);
     solver->stage = STAGE_PAIRS;
     solver->finder.searched = true;
+    solver->finder.fate = WORLD_FOLLOWED;
     if (counters) {
         abut_search_counters work = solver->finder.work;
         work.size = counters->size;

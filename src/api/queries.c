@@ -161,6 +161,10 @@ static abut_status run_in_world(const abut_solver *solver, query_batch batch, co
     if (batch.filter.sensors > 1)
         return abut_fail(&solver->env, ABUT_BAD_ARGUMENT, "abut_filter.sensors is %u, and must be 0 or 1",
                          batch.filter.sensors);
+    if (solver->finder.fate == WORLD_RESTORED)
+        return abut_fail(
+            &solver->env, ABUT_BAD_ORDER,
+            "after a restore, the world cannot be queried until abut_find_pairs has been given its bodies");
     const finder_world world = abut_finder_world(&solver->finder);
     batch.job.world = &world;
     batch.job.finds_sensors = batch.filter.sensors;

@@ -55,6 +55,7 @@ static abut_status restore(abut_solver *solver, const uint8_t *buffer, size_t by
     TRY(abut_reserve_snapshot(&snapshot, &view));
     abut_drop_world(solver);
     abut_load_snapshot(&snapshot, &view);
+    solver->finder.fate = WORLD_RESTORED;
     return ABUT_OK;
 }
 
@@ -93,6 +94,7 @@ static abut_status restore_checkpoint(abut_solver *solver, uint64_t name)
     abut_clear_sleep_log(&solver->sleep_log);
     abut_rewind_to(&solver->checkpoints, &solver->keeper.store, target);
     abut_load_snapshot(&snapshot, &view);
+    solver->finder.fate = WORLD_RESTORED;
     return ABUT_OK;
 }
 

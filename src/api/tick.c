@@ -606,5 +606,6 @@ abut_status abut_clear(abut_solver *solver)
     if (!solver)
         return ABUT_BAD_ARGUMENT;
     abut_drop_world(solver);
+    solver->finder.fate = WORLD_CLEARED;
     return ABUT_OK;
 }

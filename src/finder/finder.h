@@ -57,6 +57,13 @@ typedef struct pair_span {
     uint32_t count;
 } pair_span;
 
+// What has become of the solver's bodies since the latest search that succeeded.
+typedef enum world_fate {
+    WORLD_FOLLOWED,
+    WORLD_CLEARED,
+    WORLD_RESTORED // a snapshot lacks the poses of awake bodies, so the proxies cannot follow it
+} world_fate;
+
 typedef struct finder {
     // By proxy.
     ARRAY(proxy) proxies;
@@ -88,6 +95,7 @@ typedef struct finder {
     bool has_still; // some proxy may have PROXY_STILL
     bool unsettled; // the latest search failed, so only the proxies' ids and the trees can be trusted
     bool searched;  // in this tick
+    world_fate fate;
     abut_search_counters work;
 } finder;
 

@@ -73,7 +73,8 @@ abut_status abut_trim_finder(const environment *env, finder *finder, scope scrat
                                  .most_bounce = finder->most_bounce,
                                  .filters = finder->filters,
                                  .origin = {finder->origin[0], finder->origin[1], finder->origin[2]},
-                                 .unsettled = true};
+                                 .unsettled = true,
+                                 .fate = finder->fate};
         const abut_status status = copy_proxies(env, finder, &fitting, scratch);
         release_proxies(env, status == ABUT_OK ? finder : &fitting);
         TRY(status);

@@ -137,7 +137,7 @@ finder_world abut_finder_world(const finder *finder)
                           .tags = finder->tags.items,
                           .surfaces = finder->filters.surfaces.items,
                           .surface_count = finder->filters.has_table ? finder->filters.known_count : 1};
-    for (uint32_t i = 0; i < FINDER_TREES; i++)
+    for (uint32_t i = 0; finder->fate == WORLD_FOLLOWED && i < FINDER_TREES; i++)
         world.trees[i] =
             (tree){.nodes = finder->trees[i].nodes.items, .node_count = finder->trees[i].node_count};
     memcpy(world.origin, finder->origin, sizeof world.origin);

@@ -342,6 +342,44 @@ static void only_bodies_that_are_there_are_found(void **state)
     assert_int_equal(found, 0);
 }
 
+static abut_status count_at_origin(const bench *b, uint32_t *found)
+{
+    const abut_regions origin = {.size = sizeof origin};
+    return abut_find_overlaps(b->solver, &origin, NULL, 1, NULL, sizeof(abut_overlap), 0, found);
+}
+
+static void tick_with_ball(const bench *b, abut_shape ball, float x)
+{
+    const abut_bodies in = {.size = sizeof in, .position.data = (const float[3]){x}, .shape.data = &ball};
+    assert_ok(abut_begin(b->solver, NULL));
+    assert_ok(abut_add_bodies(b->solver, &in, 1, NULL));
+    assert_ok(abut_find_pairs(b->solver, NULL, NULL));
+    assert_ok(abut_solve(b->solver));
+}
+
+static void an_abandoned_world_gives_no_answers(void **state)
+{
+    bench *b = *state;
+    const abut_shape ball = make_ball(b, (point){0, 0, 0}, 1)->shape;
+    uint8_t snapshot[4096];
+    size_t bytes = 0;
+    uint32_t found = 0;
+    tick_with_ball(b, ball, 5);
+    assert_ok(abut_save(b->solver, snapshot, sizeof snapshot, &bytes));
+    assert_ok(abut_save_checkpoint(b->solver, 1, 1));
+    for (uint32_t way = 0; way < 3; way++) {
+        tick_with_ball(b, ball, 0);
+        assert_ok(abut_trim(b->solver));
+        assert_ok(count_at_origin(b, &found));
+        assert_int_equal(found, 1);
+        assert_ok(way == 0   ? abut_restore_checkpoint(b->solver, 1)
+                  : way == 1 ? abut_restore(b->solver, snapshot, bytes)
+                             : abut_clear(b->solver));
+        assert_int_equal(count_at_origin(b, &found), way < 2 ? ABUT_BAD_ORDER : ABUT_OK);
+    }
+    assert_int_equal(found, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -351,6 +389,7 @@ int main(void)
         IN_BOTH(hits_do_not_depend_on_the_history_of_the_trees),
         IN_BOTH(threads_may_query_at_once_and_nothing_is_allocated),
         IN_BOTH(only_bodies_that_are_there_are_found),
+        IN_BOTH(an_abandoned_world_gives_no_answers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
