@@ -1,5 +1,6 @@
 // A car on four wheel joints settles on its springs, speeds up, brakes, and drives in a circle. It faces
-// along x, its rear wheels drive, and its front wheels steer.
+// along x, its rear wheels drive, and its front wheels steer. Its wheels are spheres, and in a last run
+// cylinders.
 #include "machine.h"
 
 enum {
@@ -16,6 +17,7 @@ enum {
 #define SPRING 25000.0f      // N/m
 #define TORQUE 300.0f        // N m, at each driven wheel
 #define TOP_SPEED 30.0f      // m/s
+#define RACE_SPEED 40.0f     // m/s
 #define CIRCLE 10.0f         // m, the radius at the middle of the rear axle
 #define FULL_TURN 6.2831853f
 
@@ -38,12 +40,14 @@ static void add_wheel(abut_shape shape, float x, float z)
         (drive){.lower = -0.2f, .upper = 0.2f, .hertz = sqrtf(SPRING / mass) / FULL_TURN, .damping_ratio = 2};
 }
 
-static void build_car(void)
+static void build_car(bool has_cylinders)
 {
     abut_shape box, wheel;
     open_machine(&world);
     check(world.solver, abut3_create_box(world.solver, (float[]){2, 0.25f, 0.7f}, NULL, NULL, &box));
-    check(world.solver, abut3_create_sphere(world.solver, NULL, RADIUS, &wheel));
+    const float left[3] = {0, 0, -0.1f}, right[3] = {0, 0, 0.1f};
+    check(world.solver, has_cylinders ? abut3_create_cylinder(world.solver, left, right, RADIUS, &wheel)
+                                      : abut3_create_sphere(world.solver, NULL, RADIUS, &wheel));
     add_body(&world, box, CHASSIS_MASS, (float[]){0, 0.6f, 0});
     for (int i = 0; i < WHEELS; i++)
         add_wheel(wheel, (i < DRIVEN ? -WHEELBASE : WHEELBASE) / 2, (i % 2 ? TRACK : -TRACK) / 2);
@@ -67,9 +71,21 @@ static void drive_for(float seconds, float speed, float curvature)
         step(&world, WHEELS);
 }
 
+// Its wheels turn by 2.2 rad in each tick.
+static void race_on_cylinders(void)
+{
+    build_car(true);
+    drive_for(30, RACE_SPEED, 0);
+    printf("On cylinders it does %.2f m/s, and is %.2f m off its line.\n", chassis->velocity[0],
+           chassis->position[2]);
+    expect_near(chassis->velocity[0], RACE_SPEED, 0.01 * RACE_SPEED, "the speed on cylinders");
+    expect_near(chassis->position[2] / chassis->position[0], 0, 0.005, "the drift for each metre");
+    abut_destroy(world.solver);
+}
+
 int main(void)
 {
-    build_car();
+    build_car(false);
     drive_for(5, 0, 0);
     const double sag = CHASSIS_MASS * -world.tick.gravity[1] / WHEELS / SPRING;
     for (int i = 0; i < WHEELS; i++)
@@ -93,5 +109,6 @@ int main(void)
     printf("It turns on a radius of %.2f m.\n", radius);
     expect_near(radius, hypotf(CIRCLE, WHEELBASE / 2), 0.02 * CIRCLE, "the radius of the chassis's circle");
     abut_destroy(world.solver);
+    race_on_cylinders();
     return 0;
 }

@@ -2,6 +2,7 @@
 //     rotation = turn(angular delta) * rotation
 //     origin += linear delta - the change in the offset of the centre of mass
 #include "bodies/advance_lanes.h"
+#include "bodies/inertia.h"
 #include "inertia.h"
 #include "kernels.h"
 #include "manifold.h"
@@ -102,8 +103,11 @@ static void turn_freely(const bodies *bodies, const tick_params *params, const u
 
     // What is left of the iterations' error may take energy away, but never adds any.
     const wide kept = wide_sqrt(wide_min(wide_div_or_zero(energy, energy_of(&rotor)), wide_splat(1)));
-    const wide_quad turned = quat_unit(
-        quat_mul(wide_turn3(wide_sub_scaled3(*delta, dt, *spin)), quat_mul(*rotation, rotor.turned)));
+    const wide_mask on_axle =
+        wide_is_positive(wide_gather(bodies->mass.items + MASS3_ON_AXLE - 2, row, MASS3_FLOATS).z);
+    const wide_quad turned = quat_unit(quat_select(
+        on_axle, *next,
+        quat_mul(wide_turn3(wide_sub_scaled3(*delta, dt, *spin)), quat_mul(*rotation, rotor.turned))));
     // A body that could not be followed keeps its spin, and so its energy.
     const wide_mask sound = mask_and(lanes, rotor.converged);
     *next = quat_select(sound, turned, *next);

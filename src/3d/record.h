@@ -44,7 +44,8 @@ enum {
     RECORD3_FLOATS = sizeof(record3) / sizeof(float),
     TOTALS3_FLOATS = sizeof(totals3) / sizeof(float),
     MOTION3_FLOATS = 8, // a vector, 0, an axial vector, 0
-    MASS3_FLOATS = 12   // inverse mass along each axis, share; inverse inertia xx, yy, zz, xy, xz, yz, 0, 0
+    // Inverse mass along each axis, share; inverse inertia xx, yy, zz, xy, xz, yz; MASS3_ON_AXLE, 0.
+    MASS3_FLOATS = 12
 };
 
 #endif

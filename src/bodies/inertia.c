@@ -37,3 +37,8 @@ float abut_mass_of(const bodies *bodies, uint32_t row)
     const float most = greater(greater(inverse[0], inverse[1]), inverse[bodies->env->dimension->axes - 1]);
     return most > 0 ? 1 / most : 0;
 }
+
+void abut_keep_on_axle(bodies *bodies, uint32_t row)
+{
+    bodies->mass.items[(size_t)row * bodies->env->dimension->mass_floats + MASS3_ON_AXLE] = 1;
+}

@@ -22,6 +22,22 @@ INLINE void find_tensions(const joints *joints, const float *centres, size_t axe
     }
 }
 
+// A fast wheel would shake too.
+static void hold_fast_wheels(const joints *joints, const tick_params *params, bodies *bodies)
+{
+    const float fast = MOST_FREE_AXLE_TURN / params->tick.dt;
+    const size_t floats = bodies->env->dimension->motion_floats;
+    for (size_t end = 0, count = (size_t)2 * joints->table.count; end < count; end++) {
+        const uint32_t row = joints->ends.items[end].row;
+        if (!(squared_length(bodies->velocity.items + row * floats + floats / 2, 3) > fast * fast))
+            continue;
+        const joint *own = &joints->table.all.items[end / 2];
+        if (!own->fault && is_awake(bodies->flags.items[row]) &&
+            (own->input.kind == ABUT_WHEEL || own->input.kind == ABUT_HINGE))
+            abut_keep_on_axle(bodies, row);
+    }
+}
+
 abut_status abut_steady_jointed_bodies(const joints *joints, const tick_params *params, bodies *bodies,
                                        scope scratch)
 {
@@ -30,10 +46,12 @@ abut_status abut_steady_jointed_bodies(const joints *joints, const tick_params *
     const float *centres = field_of(bodies->now, FIELD_CENTRE);
     float *most = NULL;
     TRY(TAKE_ZEROED(&scratch, most, bodies->now->count));
-    if (joints->env->dimension->axes == 2)
+    if (joints->env->dimension->axes == 2) {
         find_tensions(joints, centres, 2, most);
-    else
+    } else {
         find_tensions(joints, centres, 3, most);
+        hold_fast_wheels(joints, params, bodies);
+    }
     const float scale = TENSION_INERTIA * params->h / (float)params->tick.substeps;
     for (uint32_t row = 0; row < bodies->now->count; row++)
         if (most[row] > 0 && is_awake(bodies->flags.items[row]))

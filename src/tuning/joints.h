@@ -21,6 +21,10 @@ enum {
 // "Geometric stiffness for real-time constrained multibody dynamics", 2017.
 #define TENSION_INERTIA 4.0f
 
+// rad a tick. The gyroscopic term lets a body nod as a free one would. Beyond this turn, that takes a wheel
+// further off its axle than the joint brings it back, and the wobble grows.
+#define MOST_FREE_AXLE_TURN 1.4f
+
 // m and rad. A larger error is corrected as if it were this, since the rows are linear only near the present
 // pose.
 #define MOST_JOINT_GAP 0.2f

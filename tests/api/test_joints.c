@@ -243,3 +243,26 @@ TEST(a_linkage_that_only_trembles_falls_asleep)
     run(r, 40);
     assert_true(is_asleep(a) && is_asleep(b));
 }
+
+// A disc turns by up to 2.7 rad a tick in a frame as light as itself, and takes a knock across its axle.
+TEST(a_fast_disc_stays_on_its_axle_and_keeps_its_spin)
+{
+    for (uint32_t trial = 0; r->axes == 3 && trial < 6; trial++) {
+        const float spin = 100 + 15 * (float)(trial - trial % 2);
+        rig *own = another(r, NULL);
+        own->tick.gravity[1] = 0;
+        body *frame = rig_add(own, ABUT_DYNAMIC, 0, 0, 0), *disc = rig_add(own, ABUT_DYNAMIC, 0, 0, 0);
+        const size_t axle = trial % 2 ? 2 : 0;
+        for (size_t i = 0; i < 3; i++) {
+            frame->inertia[i] = 0.1f;
+            disc->inertia[i] = i == axle ? 0.1f : 0.05f;
+        }
+        disc->spin[axle] = spin;
+        disc->spin[1] = 0.1f;
+        rig_join(own, trial % 2 ? ABUT_WHEEL : ABUT_HINGE, frame, disc, ORIGIN);
+        run(own, 600);
+        const vector axis = {axle == 0, 0, axle == 2};
+        assert_vector(into_world(own, disc, axis), axis, 0.01);
+        assert_vector(from_floats(disc->spin), times(spin, axis), 0.01 * spin);
+    }
+}
