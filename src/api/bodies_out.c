@@ -32,6 +32,8 @@ static void write_angles(const abut_solver *solver, const abut_output *output, u
 static uint32_t paused_flags_of(const abut_solver *solver, uint32_t row)
 {
     const bodies *bodies = &solver->bodies;
+    if (bodies->now->input_flags.items[row] & BODY_DUPLICATE_ID)
+        return 0;
     const uint32_t last_row = last_row_of(bodies, row);
     if (last_row != NONE)
         return bodies->flags.items[last_row] & BODY_ASLEEP;

@@ -309,7 +309,7 @@ static abut_status make_schedule(abut_solver *solver, bool staged)
     abut_lend_patches(&merging);
     const abut_status reserved = reserve_solve(solver, staged);
     if (reserved != ABUT_OK)
-        abut_return_manifolds(&merging);
+        abut_cancel_patches(&merging);
     return reserved;
 }
 

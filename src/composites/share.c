@@ -34,6 +34,12 @@ void abut_return_manifolds(const merge_view *view)
     merges->lent = false;
 }
 
+void abut_cancel_patches(const merge_view *view)
+{
+    abut_return_manifolds(view);
+    view->merges->unshared = false;
+}
+
 // Writes the impulses of a member's own points. Gives its part of all of them, or of none all to the leader.
 static float take_share(const member *member, bool leads, uint32_t points, const float *impulse, float *own)
 {

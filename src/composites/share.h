@@ -11,6 +11,8 @@
 void abut_lend_patches(const merge_view *view);
 // Gives the leaders their own manifolds back. They keep the patches' impulses. Likewise.
 void abut_return_manifolds(const merge_view *view);
+// The same, for patches that were not solved and so have nothing to share.
+void abut_cancel_patches(const merge_view *view);
 // After the solve, or when the tick is abandoned: gives each member its warm start. Likewise.
 void abut_share_impulses(const merge_view *view);
 

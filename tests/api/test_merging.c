@@ -1,5 +1,6 @@
 // The manifolds of a body pair's leaves reach the solver as a few patches, and hold what they held apart.
 #include "check.h"
+#include "ledger.h"
 #include "world/random.h"
 
 static body *add_slab(rig *r, float half_width, double y)
@@ -188,4 +189,31 @@ TEST(a_shove_that_was_not_foreseen_stops_at_a_near_wall)
     crate->force[0] = (float)(2.4 / DT);
     run(r, 1);
     assert_near(crate->position[0], 0.45, 0.002);
+}
+
+// The edit makes the patches anew.
+TEST(contacts_can_be_edited_after_a_solve_runs_out_of_memory)
+{
+    abut_status status = ABUT_OUT_OF_MEMORY;
+    for (uint32_t refused = 1; status == ABUT_OUT_OF_MEMORY; refused++) {
+        ledger book = {0};
+        const abut_options options = ledger_options(&book);
+        rig *own = rig_create(r->axes, &options, 2);
+        rig_add(own, ABUT_STATIC, rig_ground(own, (ground){.cells = 8, .width = 8, .cell = 0.5f}), 0, 0);
+        const body *slab = add_slab(own, 1, 0);
+        assert_ok(own, rig_begin(own));
+        assert_ok(own, rig_add_pairs(own));
+        assert_ok(own, abut_collide(own->solver));
+        book.refused_call = book.calls + refused;
+        status = abut_solve(own->solver);
+        book.refused_call = 0;
+        if (status == ABUT_OUT_OF_MEMORY) {
+            const abut_edits edit = {.size = sizeof edit, .friction.data = &(const float){0.5f}};
+            (void)abut_edit_contacts(own->solver, 0, &edit, 1);
+            assert_ok(own, abut_solve(own->solver));
+        }
+        assert_ok(own, rig_collect(own));
+        assert_near(slab->position[1], 0.1, 1e-3);
+        rig_destroy(own);
+    }
 }
