@@ -121,6 +121,35 @@ TEST(a_call_that_ran_out_of_memory_can_be_repeated)
     }
 }
 
+// The first joint needs a plan, which is made between the new schedule and the stacks' plan for that.
+static uint64_t join_beside_a_stack(const rig *r, uint32_t refused, bool *reached)
+{
+    ledger book = {0};
+    rig *starved = on_ledger(r, &book);
+    starved->repeats = true;
+    starved->tick.sleep = 1;
+    rig_stack(starved, 3);
+    run(starved, 3);
+    const body *first = rig_crate(starved, 5, 5), *second = rig_crate(starved, 7, 5);
+    rig_join(starved, ABUT_BALL, first, second, first->position);
+    for (uint32_t i = 0; i < 40; i++)
+        rig_add(starved, ABUT_DYNAMIC, starved->bodies[1].shape, -2.0 - i, 5);
+    book.refused_call = refused ? book.calls + refused : 0;
+    run(starved, 3);
+    *reached = book.calls >= book.refused_call;
+    const uint64_t hash = rig_hash(starved);
+    close_ledger(starved, &book);
+    return hash;
+}
+
+TEST(a_repeated_solve_plans_its_stacks_for_the_new_schedule)
+{
+    bool reached = true;
+    const uint64_t expected = join_beside_a_stack(r, 0, &reached);
+    for (uint32_t refused = 1; reached; refused++)
+        assert_int_equal(join_beside_a_stack(r, refused, &reached), expected);
+}
+
 // A stack that grows, so that every array has to. Gives false once there is no such allocation.
 static bool abandon_a_tick(const rig *r, uint32_t refused)
 {
