@@ -1,0 +1,65 @@
+# The compiler's flags for CMakeLists.txt. They are those of meson.build and simd/meson.build, which give the reasons.
+#   library_flags       for every source
+#   kernel_flags        and for every kernel
+#   possible_backends   those that the target can have, each with its NAME_flags
+
+abut_compiles(is_x86 "#include \"target.h\"\n#ifndef ABUT_X86\n#error\n#endif")
+foreach(name possible_backends kernel_flags scalar_flags simd4_flags)
+  set(${name} "")
+endforeach()
+
+if(is_x86)
+  set(possible_backends simd4 avx2 avx512)
+elseif(CMAKE_SYSTEM_NAME MATCHES "^(Emscripten|WASI)$" OR CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
+  set(possible_backends simd4)
+  set(simd4_flags -msimd128)
+else()
+  # An Apple build for both families at once is here too, since one set of flags must serve both.
+  abut_compiles(has_simd4 "#include \"target.h\"\n#if !defined(ABUT_ARM64) && !defined(ABUT_X86)\n#error\n#endif")
+  if(has_simd4)
+    set(possible_backends simd4)
+  endif()
+endif()
+
+if(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
+  set(library_flags /std:c11 /fp:precise /GL-)
+  set(avx2_flags /arch:AVX2)
+  set(avx512_flags /arch:AVX512)
+else()
+  set(library_flags -std=c11 -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto)
+  if(is_x86)
+    list(APPEND library_flags -msse2 -mfpmath=sse)
+  endif()
+  set(avx_flags -mpopcnt)
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    list(APPEND library_flags -fno-tree-slp-vectorize -fno-single-precision-constant -DABUT_EXACT_FLAGS)
+    set(kernel_flags -ftree-slp-vectorize)
+    if(CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 10)
+      list(APPEND library_flags -fno-allow-store-data-races)
+    endif()
+    if(is_x86)
+      list(APPEND library_flags -mno-fma -mno-fma4 -mno-avx512f -mstringop-strategy=libcall)
+    endif()
+    if(WIN32 OR CYGWIN)
+      list(APPEND avx_flags -Wa,-muse-unaligned-vector-move)
+    endif()
+  elseif(MSVC)
+    list(TRANSFORM library_flags PREPEND /clang:)
+  endif()
+  set(avx2_flags ${avx_flags} -mavx2)
+  set(avx512_flags ${avx_flags} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+endif()
+
+# The parent's warnings are for its own code.
+if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  list(APPEND library_flags -w)
+endif()
+
+if(ABUT_ALWAYS_OPTIMIZE AND MSVC)
+  list(APPEND library_flags /O2 /Ob2)
+  # MSVC refuses to optimise with its run-time checks on. This changes them for Abut's folder only.
+  string(REGEX REPLACE "[-/]RTC[1csu]+" "" CMAKE_C_FLAGS_DEBUG "${CMAKE_C_FLAGS_DEBUG}")
+  set(CMAKE_MSVC_RUNTIME_CHECKS "")
+elseif(ABUT_ALWAYS_OPTIMIZE)
+  list(APPEND library_flags -O3)
+endif()

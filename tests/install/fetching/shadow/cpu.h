@@ -1,0 +1,1 @@
+#error "Abut included its parent's cpu.h in place of its own"
