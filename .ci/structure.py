@@ -30,6 +30,7 @@ LEVELS = [
     ["snapshot"],
     ["finder"],
     ["queries"],
+    ["record"],
     ["backend"],
     ["2d", "3d"],
     ["api"],

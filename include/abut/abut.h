@@ -29,6 +29,7 @@
 #include "finder.h"
 #include "joints.h"
 #include "queries.h"
+#include "recording.h"
 #include "reports.h"
 #include "shapes.h"
 #include "sleep.h"

@@ -2,7 +2,7 @@
 #include "bodies/ids.h"
 #include "bodies/input.h"
 #include "columns/descriptor.h"
-#include "solver.h"
+#include "recorded.h"
 
 #include <inttypes.h>
 
@@ -48,7 +48,8 @@ static abut_status add_bodies(abut_solver *solver, const abut_bodies *given, uin
 abut_status abut_add_bodies(abut_solver *solver, const abut_bodies *bodies, uint32_t count,
                             uint32_t *first_row)
 {
-    RETURN_IN_PLAIN_MODE(solver, add_bodies(solver, bodies, count, first_row));
+    RETURN_RECORDED(solver, add_bodies(solver, bodies, count, first_row),
+                    abut_record_bodies(solver->recorder, bodies, count));
 }
 
 abut_status abut_find_row(const abut_solver *solver, uint64_t id, uint32_t *row)
@@ -69,12 +70,14 @@ abut_status abut_find_row(const abut_solver *solver, uint64_t id, uint32_t *row)
 
 abut_status abut_wake(abut_solver *solver, uint64_t id)
 {
-    return solver ? abut_add_request(&solver->bodies, (body_request){id, REQUEST_WAKE}) : ABUT_BAD_ARGUMENT;
+    RETURN_RECORDED(solver, abut_add_request(&solver->bodies, (body_request){id, REQUEST_WAKE}),
+                    abut_record_id(solver->recorder, RECORD_WAKE, id));
 }
 
 abut_status abut_forget(abut_solver *solver, uint64_t id)
 {
-    return solver ? abut_add_request(&solver->bodies, (body_request){id, REQUEST_FORGET}) : ABUT_BAD_ARGUMENT;
+    RETURN_RECORDED(solver, abut_add_request(&solver->bodies, (body_request){id, REQUEST_FORGET}),
+                    abut_record_id(solver->recorder, RECORD_FORGET, id));
 }
 
 abut_status abut_check_removal(const abut_solver *solver, const char *call)
@@ -91,5 +94,6 @@ abut_status abut_check_removal(const abut_solver *solver, const char *call)
 abut_status abut_remove(abut_solver *solver, uint64_t id)
 {
     TRY(abut_check_removal(solver, "abut_remove"));
-    return abut_add_request(&solver->bodies, (body_request){id, REQUEST_REMOVE});
+    RETURN_RECORDED(solver, abut_add_request(&solver->bodies, (body_request){id, REQUEST_REMOVE}),
+                    abut_record_id(solver->recorder, RECORD_REMOVE, id));
 }

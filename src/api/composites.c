@@ -1,9 +1,9 @@
 // The calls that make composite shapes, and take them apart.
 #include "columns/descriptor.h"
+#include "recorded.h"
 #include "shapes/composite.h"
 #include "shapes/compound.h"
 #include "shapes/leaves.h"
-#include "solver.h"
 
 static abut_status check_given(const abut_solver *solver, bool given, const char *call, const char *name)
 {
@@ -26,7 +26,7 @@ static abut_status create_cooked(abut_solver *solver, const uint8_t *bytes, size
 
 abut_status abut_create_cooked(abut_solver *solver, const void *bytes, size_t length, abut_shape *shape)
 {
-    RETURN_IN_PLAIN_MODE(solver, create_cooked(solver, bytes, length, shape));
+    RETURN_MADE(solver, create_cooked(solver, bytes, length, shape), shape, 1);
 }
 
 static abut_status create_compound(abut_solver *solver, const abut_children *given, uint32_t count,
@@ -49,7 +49,7 @@ static abut_status create_compound(abut_solver *solver, const abut_children *giv
     // The solver's own arena may be in use by a tick, and would keep a large compound's room for good.
     arena work = {.env = &solver->env};
     const abut_status status =
-        abut_make_compound(&solver->shapes, &children, count, open_scope(&work), handle);
+        abut_make_compound(&solver->shapes, &children, count, false, open_scope(&work), handle);
     abut_release_arena(&work);
     return status;
 }
@@ -57,7 +57,7 @@ static abut_status create_compound(abut_solver *solver, const abut_children *giv
 abut_status abut_create_compound(abut_solver *solver, const abut_children *children, uint32_t count,
                                  abut_shape *shape)
 {
-    RETURN_IN_PLAIN_MODE(solver, create_compound(solver, children, count, shape));
+    RETURN_MADE(solver, create_compound(solver, children, count, shape), shape, 1);
 }
 
 abut_status abut_count_leaves(const abut_solver *solver, abut_shape shape, uint32_t *count)
@@ -85,5 +85,5 @@ static abut_status create_leaf(abut_solver *solver, abut_shape whole, uint32_t l
 abut_status abut_create_leaf(abut_solver *solver, abut_shape shape, uint32_t leaf, abut_shape *made,
                              uint32_t *surface)
 {
-    RETURN_IN_PLAIN_MODE(solver, create_leaf(solver, shape, leaf, made, surface));
+    RETURN_MADE(solver, create_leaf(solver, shape, leaf, made, surface), made, 1);
 }

@@ -7,8 +7,8 @@
 #include "contacts/state.h"
 #include "contacts/surfaces.h"
 #include "contacts/table.h"
+#include "recorded.h"
 #include "report/selection.h"
-#include "solver.h"
 #include "tuning/feeding.h"
 #include "tuning/limits.h"
 
@@ -224,5 +224,6 @@ static abut_status edit_contacts(abut_solver *solver, uint32_t first, const abut
 
 abut_status abut_edit_contacts(abut_solver *solver, uint32_t first, const abut_edits *edits, uint32_t count)
 {
-    RETURN_IN_PLAIN_MODE(solver, edit_contacts(solver, first, edits, count));
+    RETURN_RECORDED(solver, edit_contacts(solver, first, edits, count),
+                    abut_record_edits(solver->recorder, first, edits, count));
 }

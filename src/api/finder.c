@@ -6,7 +6,7 @@
 #include "contacts/input.h"
 #include "finder/find.h"
 #include "finder/proxies.h"
-#include "solver.h"
+#include "recorded.h"
 
 extern const finder_kernels abut_finder_kernels_scalar, abut_finder_kernels_simd4, abut_finder_kernels_avx2,
     abut_finder_kernels_avx512;
@@ -136,9 +136,19 @@ static abut_status find_pairs(abut_solver *solver, const abut_search *search, ab
     return ABUT_OK;
 }
 
+static abut_status find_or_note(abut_solver *solver, const abut_search *search,
+                                abut_search_counters *counters)
+{
+    const abut_status status = find_pairs(solver, search, counters);
+    if (status < ABUT_OK && status != ABUT_BAD_ORDER)
+        IF_RECORDING(solver, abut_record_filters(solver->recorder));
+    return status;
+}
+
 abut_status abut_find_pairs(abut_solver *solver, const abut_search *search, abut_search_counters *counters)
 {
-    RETURN_IN_PLAIN_MODE(solver, find_pairs(solver, search, counters));
+    RETURN_RECORDED(solver, find_or_note(solver, search, counters),
+                    abut_record_search(solver->recorder, search));
 }
 
 void abut_follow_results(abut_solver *solver)

@@ -2,8 +2,8 @@
 #include "bodies/results.h"
 #include "columns/descriptor.h"
 #include "joints/place.h"
+#include "recorded.h"
 #include "solve/joint_kernels.h"
-#include "solver.h"
 
 enum {
     BLOCK = 64
@@ -25,7 +25,8 @@ static abut_status add_joints(abut_solver *solver, const abut_joints *joints, ui
 
 abut_status abut_add_joints(abut_solver *solver, const abut_joints *joints, uint32_t count)
 {
-    RETURN_IN_PLAIN_MODE(solver, add_joints(solver, joints, count));
+    RETURN_RECORDED(solver, add_joints(solver, joints, count),
+                    abut_record_joints(solver->recorder, joints, count));
 }
 
 abut_status abut_remove_joint(abut_solver *solver, uint64_t id)
@@ -33,6 +34,7 @@ abut_status abut_remove_joint(abut_solver *solver, uint64_t id)
     TRY(abut_check_removal(solver, "abut_remove_joint"));
     TRY(abut_reserve_removed_joints(&solver->joints, solver->joints.removed_count + 1));
     add_removed_joint(&solver->joints, id);
+    IF_RECORDING(solver, abut_record_id(solver->recorder, RECORD_REMOVE_JOINT, id));
     return ABUT_OK;
 }
 

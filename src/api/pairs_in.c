@@ -4,7 +4,7 @@
 #include "contacts/given.h"
 #include "contacts/input.h"
 #include "contacts/surfaces.h"
-#include "solver.h"
+#include "recorded.h"
 
 abut_status abut_close_bodies(abut_solver *solver)
 {
@@ -93,7 +93,8 @@ static abut_status add(abut_solver *solver, const char *call, const abut_pairs *
 
 abut_status abut_add_pairs(abut_solver *solver, const abut_pairs *pairs, uint32_t count)
 {
-    RETURN_IN_PLAIN_MODE(solver, add(solver, "abut_add_pairs", pairs, (pair_input){0}, count));
+    RETURN_RECORDED(solver, add(solver, "abut_add_pairs", pairs, (pair_input){0}, count),
+                    abut_record_pairs(solver->recorder, pairs, NULL, NULL, count));
 }
 
 abut_status abut_add_local_manifolds(abut_solver *solver, const abut_pairs *pairs,
@@ -101,8 +102,9 @@ abut_status abut_add_local_manifolds(abut_solver *solver, const abut_pairs *pair
 {
     abut_local_manifolds local;
     TRY(solver ? abut_take_local_manifolds(&solver->env, manifolds, count, &local) : ABUT_BAD_ARGUMENT);
-    RETURN_IN_PLAIN_MODE(
-        solver, add(solver, "abut_add_local_manifolds", pairs, (pair_input){.local = &local}, count));
+    RETURN_RECORDED(solver,
+                    add(solver, "abut_add_local_manifolds", pairs, (pair_input){.local = &local}, count),
+                    abut_record_pairs(solver->recorder, pairs, &local, NULL, count));
 }
 
 abut_status abut_add_manifolds(abut_solver *solver, const abut_pairs *pairs, const abut_manifolds *manifolds,
@@ -110,8 +112,8 @@ abut_status abut_add_manifolds(abut_solver *solver, const abut_pairs *pairs, con
 {
     abut_manifolds world;
     TRY(solver ? abut_take_manifolds(&solver->env, manifolds, count, &world) : ABUT_BAD_ARGUMENT);
-    RETURN_IN_PLAIN_MODE(solver,
-                         add(solver, "abut_add_manifolds", pairs, (pair_input){.world = &world}, count));
+    RETURN_RECORDED(solver, add(solver, "abut_add_manifolds", pairs, (pair_input){.world = &world}, count),
+                    abut_record_pairs(solver->recorder, pairs, NULL, &world, count));
 }
 
 abut_status abut_add_links(abut_solver *solver, const abut_column *a, const abut_column *b, uint32_t count)
@@ -120,5 +122,8 @@ abut_status abut_add_links(abut_solver *solver, const abut_column *a, const abut
         return ABUT_BAD_ARGUMENT;
     TRY(start_pairs(solver, "abut_add_links", solver->pairs.link_count, count));
     const uint32_t rows = solver->bodies.now->count;
-    return abut_end_naming(solver, rows, abut_append_links(&solver->pairs, &solver->bodies, a, b, count));
+    RETURN_RECORDED(
+        solver,
+        abut_end_naming(solver, rows, abut_append_links(&solver->pairs, &solver->bodies, a, b, count)),
+        abut_record_links(solver->recorder, a, b, count));
 }

@@ -2,8 +2,8 @@
 #include "collide/deflections.h"
 #include "columns/descriptor.h"
 #include "contacts/asleep.h"
+#include "recorded.h"
 #include "shapes/measure.h"
-#include "solver.h"
 
 abut_status abut_check_dimension(const abut_solver *solver, uint32_t axes)
 {
@@ -33,6 +33,7 @@ abut_status abut_destroy_shape(abut_solver *solver, abut_shape shape)
     }
     abut_drop_shape(&solver->shapes, shape);
     abut_note_changes(solver, CHANGED_SHAPES);
+    IF_RECORDING(solver, abut_record_id(solver->recorder, RECORD_DESTROY_SHAPE, shape));
     return ABUT_OK;
 }
 

@@ -3,15 +3,9 @@
 #include "contacts/table.h"
 #include "finder/proxies.h"
 #include "kept/mirror.h"
-#include "solver.h"
+#include "recorded.h"
 
 #include <inttypes.h>
-
-static save_view save_view_of(const abut_solver *solver)
-{
-    return (save_view){&solver->bodies, &solver->contacts,     &solver->expansions,
-                       &solver->joints, &solver->keeper.store, &solver->tables->codec};
-}
 
 static abut_status save(const abut_solver *solver, uint8_t *buffer, size_t capacity, size_t *bytes)
 {
@@ -61,7 +55,8 @@ static abut_status restore(abut_solver *solver, const uint8_t *buffer, size_t by
 
 abut_status abut_restore(abut_solver *solver, const uint8_t *buffer, size_t bytes)
 {
-    RETURN_IN_PLAIN_MODE(solver, restore(solver, buffer, bytes));
+    RETURN_RECORDED(solver, restore(solver, buffer, bytes),
+                    abut_record_restore(solver->recorder, buffer, bytes));
 }
 
 static abut_status save_checkpoint(abut_solver *solver, uint64_t name, uint32_t depth)
@@ -76,7 +71,8 @@ static abut_status save_checkpoint(abut_solver *solver, uint64_t name, uint32_t 
 
 abut_status abut_save_checkpoint(abut_solver *solver, uint64_t name, uint32_t depth)
 {
-    RETURN_IN_PLAIN_MODE(solver, save_checkpoint(solver, name, depth));
+    RETURN_RECORDED(solver, save_checkpoint(solver, name, depth),
+                    abut_record_checkpoint(solver->recorder, name, depth));
 }
 
 static abut_status restore_checkpoint(abut_solver *solver, uint64_t name)
@@ -100,7 +96,7 @@ static abut_status restore_checkpoint(abut_solver *solver, uint64_t name)
 
 abut_status abut_restore_checkpoint(abut_solver *solver, uint64_t name)
 {
-    RETURN_IN_PLAIN_MODE(solver, restore_checkpoint(solver, name));
+    RETURN_RECORDED(solver, restore_checkpoint(solver, name), abut_record_rollback(solver->recorder, name));
 }
 
 abut_status abut_drop_checkpoints(abut_solver *solver)
@@ -108,6 +104,7 @@ abut_status abut_drop_checkpoints(abut_solver *solver)
     if (!solver)
         return ABUT_BAD_ARGUMENT;
     abut_clear_checkpoints(&solver->checkpoints, &solver->keeper.store);
+    IF_RECORDING(solver, abut_record_dropped_checkpoints(solver->recorder));
     return ABUT_OK;
 }
 
@@ -165,4 +162,7 @@ static abut_status trim(abut_solver *solver)
     return status;
 }
 
-abut_status abut_trim(abut_solver *solver) { RETURN_IN_PLAIN_MODE(solver, trim(solver)); }
+abut_status abut_trim(abut_solver *solver)
+{
+    RETURN_RECORDED(solver, trim(solver), abut_record_call(solver->recorder, RECORD_TRIM));
+}

@@ -1,10 +1,10 @@
 // Making and destroying a solver, and choosing its back end.
-#include "solver.h"
 #include "columns/descriptor.h"
 #include "contacts/input.h"
 #include "contacts/table.h"
 #include "finder/proxies.h"
 #include "probe.h"
+#include "recorded.h"
 
 #include <stdlib.h>
 
@@ -106,7 +106,7 @@ abut_status abut_take_options(const abut_options *given, abut_options *options)
     return ABUT_OK;
 }
 
-static abut_status take_solver_options(const abut_options *given, abut_options *options)
+abut_status abut_take_solver_options(const abut_options *given, abut_options *options)
 {
     TRY(abut_take_options(given, options));
     if (options->workers == 0)
@@ -168,7 +168,7 @@ abut_status abut_create(const dimension_tables *tables, const abut_options *give
         return ABUT_BAD_ARGUMENT;
     *made = NULL;
     abut_options options;
-    TRY(take_solver_options(given, &options));
+    TRY(abut_take_solver_options(given, &options));
     const size_t bytes = solver_bytes(options.workers);
     solve_worker *workers = options.allocate(options.allocator_user, bytes, CACHE_LINE);
     if (!workers)
@@ -197,6 +197,7 @@ void abut_destroy(abut_solver *solver)
 {
     if (!solver)
         return;
+    abut_release_recorder(solver);
     abut_release_world(solver);
     abut_release_shapes(&solver->shapes);
     abut_clear_checkpoints(&solver->checkpoints, &solver->keeper.store);

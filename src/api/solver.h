@@ -108,6 +108,7 @@ struct abut_solver {
     moved_bodies moved;
     keeper keeper;
     checkpoints checkpoints;
+    struct recorder *recorder; // null unless a recording was started
 };
 
 static inline report_view report_view_of(const abut_solver *solver)
@@ -117,6 +118,12 @@ static inline report_view report_view_of(const abut_solver *solver)
         &solver->env,      &solver->params, &solver->bodies,   &solver->pairs,
         &solver->contacts, &solver->merges, &solver->schedule, solved ? &solver->solve.impulses : NULL,
         &solver->joints};
+}
+
+static inline save_view save_view_of(const abut_solver *solver)
+{
+    return (save_view){&solver->bodies, &solver->contacts,     &solver->expansions,
+                       &solver->joints, &solver->keeper.store, &solver->tables->codec};
 }
 
 static inline lookup_view lookup_view_of(abut_solver *solver)
@@ -173,6 +180,8 @@ void abut_init_world(abut_solver *solver);
 void abut_release_world(abut_solver *solver);
 // Copies options, which may be null, and checks and completes their length unit and allocator.
 abut_status abut_take_options(const abut_options *given, abut_options *options);
+// The same, for the back end and the workers as well.
+abut_status abut_take_solver_options(const abut_options *given, abut_options *options);
 
 // settings.c: checks a tick's settings, and derives the rest. Null means the defaults.
 abut_status abut_take_tick(const abut_solver *solver, const abut_tick *given, tick_params *params);

@@ -4,7 +4,7 @@
 #include "bodies/ids.h"
 #include "columns/descriptor.h"
 #include "composites/share.h"
-#include "solver.h"
+#include "recorded.h"
 #include "tuning/limits.h"
 
 enum {
@@ -180,5 +180,6 @@ static abut_status set_motion(abut_solver *solver, const abut_motion *given, uin
 
 abut_status abut_set_motion(abut_solver *solver, const abut_motion *motion, uint32_t count)
 {
-    RETURN_IN_PLAIN_MODE(solver, set_motion(solver, motion, count));
+    RETURN_RECORDED(solver, set_motion(solver, motion, count),
+                    abut_record_motion(solver->recorder, motion, count));
 }

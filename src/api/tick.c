@@ -20,11 +20,11 @@
 #include "contacts/unload.h"
 #include "contacts/validate.h"
 #include "kept/mirror.h"
+#include "recorded.h"
 #include "report/faults.h"
 #include "schedule/make.h"
 #include "schedule/sleep.h"
 #include "solve/joint_kernels.h"
-#include "solver.h"
 #include "stacks/borrow.h"
 
 static collide_view collide_view_of(abut_solver *solver)
@@ -491,7 +491,12 @@ static uint32_t work_ahead(const abut_solver *solver)
 static abut_status run_stages(abut_solver *solver, const char *call, stage first, stage last, stage_fn work)
 {
     TRY(abut_check_stage(solver, call, first, last));
-    return abut_lead(&solver->tasks, work_ahead(solver), lead_stages, &(stage_call){solver, work});
+    if (solver->stage <= STAGE_COLLIDED)
+        IF_RECORDING(solver, abut_write_input(solver->recorder));
+    const abut_status status =
+        abut_lead(&solver->tasks, work_ahead(solver), lead_stages, &(stage_call){solver, work});
+    IF_RECORDING(solver, abut_record_stage(solver->recorder, call, status, solver->stage == STAGE_DONE));
+    return status;
 }
 
 static abut_status begin(abut_solver *solver, const abut_tick *given)
@@ -530,7 +535,7 @@ static abut_status begin(abut_solver *solver, const abut_tick *given)
 
 abut_status abut_begin(abut_solver *solver, const abut_tick *tick)
 {
-    RETURN_IN_PLAIN_MODE(solver, begin(solver, tick));
+    RETURN_RECORDED(solver, begin(solver, tick), abut_record_begin(solver->recorder));
 }
 
 abut_status abut_solve(abut_solver *solver)
@@ -609,5 +614,6 @@ abut_status abut_clear(abut_solver *solver)
         return ABUT_BAD_ARGUMENT;
     abut_drop_world(solver);
     solver->finder.fate = WORLD_CLEARED;
+    IF_RECORDING(solver, abut_record_clear(solver->recorder));
     return ABUT_OK;
 }

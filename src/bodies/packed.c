@@ -43,9 +43,14 @@ packed_body abut_pack_body(const bodies *bodies, uint32_t last_row)
     return body;
 }
 
+packed_input abut_pack_input(const bodies *bodies, uint32_t row)
+{
+    return pack_input(bodies, bodies->now, row, bodies->now->input_flags.items[row]);
+}
+
 bool abut_has_input(const bodies *bodies, uint32_t row, const packed_input *input)
 {
-    const packed_input given = pack_input(bodies, bodies->now, row, bodies->now->input_flags.items[row]);
+    const packed_input given = abut_pack_input(bodies, row);
     return same_bytes(&given, input, sizeof given);
 }
 

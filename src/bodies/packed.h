@@ -41,6 +41,8 @@ static inline bool is_resting(uint32_t flags) { return !is_integrated(flags) && 
 
 // Of a resting row of the last tick. Its input is what the caller would give again after reading it back.
 packed_body abut_pack_body(const bodies *bodies, uint32_t last_row);
+// Of a row of this tick.
+packed_input abut_pack_input(const bodies *bodies, uint32_t row);
 // Whether a row of this tick has just that input.
 bool abut_has_input(const bodies *bodies, uint32_t row, const packed_input *input);
 

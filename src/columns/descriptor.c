@@ -26,8 +26,7 @@ static uint32_t allowed_formats(const environment *env, column_kind kind)
     }
 }
 
-// The arrays that a split column must name.
-static uint32_t split_arrays(const environment *env, column_kind kind, uint32_t format)
+uint32_t abut_components_of(const environment *env, column_kind kind, uint32_t format)
 {
     const dimension *dimension = env->dimension;
     switch (kind) {
@@ -63,7 +62,7 @@ static abut_status check(const environment *env, const char *owner, const column
                          rule->name, column->format, env->dimension->axes);
 
     if (column->format & ABUT_SPLIT)
-        for (uint32_t i = 0; i < split_arrays(env, rule->kind, column->format); i++)
+        for (uint32_t i = 0; i < abut_components_of(env, rule->kind, column->format); i++)
             if (!split_array(column->data, i))
                 return abut_fail(env, ABUT_BAD_ARGUMENT, "%s%s%s is split, and its array %u is null", owner,
                                  joiner, rule->name, i);

@@ -70,6 +70,9 @@ static inline void give_struct(void *to, uint32_t size, const void *from, size_t
         memset((uint8_t *)to + from_size, 0, size - from_size);
 }
 
+// The components of one element, and so the arrays that a split column must name.
+uint32_t abut_components_of(const environment *env, column_kind kind, uint32_t format);
+
 // Checks a column that is required and not part of a descriptor.
 abut_status abut_check_column(const environment *env, const char *name, const abut_column *column,
                               column_kind kind);

@@ -51,6 +51,24 @@ abut_status abut_take_surface_table(const environment *env, filters *filters, co
     return ABUT_OK;
 }
 
+abut_status abut_copy_surface_table(const environment *env, filters *own, const filters *other,
+                                    const uint8_t *surfaces, const uint8_t *marks)
+{
+    const uint32_t known = other->known_count;
+    ASSERT(known > 0 && other->surface_count <= known);
+    TRY(RESERVE(env, own->surfaces, known));
+    TRY(RESERVE(env, own->marks, known));
+    memcpy(own->surfaces.items, surfaces, known * sizeof(abut_surface));
+    memcpy(own->marks.items, marks, known);
+    own->has_edits =
+        other->has_edits || other->surface_count < own->surface_count || other->has_table != own->has_table;
+    own->surface_count = other->surface_count;
+    own->known_count = known > own->known_count ? known : own->known_count;
+    own->has_table = other->has_table;
+    own->selective = is_selective(own->surfaces.items, own->surface_count);
+    return ABUT_OK;
+}
+
 abut_status abut_take_excluded(const environment *env, filters *filters, const abut_search *search,
                                scope scratch, bool *changed)
 {

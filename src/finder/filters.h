@@ -36,6 +36,11 @@ abut_status abut_take_surface_table(const environment *env, filters *filters, co
 abut_status abut_take_excluded(const environment *env, filters *filters, const abut_search *search,
                                scope scratch, bool *changed);
 
+// Takes the table and the marks of another finder, of which `other` has the counts and flags. The arrays need
+// no alignment.
+abut_status abut_copy_surface_table(const environment *env, filters *own, const filters *other,
+                                    const uint8_t *surfaces, const uint8_t *marks);
+
 // After a restore, the contacts may have been made from any earlier version of a surface.
 void abut_doubt_surfaces(filters *filters);
 // Once a tick has given the contacts the present surfaces.

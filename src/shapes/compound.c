@@ -11,7 +11,7 @@
 // How far a product of scales may stray past a limit by rounding.
 #define SCALE_ROUNDING 1.00001f
 
-static abut_status read_child(const shape_table *table, const abut_children *given, uint32_t i,
+static abut_status read_child(const shape_table *table, const abut_children *given, uint32_t i, bool as_given,
                               compound_child *child)
 {
     const environment *env = table->env;
@@ -29,7 +29,8 @@ static abut_status read_child(const shape_table *table, const abut_children *giv
     if (!all_within(where->position, 3, MAX_LENGTH * env->length_unit))
         return abut_fail(env, ABUT_BAD_ARGUMENT, CALL "the position of child %u must be finite and within %g",
                          i, MAX_LENGTH * env->length_unit);
-    if (!abut_normalise(where->rotation, dimension->rotation_floats))
+    placement checked = *where;
+    if (!abut_normalise(as_given ? checked.rotation : where->rotation, dimension->rotation_floats))
         return abut_fail(env, ABUT_BAD_ARGUMENT, CALL "child %u: %s", i,
                          abut_fault_text(ABUT_FAULT_ROTATION));
     if (!in_range(where->scale, MIN_CHILD_SCALE, MAX_CHILD_SCALE))
@@ -181,8 +182,8 @@ static void copy_tree(const tree *built, tree_node *nodes)
                 *link = (built->order[*link >> TREE_RUN_BITS] << TREE_RUN_BITS) + 1;
 }
 
-abut_status abut_make_compound(shape_table *table, const abut_children *given, uint32_t count, scope scratch,
-                               abut_shape *handle)
+abut_status abut_make_compound(shape_table *table, const abut_children *given, uint32_t count, bool as_given,
+                               scope scratch, abut_shape *handle)
 {
     compound_child *children = NULL;
     item_box *boxes = NULL;
@@ -190,7 +191,7 @@ abut_status abut_make_compound(shape_table *table, const abut_children *given, u
     TRY(TAKE(&scratch, boxes, count));
     composite whole = {.children = children, .child_count = count, .least_scale = FLT_MAX};
     for (uint32_t i = 0; i < count; i++) {
-        TRY(read_child(table, given, i, &children[i]));
+        TRY(read_child(table, given, i, as_given, &children[i]));
         TRY(count_child(table->env, i, &children[i], &whole));
         TRY(box_child(table, i, &children[i], &boxes[i]));
     }
@@ -236,4 +237,10 @@ abut_status abut_make_cooked(shape_table *table, const uint8_t *bytes, size_t le
         made->rounding = rounding_at(size_of_shape(&made->base));
     }
     return adopt_or_release(table, made, status, handle);
+}
+
+abut_cooked abut_cooked_bytes_of(const shape *cooked)
+{
+    return (abut_cooked){(const uint8_t *)cooked + COMPOSITE_HEADER_BYTES,
+                         as_composite(cooked)->bytes - COMPOSITE_HEADER_BYTES - CACHE_LINE};
 }

@@ -84,8 +84,7 @@ static uint32_t list_edges(const polyhedron *solid, hull_edge *edges)
     return count;
 }
 
-// Gives the size of the whole shape.
-static size_t lay_out_arrays(hull3 *hull)
+size_t abut3_lay_out_hull(hull3 *hull)
 {
     const size_t vertices = hull->vertex_count, faces = hull->face_count, edges = hull->edge_count;
     const size_t bytes[HULL_ARRAYS] = {[HULL_FACES] = HULL_BLOCKS(faces) * sizeof(face_block),
@@ -202,7 +201,7 @@ static abut_status build_hull(shape_table *table, const abut_column *column, uin
     hull->vertex_count = (uint8_t)solid->vertex_count;
     hull->face_count = (uint8_t)solid->face_count;
     hull->edge_count = (uint8_t)list_edges(solid, work->edges);
-    const size_t bytes = lay_out_arrays(hull);
+    const size_t bytes = abut3_lay_out_hull(hull);
     write_blocks(work);
     write_faces(work);
     write_vertices(work);

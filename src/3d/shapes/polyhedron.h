@@ -31,4 +31,7 @@ abut_status abut3_find_corners(shape_table *table, const vector3 *points, uint32
 // Sets the faces: convex polygons, each made of triangles that lie in one plane.
 void abut3_merge_faces(polyhedron *solid);
 
+// Sets the starts of a hull's arrays from its counts, and gives the size of the whole shape.
+size_t abut3_lay_out_hull(hull3 *hull);
+
 #endif
