@@ -62,6 +62,7 @@ endforeach
 abut_command = executable('abut',
   'command/arguments.c', 'command/blocks.c', 'command/compare.c', 'command/complain.c', 'command/frames.c',
   'command/json.c', 'command/main.c', 'command/measures.c', 'command/outline.c', 'command/progress.c',
+  'command/common.c', 'command/drawings.c', 'command/replay.c', 'command/shown_recording.c', 'command/shown_scene.c',
   'command/recorder.c', 'command/run.c', 'command/summary.c', page_text,
   c_args: '-DOMITTED_BACKENDS="@0@"'.format(', '.join(omitted_backends)),
   dependencies: [scene_reader_dep, pool_dep],

@@ -11,7 +11,7 @@
 
 static const batch_points no_points = {NULL, NULL};
 
-abut_status abut_pass_on(const abut_player *player, record_kind kind, abut_status status)
+abut_status abut_explain_refusal(const abut_player *player, record_kind kind, abut_status status)
 {
     if (status >= ABUT_OK)
         return ABUT_OK;
@@ -26,7 +26,7 @@ static abut_status play_shape(abut_player *player, record_kind kind, scope scrat
                                                                   : abut3_is_sound_shape};
     bool refused = false;
     const abut_status status = abut_load_shape(&player->reader, &loader, kind, scratch, &refused);
-    return refused ? abut_pass_on(player, kind, status) : status;
+    return refused ? abut_explain_refusal(player, kind, status) : status;
 }
 
 static abut_status play_filters(abut_player *player)
@@ -45,7 +45,7 @@ static abut_status play_filters(abut_player *player)
                            .has_table = saved.has_table != 0,
                            .has_edits = saved.has_edits != 0};
     solver->caches.surfaces = saved.is_current != 0;
-    return abut_pass_on(
+    return abut_explain_refusal(
         player, RECORD_FILTERS,
         abut_copy_surface_table(&solver->env, &solver->finder.filters, &other, surfaces, marks));
 }
@@ -65,7 +65,7 @@ static abut_status play_restore(abut_player *player)
     const uint8_t *snapshot = NULL;
     size_t bytes = 0;
     TRY(abut_point_at_run(&player->reader, &snapshot, &bytes));
-    return abut_pass_on(player, RECORD_RESTORE, abut_restore(player->solver, snapshot, bytes));
+    return abut_explain_refusal(player, RECORD_RESTORE, abut_restore(player->solver, snapshot, bytes));
 }
 
 static abut_status play_id(abut_player *player, record_kind kind)
@@ -80,11 +80,11 @@ static abut_status play_id(abut_player *player, record_kind kind)
     uint32_t depth = 0;
     TRY(READ(&player->reader, id));
     if (kind == RECORD_DESTROY_SHAPE)
-        return abut_pass_on(player, kind, abut_destroy_shape(player->solver, (abut_shape)id));
+        return abut_explain_refusal(player, kind, abut_destroy_shape(player->solver, (abut_shape)id));
     if (kind != RECORD_SAVE_CHECKPOINT)
-        return abut_pass_on(player, kind, calls[kind](player->solver, id));
+        return abut_explain_refusal(player, kind, calls[kind](player->solver, id));
     TRY(READ(&player->reader, depth));
-    return abut_pass_on(player, kind, abut_save_checkpoint(player->solver, id, depth));
+    return abut_explain_refusal(player, kind, abut_save_checkpoint(player->solver, id, depth));
 }
 
 // The settings start with their size, as a caller's do.
@@ -102,31 +102,32 @@ static abut_status play_begin(abut_player *player, scope scratch)
     memcpy(copy + sizeof size, rest, size - sizeof size);
     tick->size = size;
     tick->reports |= player->reports;
-    return abut_pass_on(player, RECORD_BEGIN, abut_begin(player->solver, tick));
+    return abut_explain_refusal(player, RECORD_BEGIN, abut_begin(player->solver, tick));
 }
 
 static abut_status play_pairs(abut_player *player, record_kind kind, uint32_t count, scope scratch)
 {
     reader *reader = &player->reader;
     abut_pairs pairs = {.size = sizeof pairs, .surface_size = sizeof(abut_surface)};
-    TRY(abut_read_surfaces(reader, &scratch, &pairs.surfaces, &pairs.surface_count));
+    TRY(abut_copy_surfaces(reader, &scratch, &pairs.surfaces, &pairs.surface_count));
     TRY(abut_point_at_columns(reader, &abut_pairs_layout, count, no_points, &pairs));
     if (kind == RECORD_PAIRS)
-        return abut_pass_on(player, kind, abut_add_pairs(player->solver, &pairs, count));
+        return abut_explain_refusal(player, kind, abut_add_pairs(player->solver, &pairs, count));
     if (kind == RECORD_LOCAL_MANIFOLDS) {
         abut_local_manifolds local = {.size = sizeof local};
         TRY(READ(reader, local.points.max_points));
         TRY(abut_point_at_columns(reader, &abut_local_layout, count,
                                   (batch_points){&local.points, &local.kind}, &local));
         TRY(abut_list_first_points(reader, &local.points, &local.kind, count, &scratch));
-        return abut_pass_on(player, kind, abut_add_local_manifolds(player->solver, &pairs, &local, count));
+        return abut_explain_refusal(player, kind,
+                                    abut_add_local_manifolds(player->solver, &pairs, &local, count));
     }
     abut_manifolds world = {.size = sizeof world};
     TRY(READ(reader, world.points.max_points));
     TRY(abut_point_at_columns(reader, &abut_world_layout, count, (batch_points){&world.points, NULL},
                               &world));
     TRY(abut_list_first_points(reader, &world.points, NULL, count, &scratch));
-    return abut_pass_on(player, kind, abut_add_manifolds(player->solver, &pairs, &world, count));
+    return abut_explain_refusal(player, kind, abut_add_manifolds(player->solver, &pairs, &world, count));
 }
 
 static abut_status play_search(abut_player *player, uint32_t count, scope scratch)
@@ -134,12 +135,12 @@ static abut_status play_search(abut_player *player, uint32_t count, scope scratc
     abut_search search = {
         .size = sizeof search, .surface_size = sizeof(abut_surface), .excluded_count = count};
     const uint8_t *excluded = NULL;
-    TRY(abut_read_surfaces(&player->reader, &scratch, &search.surfaces, &search.surface_count));
+    TRY(abut_copy_surfaces(&player->reader, &scratch, &search.surfaces, &search.surface_count));
     TRY(abut_point_at_array(&player->reader, (uint64_t)count * sizeof(id_pair), &excluded));
     search.excluded_a = (abut_column){excluded, sizeof(id_pair), ABUT_64_BIT};
     search.excluded_b =
         (abut_column){excluded + (count ? sizeof(uint64_t) : 0), sizeof(id_pair), ABUT_64_BIT};
-    return abut_pass_on(player, RECORD_SEARCH, abut_find_pairs(player->solver, &search, NULL));
+    return abut_explain_refusal(player, RECORD_SEARCH, abut_find_pairs(player->solver, &search, NULL));
 }
 
 static abut_status index_kept_reports(abut_player *player)
@@ -195,7 +196,8 @@ static abut_status play_edits(abut_player *player, uint32_t count, scope scratch
     TRY(abut_point_at_columns(&player->reader, &abut_edits_layout, count, (batch_points){&points, NULL},
                               &edits));
     TRY(find_kept_reports(player, &edits, first, count, &scratch));
-    return abut_pass_on(player, RECORD_EDITS, abut_edit_contacts(player->solver, first, &edits, count));
+    return abut_explain_refusal(player, RECORD_EDITS,
+                                abut_edit_contacts(player->solver, first, &edits, count));
 }
 
 static abut_status play_batch(abut_player *player, record_kind kind, scope scratch)
@@ -209,22 +211,22 @@ static abut_status play_batch(abut_player *player, record_kind kind, scope scrat
     case RECORD_BODIES: {
         abut_bodies given = {.size = sizeof given};
         TRY(abut_point_at_columns(reader, &abut_bodies_layout, count, no_points, &given));
-        return abut_pass_on(player, kind, abut_add_bodies(player->solver, &given, count, NULL));
+        return abut_explain_refusal(player, kind, abut_add_bodies(player->solver, &given, count, NULL));
     }
     case RECORD_JOINTS: {
         abut_joints given = {.size = sizeof given};
         TRY(abut_point_at_columns(reader, &abut_joints_layout, count, no_points, &given));
-        return abut_pass_on(player, kind, abut_add_joints(player->solver, &given, count));
+        return abut_explain_refusal(player, kind, abut_add_joints(player->solver, &given, count));
     }
     case RECORD_LINKS: {
         link_columns given = {{0}, {0}};
         TRY(abut_point_at_columns(reader, &abut_links_layout, count, no_points, &given));
-        return abut_pass_on(player, kind, abut_add_links(player->solver, &given.a, &given.b, count));
+        return abut_explain_refusal(player, kind, abut_add_links(player->solver, &given.a, &given.b, count));
     }
     case RECORD_MOTION: {
         abut_motion given = {.size = sizeof given};
         TRY(abut_point_at_columns(reader, &abut_motion_layout, count, no_points, &given));
-        return abut_pass_on(player, kind, abut_set_motion(player->solver, &given, count));
+        return abut_explain_refusal(player, kind, abut_set_motion(player->solver, &given, count));
     }
     case RECORD_SEARCH:
         return play_search(player, count, scratch);
@@ -250,7 +252,7 @@ static abut_status play_plain(const abut_player *player, record_kind kind)
         [RECORD_BOUNCE] = abut_bounce,
         [RECORD_FINISH] = abut_finish,
         [RECORD_SOLVE] = abut_solve};
-    return abut_pass_on(player, kind, calls[kind](player->solver));
+    return abut_explain_refusal(player, kind, calls[kind](player->solver));
 }
 
 // There is no default, so that the compiler names a kind that is missing.

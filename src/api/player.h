@@ -28,6 +28,6 @@ struct abut_player {
 // play_records.c: reads one record and plays it. It is not one of results.
 abut_status abut_play_record(abut_player *player, record_kind kind);
 // Passes on the status of one of the solver's calls, with its message if it was refused.
-abut_status abut_pass_on(const abut_player *player, record_kind kind, abut_status status);
+abut_status abut_explain_refusal(const abut_player *player, record_kind kind, abut_status status);
 
 #endif

@@ -117,7 +117,7 @@ abut_status abut_list_first_points(const reader *reader, abut_point_layout *layo
     return ABUT_OK;
 }
 
-abut_status abut_read_surfaces(reader *reader, scope *scratch, const abut_surface **surfaces, uint32_t *count)
+abut_status abut_copy_surfaces(reader *reader, scope *scratch, const abut_surface **surfaces, uint32_t *count)
 {
     TRY(READ(reader, *count));
     if (*count == NONE) {

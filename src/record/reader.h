@@ -34,7 +34,7 @@ abut_status abut_list_first_points(const reader *reader, abut_point_layout *layo
                                    uint32_t count, scope *scratch);
 
 // The table is copied, so that it is aligned. It is null if the call had none.
-abut_status abut_read_surfaces(reader *reader, scope *scratch, const abut_surface **surfaces,
+abut_status abut_copy_surfaces(reader *reader, scope *scratch, const abut_surface **surfaces,
                                uint32_t *count);
 
 #endif

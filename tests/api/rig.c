@@ -34,7 +34,7 @@ void rig_destroy(rig *r)
 
 uint32_t rig_chunk(rig *r, uint32_t left) { return r->shuffle ? 1 + random_below(&r->shuffle, left) : left; }
 
-static uint64_t hash_values(const body *b)
+uint64_t rig_hash_values(const body *b)
 {
     return hash_bytes(1, b, offsetof(body, surface)) ^ hash_bytes(1, &b->surface, sizeof b->surface);
 }
@@ -42,7 +42,7 @@ static uint64_t hash_values(const body *b)
 bool rig_lies_still(const body *b)
 {
     return (b->type == ABUT_STATIC || b->flags & ABUT_BODY_ASLEEP) && !(b->flags & ABUT_BODY_SET_ASIDE) &&
-           b->known_id == b->id && b->known_hash == hash_values(b);
+           b->known_id == b->id && b->known_hash == rig_hash_values(b);
 }
 
 // A shuffling rig gives a few of the kept bodies all the same.
@@ -173,7 +173,7 @@ abut_status rig_collect(rig *r)
         RIG_CALL(r, collect_moved(r));
     for (body *b = r->bodies; r->tick.dt > 0 && b < r->bodies + r->count; b++) {
         b->known_id = b->absent ? 0 : b->id;
-        b->known_hash = hash_values(b);
+        b->known_hash = rig_hash_values(b);
     }
     return ABUT_OK;
 }

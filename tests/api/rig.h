@@ -106,6 +106,8 @@ abut_status rig_collect(rig *r);
 // Whether it is static or asleep, and the test has not changed it since the latest tick. If the tick keeps
 // bodies, the rig leaves these out, removes by id, and reads back only what moved.
 bool rig_lies_still(const body *b);
+// What a body's `known_hash` must be for that.
+uint64_t rig_hash_values(const body *b);
 
 // Of the bits of every body's pose, velocity and flags.
 uint64_t rig_hash(const rig *r);

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// `compare` takes those before OPTION_BACKEND.
 typedef enum option {
     OPTION_TICKS,
     OPTION_SUBSTEPS,
@@ -15,11 +14,18 @@ typedef enum option {
     OPTION_EVERY,
     OPTION_HTML,
     OPTION_FROM,
+    OPTION_RECORD,
     OPTION_COUNT
 } option;
 
-static const char *const option_names[OPTION_COUNT + 1] = {"--ticks",   "--substeps", "--threads", "--json",
-                                                           "--backend", "--every",    "--html",    "--from"};
+static const char *const option_names[OPTION_COUNT + 1] = {
+    "--ticks", "--substeps", "--threads", "--json", "--backend", "--every", "--html", "--from", "--record"};
+
+// The commands that do not take each option.
+static const uint32_t refused_by[OPTION_COUNT] = {
+    [OPTION_SUBSTEPS] = COMMAND_REPLAY, [OPTION_BACKEND] = COMMAND_COMPARE,
+    [OPTION_EVERY] = COMMAND_COMPARE,   [OPTION_HTML] = COMMAND_COMPARE,
+    [OPTION_FROM] = COMMAND_COMPARE,    [OPTION_RECORD] = COMMAND_COMPARE | COMMAND_REPLAY};
 
 static exit_status parse_count(option which, const char *text, uint32_t low, uint32_t high, uint32_t *count)
 {
@@ -67,6 +73,9 @@ static exit_status set_option(request *wanted, option which, const char *value)
     case OPTION_HTML:
         wanted->html = value;
         return EXIT_DONE;
+    case OPTION_RECORD:
+        wanted->record = value;
+        return EXIT_DONE;
     default:
         wanted->json = true;
         return value ? complain(EXIT_BAD_INPUT, "--json takes no value") : EXIT_DONE;
@@ -87,8 +96,9 @@ static exit_status parse_option(char *const **at, request *wanted)
         return complain(EXIT_BAD_INPUT, "unknown option \"%s\"%s", name,
                         guess.text[0] ? guess.text : "; see abut --help");
     }
-    if (wanted->comparing && which >= OPTION_BACKEND)
-        return complain(EXIT_BAD_INPUT, "%s is an option of abut run, not of abut compare", name);
+    if (refused_by[which] & wanted->command)
+        return complain(EXIT_BAD_INPUT, "%s is an option of abut run, not of abut %s", name,
+                        wanted->command == COMMAND_COMPARE ? "compare" : "replay");
     if (which != OPTION_JSON && !value) {
         value = *++*at;
         if (!value || strncmp(value, "--", 2) == 0)
@@ -99,19 +109,24 @@ static exit_status parse_option(char *const **at, request *wanted)
 
 exit_status parse_request(char *const *arguments, request *wanted)
 {
+    const bool replays = wanted->command == COMMAND_REPLAY;
     for (char *const *at = arguments; *at; at++) {
         if ((*at)[0] == '-' && (*at)[1] != '\0') {
             if (parse_option(&at, wanted) != EXIT_DONE)
                 return EXIT_BAD_INPUT;
         } else if (wanted->source) {
-            return complain(EXIT_BAD_INPUT, "give one scene, not both \"%s\" and \"%s\"", wanted->source,
-                            *at);
+            return complain(EXIT_BAD_INPUT, "give one %s, not both \"%s\" and \"%s\"",
+                            replays ? "recording" : "scene", wanted->source, *at);
         } else {
             wanted->source = *at;
         }
     }
-    if (wanted->from > 0 && !wanted->html)
-        return complain(EXIT_BAD_INPUT, "--from needs --html");
+    if (wanted->from > 0 && !wanted->html && !wanted->record)
+        return complain(EXIT_BAD_INPUT, "--from needs --html%s", replays ? "" : " or --record");
+    if (replays && wanted->every > 0 && !wanted->html)
+        return complain(EXIT_BAD_INPUT, "--every needs --html in abut replay");
+    if (replays && !wanted->source)
+        return complain(EXIT_BAD_INPUT, "give a recording, such as one from abut run SCENE --record FILE");
     return wanted->source ? EXIT_DONE
                           : complain(EXIT_BAD_INPUT, "give a scene: a file, or a name from abut scenes");
 }

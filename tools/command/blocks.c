@@ -46,20 +46,21 @@ static void put_fractions(block *out, const float *values, uint32_t count)
 
 static void put_position(block *out, const double position[3])
 {
-    for (uint32_t axis = 0; axis < out->stage->dimension; axis++)
+    for (uint32_t axis = 0; axis < out->dimension; axis++)
         put_float(out, (float)(position[axis] - out->origin[axis]));
 }
 
-void block_of_poses(block *out, const world *run)
+void block_of_poses(block *out, const shown *source)
 {
     out->length = 0;
-    for (uint32_t id = 0; id < out->stage->body_count; id++) {
-        world_body body = world_read_body(run, id);
+    for (uint32_t id = 0; id < source->body_count; id++) {
+        const shown_body own = source->body(source, id);
+        const world_body body = own.state;
         put_integer(out, body.removed ? POSE_REMOVED : body.asleep ? POSE_ASLEEP : 0, 1);
         put_position(out, body.position);
-        if (out->stage->dimension == 2)
+        if (out->dimension == 2)
             put_float(out, atan2f(body.rotation[1], body.rotation[0]));
-        else if (out->stage->bodies[id].type == ABUT_DYNAMIC)
+        else if (own.dynamic)
             put_fractions(out, body.rotation, 4);
         else
             put_floats(out, body.rotation, 4); // a non-dynamic body can be large enough to show rounding
@@ -82,7 +83,7 @@ static abut_status put_contact(block *out, const abut_solver *solver, const worl
     put_integer(out, contact->a, 3);
     put_integer(out, contact->b, 3);
     put_integer(out, contact->colour, 1);
-    put_fractions(out, contact->normal, out->stage->dimension);
+    put_fractions(out, contact->normal, out->dimension);
     put_float(out, hypotf(hypotf(friction[0], friction[1]), friction[2]));
 
     // The number of points, under a bit for each that was matched.
@@ -98,37 +99,45 @@ static abut_status put_contact(block *out, const abut_solver *solver, const worl
     return status;
 }
 
-abut_status block_of_details(block *out, world *run)
+abut_status block_of_details(block *out, shown *source)
 {
-    uint32_t dimension = out->stage->dimension, spin_width = dimension == 2 ? 1 : 3, count = 0;
+    uint32_t dimension = out->dimension, spin_width = dimension == 2 ? 1 : 3, count = 0;
     const world_contact *contacts = NULL;
     out->length = 0;
-    for (uint32_t id = 0; id < out->stage->body_count; id++) {
-        world_body body = world_read_body(run, id);
+    for (uint32_t id = 0; id < source->body_count; id++) {
+        world_body body = source->body(source, id).state;
         put_floats(out, body.velocity, dimension);
         put_floats(out, body.spin + 3 - spin_width, spin_width);
     }
-    abut_status status = world_ticks(run) > 0 ? world_read_contacts(run, &contacts, &count) : ABUT_OK;
+    abut_status status = source->tick > 0 ? source->contacts(source, &contacts, &count) : ABUT_OK;
     for (uint32_t i = 0; i < count && status == ABUT_OK; i++)
-        status = put_contact(out, world_solver(run), &contacts[i]);
+        status = put_contact(out, source->solver, &contacts[i]);
     return status;
 }
 
-void block_of_wakefulness(block *out, const world *run)
+void block_of_wakefulness(block *out, const shown *source)
 {
     out->length = 0;
-    for (uint32_t id = 0; id < out->stage->body_count; id++) {
+    for (uint32_t id = 0; id < source->body_count; id++) {
         abut_wakefulness why = {.size = sizeof why};
-        if (abut_why_awake(world_solver(run), id, &why) != ABUT_OK || why.reason == ABUT_NOT_AWAKE)
+        const shown_body body = source->body(source, id);
+        if (body.state.removed || abut_why_awake(source->solver, body.id, &why) != ABUT_OK ||
+            why.reason == ABUT_NOT_AWAKE)
             continue;
         put_integer(out, id, 3);
         put_integer(out, why.reason, 1);
-        put_integer(out, (uint32_t)why.restless, 3);
-        put_integer(out, (uint32_t)why.driver, 3);
+        put_integer(out, source->body_number(source, why.restless), 3);
+        put_integer(
+            out,
+            (why.reason == ABUT_AWAKE_MOTOR ? source->joint_number : source->body_number)(source, why.driver),
+            3);
         put_float(out, why.reason == ABUT_AWAKE_SETTLING ? why.seconds : why.speed);
         put_integer(out, why.cause, 1);
-        put_integer(out, (uint32_t)why.disturbed, 3);
-        put_integer(out, (uint32_t)why.disturber, 3);
+        put_integer(out, source->body_number(source, why.disturbed), 3);
+        put_integer(out,
+                    (why.cause == ABUT_WOKE_JOINT ? source->joint_number
+                                                  : source->body_number)(source, why.disturber),
+                    3);
         put_integer(out, why.ticks, 4);
         put_integer(out, 0, 1);
     }
@@ -140,7 +149,7 @@ void block_of_surface(block *out, const scene_shape *shape)
     out->length = 0;
     put_integer(out, shape->point_count, 4);
     for (size_t i = 0; i < shape->point_count; i++) {
-        for (uint32_t axis = 0; axis < out->stage->dimension; axis++)
+        for (uint32_t axis = 0; axis < out->dimension; axis++)
             put_float(out, shape->points[3 * i + axis] + shape->offset[axis]);
     }
     for (size_t i = 0; i < 3 * (size_t)shape->triangle_count; i++)

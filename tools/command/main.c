@@ -13,30 +13,36 @@ static const char help[] =
     "\n"
     "usage: abut run SCENE [options]       run a scene, and print a summary\n"
     "       abut compare SCENE [options]   run it on every back end: times, speed-ups and hashes\n"
+    "       abut replay FILE [options]     play a recording to the same bits, and time it against scalar\n"
     "       abut scenes                    list the built-in scenes\n"
     "       abut backends                  list the back ends that this CPU and build can run\n"
     "       abut --help | --version\n"
     "\n"
     "SCENE is a built-in scene's name, a JSON scene file (see docs/scenes.md), or - for standard input.\n"
+    "FILE is from abut_start_recording in your own game, or from --record (see docs/recording.md).\n"
     "\n"
     "options:\n"
-    "  --ticks N        ticks to run, instead of the scene's\n"
-    "  --substeps N     substeps a tick, instead of the scene's\n"
+    "  --ticks N        ticks to run, instead of the scene's or all the recording's\n"
+    "  --substeps N     substeps a tick, instead of the scene's; not for replay\n"
     "  --threads N      threads to solve on (default 1)\n"
     "  --json           print JSON, one object a line\n"
-    "options of run alone:\n"
+    "options of run and replay:\n"
     "  --backend NAME   scalar, simd4, avx2 or avx512 (default: the fastest)\n"
     "  --every N        report after every Nth tick; with --json, every body, contact and event\n"
+    "                   (in replay it only thins the page)\n"
     "  --html FILE      write a self-contained page that replays the run\n"
     "  --from N         start the page at tick N; a shorter span is kept in more detail\n"
+    "options of run alone:\n"
+    "  --record FILE    write a recording of the run, from the tick of --from on\n"
     "\n"
     "examples:\n"
     "  abut run pyramid2d\n"
     "  abut run tumbler3d --ticks 300 --html tumbler.html\n"
     "  abut run scenes/crate.json --json --every 60\n"
     "  abut compare field3d --ticks 100\n"
+    "  abut replay game.abut --html game.html\n"
     "\n"
-    "exit status: 0 done, 1 the run failed, 2 bad arguments or a bad file\n";
+    "exit status: 0 done, 1 the run failed or differs, 2 bad arguments or a bad file\n";
 
 static void list_scenes(void)
 {
@@ -85,9 +91,9 @@ static exit_status run_and_summarise(const request *wanted, const scene *stage)
     return status;
 }
 
-static exit_status play(char *const *arguments, bool comparing)
+static exit_status play(char *const *arguments, command command)
 {
-    request wanted = {.threads = 1, .comparing = comparing};
+    request wanted = {.threads = 1, .command = command};
     scene stage;
     if (parse_request(arguments, &wanted) != EXIT_DONE || load_scene(wanted.source, &stage) != EXIT_DONE)
         return EXIT_BAD_INPUT;
@@ -95,9 +101,16 @@ static exit_status play(char *const *arguments, bool comparing)
         stage.ticks = wanted.ticks;
     if (wanted.substeps > 0)
         stage.substeps = wanted.substeps;
-    exit_status status = comparing ? compare_backends(&wanted, &stage) : run_and_summarise(&wanted, &stage);
+    exit_status status =
+        command == COMMAND_COMPARE ? compare_backends(&wanted, &stage) : run_and_summarise(&wanted, &stage);
     scene_free(&stage);
     return status;
+}
+
+static exit_status replay(char *const *arguments)
+{
+    request wanted = {.threads = 1, .command = COMMAND_REPLAY};
+    return parse_request(arguments, &wanted) == EXIT_DONE ? replay_recording(&wanted) : EXIT_BAD_INPUT;
 }
 
 static bool asks_for_help(char *const *arguments)
@@ -115,12 +128,14 @@ static exit_status dispatch(char *const *arguments)
     if (asks_for_help(arguments))
         fputs(help, stdout);
     else if (strcmp(name, "run") == 0 || strcmp(name, "compare") == 0)
-        return play(arguments + 1, strcmp(name, "compare") == 0);
+        return play(arguments + 1, strcmp(name, "run") == 0 ? COMMAND_RUN : COMMAND_COMPARE);
+    else if (strcmp(name, "replay") == 0)
+        return replay(arguments + 1);
     else if (strcmp(name, "--version") == 0)
         printf("abut %s\n", abut_version());
     else if (strcmp(name, "scenes") != 0 && strcmp(name, "backends") != 0) {
-        hint guess = hint_among(
-            name, (const char *[]){"run", "compare", "scenes", "backends", "--help", "--version", NULL});
+        hint guess = hint_among(name, (const char *[]){"run", "compare", "replay", "scenes", "backends",
+                                                       "--help", "--version", NULL});
         return complain(EXIT_BAD_INPUT, "unknown command \"%s\"%s", name,
                         guess.text[0] ? guess.text : "; see abut --help");
     } else if (arguments[1])

@@ -2,7 +2,7 @@
 #ifndef ABUT_TOOLS_MEASURES_H
 #define ABUT_TOOLS_MEASURES_H
 
-#include "world/world.h"
+#include "shown.h"
 
 typedef struct energy {
     double kinetic;
@@ -11,13 +11,13 @@ typedef struct energy {
 
 typedef struct overlap {
     float depth;
-    uint32_t a, b; // the ids of its two bodies
+    uint32_t a, b; // the numbers of its two bodies
 } overlap;
 
 // Of the dynamic bodies that remain.
-energy measure_energy(const scene *stage, const world *run);
+energy measure_energy(const shown *source);
 
 // Of the latest tick; all 0 if nothing overlaps.
-abut_status measure_deepest_overlap(world *run, overlap *deepest);
+abut_status measure_deepest_overlap(shown *source, overlap *deepest);
 
 #endif

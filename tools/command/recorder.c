@@ -6,7 +6,6 @@
 #include "blocks.h"
 #include "json.h"
 #include "measures.h"
-#include "outline.h"
 #include "page_text.h"
 #include "world/array.h"
 
@@ -31,8 +30,7 @@ typedef struct sample {
 struct recorder {
     FILE *out;
     const request *wanted;
-    const scene *stage;
-    world *run;
+    shown *source;
     block data;
     uint32_t first_tick, frame_stride, sample_stride;
     double detail_bytes, latest_detail_bytes;
@@ -56,7 +54,7 @@ static void write_sample(FILE *out, const char *before, const sample *one)
 static void write_block(recorder *page, const char *kind, const sample *figures)
 {
     fprintf(page->out, "<script type=\"text/plain\" class=\"%s\" data-tick=\"%u", kind,
-            (unsigned)world_ticks(page->run));
+            (unsigned)page->source->tick);
     if (figures)
         write_sample(page->out, "\" data-sample=\"", figures);
     fputs("\">", page->out);
@@ -67,31 +65,31 @@ static void write_block(recorder *page, const char *kind, const sample *figures)
 static bool is_due(const recorder *page, uint32_t tick, uint32_t stride)
 {
     return tick >= page->first_tick &&
-           ((tick - page->first_tick) % stride == 0 || tick == page->stage->ticks);
+           ((tick - page->first_tick) % stride == 0 || tick == page->source->ticks);
 }
 
 bool recorder_wants_impulses(const recorder *page, uint32_t tick)
 {
     if (!is_due(page, tick, page->frame_stride))
         return false;
-    if (tick == page->stage->ticks)
+    if (tick == page->source->ticks)
         return true;
     // Room is left for this frame and for the last.
-    double share = (tick - page->first_tick + 1.0) / (page->stage->ticks - page->first_tick);
+    double share = (tick - page->first_tick + 1.0) / (page->source->ticks - page->first_tick);
     return page->detail_bytes <= share * (DETAIL_BUDGET_BYTES - 2 * page->latest_detail_bytes);
 }
 
 static abut_status write_frame(recorder *page, bool with_details)
 {
-    block_of_poses(&page->data, page->run);
+    block_of_poses(&page->data, page->source);
     write_block(page, "poses", &page->latest);
     if (!with_details)
         return ABUT_OK;
-    abut_status status = block_of_details(&page->data, page->run);
+    abut_status status = block_of_details(&page->data, page->source);
     write_block(page, "details", NULL);
     page->latest_detail_bytes = page->data.length;
-    if (page->stage->sleep && world_ticks(page->run) > 0) {
-        block_of_wakefulness(&page->data, page->run);
+    if (page->source->sleep) {
+        block_of_wakefulness(&page->data, page->source);
         write_block(page, "awake", NULL);
         page->latest_detail_bytes += page->data.length;
     }
@@ -101,20 +99,20 @@ static abut_status write_frame(recorder *page, bool with_details)
 
 static void plan(recorder *page)
 {
-    const scene *stage = page->stage;
+    const shown *source = page->source;
     // The page's floats are measured from the first dynamic body, so a scene far out keeps its detail.
     uint32_t anchor = 0;
-    while (anchor + 1 < stage->body_count && stage->bodies[anchor].type != ABUT_DYNAMIC)
+    while (anchor + 1 < source->body_count && !source->body(source, anchor).dynamic)
         anchor++;
-    for (int axis = 0; axis < 3 && anchor < stage->body_count; axis++)
-        page->data.origin[axis] = round(stage->bodies[anchor].position[axis]);
-    block_of_poses(&page->data, page->run);
+    for (int axis = 0; axis < 3 && anchor < source->body_count; axis++)
+        page->data.origin[axis] = round(source->body(source, anchor).start[axis]);
+    block_of_poses(&page->data, page->source);
     page->first_tick = page->wanted->from;
-    double span = stage->ticks - page->first_tick;
+    double span = source->ticks - page->first_tick;
     double frames = fmin(MAX_FRAMES, fmax(1, POSE_BUDGET_BYTES / (page->data.length + 1) - 2));
     page->frame_stride = (uint32_t)fmax(fmax(1, page->wanted->every), ceil(span / frames));
     page->sample_stride = (uint32_t)(span / (MAX_SAMPLES - 2)) + 1;
-    page->first_potential = measure_energy(stage, page->run).potential;
+    page->first_potential = measure_energy(source).potential;
 }
 
 static void write_run(const recorder *page)
@@ -122,13 +120,15 @@ static void write_run(const recorder *page)
     FILE *out = page->out;
     fputs("<script type=\"application/json\" id=\"run\">{", out);
     write_text(out, "\"title\":", page->wanted->source);
-    write_text(out, ",\"backend\":", abut_backend_name(world_counters(page->run).backend));
-    fprintf(out, ",\"dimension\":%u,\"ticks\":%u,\"stride\":%u", (unsigned)page->stage->dimension,
-            (unsigned)page->stage->ticks, (unsigned)page->frame_stride);
-    write_float(out, ",\"lengthUnit\":", page->stage->length_unit);
+    abut_counters counters = {.size = sizeof counters};
+    abut_read_counters(page->source->solver, &counters);
+    write_text(out, ",\"backend\":", abut_backend_name(counters.backend));
+    fprintf(out, ",\"dimension\":%u,\"ticks\":%u,\"stride\":%u", (unsigned)page->source->dimension,
+            (unsigned)page->source->ticks, (unsigned)page->frame_stride);
+    write_float(out, ",\"lengthUnit\":", page->source->length_unit);
     write_doubles(out, ",\"origin\":", page->data.origin, 3);
     putc(',', out);
-    write_outline(out, page->stage, page->run);
+    page->source->write_outline(page->source, out);
     fputs("}</script>\n", out);
 }
 
@@ -159,16 +159,16 @@ static void extend(sample *span, const sample *next)
 
 static abut_status record_tick(recorder *page, overlap deepest, float tick_ms)
 {
-    const uint32_t tick = world_ticks(page->run);
+    const uint32_t tick = page->source->tick;
     const bool ends_sample = is_due(page, tick, page->sample_stride);
     const bool has_frame = is_due(page, tick, page->frame_stride);
     sample *latest = &page->latest;
     latest->tick = latest->deepest_tick = latest->slowest_tick = tick;
-    latest->dt = world_settings(page->run)->dt;
+    latest->dt = page->source->dt;
     latest->deepest = deepest;
     latest->tick_ms = tick_ms;
     if (ends_sample || has_frame) {
-        energy now = measure_energy(page->stage, page->run);
+        energy now = measure_energy(page->source);
         latest->kinetic = (float)now.kinetic;
         latest->total = (float)(now.kinetic + now.potential - page->first_potential);
     }
@@ -177,7 +177,7 @@ static abut_status record_tick(recorder *page, overlap deepest, float tick_ms)
     return has_frame ? write_frame(page, tick == 0 || recorder_wants_impulses(page, tick)) : ABUT_OK;
 }
 
-recorder *recorder_open(const request *wanted, const scene *stage, world *run)
+recorder *recorder_open(const request *wanted, shown *source)
 {
     FILE *out = fopen(wanted->html, "wb");
     if (!out)
@@ -185,8 +185,8 @@ recorder *recorder_open(const request *wanted, const scene *stage, world *run)
     recorder *page = array_make(1, sizeof *page);
     page->out = out;
     page->wanted = wanted;
-    page->stage = page->data.stage = stage;
-    page->run = run;
+    page->source = source;
+    page->data.dimension = source->dimension;
     plan(page);
     fwrite(page_head, 1, sizeof page_head, out);
     write_run(page);
@@ -197,10 +197,10 @@ recorder *recorder_open(const request *wanted, const scene *stage, world *run)
 
 abut_status recorder_follow(recorder *page, double tick_ms)
 {
-    if (world_ticks(page->run) < page->first_tick)
+    if (page->source->tick < page->first_tick)
         return ABUT_OK;
     overlap deepest;
-    abut_status status = measure_deepest_overlap(page->run, &deepest);
+    abut_status status = measure_deepest_overlap(page->source, &deepest);
     return status == ABUT_OK ? record_tick(page, deepest, (float)tick_ms) : status;
 }
 

@@ -1,17 +1,16 @@
 // The tick loop of one run, with its timing.
-#define _POSIX_C_SOURCE 200809L
 #include "command.h"
 #include "frames.h"
 #include "pool/pool.h"
 #include "progress.h"
 #include "recorder.h"
+#include "shown_scene.h"
 #include "world/array.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     MAX_TIMED_TICKS = 1 << 20 // a longer run's median is of its last ticks
@@ -23,6 +22,8 @@ typedef struct runner {
     world *run;
     frames *printer; // null unless frames are printed
     recorder *page;  // null unless a page is written
+    shown_scene shown;
+    FILE *recording; // null unless one is written
     progress bar;
     float *tick_ms, *step_ms; // without the search for pairs, and with it
     run_result *result;
@@ -55,6 +56,20 @@ static void print_tick(runner *state, const world_contact *contacts, uint32_t co
            (unsigned)counters.bodies, (unsigned)counters.awake_bodies, (unsigned)counters.manifolds, ms);
 }
 
+static size_t write_to_file(void *file, const void *bytes, size_t length)
+{
+    const size_t taken = fwrite(bytes, 1, length, file);
+    return fflush(file) == 0 ? taken : 0;
+}
+
+// If the recording starts once `ticks` have run.
+static abut_status start_recording(const runner *state, uint32_t ticks)
+{
+    return state->recording && ticks == state->wanted->from
+               ? abut_start_recording(world_solver(state->run), write_to_file, state->recording)
+               : ABUT_OK;
+}
+
 static abut_status run_tick(runner *state, uint32_t tick)
 {
     const request *wanted = state->wanted;
@@ -65,7 +80,7 @@ static abut_status run_tick(runner *state, uint32_t tick)
     uint32_t reports = (reads_contacts || records ? ABUT_REPORT_IMPULSES : 0u) |
                        (state->printer ? ABUT_REPORT_EVENTS : 0u) |
                        (state->page && state->stage->sleep ? ABUT_REPORT_SLEEP : 0u) |
-                       (wanted->json || wanted->comparing ? 0u : ABUT_REPORT_TIMES);
+                       (wanted->json || wanted->command == COMMAND_COMPARE ? 0u : ABUT_REPORT_TIMES);
     const world_contact *contacts = NULL;
     const world_joint *joints = NULL;
     uint32_t contact_count = 0;
@@ -96,6 +111,7 @@ static abut_status run_tick(runner *state, uint32_t tick)
     if (prints)
         print_tick(state, contacts, contact_count, joints, ms);
     progress_update(&state->bar, tick);
+    follow_scene(&state->shown);
     return state->page ? recorder_follow(state->page, ms) : ABUT_OK;
 }
 
@@ -115,19 +131,6 @@ static exit_status explain_failure(runner *state, uint32_t tick, abut_status sta
     return complain(EXIT_RUN_FAILED, "%s", state->failure);
 }
 
-static int compare_times(const void *left, const void *right)
-{
-    float one = *(const float *)left, other = *(const float *)right;
-    return (one > other) - (one < other);
-}
-
-// Leaves them sorted.
-static float median_of(float *times, uint32_t count)
-{
-    qsort(times, count, sizeof *times, compare_times);
-    return (times[count / 2] + times[(count - 1) / 2]) / 2;
-}
-
 static void summarise_times(const runner *state, uint32_t count)
 {
     if (count == 0)
@@ -140,13 +143,15 @@ static void summarise_times(const runner *state, uint32_t count)
 static exit_status run_ticks(runner *state)
 {
     uint32_t ticks = state->stage->ticks, timed = ticks < MAX_TIMED_TICKS ? ticks : MAX_TIMED_TICKS;
-    abut_status status = ABUT_OK;
+    abut_status status = start_recording(state, 0);
     uint32_t tick = 0;
     state->tick_ms = array_make(timed, sizeof(float));
     state->step_ms = array_make(timed, sizeof(float));
     state->bar = progress_start(ticks);
-    while (tick < ticks && status == ABUT_OK && !ferror(stdout))
+    while (tick < ticks && status == ABUT_OK && !ferror(stdout)) {
         status = run_tick(state, ++tick);
+        status = status == ABUT_OK ? start_recording(state, tick) : status;
+    }
     progress_erase(&state->bar);
 
     run_result *result = state->result;
@@ -157,32 +162,56 @@ static exit_status run_ticks(runner *state)
     result->hash = world_hash(state->run);
     result->last = world_counters(state->run);
     result->last.bodies = world_body_count(state->run);
+    if (status == ABUT_WRITE_FAILED)
+        return complain(EXIT_RUN_FAILED, "cannot write %s: %s", state->wanted->record, strerror(errno));
     return status == ABUT_OK ? EXIT_DONE : explain_failure(state, tick, status);
 }
 
-static bool is_same_file(const char *one, const char *other)
-{
-    struct stat first, second;
-    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_ino != 0 &&
-           first.st_ino == second.st_ino && first.st_dev == second.st_dev;
-}
-
 // A run that fails still leaves a page of the ticks before it.
-static exit_status run_and_record(runner *state)
+static exit_status run_with_page(runner *state)
 {
     const request *wanted = state->wanted;
-    if (wanted->from > state->stage->ticks)
-        return complain(EXIT_BAD_INPUT, "--from %u is after the last tick, %u", (unsigned)wanted->from,
-                        (unsigned)state->stage->ticks);
-    if (is_same_file(wanted->html, wanted->source))
-        return complain(EXIT_BAD_INPUT, "--html would overwrite the scene file %s", wanted->source);
-    state->page = recorder_open(wanted, state->stage, state->run);
+    if (!wanted->html)
+        return run_ticks(state);
+    state->page = recorder_open(wanted, &state->shown.shown);
     if (!state->page)
         return complain(EXIT_BAD_INPUT, "cannot write %s: %s", wanted->html, strerror(errno));
     exit_status status = run_ticks(state);
     if (!recorder_close(state->page, state->failure) && status == EXIT_DONE)
         return complain(EXIT_RUN_FAILED, "cannot write %s: %s", wanted->html, strerror(errno));
     return status;
+}
+
+// It also leaves a whole recording, which has the tick that failed.
+static exit_status run_with_recording(runner *state)
+{
+    const char *path = state->wanted->record;
+    if (!path)
+        return run_with_page(state);
+    state->recording = fopen(path, "wb");
+    if (!state->recording)
+        return complain(EXIT_BAD_INPUT, "cannot write %s: %s", path, strerror(errno));
+    abut_solver *solver = world_solver(state->run);
+    exit_status status = state->wanted->html && is_same_file(state->wanted->html, path)
+                             ? complain(EXIT_BAD_INPUT, "--html and --record name the same file")
+                             : run_with_page(state);
+    if (abut_stop_recording(solver) != ABUT_OK && status == EXIT_DONE)
+        status = complain(EXIT_RUN_FAILED, "cannot write %s: %s", path, abut_error(solver));
+    if (fclose(state->recording) != 0 && status == EXIT_DONE)
+        status = complain(EXIT_RUN_FAILED, "cannot write %s: %s", path, strerror(errno));
+    return status;
+}
+
+static exit_status check_outputs(const request *wanted, const scene *stage)
+{
+    if (wanted->from > stage->ticks)
+        return complain(EXIT_BAD_INPUT, "--from %u is after the last tick, %u", (unsigned)wanted->from,
+                        (unsigned)stage->ticks);
+    if (wanted->html && is_same_file(wanted->html, wanted->source))
+        return complain(EXIT_BAD_INPUT, "--html would overwrite the scene file %s", wanted->source);
+    if (wanted->record && is_same_file(wanted->record, wanted->source))
+        return complain(EXIT_BAD_INPUT, "--record would overwrite the scene file %s", wanted->source);
+    return EXIT_DONE;
 }
 
 static void note_simplified_hulls(const runner *state)
@@ -208,11 +237,14 @@ static exit_status run_world(runner *state, const abut_options *options)
     state->run = world_create(state->stage, options, &error);
     if (!state->run)
         return complain(EXIT_BAD_INPUT, "%s: %s", wanted->source, error.text);
-    if (!wanted->comparing || wanted->backend == ABUT_BACKEND_SCALAR)
+    if (wanted->command == COMMAND_RUN || wanted->backend == ABUT_BACKEND_SCALAR)
         note_simplified_hulls(state);
     if (wanted->json && wanted->every > 0)
         state->printer = frames_create(state->stage, state->run);
-    exit_status status = wanted->html ? run_and_record(state) : run_ticks(state);
+    state->shown = show_scene(state->stage, state->run);
+    exit_status status = check_outputs(wanted, state->stage);
+    if (status == EXIT_DONE)
+        status = run_with_recording(state);
     frames_destroy(state->printer);
     world_destroy(state->run);
     return status;
@@ -221,15 +253,10 @@ static exit_status run_world(runner *state, const abut_options *options)
 exit_status run_scene(const request *wanted, const scene *stage, run_result *result)
 {
     *result = (run_result){0};
-    abut_options options = {.size = sizeof options, .backend = wanted->backend};
-    if (wanted->threads > 1) {
-        options.workers = wanted->threads;
-        options.run_tasks = pool_run_tasks;
-        options.task_user = pool_create(wanted->threads);
-        if (!options.task_user)
-            return complain(EXIT_RUN_FAILED, "cannot start %u threads", (unsigned)wanted->threads);
-    }
-    exit_status status = run_world(&(runner){.wanted = wanted, .stage = stage, .result = result}, &options);
+    abut_options options;
+    exit_status status = start_threads(wanted, &options);
+    if (status == EXIT_DONE)
+        status = run_world(&(runner){.wanted = wanted, .stage = stage, .result = result}, &options);
     pool_destroy(options.task_user);
     return status;
 }

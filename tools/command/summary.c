@@ -7,8 +7,6 @@
 static const char *const stage_names[STAGE_COUNT] = {"input",   "pair table", "collide", "schedule",
                                                      "prepare", "solve",      "store",   "integrate"};
 
-static const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
-
 static void print_share(const char *label, double share, double whole, const char *meaning)
 {
     if (whole > 0)
@@ -49,6 +47,8 @@ void print_summary(const request *wanted, const scene *stage, const run_result *
     printf("  hash        %016" PRIx64 "\n", result->hash);
     if (wanted->html)
         printf("  replay      %s\n", wanted->html);
+    if (wanted->record)
+        printf("  recording   %s\n", wanted->record);
     if (result->ticks > 0)
         print_times(result);
 }

@@ -51,6 +51,13 @@ uint32_t intern(intern_table *table, const void *key, size_t bytes)
     return slot->number;
 }
 
+uint32_t intern_find(const intern_table *table, const void *key, size_t bytes)
+{
+    const intern_slot *slot =
+        table->count ? find_slot(table, hash_bytes(HASH_START, key, bytes), key, bytes) : NULL;
+    return slot && slot->bytes > 0 ? slot->number : table->count;
+}
+
 void intern_free(intern_table *table)
 {
     free(table->slots);

@@ -26,6 +26,9 @@ typedef struct intern_table {
 // A new key gets the number that `count` had before the call. `bytes` is not 0.
 uint32_t intern(intern_table *table, const void *key, size_t bytes);
 
+// The number of a key, or `count` if the table lacks it.
+uint32_t intern_find(const intern_table *table, const void *key, size_t bytes);
+
 void intern_free(intern_table *table);
 
 #endif

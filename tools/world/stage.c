@@ -120,11 +120,9 @@ abut_status world_tick(world *run, uint32_t reports)
     return status == ABUT_OK ? world_run_stage(run, reports) : status;
 }
 
-abut_status world_read_contacts(world *run, const world_contact **contacts, uint32_t *count)
+abut_status world_list_contacts(const abut_solver *solver, bool with_impulses, world_contact *all,
+                                uint32_t report_count, uint32_t *count)
 {
-    const uint32_t with_impulses = ABUT_REPORT_IMPULSES | ABUT_REPORT_HITS | ABUT_REPORT_BODY_CONTACTS;
-    uint32_t report_count = world_counters(run).reports;
-    world_contact *all = ARRAY_RESERVE(run->contacts, run->contact_capacity, report_count);
     memset(all, 0, report_count * sizeof *all);
     abut_reports reports = {
         .size = sizeof reports,
@@ -138,12 +136,11 @@ abut_status world_read_contacts(world *run, const world_contact **contacts, uint
         .normal = {all->normal, sizeof *all, 0},
         .separation = {&all->separation, sizeof *all, 0},
     };
-    if (run->settings.reports & with_impulses) {
+    if (with_impulses) {
         reports.normal_impulse = (abut_output){&all->normal_impulse, sizeof *all, 0};
         reports.friction_impulse = (abut_output){all->friction_impulse, sizeof *all, 0};
     }
-    abut_status status = abut_read_reports(run->solver, 0, &reports, report_count);
-    *contacts = all;
+    abut_status status = abut_read_reports(solver, 0, &reports, report_count);
     *count = 0;
     for (uint32_t i = 0; i < report_count && status == ABUT_OK; i++) {
         all[i].report = i;
@@ -151,4 +148,13 @@ abut_status world_read_contacts(world *run, const world_contact **contacts, uint
             all[(*count)++] = all[i];
     }
     return status;
+}
+
+abut_status world_read_contacts(world *run, const world_contact **contacts, uint32_t *count)
+{
+    const uint32_t with_impulses = ABUT_REPORT_IMPULSES | ABUT_REPORT_HITS | ABUT_REPORT_BODY_CONTACTS;
+    uint32_t report_count = world_counters(run).reports;
+    *contacts = ARRAY_RESERVE(run->contacts, run->contact_capacity, report_count);
+    return world_list_contacts(run->solver, run->settings.reports & with_impulses, run->contacts,
+                               report_count, count);
 }

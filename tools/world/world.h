@@ -97,6 +97,9 @@ world_simplified world_read_simplified(const world *run);
 // Every contact of two convex parts that has points and is not off or ignored. The array lasts until the next
 // such call.
 abut_status world_read_contacts(world *run, const world_contact **contacts, uint32_t *count);
+// The same for any solver, into room for all its reports. Ids are cut to 32 bits.
+abut_status world_list_contacts(const abut_solver *solver, bool with_impulses, world_contact *all,
+                                uint32_t report_count, uint32_t *count);
 
 // One for each of the scene's joints, which is 0 if the latest tick was not given it. The array lasts until
 // the next such call.
