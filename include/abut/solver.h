@@ -98,7 +98,7 @@ enum {
 // while its velocity, and its actual movement over the tick, are within `sleep_speed`. It is "steady" while
 // its velocity differs by at most a tenth of `sleep_speed` from what it was when that time began. Both tests
 // count rotation too, by the speed that it gives to a point about as far out as the body's corners. A
-// body with a joint to another dynamic body is always steady.
+// body with a joint to another dynamic body need only have a slow mean velocity over the last 0.1 s or so.
 typedef struct abut_tick {
     uint32_t size;
     float dt;            // seconds: 0, or 1e-7 to 10. Default 1/60. A tick of 0 changes nothing

@@ -1,6 +1,6 @@
 // Format 1 of a recording, which is frozen: a header, and then chunks of records. Later versions may add
 // kinds of record, and columns at the end of a layout. All is little-endian, and padded with zeros to a
-// multiple of 4 bytes. docs/recording.md describes each record.
+// multiple of 4 bytes. record_input.c, record_shapes.c and recorder.c write each kind.
 #ifndef ABUT_RECORD_FORMAT_H
 #define ABUT_RECORD_FORMAT_H
 

@@ -231,17 +231,42 @@ TEST(a_stack_carries_what_a_joint_does_not)
     assert_near(read_report(r, 0).normal_impulse, (102 * GRAVITY - 500) * DT, 10 * DT);
 }
 
-// The weld swings it at 2 cm/s, which is slow but not steady.
-TEST(a_linkage_that_only_trembles_falls_asleep)
+// Two bodies on an undamped spring, which swings each by speed / (2 pi hertz). Gives one of them.
+static const body *swing_on_spring(rig *r, float hertz, float speed)
 {
     r->tick.sleep = 1;
     r->tick.gravity[1] = 0;
     body *a = rig_add(r, ABUT_DYNAMIC, 0, -1, 0), *b = rig_add(r, ABUT_DYNAMIC, 0, 1, 0);
-    rig_join(r, ABUT_WELD, a, b, ORIGIN)->slide.hertz = 3;
-    a->velocity[0] = 0.02f;
-    b->velocity[0] = -0.02f;
+    rig_join(r, ABUT_WELD, a, b, ORIGIN)->slide.hertz = hertz;
+    a->velocity[0] = speed;
+    b->velocity[0] = -speed;
+    return a;
+}
+
+// They tremble by 1 and 3 mm, the second at twice the sleep speed. The third swings by 8 cm.
+TEST(a_linkage_that_only_trembles_falls_asleep_and_one_that_swings_does_not)
+{
+    const body *slow = swing_on_spring(r, 3, 0.02f), *quick = swing_on_spring(r, 5, 0.1f),
+               *wide = swing_on_spring(r, 1, 0.5f);
     run(r, 40);
-    assert_true(is_asleep(a) && is_asleep(b));
+    assert_true(is_asleep(slow) && is_asleep(quick));
+    run(r, 60);
+    assert_false(is_asleep(wide));
+}
+
+// Whichever tick gravity starts in, the last before sleep included.
+TEST(a_linkage_that_starts_to_fall_does_not_fall_asleep)
+{
+    for (uint32_t still = 26; still <= 31; still++) {
+        rig *own = another(r, NULL);
+        const body *falling = swing_on_spring(own, 0, 0);
+        own->tick.gravity[1] = -GRAVITY;
+        own->bodies[0].gravity_scale = own->bodies[1].gravity_scale = 0;
+        run(own, still);
+        own->bodies[0].gravity_scale = own->bodies[1].gravity_scale = 1;
+        run(own, 10);
+        assert_near(falling->velocity[1], -GRAVITY * 10 * DT, 1e-4);
+    }
 }
 
 // A disc turns by up to 2.7 rad a tick in a frame as light as itself, and takes a knock across its axle.

@@ -39,6 +39,15 @@ if get_option('default_library') != 'shared'
     ),
     'args': ['10000'],
   }}
+  fuzz_targets += {'recording': {
+    'sources': ['recording.c'],
+    'needs': declare_dependency(
+      compile_args: ['-DCHECKS_REACH', '-DFIXTURE_FOLDER="@0@"'.format(meson.current_source_dir() / '../record/fixtures')],
+      include_directories: private_include,
+      dependencies: rig_dep,
+    ),
+    'args': ['3000'],
+  }}
 endif
 
 foreach name, target : fuzz_targets

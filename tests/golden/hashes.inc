@@ -11,5 +11,5 @@
 0x89f2856dcb603fce, // doors3d
 0x06b714781aa999dd, // quarry2d
 0x9c7e5a792f962f53, // quarry3d
-0xe20e48e3841ee3d6, // workshop2d
-0x8ab232688af1045d, // workshop3d
+0x9a38595b202ba4d5, // workshop2d
+0x3c6e2956c7869a46, // workshop3d

@@ -17,7 +17,7 @@ if not is_variable('abut_command') or meson.is_cross_build()
 endif
 
 python = find_program('python3')
-foreach name, suite : {'command': 'tools', 'shapes': 'tools', 'page': 'page'}
+foreach name, suite : {'command': 'tools', 'replay': 'tools', 'shapes': 'tools', 'page': 'page'}
   test(name, python,
     args: ['-B', files('test_' + name + '.py')],
     env: {'ABUT': abut_command.full_path()},

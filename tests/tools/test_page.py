@@ -174,6 +174,16 @@ class Desktop(PageTest):
         page = self.show(scene, "--every", 6)
         self.assertIn("It woke 5 ticks ago", told("vase", 66))
 
+    def test_a_recording_shows_where_a_body_is_and_why_it_is_awake(self):
+        for d in (2, 3):
+            scene = self.save(d, [floor(d), box(d, "still", 3, 0.5), box(d, "falling", 0, 20)], sleep=True, ticks=60)
+            self.abut("run", scene, "--record", "game.abut")
+            self.abut("replay", "game.abut", "--html", self.page)
+            self.browser.open(self.page)
+            self.browser.evaluate("panels.appendChild(link('', {tick: 60, bodies: [2]})).click()")
+            self.assertEqual(self.tick(), 60)
+            self.assertIn("it moves at 10 m/s", " ".join(self.browser.text("inspector").split()))
+
     def test_the_view_zooms_pans_and_orbits(self):
         def is_box_at(across):
             page.click("view", across)
