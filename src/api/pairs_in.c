@@ -34,12 +34,11 @@ abut_status abut_start_naming(abut_solver *solver, const char *call)
 
 static abut_status start_pairs(abut_solver *solver, const char *call, uint32_t have, uint32_t count)
 {
-    TRY(abut_start_naming(solver, call));
     if (count > ABUT_MAX_PAIRS - have)
         return abut_fail(&solver->env, ABUT_OVER_LIMIT,
                          "%s: a tick has at most %d pairs, and as many links, so %u cannot join %u", call,
                          ABUT_MAX_PAIRS, count, have);
-    return ABUT_OK;
+    return abut_start_naming(solver, call);
 }
 
 // A call that is refused gives no kept body a row.

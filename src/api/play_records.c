@@ -15,8 +15,10 @@ abut_status abut_explain_refusal(const abut_player *player, record_kind kind, ab
 {
     if (status >= ABUT_OK)
         return ABUT_OK;
+    // The memory that ran out may have been the player's own.
     return abut_fail(&player->env, status, "in tick %" PRIu32 ", %s was refused: %s", player->ticks + 1,
-                     abut_record_name(kind), abut_error(player->solver));
+                     abut_record_name(kind),
+                     status == ABUT_OUT_OF_MEMORY ? abut_status_text(status) : abut_error(player->solver));
 }
 
 static abut_status play_shape(abut_player *player, record_kind kind, scope scratch)

@@ -95,7 +95,7 @@ static void wake_broken_islands(bodies *bodies, const uint32_t *new_row, uint32_
         const uint32_t root = island[row];
         if (!(flags[row] & BODY_ASLEEP) || new_row[row] == NONE || new_row[root] != NONE)
             continue;
-        gone[root] = new_row[gone[root]] == NONE ? row : gone[root];
+        gone[root] = gone[root] == NONE || new_row[gone[root]] == NONE ? row : gone[root];
         bodies->island.items[row] = gone[root];
     }
 }

@@ -57,10 +57,10 @@ static abut_status open_expansions(planner *planner)
 }
 
 // The region around the start of a path that lasts for some ticks, or none if `spare` is too little for that.
-static search_region lasting_region(const tick_params *params, const search_path *path, float spare)
+static search_region lasting_region(const search_path *path, float spare)
 {
     search_region region = path->start;
-    region.margin = params->margin + params->fall + path->travel + spare;
+    region.margin = path->speculative + path->travel + spare;
     return LEAST_LASTING_TICKS * path->travel < spare ? region : (search_region){0};
 }
 
@@ -92,11 +92,11 @@ static kept_part choose_search(const expand_view *view, const plan *plan, const 
         return KEEPS_NOTHING;
     }
     if (!in_region)
-        next->region = lasting_region(params, &reach->path, reach->path.spare);
-    const search_region still = lasting_region(params, &reach->path, RESTING_SPARE_SLOPS * params->slop);
+        next->region = lasting_region(&reach->path, reach->spare);
+    const search_region still = lasting_region(&reach->path, RESTING_SPARE_SLOPS * params->slop);
     next->path = reach->path;
     if (still.margin > 0) {
-        next->path = (search_path){.start = still};
+        next->path = (search_path){.start = still, .speculative = reach->path.speculative};
         next->flags |= EXPANSION_STILL;
     }
     return in_region ? KEEPS_REGION : KEEPS_NOTHING;

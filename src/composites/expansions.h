@@ -25,8 +25,8 @@ typedef struct search_region {
 // The same as side 1 moves on from there; see leaf_query.
 typedef struct search_path {
     search_region start;
-    float sweep[3], travel; // the farthest that any of its points may move in the tick
-    float turn[3], spare;   // what a wide region should have on top of that
+    float sweep[3], travel;     // the farthest that any of its points may move in the tick
+    float turn[3], speculative; // that part of its margin, in the tick that it was found in
 } search_path;
 
 typedef enum expansion_flag {

@@ -112,8 +112,9 @@ abut_status abut_search_region(planner *planner, const plan *plan, const search_
 }
 
 // A shape that touches a triangle or segment can reach those that face the same way only by tilting, which
-// the path foresees. So they need next to no speculative margin.
-static void drop_shadowed(planner *planner, float margin)
+// the path foresees. So they need next to no speculative margin. Nothing of the present tick is read: a path
+// may be searched again in a later one, after a restore, and must give the same leaves.
+static void drop_shadowed(planner *planner, const search_path *path)
 {
     const tick_params *params = planner->view->collide->params;
     leaf_pair *found = planner->found,
@@ -123,7 +124,7 @@ static void drop_shadowed(planner *planner, float margin)
             nearest = found[i];
     if (nearest.cooked == COOKED_NEITHER)
         return;
-    const float lit = margin - (params->margin + params->fall) + SHADOWED_SLOPS * params->slop;
+    const float lit = path->start.margin - path->speculative + SHADOWED_SLOPS * params->slop;
     const int32_t least_facing = (int32_t)(SHADOWED_NORMALS * (float)(NORMAL_STEPS * NORMAL_STEPS));
     uint32_t kept = 0;
     for (size_t i = 0; i < planner->found_count; i++) {
@@ -149,7 +150,7 @@ abut_status abut_search_path(planner *planner, const plan *plan, const search_pa
         query.then = pose_of(&from->region);
     }
     TRY(run_query(planner, &query));
-    drop_shadowed(planner, query.margin);
+    drop_shadowed(planner, path);
     return ABUT_OK;
 }
 

@@ -200,7 +200,8 @@ static void reach_bundle(const collide_view *view, const float *expansions, floa
     put_some(&records, lanes, FLOAT_AT(pair_reach, path.start.position), wide_join3(from, margin));
     put_some(&records, lanes, FLOAT_AT(pair_reach, path.start.rotation), rotation);
     put_some(&records, lanes, FLOAT_AT(pair_reach, path.sweep), wide_join3(sweep, travel));
-    put_some(&records, lanes, FLOAT_AT(pair_reach, path.turn), wide_join3(wide_keep3(turns, turn), spare));
+    put_some(&records, lanes, FLOAT_AT(pair_reach, path.turn), wide_join3(wide_keep3(turns, turn), near));
+    put_some(&records, lanes, FLOAT_AT(pair_reach, row), (wide_quad){rows.x, rows.y, spare, rows.w});
     put_some(&records, lanes, FLOAT_AT(pair_reach, offset),
              wide_join3(wide_first3(OF_REACH(offset)), wide_of_bits(flags)));
 #undef OF_EXPANSION

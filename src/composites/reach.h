@@ -11,7 +11,8 @@ typedef struct pair_reach {
     float offset[3];  // from the origin of side 0 to that of side 1
     uint32_t flags;   // found: REACH_ flags
     uint32_t row[2];
-    uint32_t unused[2];
+    float spare; // found: what a wide region should have on top of the path's travel
+    uint32_t unused;
 } pair_reach;
 
 enum {

@@ -19,6 +19,7 @@ void abut_save_expansions(const expansions *expansions, uint8_t *to)
         const expansion *own = &expansions->now.list.items[i];
         saved_expansion saved = {.region = save_region(&own->region),
                                  .start = save_region(&own->path.start),
+                                 .speculative = own->path.speculative,
                                  .still = (own->flags & EXPANSION_STILL) != 0,
                                  .rested = (own->flags & EXPANSION_RESTED) != 0};
         COPY_FIELD(saved.id, own->key.id);
@@ -45,8 +46,8 @@ bool abut_are_sound_expansions(const environment *env, const uint8_t *from, uint
         memcpy(&saved, from + i * sizeof saved, sizeof saved);
         sound &= is_sound_region(env, &saved.region) && is_sound_region(env, &saved.start) &&
                  (saved.region.margin == 0 || saved.start.margin > 0) &&
-                 all_within(saved.sweep, 3, FLT_MAX) && all_within(saved.turn, 3, 1) && saved.still <= 1 &&
-                 saved.rested <= 1;
+                 all_within(saved.sweep, 3, FLT_MAX) && all_within(saved.turn, 3, 1) &&
+                 in_range(saved.speculative, 0, FLT_MAX) && saved.still <= 1 && saved.rested <= 1;
     }
     return sound;
 }
@@ -65,7 +66,7 @@ void abut_load_expansions(const uint8_t *from, uint32_t count, expansions *expan
         saved_expansion saved;
         memcpy(&saved, from + i * sizeof saved, sizeof saved);
         expansion own = {.region = load_region(&saved.region),
-                         .path.start = load_region(&saved.start),
+                         .path = {.start = load_region(&saved.start), .speculative = saved.speculative},
                          .flags =
                              (saved.still ? EXPANSION_STILL : 0U) | (saved.rested ? EXPANSION_RESTED : 0U)};
         COPY_FIELD(own.key.id, saved.id);

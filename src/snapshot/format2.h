@@ -189,7 +189,8 @@ typedef struct saved_expansion {
     uint32_t part[2], shape_digest[2];
     saved_region region, start;
     float sweep[3], turn[3];
-    uint32_t still, rested; // 1 if the path may serve later ticks; 1 if neither body was active
+    uint16_t still, rested; // 1 if the path may serve later ticks; 1 if neither body was active
+    float speculative;      // that part of the start's margin
 } saved_expansion;
 
 typedef struct saved_drive {

@@ -168,7 +168,8 @@ TEST(a_player_that_runs_out_of_memory_says_so_and_leaks_nothing)
         for (uint32_t tick = 0; tick < STORED_TICKS && status == ABUT_OK; tick++)
             status = abut_play_tick(player, 0, &played);
         assert_int_equal(status, book.calls >= refused ? ABUT_OUT_OF_MEMORY : ABUT_OK);
-        assert_true(!player || status == ABUT_OK || strstr(abut_player_error(player), "out of memory"));
+        if (player && status != ABUT_OK && !strstr(abut_player_error(player), "out of memory"))
+            fail_msg("%s", abut_player_error(player));
         abut_destroy_player(player);
         assert_int_equal(book.blocks, 0);
         calls = status == ABUT_OK ? 0 : UINT32_MAX;

@@ -349,8 +349,7 @@ class Desktop(PageTest):
         self.assertEqual(self.tick(), 2)
         page.click("back")
         page.evaluate("fate.restoreContext()")
-        self.wait_until(lambda: page.text("alert") == "")
-        self.assertEqual(page.screenshot("view"), picture)
+        self.wait_until(lambda: page.text("alert") == "" and page.screenshot("view") == picture)
 
     def test_without_webgl_the_page_says_so_and_the_rest_works(self):
         refuse = """const get = HTMLCanvasElement.prototype.getContext;
