@@ -8,7 +8,7 @@ enum {
     STAGE_COUNT = 8,
     PROBE_COUNT = 4,
     COOKING_COUNT = 4,
-    KEPT_COUNT = 14
+    KEPT_COUNT = 16
 };
 
 // In the order of abut_counters.

@@ -77,7 +77,7 @@ class Benchmark(unittest.TestCase):
         done = self.bench("--filter", "kept")
         self.assertEqual(done.returncode, 0, done.stderr)
         rows = re.findall(r"^\| (.+) \| ([\d.]+) (\S+) \| ([\d.]+) \3 \| ([\d.]+)× \|", done.stdout, re.M)
-        self.assertEqual(len(rows), 14)
+        self.assertEqual(len(rows), 16)
         sizes = [row for row in rows if row[2] == "kB"]  # unlike times, these do not depend on the machine
         self.assertEqual(len(sizes), 2)
         for name, cost, _, base, ratio in sizes:
