@@ -9,7 +9,7 @@ ENTT=$WORK/entt
 need "${TEST_PACKAGES[@]}" git cmake libchipmunk-dev chromium nodejs node-typescript mypy shellcheck \
     clang libclang-rt-dev clang-format clang-tidy cppcheck \
     qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-mingw-w64-x86-64-win32 \
-    clang-19 lld-19 libclang-rt-19-dev-wasm32 wasi-libc
+    llvm clang-19 lld-19 libclang-rt-19-dev-wasm32 wasi-libc
 
 if [[ ! -d $ENTT/include/entt ]]; then
     has_program micromamba || {
@@ -36,11 +36,12 @@ set_up_cross() {
     set_up "$1" --cross-file "cross/$1.ini" -Dc_args="-isystem $WORK/$1-include" "${@:2}"
 }
 
-# Builds the golden programs and runs them, after any words given: check_golden BACKEND [emulator...]
-# BACKEND is the one that the library must choose, or "" for any.
+# Builds the golden programs and runs them, after any words given: check_golden ARGUMENTS [emulator...]
+# ARGUMENTS are those of tests/golden/main.c, as one word.
 check_golden() {
     ninja -C "$BUILD" tests/golden/golden tests/golden/cooking
-    "${@:2}" "$BUILD/tests/golden/golden" ${1:+"$1"}
+    # shellcheck disable=SC2086
+    "${@:2}" "$BUILD/tests/golden/golden" $1
     "${@:2}" "$BUILD/tests/golden/cooking"
     pass "golden hashes in ${BUILD##*/}${2:+ under ${*:2}}"
 }

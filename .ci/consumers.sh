@@ -29,6 +29,6 @@ golden_with() {
     fi
     cc main.o golden.a "${@:2}" -lm -o golden/golden
     cc cooking.o golden.a "${@:2}" -lm -o golden/cooking
-    golden/golden "$1"
+    golden/golden --only "$1"
     golden/cooking
 }

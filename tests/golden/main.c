@@ -1,9 +1,10 @@
 // Holds every platform, compiler, back end and floating-point mode to one set of hashes. They say nothing
 // about whether the physics is right. Plain C, so that it runs where there is no cmocka.
 //
-//     golden            compares with hashes.inc
-//     golden BACKEND    also requires that this is the back end which the library chooses
-//     golden --print    writes a new hashes.inc to standard output; see scripts/rewrite-hashes
+//     golden                  compares with hashes.inc
+//     golden BACKEND          also requires that this is the back end which the library chooses
+//     golden --only BACKEND   the same on that back end alone, in the plain mode, which takes much less time
+//     golden --print          writes a new hashes.inc to standard output; see scripts/rewrite-hashes
 #include "trial.h"
 
 #include <abut/abut2.h>
@@ -57,7 +58,8 @@ static uint32_t count_mismatches(const uint64_t expected[CASE_COUNT], abut_backe
             mismatches++;
         }
     }
-    fprintf(stderr, "%s, %s: %" PRIu32 " of %d hashes agree\n", abut_backend_name(backend), mode_name(mode),
+    fprintf(stderr, "%s, %s: %" PRIu32 " of %d hashes agree\n",
+            backend == ABUT_BACKEND_AUTO ? "its choice" : abut_backend_name(backend), mode_name(mode),
             CASE_COUNT - mismatches, CASE_COUNT);
     return mismatches;
 }
@@ -104,5 +106,7 @@ int main(int count, char **words)
 {
     if (count > 1 && strcmp(words[1], "--print") == 0)
         return !print_hashes();
+    if (count > 2 && strcmp(words[1], "--only") == 0)
+        return !library_chooses(words[2]) || count_mismatches(HASHES, ABUT_BACKEND_AUTO, MODE_PLAIN) > 0;
     return !((count < 2 || library_chooses(words[1])) && all_agree_with(HASHES));
 }
