@@ -18,7 +18,7 @@ extern "C" {
 #endif
 
 #define ABUT_VERSION_MAJOR 1
-#define ABUT_VERSION_MINOR 0
+#define ABUT_VERSION_MINOR 1
 #define ABUT_VERSION_PATCH 0
 
 enum {

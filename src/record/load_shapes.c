@@ -19,7 +19,7 @@ static abut_status read_children(reader *reader, abut_children *children, uint32
 {
     const uint32_t stride = sizeof(saved_child);
     const uint8_t *first = NULL;
-    TRY(READ(reader, *count));
+    TRY(abut_copy_bytes(reader, count, sizeof *count));
     if (*count == 0 || *count > ABUT_MAX_CHILDREN)
         return abut_refuse_record(reader, "has a compound of no children, or of too many");
     TRY(abut_point_at_bytes(reader, (uint64_t)*count * stride, &first));

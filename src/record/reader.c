@@ -125,7 +125,7 @@ abut_status abut_copy_surfaces(reader *reader, scope *scratch, const abut_surfac
         *count = 0;
         return ABUT_OK;
     }
-    const uint8_t *start = NULL;
+    const uint8_t *start = reader->bytes;
     abut_surface *copy = NULL;
     TRY(abut_point_at_array(reader, (uint64_t)*count * sizeof *copy, &start));
     TRY(TAKE(scratch, copy, *count));

@@ -47,12 +47,15 @@ INLINE wide cross_part(const wide *a, const wide *b, size_t axis)
 // The spin from a unit impulse along a world axis, at the end of an arm.
 INLINE void find_arm_spin(const wide *inverse_inertia, const wide *arm, size_t axis, wide *spin)
 {
+    if (AXES == 2) {
+        spin[0] = wide_mul(inverse_inertia[0], axis ? arm[0] : wide_neg(arm[1]));
+        return;
+    }
     const size_t next = (axis + 1) % AXES, last = (axis + 2) % AXES;
     UNROLL
     for (size_t i = 0; i < TURNS; i++)
-        spin[i] = AXES == 2 ? wide_mul(inverse_inertia[0], axis ? arm[0] : wide_neg(arm[1]))
-                            : wide_sub_mul(wide_mul(inertia_at(inverse_inertia, i, next), arm[last]),
-                                           inertia_at(inverse_inertia, i, last), arm[next]);
+        spin[i] = wide_sub_mul(wide_mul(inertia_at(inverse_inertia, i, next), arm[last]),
+                               inertia_at(inverse_inertia, i, last), arm[next]);
 }
 
 // J v, given B's linear velocity less A's.

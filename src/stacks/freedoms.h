@@ -10,6 +10,9 @@ enum {
     MAX_FREEDOMS = 6
 };
 
+// Static analysis needs to be told this where it reads a function apart from its callers.
+#define ASSERT_AXES(axes) ASSERT((axes) == 2 || (axes) == 3)
+
 #define TURNS(axes) ((size_t)2 * (axes)-3)
 #define FREEDOMS(axes) ((size_t)3 * (axes)-3)
 // A symmetric matrix is kept as its lower triangle, row by row.

@@ -82,6 +82,7 @@ INLINE void follow_ground(const pack_run *run, const tier_bodies *tier, size_t a
 
 INLINE void load_tier(const pack_run *run, const tier_bodies *tier, uint32_t lanes, size_t axes)
 {
+    ASSERT_AXES(axes);
     load_masses(run, tier, axes);
     for (size_t index = 0; index < tier->tier->support_count; index++) {
         const support_rows rows = find_support(run, tier, index, axes);

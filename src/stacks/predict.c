@@ -49,6 +49,7 @@ INLINE float *inertia_part(const pack_run *run, size_t part)
 INLINE void pass_inertia_down(const pack_run *run, const tier_bodies *tier, uint32_t lanes,
                               const wide *inertia, size_t axes)
 {
+    ASSERT_AXES(axes);
     const wide load = load_of(run, tier, axes);
     for (size_t part = 0; part < INERTIA_PARTS(axes); part++) {
         for (size_t i = 0; i < tier->tier->support_count; i++) {
@@ -66,6 +67,7 @@ INLINE void pass_inertia_down(const pack_run *run, const tier_bodies *tier, uint
 
 INLINE void predict_tier(const pack_run *run, const tier_bodies *tier, uint32_t lanes, size_t axes)
 {
+    ASSERT_AXES(axes);
     wide before[MAX_FREEDOMS], velocity[MAX_FREEDOMS], goal[MAX_FREEDOMS], error[MAX_FREEDOMS];
     wide carried[INERTIA_PARTS(3) * MAX_FREEDOMS], inertia[TRIANGLE(MAX_FREEDOMS)];
     gather_motion(run->before, tier->body, before, axes);
@@ -136,6 +138,7 @@ INLINE void find_traction(const pack_run *run, const tier_bodies *tier, size_t a
 // opened, and so add energy. This finds the vertical speed at which their present impulses do no work.
 INLINE void find_pivoting(const pack_run *run, const tier_bodies *tier, size_t axes)
 {
+    ASSERT_AXES(axes);
     wide before[MAX_FREEDOMS], goal[MAX_FREEDOMS], power = wide_zero(), lift = wide_zero();
     gather_motion(run->before, tier->body, before, axes);
     *tier->pivoting = wide_zero();

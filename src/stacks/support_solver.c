@@ -70,6 +70,7 @@ INLINE void open_support(const support_rows *rows, const solver_terms *terms, wi
 
 INLINE void add_support(const support_rows *rows, bool drifts, wide *matrix, wide *wrench, size_t axes)
 {
+    ASSERT_AXES(axes);
     wide change[MAX_ROWS];
     FOR_EACH (i, ROWS(axes))
         change[i] = wide_sub(rows->next[i], rows->impulse[i]);
@@ -86,6 +87,7 @@ INLINE void add_support(const support_rows *rows, bool drifts, wide *matrix, wid
 INLINE wide_mask update_friction(const support_rows *rows, const solver_terms *terms, const wide *slip,
                                  wide load, wide_mask holds, wide_mask open, size_t axes)
 {
+    ASSERT_AXES(axes);
     wide *next = rows->next + POINTS(axes), *grip = &rows->grip[POINTS(axes)], trial[3];
     FOR_EACH (i, FRICTIONS(axes))
         trial[i] = wide_sub_mul(next[i], stiffness_of(rows, rows->grip, POINTS(axes) + i, axes), slip[i]);
@@ -111,6 +113,7 @@ INLINE wide_mask update_friction(const support_rows *rows, const solver_terms *t
 INLINE wide_mask update_support(const support_rows *rows, const solver_terms *terms, const wide *offset,
                                 wide_mask open, size_t axes)
 {
+    ASSERT_AXES(axes);
     wide speed[MAX_ROWS], push[MAX_POINTS];
     find_speeds(rows, terms, offset, speed, axes);
     const wide tolerance =

@@ -14,6 +14,7 @@
 INLINE void take_best_part(const pack_run *run, const tier_bodies *tier, const wide *error, wide *velocity,
                            size_t axes)
 {
+    ASSERT_AXES(axes);
     wide wrench[MAX_FREEDOMS], response[MAX_FREEDOMS], change[MAX_ROWS];
     FOR_EACH (i, FREEDOMS(axes))
         wrench[i] = wide_zero();
@@ -63,6 +64,7 @@ INLINE void tally(const pack_run *run, const tier_bodies *tier, uint32_t lanes, 
 // A predicted goal can itself have too much energy.
 INLINE void tally_prediction(const pack_run *run, const tier_bodies *tier, uint32_t lanes, size_t axes)
 {
+    ASSERT_AXES(axes);
     wide ground[MAX_FREEDOMS];
     FOR_EACH (i, FREEDOMS(axes))
         ground[i] = wide_select(is_free(tier, i, axes), tier->ground[i], tier->velocity[i]);

@@ -260,7 +260,7 @@ TEST(a_linkage_that_starts_to_fall_does_not_fall_asleep)
     for (uint32_t still = 26; still <= 31; still++) {
         rig *own = another(r, NULL);
         const body *falling = swing_on_spring(own, 0, 0);
-        own->tick.gravity[1] = -GRAVITY;
+        own->tick.gravity[1] = (float)-GRAVITY;
         own->bodies[0].gravity_scale = own->bodies[1].gravity_scale = 0;
         run(own, still);
         own->bodies[0].gravity_scale = own->bodies[1].gravity_scale = 1;

@@ -106,7 +106,8 @@ TEST(moving_one_body_changes_no_bit_of_another_island)
 {
     rig *plain = another(r, NULL);
     rig_churns_joints = true;
-    for (rig *each = r; each; each = each == r ? plain : NULL) {
+    for (size_t i = 0; i < 2; i++) {
+        rig *each = i ? plain : r;
         rig_churn(each, 1, 60);
         for (uint32_t level = 0; level < 4; level++)
             rig_crate(each, 20, 0.6 + 1.1 * level);

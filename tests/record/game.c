@@ -28,9 +28,10 @@ game *start_game(rig *r, uint32_t style, uint64_t seed)
     rig_churn(r, seed, LOOSE_BODIES);
     rig_churns_composites = rig_churns_joints = false;
     g->gallery_count = make_gallery(r, g->gallery, &g->solids);
-    for (uint32_t i = 0; i < g->gallery_count; i++)
-        rig_add(r, i < g->solids ? ABUT_DYNAMIC : ABUT_STATIC, g->gallery[i], 16 + 0.7 * (i % g->solids),
-                i < g->solids ? 0.4 : 0.02);
+    for (uint32_t i = 0; i < g->solids; i++)
+        rig_add(r, ABUT_DYNAMIC, g->gallery[i], 16 + 0.7 * i, 0.4);
+    for (uint32_t i = g->solids; i < g->gallery_count; i++)
+        rig_add(r, ABUT_STATIC, g->gallery[i], 16 + 0.7 * (i - g->solids), 0.02);
     for (uint32_t i = 0; i < 6; i++)
         rig_crate(r, 25 + 2 * (i >> 1), 0.5 + (i & 1));
     r->links[r->link_count++] = (pair){r->count - 1, r->count - 3};

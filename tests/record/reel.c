@@ -8,8 +8,8 @@ size_t write_to_reel(void *user, const void *bytes, size_t length)
     reel *to = user;
     if (++to->writes == to->refused_write)
         length /= 2;
-    if (to->length + length > to->room) {
-        to->room = 2 * (to->length + length);
+    if (!to->bytes || to->length + length > to->room) {
+        to->room = 2 * (to->length + length) + 1;
         uint8_t *grown = realloc(to->bytes, to->room);
         if (!grown)
             abort();
