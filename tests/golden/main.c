@@ -58,8 +58,7 @@ static uint32_t count_mismatches(const uint64_t expected[CASE_COUNT], abut_backe
             mismatches++;
         }
     }
-    fprintf(stderr, "%s, %s: %" PRIu32 " of %d hashes agree\n",
-            backend == ABUT_BACKEND_AUTO ? "its choice" : abut_backend_name(backend), mode_name(mode),
+    fprintf(stderr, "%s, %s: %" PRIu32 " of %d hashes agree\n", abut_backend_name(backend), mode_name(mode),
             CASE_COUNT - mismatches, CASE_COUNT);
     return mismatches;
 }
@@ -90,14 +89,19 @@ static bool print_hashes(void)
     return true;
 }
 
-static bool library_chooses(const char *name)
+static abut_backend chosen_backend(void)
 {
     abut_solver *solver;
     abut_counters counters = {.size = sizeof counters};
     SUCCEED(abut2_create(NULL, &solver));
     SUCCEED(abut_read_counters(solver, &counters));
     abut_destroy(solver);
-    const char *chosen = abut_backend_name((abut_backend)counters.backend);
+    return (abut_backend)counters.backend;
+}
+
+static bool library_chooses(const char *name)
+{
+    const char *chosen = abut_backend_name(chosen_backend());
     fprintf(stderr, "The library chooses %s; expected %s\n", chosen, name);
     return strcmp(chosen, name) == 0;
 }
@@ -107,6 +111,6 @@ int main(int count, char **words)
     if (count > 1 && strcmp(words[1], "--print") == 0)
         return !print_hashes();
     if (count > 2 && strcmp(words[1], "--only") == 0)
-        return !library_chooses(words[2]) || count_mismatches(HASHES, ABUT_BACKEND_AUTO, MODE_PLAIN) > 0;
+        return !library_chooses(words[2]) || count_mismatches(HASHES, chosen_backend(), MODE_PLAIN) > 0;
     return !((count < 2 || library_chooses(words[1])) && all_agree_with(HASHES));
 }
