@@ -22,6 +22,7 @@ foreach name, flags : backends
   library_args += '-DABUT_HAS_' + name.to_upper()
   kernels = static_library('kernels_' + name, listed['kernel'],
     c_args: last_args + kernel_args + flags + ['-DABUT_WIDE_' + name.to_upper()],
+    c_pch: name.startswith('avx') and not meson.is_subproject() ? '../simd/pch/lanes.h' : [],
     include_directories: private_include,
     dependencies: simde_dep,
     override_options: ['unity=off'],

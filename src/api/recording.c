@@ -39,6 +39,8 @@ abut_status abut_start_recording(abut_solver *solver, abut_write_fn write, void 
                               &solver->caches.surfaces};
     abut_open_recorder(solver->recorder, &view, write, user,
                        solver->stage != STAGE_IDLE && solver->stage != STAGE_DONE);
+    abut_record_all_shapes(solver->recorder);
+    abut_record_start(solver->recorder);
     const abut_status status = abut_check_recording(solver);
     if (status != ABUT_OK)
         abut_release_recorder(solver);

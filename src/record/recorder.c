@@ -74,8 +74,11 @@ void abut_open_recorder(recorder *recorder, const record_view *view, abut_write_
     recorder->failed_stage = RECORD_KINDS;
     recorder->in_gap = in_tick;
     abut_open_writer(&recorder->writer, view->shapes->env, write, user);
-    abut_record_all_shapes(recorder);
-    if (!in_tick)
+}
+
+void abut_record_start(recorder *recorder)
+{
+    if (!recorder->in_gap)
         record_state(recorder);
     abut_end_chunk(&recorder->writer, ENDS_NOTHING);
 }

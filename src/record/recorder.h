@@ -35,9 +35,11 @@ typedef struct recorder {
     uint64_t latest_checkpoint;
 } recorder;
 
-// recorder.c. The first writes the shapes, and unless `in_tick` a snapshot.
+// recorder.c
 void abut_open_recorder(recorder *recorder, const record_view *view, abut_write_fn write, void *user,
                         bool in_tick);
+// Follows that and abut_record_all_shapes.
+void abut_record_start(recorder *recorder);
 // Starts a record. False if it is not to be written.
 bool abut_open_record(recorder *recorder, record_kind kind);
 void abut_record_call(recorder *recorder, record_kind kind);

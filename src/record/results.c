@@ -13,8 +13,9 @@ typedef struct hashed_body {
 static uint64_t hash_body(const bodies *bodies, size_t row)
 {
     const size_t axes = bodies->env->dimension->axes;
-    hashed_body body = {.id = bodies->now->id.items[row],
-                        .asleep = (bodies->flags.items[row] & BODY_ASLEEP) != 0};
+    hashed_body body = {0};
+    body.id = bodies->now->id.items[row];
+    body.asleep = (bodies->flags.items[row] & BODY_ASLEEP) != 0;
     float *const motion[] = {body.rotation, body.velocity, body.spin};
     memcpy(body.position, bodies->next->position.items + row * axes, axes * sizeof(double));
     for (body_field field = FIELD_ROTATION; field <= FIELD_SPIN; field++)

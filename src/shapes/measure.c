@@ -151,7 +151,7 @@ static abut_status read_sweeps(const shape_table *table, const abut_sweeps *swee
             cause = ABUT_FAULT_CENTRE;
         if (cause)
             return abut_fail(table->env, ABUT_BAD_ARGUMENT, "abut_sweeps element %u: %s", first + i,
-                             abut_fault_text((uint32_t)cause));
+                             abut_fault_text(cause));
     }
     return ABUT_OK;
 }

@@ -175,7 +175,7 @@ static void store_joints(const joint_run *run, size_t first, const joint_bundle 
     const joint_form form = bundle->form;
     const uint32_t *index = run->joint + first;
     const wide_motion *total = &bundle->back->total;
-    float spare[MOST_JOINT_FORCES], pull[LANES];
+    float spare[MOST_JOINT_FORCES] = {0}, pull[LANES];
     const float *force[LANES], *impulse[LANES];
     wide_store(pull, dot_of(total->linear, total->linear, AXES));
     for (size_t lane = 0; lane < LANES; lane++) {

@@ -17,6 +17,8 @@ check_dep = declare_dependency(link_with: check_lib, dependencies: [cmocka_dep, 
 # The other forms of the churning scene that a test also runs on.
 both = ['composites', 'joints']
 scenes_of = {'kept_churn': both, 'memory': both, 'momentum': ['composites'], 'same_bits': both, 'snapshots': both}
+slow = ['kept_churn', 'memory_composites', 'memory_joints', 'properties', 'same_bits', 'same_bits_composites',
+  'same_bits_joints', 'simplify']
 
 foreach name : [
   'bodies', 'columns', 'composites', 'culling', 'deflections', 'doors', 'edits', 'events', 'faults', 'kept',
@@ -25,10 +27,10 @@ foreach name : [
   'manifold_lists', 'pair_lists', 'reports', 'same_bits', 'simplify', 'sleep', 'snapshots', 'warm_start',
 ]
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_dep)
-  test(name, program, workdir: meson.current_source_dir(), suite: 'api', timeout: 600)
-  foreach scene : scenes_of.get(name, [])
-    test(name + '_' + scene, program, args: '--' + scene, workdir: meson.current_source_dir(),
-      suite: name in ['memory', 'same_bits'] ? 'slow' : 'api', timeout: 600)
+  foreach scene : [''] + scenes_of.get(name, [])
+    full_name = scene == '' ? name : name + '_' + scene
+    test(full_name, program, args: scene == '' ? [] : '--' + scene, workdir: meson.current_source_dir(),
+      suite: full_name in slow ? 'slow' : 'api', timeout: 600)
   endforeach
 endforeach
 
@@ -45,7 +47,7 @@ executable('write_format1', 'write_format1.c', 'format1_scenes.c', dependencies:
 if pool_dep.found()
   foreach name : ['schedule_update', 'threads']
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: [check_dep, pool_dep])
-    test(name, program, suite: name == 'threads' ? 'threads' : 'slow', timeout: 900)
+    test(name, program, suite: 'slow', timeout: 900)
     foreach scene : both
       test(name + '_' + scene, program, args: '--' + scene, suite: name == 'threads' ? 'threads' : 'slow',
         timeout: 900)

@@ -5,7 +5,7 @@ foreach name : ['brute_force', 'history', 'search', 'sleepers']
   program = executable('test_finder_' + name, 'test_' + name + '.c', dependencies: finding_dep)
   test('finder_' + name, program, suite: 'finder', timeout: 600)
   if name == 'history'
-    test('finder_history_composites', program, args: '--composites', suite: 'finder', timeout: 600)
+    test('finder_history_composites', program, args: '--composites', suite: 'slow', timeout: 600)
   endif
 endforeach
 

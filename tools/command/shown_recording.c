@@ -16,9 +16,7 @@ typedef struct page_body {
 } page_body;
 
 // Keys of intern tables, with no padding.
-typedef struct body_key {
-    uint64_t id, shape;
-} body_key;
+typedef uint64_t body_key[2]; // an id and a shape
 
 typedef struct worn_drawing {
     uint32_t body, drawing;
