@@ -5,7 +5,7 @@ static bool is_uniform(support support) { return support.patch == support.lanes 
 
 static float *first_value(const bundle_lanes *lanes, const bundle_span *span, size_t lane, size_t *stride)
 {
-    *stride = LANES - (LANES - 1) * (lanes->support.scalar >> lane & 1);
+    *stride = lanes->support.scalar >> lane & 1 ? 1 : LANES; // NOLINT(bugprone-branch-clone): LANES may be 1
     return lanes->run->piece[span->piece] +
            lanes->run->stacks->contact_at[span->piece].items[lanes->first + lane] +
            span->first[lanes->support.patch >> lane & 1] * *stride;
