@@ -26,7 +26,8 @@ INLINE void start_joints(const joint_bundle *bundle, joint_class own, const lane
         const wide_vec2 rotation = wide_first2(body), centre = wide_last2(body),
                         anchor = wide_first2(get(anchors, 4 * side));
         write2(back->anchor[side], wide_sub2(wide_rotate2(rotation, anchor), centre));
-        write2(back->apart, (side ? wide_add2 : wide_sub2)(read2(back->apart), centre));
+        write2(back->apart,
+               side ? wide_add2(read2(back->apart), centre) : wide_sub2(read2(back->apart), centre));
         if (own != JOINT_POINT)
             write2(bundle->frames->rotation[side],
                    wide_rotate2(rotation, wide_unit2(wide_first2(get(inputs, INPUT_AT(frame) + 4 * side)))));

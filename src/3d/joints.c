@@ -33,7 +33,8 @@ INLINE void start_joints(const joint_bundle *bundle, joint_class own, const lane
         const wide_octet body = get_octet(&frames[side], 0);
         const wide_vec3 centre = wide_first3(body.second), anchor = wide_first3(get(anchors, 4 * side));
         write3(back->anchor[side], wide_sub3(quat_rotate(body.first, anchor), centre));
-        write3(back->apart, (side ? wide_add3 : wide_sub3)(read3(back->apart), centre));
+        write3(back->apart,
+               side ? wide_add3(read3(back->apart), centre) : wide_sub3(read3(back->apart), centre));
         if (own == JOINT_POINT)
             continue;
         const wide_quad rotation = quat_mul(body.first, quat_unit(get(inputs, INPUT_AT(frame) + 4 * side)));

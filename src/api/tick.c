@@ -117,11 +117,9 @@ static abut_status match_joints(abut_solver *solver)
                           &changes));
     abut_note_changes(solver, changes);
     solver->caches.joint_bodies = true;
-    if (joints->tie_count == 0)
-        return ABUT_OK;
-    const abut_column a = {joints->ties.items, sizeof(uint32_t[2]), ABUT_ROWS},
-                      b = {joints->ties.items + 1, a.stride, ABUT_ROWS};
-    return abut_append_links(&solver->pairs, &solver->bodies, &a, &b, joints->tie_count);
+    return joints->tie_count
+               ? abut_append_rows_as_links(&solver->pairs, joints->ties.items, joints->tie_count)
+               : ABUT_OK;
 }
 
 static expand_view expand_view_of(abut_solver *solver, const collide_view *collide)

@@ -333,6 +333,18 @@ abut_status abut_append_links(pairs *pairs, const bodies *bodies, const abut_col
     return ABUT_OK;
 }
 
+abut_status abut_append_rows_as_links(pairs *pairs, const uint32_t *rows, uint32_t count)
+{
+    TRY(RESERVE(pairs->env, pairs->links, 2 * ((uint64_t)pairs->link_count + count)));
+    uint32_t *stored = pairs->links.items + (size_t)2 * pairs->link_count;
+    if (!same_bytes(stored, rows, count * sizeof(uint32_t[2]))) {
+        pairs->links_changed = true;
+        memcpy(stored, rows, count * sizeof(uint32_t[2]));
+    }
+    pairs->link_count += count;
+    return ABUT_OK;
+}
+
 uint32_t abut_take_link_changes(pairs *pairs)
 {
     const bool changed = pairs->links_changed || pairs->link_count != pairs->last_link_count;

@@ -22,6 +22,8 @@ typedef struct pair_input {
 abut_status abut_append_pairs(pairs *pairs, const pair_input *input, uint32_t count);
 abut_status abut_append_links(pairs *pairs, const bodies *bodies, const abut_column *a, const abut_column *b,
                               uint32_t count);
+// The same for two sound rows each.
+abut_status abut_append_rows_as_links(pairs *pairs, const uint32_t *rows, uint32_t count);
 
 // CHANGED_LINKS, if the links differ from those at the last call.
 uint32_t abut_take_link_changes(pairs *pairs);

@@ -9,6 +9,14 @@ static bool is_at_rest(const finder *finder, uint32_t index)
     return (finder->tags.items[index].state & (PROXY_LIVE | PROXY_STILL)) != PROXY_LIVE;
 }
 
+static bool has_pair_at_rest(const finder *finder, pair_span pairs)
+{
+    for (uint32_t i = 0; i < pairs.count; i++)
+        if (is_at_rest(finder, pairs.side[0][i]) && is_at_rest(finder, pairs.side[1][i]))
+            return true;
+    return false;
+}
+
 static bool keeps_apart(const joint *own)
 {
     return own && !own->fault && !(own->input.flags & ABUT_JOINT_COLLIDES);
@@ -50,7 +58,8 @@ abut_status abut_drop_jointed_pairs(const finder_view *view, scope *scratch, pai
     const finder *finder = view->finder;
     const joint_list *table = &view->joints->table;
     const store *store = &view->keeper->store;
-    if (!(finder->has_still || finder->work.deflected) || !(table->count || store->joint_pool.live))
+    if (!(finder->has_still || finder->work.deflected) || !(table->count || store->joint_pool.live) ||
+        !has_pair_at_rest(finder, *pairs))
         return ABUT_OK;
     bool *jointed = NULL;
     pair_span rest = {0};

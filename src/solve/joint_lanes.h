@@ -7,27 +7,27 @@
 #include "joint_prepare.h"
 
 // A body that is not dynamic has no solver body here, and has moved at its own velocity.
-INLINE void find_deltas(const joint_run *run, const joint_bundle *bundle, const wide_motion motion[2],
-                        wide_motion delta[2])
+INLINE wide_motion find_delta(const joint_run *run, const joint_bundle *bundle, size_t side)
 {
-    UNROLL
-    for (size_t side = 0; side < 2; side++) {
-        const wide_mask dynamic = wide_is_positive(bundle->back->dynamic[side]);
-        uint32_t index[LANES];
-        word_store(index, word_select(dynamic, word_load(bundle->front->body[side]), word_splat(0)));
-        const lane_records records = records_at(run->space->delta, index, 1);
-        delta[side] = get_motion(&records);
-        if (mask_all(dynamic))
-            continue;
-        UNROLL
-        for (size_t i = 0; i < AXES; i++)
-            delta[side].linear[i] = wide_select(dynamic, delta[side].linear[i],
-                                                wide_mul(bundle->back->elapsed, motion[side].linear[i]));
-        UNROLL
-        for (size_t i = 0; i < TURNS; i++)
-            delta[side].angular[i] = wide_select(dynamic, delta[side].angular[i],
-                                                 wide_mul(bundle->back->elapsed, motion[side].angular[i]));
+    const wide_mask dynamic = wide_is_positive(bundle->back->dynamic[side]);
+    if (mask_all(dynamic)) {
+        const lane_records records = records_at(run->space->delta, bundle->front->body[side], 1);
+        return get_motion(&records);
     }
+    uint32_t index[LANES];
+    word_store(index, word_select(dynamic, word_load(bundle->front->body[side]), word_splat(0)));
+    const lane_records deltas = records_at(run->space->delta, index, 1),
+                       velocities = records_at(run->space->velocity, bundle->front->body[side], 1);
+    const wide_motion motion = get_motion(&velocities);
+    const wide elapsed = bundle->back->elapsed;
+    wide_motion delta = get_motion(&deltas);
+    UNROLL
+    for (size_t i = 0; i < AXES; i++)
+        delta.linear[i] = wide_select(dynamic, delta.linear[i], wide_mul(elapsed, motion.linear[i]));
+    UNROLL
+    for (size_t i = 0; i < TURNS; i++)
+        delta.angular[i] = wide_select(dynamic, delta.angular[i], wide_mul(elapsed, motion.angular[i]));
+    return delta;
 }
 
 INLINE void add_to_total(const joint_bundle *bundle)
@@ -49,31 +49,34 @@ INLINE void add_to_total(const joint_bundle *bundle)
     }
 }
 
-INLINE void run_bundles(const joint_run *run, joint_pass pass, joint_class own)
+// Placing, factoring and solving are each one long chain of results. In a loop of its own, a chain overlaps
+// that of the next bundle.
+INLINE void move_bundles(const joint_run *run, size_t begin, size_t end, float seconds, joint_class own)
+{
+    for (size_t index = begin; index < end; index++) {
+        const joint_bundle bundle = find_joint_bundle((wide *)run->bundles, index, own);
+        bundle.back->elapsed = wide_add(bundle.back->elapsed, wide_splat(seconds));
+        const wide_motion delta[2] = {find_delta(run, &bundle, 0), find_delta(run, &bundle, 1)};
+        place_rows(&bundle, own, delta);
+        unwrap_angles(&bundle, own);
+    }
+    for (size_t index = begin; index < end; index++) {
+        const joint_bundle bundle = find_joint_bundle((wide *)run->bundles, index, own);
+        factor_rows(&bundle);
+    }
+}
+
+INLINE void solve_bundles(const joint_run *run, size_t begin, size_t end, joint_pass pass, joint_class own)
 {
     const tick_params *params = run->params;
-    const bool pushes = pass == JOINTS_PUSH, relaxes = pass == JOINTS_RELAX,
-               moved = run->is_first && !pushes && pass != JOINTS_WARM_START;
+    const bool pushes = pass == JOINTS_PUSH, relaxes = pass == JOINTS_RELAX;
     const joint_step step = {params->inverse_h, pushes ? JOINT_CORRECTION * params->inverse_h : 0,
                              pushes ? run->share : 1, MOST_JOINT_GAP * run->bodies->env->length_unit, pushes};
-    for (size_t first = 0; first < run->count; first += LANES) {
-        const joint_bundle bundle = find_joint_bundle((wide *)run->bundles, first / LANES, own);
-        if (pass == JOINTS_PREPARE) {
-            // A copy, so that this bundle's layout stays a constant.
-            const joint_bundle loaded = bundle;
-            load_joints(run, first, &loaded);
-        }
+    for (size_t index = begin; index < end; index++) {
+        const joint_bundle bundle = find_joint_bundle((wide *)run->bundles, index, own);
         const lane_records bodies[2] = {records_at(run->space->velocity, bundle.front->body[0], 1),
                                         records_at(run->space->velocity, bundle.front->body[1], 1)};
         wide_motion motion[2] = {get_motion(&bodies[0]), get_motion(&bodies[1])};
-        if (moved) {
-            wide_motion delta[2];
-            bundle.back->elapsed = wide_add(bundle.back->elapsed, wide_splat(relaxes ? params->h : 0));
-            find_deltas(run, &bundle, motion, delta);
-            place_rows(&bundle, own, delta);
-            unwrap_angles(&bundle, own);
-            factor_rows(&bundle);
-        }
         // The warm start that a substep carries over by body is that of the last one's Jacobian.
         if (run->is_first && !relaxes && pass != JOINTS_SEPARATE)
             top_up(&bundle, !pushes, motion);
@@ -83,6 +86,22 @@ INLINE void run_bundles(const joint_run *run, joint_pass pass, joint_class own)
             add_to_total(&bundle);
         put_motion(&bodies[0], &motion[0]);
         put_motion(&bodies[1], &motion[1]);
+    }
+}
+
+INLINE void run_bundles(const joint_run *run, joint_pass pass, joint_class own)
+{
+    const size_t count = (run->count + LANES - 1) / LANES,
+                 together = 1 + JOINT_BYTES_TOGETHER / (layout_of(own).end * sizeof(wide));
+    for (size_t begin = 0, end = 0; begin < count; begin = end) {
+        end = count - begin < together ? count : begin + together;
+        for (size_t index = begin; pass == JOINTS_PREPARE && index < end; index++) {
+            const joint_bundle bundle = find_joint_bundle((wide *)run->bundles, index, own);
+            load_joints(run, index * LANES, &bundle);
+        }
+        if (run->is_first && pass != JOINTS_PUSH && pass != JOINTS_WARM_START)
+            move_bundles(run, begin, end, pass == JOINTS_RELAX ? run->params->h : 0, own);
+        solve_bundles(run, begin, end, pass, own);
     }
 }
 

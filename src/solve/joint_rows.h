@@ -64,9 +64,10 @@ INLINE wide row_speed(const joint_bundle *bundle, size_t row, const wide *linear
 {
     const wide *arm_a = bundle->arms, *arm_b = arm_a + AXES;
     const wide_jacobian *own = jacobian_of(bundle, row);
-    if (row < bundle->form.world_rows && AXES == 2)
-        return (row ? wide_add : wide_sub)(
-            linear[row], wide_add_mul(wide_mul(spin_a[0], arm_a[!row]), spin_b[0], arm_b[!row]));
+    if (row < bundle->form.world_rows && AXES == 2) {
+        const wide swing = wide_add_mul(wide_mul(spin_a[0], arm_a[!row]), spin_b[0], arm_b[!row]);
+        return row ? wide_add(linear[row], swing) : wide_sub(linear[row], swing);
+    }
     if (row < bundle->form.world_rows)
         return wide_add(linear[row],
                         wide_add(cross_part(spin_a, arm_a, row), cross_part(spin_b, arm_b, row)));

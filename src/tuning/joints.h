@@ -57,5 +57,8 @@ enum {
 
 // Changes no result: how far ahead the records of joints are prefetched.
 #define JOINT_BUNDLES_AHEAD ((size_t)2)
+// Likewise: the bundles that go through one step of a pass before the next, while they are in the first
+// cache.
+#define JOINT_BYTES_TOGETHER 12000
 
 #endif
