@@ -226,6 +226,31 @@ static void open_tick(game *g)
     g->has_excluded = true;
 }
 
+// A restored solver has none of the caches that were made under earlier settings.
+static void vary_settings(game *g)
+{
+    abut_tick *tick = &g->rig->tick;
+    tick->dt = g->ticks % 17 == 16 ? 0 : g->ticks % 13 == 12 ? 0.01f : (float)DT;
+    switch (random_below(&g->seed, 24)) {
+    case 0:
+        tick->gravity[0] = random_between(&g->seed, -2, 2);
+        tick->gravity[1] = random_between(&g->seed, -20, -5);
+        break;
+    case 1:
+        tick->substeps = 1 + random_below(&g->seed, 6);
+        break;
+    case 2:
+        tick->borrow_inertia ^= 1;
+        break;
+    case 3:
+        tick->soft_stacks ^= 1;
+        break;
+    default:
+        break;
+    }
+    tick->sleep = random_below(&g->seed, 30) != 0;
+}
+
 void step_game(game *g)
 {
     rig *r = g->rig;
@@ -235,7 +260,7 @@ void step_game(game *g)
     rig_stir(r, g->ticks);
     r->count = count;
     dice = random_bits(&g->seed);
-    r->tick.dt = g->ticks % 17 == 16 ? 0 : g->ticks % 13 == 12 ? 0.01f : (float)DT;
+    vary_settings(g);
     r->edit = random_below(&g->seed, 4) ? NULL : edit_some;
     r->joints = random_below(&g->seed, 4) ? NULL : nudge_one;
     if (g->ticks % 11 == 10 && !r->tick.keep_bodies) {
