@@ -84,10 +84,10 @@ INLINE uint32_t write_pairs(const finder_view *view, pair_span pairs, side_colum
             a.row[at] = first.row;
             b.row[at] = second.row;
         }
-        const bool jointed =
-            view->joints->apart.count && (by_id ? are_apart(view->joints, abut_row_of(view->bodies, a.id[at]),
-                                                            abut_row_of(view->bodies, b.id[at]))
-                                                : are_apart(view->joints, first.row, second.row));
+        const bool jointed = view->joints->partnered_rows &&
+                             (by_id ? are_apart(view->joints, abut_row_of(view->bodies, a.id[at]),
+                                                abut_row_of(view->bodies, b.id[at]))
+                                    : are_apart(view->joints, first.row, second.row));
         at += !jointed &&
               (!by_id || (is_shape(view->shapes, first.shape) && is_shape(view->shapes, second.shape)));
     }

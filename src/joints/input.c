@@ -162,17 +162,39 @@ abut_status abut_reserve_removed_joints(joints *joints, uint32_t count)
     return RESERVE(joints->env, joints->removed, count);
 }
 
+static bool add_partner(partner_rows *partners, uint32_t row)
+{
+    if (partners->row[1] != NONE)
+        return false;
+    partners->row[partners->row[0] != NONE] = row;
+    return true;
+}
+
 abut_status abut_index_apart(joints *joints)
 {
     if (joints->has_apart && !joints->changed && joints->given_count == joints->matched)
         return ABUT_OK;
     joints->has_apart = false;
     clear_ids(&joints->apart);
-    TRY(abut_reserve_ids(&joints->apart, joints->env, joints->given_count));
-    for (uint32_t i = 0; i < joints->given_count; i++)
-        if (!(joints->given.items[i].flags & ABUT_JOINT_COLLIDES))
-            put_id(&joints->apart, key_of_rows(joints->given_row[0].items[i], joints->given_row[1].items[i]),
-                   i);
+    const uint32_t *a = joints->given_row[0].items, *b = joints->given_row[1].items;
+    uint32_t rows = 0;
+    for (uint32_t i = 0; i < joints->given_count; i++) {
+        const uint32_t last = a[i] > b[i] ? a[i] : b[i];
+        rows = last < rows ? rows : last + 1;
+    }
+    joints->partnered_rows = 0;
+    TRY(RESERVE(joints->env, joints->partners, rows));
+    for (uint32_t row = 0; row < rows; row++)
+        joints->partners.items[row] = (partner_rows){{NONE, NONE}};
+    for (uint32_t i = 0; i < joints->given_count; i++) {
+        if (joints->given.items[i].flags & ABUT_JOINT_COLLIDES ||
+            add_partner(&joints->partners.items[b[i]], a[i]) ||
+            add_partner(&joints->partners.items[a[i]], b[i]))
+            continue;
+        TRY(abut_reserve_ids(&joints->apart, joints->env, 1));
+        put_id(&joints->apart, key_of_rows(a[i], b[i]), i);
+    }
+    joints->partnered_rows = rows;
     joints->has_apart = !joints->changed && joints->given_count == joints->matched;
     return ABUT_OK;
 }

@@ -15,13 +15,21 @@ typedef struct joint_list {
     uint32_t count;
 } joint_list;
 
+typedef struct partner_rows {
+    uint32_t row[2]; // NONE where there is room
+} partner_rows;
+
 typedef struct joints {
     const environment *env;
     ARRAY(joint_input) given;
     ARRAY(uint32_t) given_row[2];
     uint32_t given_count;
     bool changed; // since the table was last made to match
-    id_map apart; // the rows of the given joints that do not collide, if has_apart
+    // If has_apart, the given joints that do not collide. Each is among the partners of one of its two rows,
+    // or if both have no room, in the map.
+    ARRAY(partner_rows) partners;
+    uint32_t partnered_rows;
+    id_map apart;
     bool has_apart;
     ARRAY(uint64_t) removed;
     uint32_t removed_count;
@@ -58,7 +66,12 @@ static inline uint64_t key_of_rows(uint32_t a, uint32_t b)
 }
 static inline bool are_apart(const joints *joints, uint32_t a, uint32_t b)
 {
-    return find_id(&joints->apart, key_of_rows(a, b)) != NONE;
+    if (a >= joints->partnered_rows || b >= joints->partnered_rows)
+        return false;
+    const uint32_t *of_a = joints->partners.items[a].row, *of_b = joints->partners.items[b].row;
+    return (of_a[0] == b) | (of_a[1] == b) | (of_b[0] == a) | (of_b[1] == a) |
+           (joints->apart.count && of_a[1] != NONE && of_b[1] != NONE &&
+            find_id(&joints->apart, key_of_rows(a, b)) != NONE);
 }
 
 // table.c. Once the bodies are checked: brings the table up to date, and wakes the bodies of each joint that

@@ -250,6 +250,7 @@ void abut_release_joints(joints *joints)
     RELEASE(joints->env, joints->given);
     RELEASE(joints->env, joints->given_row[0]);
     RELEASE(joints->env, joints->given_row[1]);
+    RELEASE(joints->env, joints->partners);
     RELEASE(joints->env, joints->removed);
     RELEASE(joints->env, joints->table.all);
     RELEASE(joints->env, joints->spare.all);

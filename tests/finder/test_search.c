@@ -135,3 +135,41 @@ TEST(a_pile_in_one_place_is_refused_without_listing_its_pairs)
     assert_int_equal(f.counters.pairs, BALLS - 1);
     rig_destroy(f.rig);
 }
+
+// All the balls overlap. The last rounds have several times as many joints as bodies.
+TEST(jointed_bodies_are_paired_only_if_all_their_joints_collide)
+{
+    enum {
+        BALLS = 16,
+        MOST_JOINTS = 100
+    };
+    uint64_t seed = seed_from(7);
+    const abut_shape ball = rig_ball(r, 1);
+    for (uint32_t i = 0; i < BALLS; i++)
+        rig_add(r, ABUT_DYNAMIC, ball, 0.01 * i, 0);
+    for (uint32_t count = 0; count <= MOST_JOINTS; count += 10) {
+        uint32_t ids[MOST_JOINTS], rows[2][MOST_JOINTS], flags[MOST_JOINTS];
+        bool apart[BALLS][BALLS] = {{false}};
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t a = random_below(&seed, BALLS),
+                           b = (a + 1 + random_below(&seed, BALLS - 1)) % BALLS;
+            ids[i] = i;
+            rows[0][i] = a;
+            rows[1][i] = b;
+            flags[i] = random_below(&seed, 4) ? 0 : ABUT_JOINT_COLLIDES;
+            apart[a][b] = apart[b][a] = apart[a][b] || !flags[i];
+        }
+        const abut_joints joints = {.size = sizeof joints,
+                                    .id.data = ids,
+                                    .flags.data = flags,
+                                    .body_a = {rows[0], 0, ABUT_ROWS},
+                                    .body_b = {rows[1], 0, ABUT_ROWS}};
+        assert_ok(r, give_bodies(r));
+        assert_ok(r, abut_add_joints(r->solver, &joints, count));
+        assert_ok(r, find_pairs(&(finding){.rig = r}));
+        assert_ok(r, abut_collide(r->solver));
+        for (uint32_t a = 0; a < BALLS; a++)
+            for (uint32_t b = a + 1; b < BALLS; b++)
+                assert_int_equal(has_pair(r, &r->bodies[a], &r->bodies[b]), !apart[a][b]);
+    }
+}
