@@ -299,7 +299,6 @@ static abut_status make_schedule(abut_solver *solver, bool staged)
                                solver->schedule.has_islands == (bool)solver->params.tick.sleep;
     // A repeat of this call after it runs out of memory takes the schedule for the same.
     solver->joint_plan.has_lanes &= same_schedule;
-    solver->stacks.marked &= same_schedule;
     const abut_status status = abut_make_schedule(&view, solver->caches.schedule, solver->scratch);
     solver->caches.schedule = status == ABUT_OK ? SCHEDULE_CURRENT : SCHEDULE_INVALID;
     TRY(status);

@@ -70,7 +70,7 @@ INLINE void prefetch_for_prepare(const bundle_run *run, size_t index, record_par
         PREFETCH(contacts->friction.items + run->slot[lane]);
     if (quarter * QUARTERS < LANES)
         PREFETCH(contacts->head.items + run->slot[lane + quarter * QUARTERS]);
-    if (run->streamed && lane < (size_t)run->count * LANES)
+    if (lane < (size_t)run->fetched * LANES)
         fetch_bundle(run, lane, front_floats, back_floats, quarter);
 }
 

@@ -34,8 +34,8 @@ typedef struct bundle_run {
     const tick_impulses *impulses; // null unless the tick wants them
     uint32_t first_lane, count;
     contact_class contact_class;
-    bool streamed; // its group is too large to stay in cache
-    bool disjoint; // no body is in two of its lanes
+    uint32_t fetched; // the bundles that are worth prefetching: none if the group stays in cache
+    bool disjoint;    // no body is in two of its lanes
 } bundle_run;
 
 typedef void pass_kernel(const bundle_run *run);

@@ -15,6 +15,7 @@ typedef struct group_run {
     uint32_t home;    // its own slice
     uint32_t jobs;    // that it has taken
     uint64_t adopted; // a bit for each slice that it took in the last job
+    bool cold;        // many other groups run between its passes, and push it out of the cache
 } group_run;
 
 typedef void (*group_fn)(group_run *run, uint32_t argument);

@@ -5,6 +5,7 @@ static void run_batch(const group_run *run, const batch *batch, pass pass, bool 
     const solve_view *view = run->view;
     const schedule *schedule = view->schedule;
     const uint64_t *floats = run->group->floats;
+    const bool streamed = floats[PIECE_FRONT] + floats[PIECE_BACK] > CACHED_FLOATS;
     bundle_run bundles = {.params = view->params,
                           .bodies = view->bodies,
                           .contacts = view->contacts,
@@ -20,7 +21,10 @@ static void run_batch(const group_run *run, const batch *batch, pass pass, bool 
                           .first_lane = batch->first_lane,
                           .count = batch->bundle_count,
                           .contact_class = batch->contact_class,
-                          .streamed = floats[PIECE_FRONT] + floats[PIECE_BACK] > CACHED_FLOATS,
+                          // A small group's batches are short, and lie in the order in which they are run.
+                          .fetched = run->cold  ? UINT32_MAX / MAX_LANES
+                                     : streamed ? batch->bundle_count
+                                                : 0,
                           .disjoint = disjoint};
     for (size_t i = 0; i < PIECE_COUNT; i++)
         bundles.piece[i] = run->space->piece[i] + batch->first_float[i];

@@ -18,7 +18,7 @@ typedef struct bundle_at {
 INLINE void prefetch_bundle_ahead(bundle_at at, size_t front_floats, size_t back_floats, size_t quarter)
 {
     const size_t index = at.index + BUNDLES_AHEAD;
-    if (front_floats * sizeof(wide) >= LEAST_FETCHED && at.run->streamed && index < at.run->count)
+    if (front_floats * sizeof(wide) >= LEAST_FETCHED && index < at.run->fetched)
         fetch_bundle(at.run, index * LANES, front_floats, back_floats, quarter);
 }
 

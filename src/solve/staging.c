@@ -36,6 +36,12 @@ static uint32_t claim_stage(staged_group *own, uint32_t due)
     return 2 * due + deltas_set;
 }
 
+static void count_open(staging *staging, const group *group)
+{
+    staging->open_bodies += group->body_count;
+    staging->open_floats += group->floats[PIECE_FRONT] + group->floats[PIECE_BACK];
+}
+
 abut_status abut_reserve_staging(const solve_view *view, staging *staging, scope *scratch)
 {
     const schedule *schedule = view->schedule;
@@ -46,6 +52,7 @@ abut_status abut_reserve_staging(const solve_view *view, staging *staging, scope
     TRY(RESERVE(view->env, staging->groups, schedule->group_count));
     TRY(abut_take_workspaces(view, floats, scratch, &memory));
     staging->stages_taken = staging->open_bodies = 0;
+    staging->open_floats = 0;
     for (uint32_t i = 0; i < schedule->group_count; i++) {
         const group *group = &schedule->groups.items[i];
         staged_group *own = &staging->groups.items[i];
@@ -55,7 +62,8 @@ abut_status abut_reserve_staging(const solve_view *view, staging *staging, scope
         own->deltas_set = false;
         own->space = abut_lay_out_workspace(view, group, memory);
         memory += abut_workspace_floats(view, group);
-        staging->open_bodies += open ? group->body_count : 0;
+        if (open)
+            count_open(staging, group);
     }
     return ABUT_OK;
 }
@@ -64,6 +72,7 @@ typedef struct stage_round {
     const solve_view *view;
     staged_group *groups;
     uint32_t due;
+    bool cold;
 } stage_round;
 
 static void step_small_groups(const void *context, uint32_t index, uint32_t begin, uint32_t end)
@@ -77,7 +86,7 @@ static void step_small_groups(const void *context, uint32_t index, uint32_t begi
         if (!is_open(own) && round->due == SOLVE_FINISH)
             abut_solve_small_group(view, group, worker);
         else if (is_open(own) && !group->large)
-            take_stage(&(group_run){view, group, &own->space, .worker = worker},
+            take_stage(&(group_run){view, group, &own->space, .worker = worker, .cold = round->cold},
                        claim_stage(own, round->due));
     }
 }
@@ -85,7 +94,8 @@ static void step_small_groups(const void *context, uint32_t index, uint32_t begi
 void abut_take_next_stage(const solve_view *view, staging *staging)
 {
     const schedule *schedule = view->schedule;
-    const stage_round round = {view, staging->groups.items, stage_at(view->params, staging->stages_taken++)};
+    const stage_round round = {view, staging->groups.items, stage_at(view->params, staging->stages_taken++),
+                               staging->open_floats > CACHED_FLOATS};
     for (uint32_t i = 0; i < schedule->group_count; i++)
         if (schedule->groups.items[i].large)
             abut_run_together(view, &schedule->groups.items[i], &round.groups[i].space, take_stage,
@@ -113,6 +123,6 @@ void abut_open_group(const solve_view *view, staging *staging, staged_group *own
     ASSERT(!group->large && !is_open(own));
     for (uint32_t number = 0; number < staging->stages_taken; number++)
         take_stage(&run, 2 * stage_at(view->params, number));
-    staging->open_bodies += group->body_count;
+    count_open(staging, group);
     atomic_store_explicit(&own->open, true, memory_order_release);
 }

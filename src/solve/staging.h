@@ -18,6 +18,7 @@ typedef struct staging {
     ARRAY(staged_group) groups;
     uint32_t stages_taken; // in this tick, by the open groups
     uint32_t open_bodies;
+    uint64_t open_floats; // of their bundles
 } staging;
 
 // After abut_reserve_solve, and with its scope.

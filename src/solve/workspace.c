@@ -1,6 +1,7 @@
 #include "workspace.h"
 #include "joint_plan.h"
 #include "stacks/stacks.h"
+#include "tuning/speed.h"
 
 static bool has_damping(const solve_view *view)
 {
@@ -39,6 +40,8 @@ abut_status abut_take_workspaces(const solve_view *view, uint64_t staged_floats,
         for (uint32_t role = 0; role < (group->large ? 1U : 2U); role++)
             most[role] = floats > most[role] ? floats : most[role];
     }
+    // The passes over cold groups prefetch beyond the end of a batch.
+    staged_floats += staged_floats > CACHED_FLOATS ? MOST_FLOATS_AHEAD : 0;
     // In one piece, so that the arena never holds it beside a smaller block.
     float *memory = NULL;
     TRY(TAKE(scratch, memory, staged_floats + most[0] + (view->tasks->workers - 1) * most[1]));

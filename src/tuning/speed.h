@@ -103,6 +103,7 @@ enum {
     PREPARE_AHEAD = 4, // bundles of at least 8 lanes, in prepare
     // Floats of bundles. A group of more has left the cache by the next pass, and is prefetched.
     CACHED_FLOATS = 1 << 18,
+    MOST_FLOATS_AHEAD = 1 << 16, // that PREPARE_AHEAD and BUNDLES_AHEAD of the largest bundles can come to
     // Bytes of a bundle. A CPU follows a stream of smaller ones by itself.
     LEAST_FETCHED = 1024,
     // 3D bundles that are prepared a part at a time: few enough to stay in the first-level cache.
