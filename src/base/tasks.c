@@ -126,6 +126,41 @@ void abut_share(const tasks *tasks, loop_fn loop, const void *context, uint32_t 
     work->shared_seconds += tasks->timed ? part * (abut_cpu_seconds() - start) : 0;
 }
 
+typedef struct listing {
+    list_fn list;
+    const void *context;
+    uint32_t *out, *listed;
+    uint32_t count, run, words;
+} listing;
+
+// Each run's list starts where its own items would.
+static void list_runs(const void *context, uint32_t worker, uint32_t begin, uint32_t end)
+{
+    (void)worker;
+    const listing *job = context;
+    for (uint32_t i = begin; i < end; i++)
+        job->listed[i] = job->list(job->context, i * job->run, at_most((i + 1) * job->run, job->count),
+                                   job->out + (size_t)i * job->run * job->words);
+}
+
+uint32_t abut_share_listing(const tasks *tasks, list_fn list, const void *context, uint32_t count,
+                            uint32_t words, uint32_t *out)
+{
+    const uint32_t wanted = has_helpers(tasks) ? at_most(count / ITEMS_A_LISTING, tasks->workers) : 0;
+    if (wanted < 2)
+        return list(context, 0, count, out);
+    const uint32_t run = (uint32_t)whole_bundles((count + wanted - 1) / wanted),
+                   runs = (count + run - 1) / run;
+    uint32_t listed[ABUT_MAX_WORKERS] = {0}, total = 0;
+    abut_share(tasks, list_runs, &(listing){list, context, out, listed, count, run, words}, runs, 1);
+    for (size_t i = 0; i < runs; total += listed[i++]) {
+        if (listed[i] == NONE)
+            return NONE;
+        memmove(out + (size_t)total * words, out + i * run * words, (size_t)listed[i] * words * sizeof *out);
+    }
+    return total;
+}
+
 bool abut_is_worth_tasks(const tasks *tasks, uint32_t size)
 {
     return workers_of(tasks) > 1 && size >= LEAST_SHARED_INPUT;

@@ -33,6 +33,14 @@ abut_status abut_lead(tasks *tasks, uint32_t size, lead_fn lead, void *context);
 // From the leader: runs `loop` over 0 to count, in blocks of at least `grain`.
 void abut_share(const tasks *tasks, loop_fn loop, const void *context, uint32_t count, uint32_t grain);
 
+// Lists some of the items from `begin` to `end` at `out`, and gives how many, or NONE to give the list up.
+typedef uint32_t (*list_fn)(const void *context, uint32_t begin, uint32_t end, uint32_t *out);
+
+// From the leader: makes one list, in order, from runs of whole bundles. An element has `words` words. With
+// helpers, `out` needs room for an element of every item.
+uint32_t abut_share_listing(const tasks *tasks, list_fn list, const void *context, uint32_t count,
+                            uint32_t words, uint32_t *out);
+
 // Whether a call that copies `size` bodies or pairs gains from a round of tasks of its own.
 bool abut_is_worth_tasks(const tasks *tasks, uint32_t size);
 // Like abut_share, but starts a round of tasks of its own unless one is running.

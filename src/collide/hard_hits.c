@@ -98,7 +98,7 @@ static abut_status sweep_changed(follower *follower, uint32_t bit, collide_count
 // Nothing may fail once a sweep has changed a contact, or trying again would give another result.
 static abut_status open_follower(const collide_view *view, scope *scratch, follower *follower)
 {
-    const uint32_t most = view->contacts->live + view->pairs->culled_count;
+    const uint32_t most = view->contacts->count + view->pairs->culled_count;
     follower->view = *view;
     follower->view.path_changes = follower->hits->paths.sum;
     TRY(abut_reserve_revivals(follower->table));

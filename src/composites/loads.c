@@ -42,7 +42,7 @@ abut_status abut_note_loads(const merge_view *view, scope scratch)
         return ABUT_OK;
     uint32_t *slots = NULL, *room = NULL;
     bool *has_patch = NULL;
-    TRY(TAKE(&scratch, slots, contacts->live));
+    TRY(TAKE(&scratch, slots, contacts->count));
     TRY(TAKE_ZEROED(&scratch, has_patch, view->bodies->now->count));
     const uint32_t count = keep_loaded(view, has_patch, slots, list_solid_leaves(contacts, slots));
     TRY(TAKE(&scratch, room, (uint64_t)count * SORT_ROOM));

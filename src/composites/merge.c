@@ -182,7 +182,7 @@ abut_status abut_merge_leaves(const merge_view *view, scope scratch)
     if (!contacts->has_leaves)
         return ABUT_OK;
     uint32_t *slots = NULL, *room = NULL;
-    TRY(TAKE(&scratch, slots, contacts->live));
+    TRY(TAKE(&scratch, slots, contacts->count));
     const uint32_t count = keep_awake(view, slots, list_solid_leaves(contacts, slots));
     merger merger = {.view = view};
     TRY(TAKE(&scratch, room, (uint64_t)count * SORT_ROOM));

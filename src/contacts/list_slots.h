@@ -7,7 +7,7 @@
 
 struct given_block;
 
-// Each scan lists slots, and gives how many. It needs room for that many, and may write a bundle beyond.
+// Each scan lists slots, and gives how many. It needs room for every slot, and may write a bundle beyond.
 typedef struct contact_scans {
     // The contacts whose state has `value`, which is not 0, under `mask`.
     uint32_t (*list_by_state)(const contacts *contacts, uint32_t mask, uint32_t value, uint32_t *slots);

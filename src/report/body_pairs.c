@@ -9,7 +9,7 @@ abut_status abut_open_body_pairs(body_pairs *table, const contacts *contacts, ui
         count *= 2;
     table->mask = (uint32_t)(count - 1);
     TRY(TAKE_ZEROED(scratch, table->buckets, count));
-    return TAKE(scratch, table->slots, contacts->live);
+    return TAKE(scratch, table->slots, contacts->count);
 }
 
 // The pair's bucket, or the empty one that it would take. Its higher id is never 0.

@@ -144,7 +144,7 @@ abut_status abut_make_events(events *events, const report_view *view, contacts *
                                                                         ? lanes + view->merges->member_count
                                                                         : 0;
     uint32_t *slots = NULL, *room = NULL, hits = 0;
-    TRY(TAKE(&scratch, slots, (uint64_t)contacts->live + candidates));
+    TRY(TAKE(&scratch, slots, (uint64_t)contacts->count + candidates));
     const uint32_t toggled = touches_due ? list_toggled(view, contacts, slots) : 0,
                    reported = wants(view->params, ABUT_REPORT_EVENTS) ? toggled : 0;
     for (uint32_t i = 0; i < candidates; i++) {

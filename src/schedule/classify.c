@@ -162,12 +162,19 @@ void KERNEL(abut_classify)(const schedule_view *view, worklist *work, uint32_t *
         append_piece(&pieces[i], work, fresh, counts);
 }
 
-bool KERNEL(abut_list_changes)(const schedule_view *view, uint32_t most, worklist *work)
+typedef struct change_scan {
+    const schedule_view *view;
+    uint32_t most;
+} change_scan;
+
+static uint32_t list_some_changes(const void *context, uint32_t begin, uint32_t end, uint32_t *out)
 {
+    const schedule_view *view = ((const change_scan *)context)->view;
+    const uint32_t most = ((const change_scan *)context)->most;
     const contact_head *heads = view->contacts->head.items;
     const uint32_t *flags = view->bodies->flags.items, *assignments = view->schedule->assignment.items;
     uint32_t count = 0;
-    for (uint32_t slot = 0, end = view->contacts->count; slot < end; slot += LANES) {
+    for (uint32_t slot = begin; slot < end; slot += LANES) {
         const wide_heads head = load_unmerged(heads, slot);
         const wide_word called_for = own_class(view->env->dimension, head.state);
         const wide_mask solid = wide_is_solid(head.state),
@@ -183,12 +190,19 @@ bool KERNEL(abut_list_changes)(const schedule_view *view, uint32_t most, worklis
         const wide_mask awake = mask_or(wide_is_awake(a), wide_is_awake(b));
         if (count + count_bits(mask_bits(changed)) > most || mask_any(mask_and(awake, bounces)) ||
             mask_any(mask_but(mask_and(changed, solid), awake)))
-            return false;
+            return NONE;
         uint32_t key[LANES];
         word_store(key, find_keys(called_for, head.state, word_or(a, b), uncoloured));
         FOR_EACH_LANE (lane, mask_bits(changed))
-            work->entries[count++] = (entry){slot + lane, key[lane]};
+            ((entry *)out)[count++] = (entry){slot + lane, key[lane]};
     }
-    work->entry_count = count;
-    return true;
+    return count;
+}
+
+bool KERNEL(abut_list_changes)(const schedule_view *view, uint32_t most, worklist *work)
+{
+    work->entry_count = abut_share_listing(tasks_of(view->env), list_some_changes, &(change_scan){view, most},
+                                           view->contacts->count, sizeof(entry) / sizeof(uint32_t),
+                                           (uint32_t *)work->entries);
+    return work->entry_count <= most;
 }

@@ -1,4 +1,5 @@
 #include "update.h"
+#include "base/tasks.h"
 #include "batches.h"
 #include "colour.h"
 #include "contacts/state.h"
@@ -178,7 +179,7 @@ abut_status abut_update_schedule(const schedule_view *view, bool moved, scope sc
         return ABUT_OK;
     worklist work = {0};
     uint32_t *fresh = NULL;
-    TRY(TAKE(&scratch, work.entries, most));
+    TRY(TAKE(&scratch, work.entries, has_helpers(tasks_of(view->env)) ? view->contacts->count : most));
     TRY(TAKE(&scratch, fresh, most));
     if (!schedule->kernels->list_changes(view, most, &work))
         return ABUT_OK;

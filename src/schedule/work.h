@@ -38,6 +38,7 @@ typedef void classify_kernel(const schedule_view *view, worklist *work, uint32_t
                              contact_counts *counts);
 // Makes an entry of each contact that is not as its assignment says, or has just gained or lost the need for
 // a colour. False if there are more than `most`, or one is solid and not awake, or any contact may bounce.
+// With helpers it needs room for an entry of every slot.
 typedef bool changes_kernel(const schedule_view *view, uint32_t most, worklist *work);
 
 typedef struct schedule_kernels {

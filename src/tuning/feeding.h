@@ -17,6 +17,8 @@ enum {
     INPUT_BLOCKS_A_TASK = 2,
     // Solved contacts that are worth handing to another worker while the schedule is made.
     ENTRIES_A_TASK = 512,
+    // Items that are worth another worker's while in a scan that only picks some out.
+    ITEMS_A_LISTING = 2048,
     // A group has room for this many new bodies, and for one more for so many that it has.
     FEW_NEW_BODIES = 2,
     BODIES_A_NEW_BODY = 256,

@@ -30,6 +30,7 @@ enum {
     LEAST_FAR_CROWD = 32,
     // What is worth handing to another worker: proxies to place, proxies that search, and words of 32 pairs.
     PLACINGS_A_TASK = 512,
+    RESULTS_A_TASK = 256,
     SEARCHES_A_TASK = 128,
     PAIR_WORDS_A_TASK = 64
 };
