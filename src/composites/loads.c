@@ -5,13 +5,6 @@
 #include "tuning/physics.h"
 #include "tuning/speed.h"
 
-static float load_of(const dimension *dimension, const float *record)
-{
-    const float *impulse = record + dimension->impulses_at;
-    return dimension->max_points == 2 ? impulse[0] + impulse[1]
-                                      : (impulse[0] + impulse[1]) + (impulse[2] + impulse[3]);
-}
-
 // Leaves in the list the loaded contacts whose bodies both have a patch that is awake. Gives how many.
 static uint32_t keep_loaded(const merge_view *view, bool *has_patch, uint32_t *slots, uint32_t count)
 {
@@ -27,7 +20,7 @@ static uint32_t keep_loaded(const merge_view *view, bool *has_patch, uint32_t *s
         const contact_head *head = &heads[slots[i]];
         slots[kept] = slots[i];
         kept += has_patch[head->row[0]] && has_patch[head->row[1]] &&
-                load_of(view->env->dimension, record_of(view->contacts, slots[i])) > 0;
+                load_of_record(view->env->dimension, record_of(view->contacts, slots[i])) > 0;
     }
     return kept;
 }
@@ -113,7 +106,8 @@ static void pass_load_on(const merge_view *view, const pair_motion *motion, cons
     }
     if (!nearest)
         return;
-    const float *impulses = old + dimension->impulses_at, share = impulses[point] / load_of(dimension, old);
+    const float *impulses = old + dimension->impulses_at,
+                share = impulses[point] / load_of_record(dimension, old);
     nearest[dimension->impulses_at + index] += impulses[point];
     for (uint32_t i = dimension->max_points; i < dimension->impulse_floats; i++)
         nearest[dimension->impulses_at + i] += share * impulses[i];
@@ -133,12 +127,12 @@ void abut_restore_loads(const merge_view *view, const pair_motion *motion, const
     size_t end = first;
     float before = 0, now = 0;
     for (; end < merges->load_count && same_bytes(ids + 2 * end, key.id, sizeof key.id); end++)
-        before += load_of(dimension, merges->load_records.items + end * dimension->record_floats);
+        before += load_of_record(dimension, merges->load_records.items + end * dimension->record_floats);
     *cursor = (uint32_t)end;
     if (end == first || end - first > MOST_RESTORED_LOADS)
         return;
     for (size_t i = 0; i < count; i++)
-        now += load_of(dimension, record_of(view->contacts, slots[i]));
+        now += load_of_record(dimension, record_of(view->contacts, slots[i]));
     if (!(now < (1 - LEAST_LOST_LOAD) * before))
         return;
 

@@ -188,6 +188,14 @@ static inline contact_extras extras_of(const contacts *contacts, uint32_t slot)
     return state_of(contacts, slot) & CONTACT_HAS_EXTRAS ? contacts->extras.items[slot] : plain_extras();
 }
 
+// The sum of its normal impulses.
+static inline float load_of_record(const dimension *dimension, const float *record)
+{
+    const float *impulse = record + dimension->impulses_at;
+    return dimension->max_points == 2 ? impulse[0] + impulse[1]
+                                      : (impulse[0] + impulse[1]) + (impulse[2] + impulse[3]);
+}
+
 static inline float least_separation_of(const contacts *contacts, uint32_t slot)
 {
     const float *separation = record_of(contacts, slot) + contacts->env->dimension->separation_at;

@@ -4,12 +4,13 @@
 
 #include "stacks.h"
 
-// A contact's mark is 0 unless one of its bodies stands on the other.
+// A contact's mark is 0 unless one of its bodies stands on the other, or it is MARK_OBLIQUE alone.
 enum {
     MARK_POINTS = 3, // how many it has, up to the number that make a face
     MARK_UPPER_B = 4,
     MARK_SLIPS = 8,
-    MARK_MOVING = 16 // it is with a kinematic body that moves
+    MARK_MOVING = 16, // it is with a kinematic body that moves
+    MARK_OBLIQUE = 32 // its normal is neither vertical nor horizontal
 };
 
 // Marks the contacts of a batch, and gives whether any mark has changed. If `recalls`, a recycled contact

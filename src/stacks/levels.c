@@ -1,5 +1,6 @@
 // The levels are found from the ground up, in topological order (Kahn, 1962).
 #include "levels.h"
+#include "heaps.h"
 #include "kernels.h"
 
 static void list_lane(const stacks_view *view, uint32_t index, uint32_t lane, levels *levels)
@@ -20,6 +21,7 @@ static void list_lane(const stacks_view *view, uint32_t index, uint32_t lane, le
                              : body[side];
         }
     }
+    levels->oblique |= mark == MARK_OBLIQUE;
     levels->stances[levels->stance_count++] = (stance){.upper = body[upper],
                                                        .lower = body[!upper],
                                                        .lane = lane,
@@ -134,6 +136,8 @@ abut_status abut_find_levels(const stacks_view *view, scope *scratch, levels *le
     const uint32_t body_count = levels->group->body_count, axes = view->env->dimension->axes;
     TRY(TAKE_ZEROED(scratch, levels->bodies, body_count));
     TRY(list_stances(view, levels, scratch));
+    if (levels->oblique)
+        TRY(abut_drop_heaps(view, levels, *scratch));
     standing_body *bodies = levels->bodies;
     for (uint32_t i = 0; i < levels->stance_count; i++) {
         stance *stance = &levels->stances[i];

@@ -33,6 +33,7 @@ typedef struct levels {
     stance *stances;          // each body's are in an order that depends on no row, slot or lane
     uint32_t stance_count;
     standing_body *bodies; // the group's own
+    bool oblique;          // some contact has that mark
 } levels;
 
 // Fills in all but the first three members.

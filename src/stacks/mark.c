@@ -72,7 +72,7 @@ INLINE wide_mask has_bad_ground(const stacks_view *view, const wide_contacts *ow
     return bad;
 }
 
-INLINE wide_word mark_bundle(const stacks_view *view, const uint32_t *slot, wide_quad head,
+INLINE wide_word mark_bundle(const stacks_view *view, const uint32_t *slot, wide_quad head, wide_mask real,
                              const wide_mask fits[2], bool grounded, size_t axes)
 {
     const contacts *contacts = view->contacts;
@@ -87,6 +87,10 @@ INLINE wide_word mark_bundle(const stacks_view *view, const uint32_t *slot, wide
     const wide_mask upper_b = wide_is_positive(rise);
     wide_mask level = mask_or(mask_and(fits[0], wide_less(rise, wide_splat(-LEVEL_NORMALS))),
                               mask_and(fits[1], wide_greater(rise, wide_splat(LEVEL_NORMALS))));
+    const wide_word otherwise = word_flag(
+        mask_and(mask_but(real, level), mask_and(wide_greater(wide_abs(rise), wide_splat(LEAST_OBLIQUE_RISE)),
+                                                 wide_less(wide_abs(rise), wide_splat(MOST_OBLIQUE_RISE)))),
+        MARK_OBLIQUE);
     // The sweep takes a joint's impulse for a given force, so it would fight with one that answers back.
     for (size_t side = 0; view->jointed && side < 2; side++)
         level = mask_but(level, word_has(gather_words(view->jointed, own.row[side]), 1));
@@ -97,7 +101,7 @@ INLINE wide_word mark_bundle(const stacks_view *view, const uint32_t *slot, wide
         if (!has_plain_surfaces(&contacts->extras.items[slot[lane]]))
             level = mask_but(level, mask_of_bits(1U << lane));
     if (!mask_any(level))
-        return word_splat(0);
+        return otherwise;
 
     const wide_quad separation = get(&own.records, dimension->separation_at);
     wide_word mark = word_add(word_splat(1), word_flag(wide_is_point(separation.y), 1));
@@ -107,7 +111,7 @@ INLINE wide_word mark_bundle(const stacks_view *view, const uint32_t *slot, wide
     const wide_mask may_slip = mask_but(mask_and(level, word_lacks(own.state, CONTACT_RECYCLED)), on_ground);
     if (mask_any(may_slip))
         mark = word_or(mark, word_flag(mask_and(may_slip, slips(view, &own, axes)), MARK_SLIPS));
-    return word_select(level, mark, word_splat(0));
+    return word_select(level, mark, otherwise);
 }
 
 // Takes the `single` lanes out of those in which each side may be on top, unless it is heavy or on the
@@ -152,9 +156,7 @@ INLINE bool mark_batch(const stacks_view *view, const batch *batch, bool recalls
         const wide_mask single = mask_and(real, word_lacks(state, CONTACT_MULTI));
         if (mask_any(single))
             weigh_points(view, head, single, fits, axes);
-        const wide_word mark = mask_any(mask_or(fits[0], fits[1]))
-                                   ? mark_bundle(view, slots + lane, head, fits, grounded, axes)
-                                   : word_splat(0);
+        const wide_word mark = mark_bundle(view, slots + lane, head, real, fits, grounded, axes);
         same = mask_and(same, word_equal(mark, old));
         word_store(marks + lane, mark);
     }

@@ -26,7 +26,10 @@ INLINE void add_targets(const pack_run *run, const support_rows *rows, wide *mat
         const wide_mask pushes =
             mask_and(mask_or(wide_is_positive(impulse[i]), landed), wide_less(separation[i], *rows->margin));
         const wide_mask acts = mask_or(pushes, wide_is_negative(gap));
-        const wide landing = wide_keep(pushes, wide_positive_part(wide_sub(gap, *rows->margin))),
+        const wide_mask last = wide_less(gap, wide_times(LAST_GAP_MARGINS, *rows->margin));
+        const wide landing = wide_keep(
+                       pushes, wide_positive_part(wide_select(last, wide_times(LAST_GAP_OVERSHOOT, gap),
+                                                              wide_sub(gap, *rows->margin)))),
                    opening = wide_min(wide_times(-PROJECTED_FRACTION, wide_sub(gap, landing)), most);
         target[i] = wide_add(target[i], wide_keep(acts, wide_sub(opening, landing)));
         grip[i] = wide_select(acts, wide_splat(1),

@@ -50,7 +50,7 @@ static void mark_dynamic_pairs(const void *context, uint32_t worker, uint32_t be
 static bool has_marks(const stacks *stacks, const batch *batch)
 {
     for (uint32_t lane = batch->first_lane; lane < batch->first_lane + batch->lanes; lane++)
-        if (stacks->marks.items[lane])
+        if (stacks->marks.items[lane] & MARK_POINTS)
             return true;
     return false;
 }
@@ -63,7 +63,8 @@ static void mark_groups(const marking *marking, bool recalls)
     for (uint32_t i = 0; i < schedule->group_count; i++) {
         const bool same =
             recalls && view->stacks->groups.items[i].revision == schedule->groups.items[i].revision;
-        marking->groups[i] = (group_marks){NONE, .recalls = same, .changed = !same};
+        marking->groups[i] =
+            (group_marks){NONE, .recalls = same, .changed = !same || view->stacks->groups.items[i].oblique};
     }
     abut_share(view->tasks, mark_ground, marking, schedule->batch_count, 1);
     for (uint32_t i = 0; i < schedule->batch_count; i++) {
@@ -88,6 +89,7 @@ static abut_status plan_group(const marking *marking, uint32_t index, scope scra
         return ABUT_OK;
     levels levels = {group, own->last_batch, .previous = marking->previous};
     TRY(abut_find_levels(view, &scratch, &levels));
+    view->stacks->groups.items[index].oblique = levels.oblique;
     return abut_make_packs(view, &levels, scratch);
 }
 

@@ -38,6 +38,7 @@ typedef struct group_packs {
     uint64_t revision; // of the group when its lanes were last marked, or 0 if they were not
     uint32_t first, count;
     uint32_t support_count;
+    bool oblique; // it has such contacts, so its plan depends on the loads and serves for one tick
     uint64_t floats;
 } group_packs;
 

@@ -13,6 +13,14 @@
 // Times the lower body's mass. A lighter body that stands on one point of it, such as a ball in a heap, is
 // left to the springs, which bear it well.
 #define HEAVY_POINT_LOAD 8.0f
+// The cosine between an oblique normal and the vertical lies between these: from 84 to 6 degrees.
+#define LEAST_OBLIQUE_RISE 0.1f
+#define MOST_OBLIQUE_RISE 0.995f
+// A pile is a heap if more than one in this many of its bodies is wedged, and the greatest oblique load is
+// over this fraction of the greatest level one. So neither a large stack nor one under a heavy load becomes a
+// heap for some debris. With one in 8, a few heaps of planks never rest.
+#define BODIES_A_WEDGED_ONE 16
+#define WEDGING_LOAD 0.02f
 // rad/s. A kinematic body that tips faster, such as a drum, is no ground to stack on.
 #define TIPPING_SPIN 0.1f
 // m. A support must be reported before it touches, or it is lost each time that its overlap is taken out. So
@@ -84,6 +92,11 @@
 // A fraction a tick of a loaded point's separation, and in m/s the fastest that one is opened.
 #define PROJECTED_FRACTION 0.2f
 #define PROJECTION_SPEED 0.5f
+// A fraction of the gap that counts as closed, and times the gap. What is left of a loaded gap is closed at
+// once, and a little more. Otherwise a stack that has landed would hover by up to SETTLED_MARGINS on every
+// level.
+#define LAST_GAP_MARGINS 0.02f
+#define LAST_GAP_OVERSHOOT 1.25f
 // m/s. No body is moved faster, however its supports' shifts add up.
 #define MOST_PROJECTION_SPEED 3.0f
 // The weight of a point that is near but idle. It follows its support, or a body that is held by a narrow

@@ -6,6 +6,7 @@ foreach name : [
   'fast_bodies',
   'frames',
   'friction',
+  'heaps',
   'impacts',
   'overlap',
   'rigid_stacks',
