@@ -44,5 +44,5 @@ int main(void)
     const float top = position[BODIES - 1][1];
     printf("The top box rests at %.2f m.\n", top);
     abut_destroy(solver);
-    return top < 9.499f || top > 9.501f;
+    return top < 9.499f || top > 9.5f;
 }
