@@ -1,5 +1,5 @@
-// A pile is a set of bodies that stand on each other, and a body is wedged if an oblique contact presses on
-// it. The loads are the last tick's. They are only compared and counted, so their order does not matter.
+// A pile is a set of bodies that stand on each other, and a body is wedged if it has an oblique contact. The
+// loads are the last tick's. They are only compared, so their order does not matter.
 #include "heaps.h"
 #include "bodies/islands.h"
 #include "kernels.h"
@@ -16,6 +16,12 @@ static bool is_heap(const pile *own)
     return BODIES_A_WEDGED_ONE * own->wedged > own->bodies && own->oblique > WEDGING_LOAD * own->level;
 }
 
+static void wedge(pile *body, float load)
+{
+    body->oblique = greater(body->oblique, load);
+    body->wedged = 1;
+}
+
 static void weigh_bodies(const stacks_view *view, const levels *levels, pile *piles, uint32_t *root)
 {
     for (const stance *own = levels->stances; own < levels->stances + levels->stance_count; own++) {
@@ -23,9 +29,9 @@ static void weigh_bodies(const stacks_view *view, const levels *levels, pile *pi
             view->env->dimension, record_of(view->contacts, view->schedule->lane_slot.items[own->lane]));
         if (own->mark == MARK_OBLIQUE) {
             if (own->upper < levels->group->body_count)
-                piles[own->upper].oblique = greater(piles[own->upper].oblique, load);
+                wedge(&piles[own->upper], load);
             if (!own->on_ground)
-                piles[own->lower].oblique = greater(piles[own->lower].oblique, load);
+                wedge(&piles[own->lower], load);
             continue;
         }
         piles[own->upper].level = greater(piles[own->upper].level, load);
@@ -51,7 +57,7 @@ abut_status abut_drop_heaps(const stacks_view *view, levels *levels, scope scrat
         const pile own = piles[body];
         pile *whole = &piles[root[body] = root[root[body]]];
         *whole = (pile){greater(whole->oblique, own.oblique), greater(whole->level, own.level),
-                        whole->bodies + 1, whole->wedged + (own.oblique > 0)};
+                        whole->bodies + 1, whole->wedged + (root[body] == body ? 0 : own.wedged)};
     }
     for (const stance *own = levels->stances; own < levels->stances + levels->stance_count; own++)
         if (own->mark != MARK_OBLIQUE && !is_heap(&piles[root[own->upper]]))
