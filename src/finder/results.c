@@ -89,6 +89,8 @@ static void take_some_results(const void *context, uint32_t worker, uint32_t beg
 
 void abut_take_results(const finder_view *view)
 {
+    if (view->bodies->now->count == 0)
+        return;
     atomic_bool widening = false;
     abut_share(view->tasks, take_some_results, &(result_job){view, &widening}, view->bodies->now->count,
                RESULTS_A_TASK);
