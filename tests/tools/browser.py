@@ -140,6 +140,15 @@ class Browser:
         clip = {"clip": {"scale": 1, **{key: area[key] for key in ("x", "y", "width", "height")}}} if area else {}
         return base64.b64decode(self.call("Page.captureScreenshot", **clip)["data"])
 
+    def difference(self, *pictures):
+        """The greatest in any channel of two screenshots, out of 255."""
+        return self.evaluate(f"""Promise.all({[base64.b64encode(one).decode() for one in pictures]}.map(async text => {{
+            const image = await createImageBitmap(new Blob([Uint8Array.from(atob(text), c => c.charCodeAt(0))]));
+            const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+            context.drawImage(image, 0, 0);
+            return context.getImageData(0, 0, image.width, image.height).data;
+        }})).then(([a, b]) => a.length === b.length ? a.reduce((most, v, i) => Math.max(most, Math.abs(v - b[i])), 0) : 255)""")
+
     def faults(self):
         """Exceptions, error messages, and requests for anything but the page itself."""
         errors = [entry for entry in self.heard("Log.entryAdded") if entry["entry"]["level"] == "error"]

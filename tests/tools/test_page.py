@@ -341,6 +341,7 @@ class Desktop(PageTest):
         page = self.show_resting_box(3)
         page.click("forward")
         page.click("show-points")
+        page.evaluate("document.getElementById('legend').style.visibility = 'hidden'")
         picture = page.screenshot("view")
         page.evaluate("(window.fate = view.getContext('webgl2').getExtension('WEBGL_lose_context')).loseContext()")
         self.wait_until(lambda: "WebGL" in page.text("alert"))
@@ -349,7 +350,10 @@ class Desktop(PageTest):
         self.assertEqual(self.tick(), 2)
         page.click("back")
         page.evaluate("fate.restoreContext()")
-        self.wait_until(lambda: page.text("alert") == "" and page.screenshot("view") == picture)
+        # For the same calls, the emulated GPU does not always shade edges alike. A missing dot differs far more.
+        self.wait_until(lambda: page.text("alert") == "" and page.difference(page.screenshot("view"), picture) < 48)
+        page.click("show-points")
+        self.assertGreater(page.difference(page.screenshot("view"), picture), 150)
 
     def test_without_webgl_the_page_says_so_and_the_rest_works(self):
         refuse = """const get = HTMLCanvasElement.prototype.getContext;
