@@ -14,13 +14,17 @@ INLINE uint32_t root_of(uint32_t *island, uint32_t row)
     return row;
 }
 
+INLINE void join_roots(uint32_t *island, uint32_t one, uint32_t other)
+{
+    const uint32_t a = root_of(island, one), b = root_of(island, other);
+    island[a < b ? b : a] = a < b ? a : b;
+}
+
 INLINE void join_islands(bodies *bodies, const uint32_t row[2])
 {
     if (!is_awake(bodies->flags.items[row[0]]) || !is_awake(bodies->flags.items[row[1]]))
         return;
-    uint32_t *island = bodies->island.items;
-    const uint32_t a = root_of(island, row[0]), b = root_of(island, row[1]);
-    island[a < b ? b : a] = a < b ? a : b;
+    join_roots(bodies->island.items, row[0], row[1]);
 }
 
 // Before the joins: makes each body that is not asleep an island of its own.

@@ -14,10 +14,8 @@ static void join_elastic(const schedule_view *view, const worklist *work, uint32
     for (const entry *entry = work->entries; entry < work->entries + work->entry_count; entry++) {
         const contact_head *head = &contacts->head.items[entry->slot];
         if (head->state & CONTACT_BOUNCY && is_dynamic(flags[head->row[0]]) &&
-            is_dynamic(flags[head->row[1]]) && is_elastic(&contacts->info.items[entry->slot].material)) {
-            const uint32_t a = root_of(parent, head->row[0]), b = root_of(parent, head->row[1]);
-            parent[a < b ? b : a] = a < b ? a : b;
-        }
+            is_dynamic(flags[head->row[1]]) && is_elastic(&contacts->info.items[entry->slot].material))
+            join_roots(parent, head->row[0], head->row[1]);
     }
 }
 

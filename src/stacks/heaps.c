@@ -35,10 +35,8 @@ static void weigh_bodies(const stacks_view *view, const levels *levels, pile *pi
             continue;
         }
         piles[own->upper].level = greater(piles[own->upper].level, load);
-        if (!own->on_ground) {
-            const uint32_t a = root_of(root, own->upper), b = root_of(root, own->lower);
-            root[a < b ? b : a] = a < b ? a : b;
-        }
+        if (!own->on_ground)
+            join_roots(root, own->upper, own->lower);
     }
 }
 
