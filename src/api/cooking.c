@@ -20,12 +20,12 @@ abut_status abut_create_cooker(const abut_options *given, abut_cooker **made)
     *made = NULL;
     abut_options options;
     TRY(abut_take_options(given, &options));
-    abut_cooker *cooker = options.allocate(options.allocator_user, sizeof *cooker, CACHE_LINE);
+    allocator source;
+    abut_cooker *cooker = abut_allocate_object(&options, sizeof *cooker, &source);
     if (!cooker)
         return ABUT_OUT_OF_MEMORY;
-    memset(cooker, 0, sizeof *cooker);
     cooker->env = (environment){NULL, options.length_unit, &cooker->allocator, &cooker->message, NULL};
-    cooker->allocator = (allocator){options.allocate, options.release, options.allocator_user, 0, 0};
+    cooker->allocator = source;
     cooker->arena = (arena){.env = &cooker->env};
     *made = cooker;
     return ABUT_OK;

@@ -14,12 +14,12 @@ abut_status abut_create_player(const abut_options *given, abut_player **made)
     *made = NULL;
     abut_options options;
     TRY(abut_take_solver_options(given, &options));
-    abut_player *player = options.allocate(options.allocator_user, sizeof *player, CACHE_LINE);
+    allocator source;
+    abut_player *player = abut_allocate_object(&options, sizeof *player, &source);
     if (!player)
         return ABUT_OUT_OF_MEMORY;
-    memset(player, 0, sizeof *player);
     player->env = (environment){NULL, 1, &player->allocator, &player->message, NULL};
-    player->allocator = (allocator){options.allocate, options.release, options.allocator_user, 0, 0};
+    player->allocator = source;
     player->arena = (arena){.env = &player->env};
     player->options = options;
     player->options.size = sizeof options;

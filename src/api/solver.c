@@ -83,7 +83,7 @@ static bool take_length_unit(abut_options *options)
 {
     if (options->length_unit == 0)
         options->length_unit = 1;
-    return in_range(options->length_unit, 1e-4f, 1e4f);
+    return is_length_unit(options->length_unit);
 }
 
 abut_status abut_take_options(const abut_options *given, abut_options *options)
@@ -159,6 +159,13 @@ void abut_release_world(abut_solver *solver)
     solver->stacks = (stacks){0};
 }
 
+void *abut_allocate_object(const abut_options *options, size_t bytes, allocator *source)
+{
+    *source = (allocator){options->allocate, options->release, options->allocator_user, 0, 0};
+    void *object = source->allocate(source->user, bytes, CACHE_LINE);
+    return object ? memset(object, 0, bytes) : NULL;
+}
+
 // The solver is allocated behind its workers, whose alignment is the stricter.
 static size_t solver_bytes(uint32_t workers) { return workers * sizeof(solve_worker) + sizeof(abut_solver); }
 
@@ -170,16 +177,17 @@ abut_status abut_create(const dimension_tables *tables, const abut_options *give
     abut_options options;
     TRY(abut_take_solver_options(given, &options));
     const size_t bytes = solver_bytes(options.workers);
-    solve_worker *workers = options.allocate(options.allocator_user, bytes, CACHE_LINE);
+    allocator source;
+    solve_worker *workers = abut_allocate_object(&options, bytes, &source);
     if (!workers)
         return ABUT_OUT_OF_MEMORY;
-    memset(workers, 0, bytes);
+    source.bytes = source.peak_bytes = bytes;
 
     abut_solver *solver = (abut_solver *)(workers + options.workers);
     const environment *env = &solver->env;
     solver->env = (environment){&tables->sizes, options.length_unit, &solver->allocator, &solver->message,
                                 &solver->tasks};
-    solver->allocator = (allocator){options.allocate, options.release, options.allocator_user, bytes, bytes};
+    solver->allocator = source;
     solver->tables = tables;
     solver->kernels = tables->kernels[options.backend];
     solver->backend = (abut_backend)options.backend;

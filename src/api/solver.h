@@ -182,6 +182,8 @@ void abut_release_world(abut_solver *solver);
 abut_status abut_take_options(const abut_options *given, abut_options *options);
 // The same, for the back end and the workers as well.
 abut_status abut_take_solver_options(const abut_options *given, abut_options *options);
+// Zeroed memory for a solver, a cooker or a player, or null. `source` becomes its allocator, with none held.
+void *abut_allocate_object(const abut_options *options, size_t bytes, allocator *source);
 
 // settings.c: checks a tick's settings, and derives the rest. Null means the defaults.
 abut_status abut_take_tick(const abut_solver *solver, const abut_tick *given, tick_params *params);

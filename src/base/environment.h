@@ -28,4 +28,6 @@ typedef struct environment {
     struct tasks *tasks;  // the solver's; null outside a solver
 } environment;
 
+static inline bool is_length_unit(float unit) { return unit >= 1e-4f && unit <= 1e4f; }
+
 #endif

@@ -1,8 +1,8 @@
 #include "chunks.h"
 #include "base/digest.h"
-#include "base/vector.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static abut_status check_header(const environment *env, const uint8_t *bytes, size_t length,
                                 recording_header *header)
@@ -25,7 +25,7 @@ static abut_status check_header(const environment *env, const uint8_t *bytes, si
                          header->format, header->version[0], header->version[1], header->version[2],
                          VERSION_TEXT, RECORDING_FORMAT);
     if (header->format == 0 || (header->axes != 2 && header->axes != 3) ||
-        !in_range(header->length_unit, 1e-4f, 1e4f))
+        !is_length_unit(header->length_unit))
         return abut_fail(env, ABUT_BAD_ARGUMENT,
                          "the recording is damaged: its format, dimension or length unit cannot be");
     return ABUT_OK;
